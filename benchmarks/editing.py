@@ -176,7 +176,7 @@ def against_peer(bench: Bench, peer: list[str], lines: int) -> bool:
     is_met = True
     for name, figure in ours.items():
         share, target = figure / theirs[name], TARGETS.get(name.partition(",")[0])
-        verdict = "" if target is None else f"(at most {target}){' MISSED' * (share > target)}"
+        verdict = "" if target is None else f"(at most {target}){' MISSED' if share > target else ''}"
         print(
             f"{lines:6,} lines  {name:20} {figure:7.1f} against {theirs[name]:7.1f}  {share:5.2f} {verdict}"
         )

@@ -147,9 +147,10 @@ def main() -> int:
                 one, ten = (cost_of(folder, command, file, text(size)) for size in (small, small * 10))
                 growth = ten.seconds / one.seconds, ten.megabytes / one.megabytes
                 line += f"; {small:,} to {small * 10:,}: time {growth[0]:.1f}, memory {growth[1]:.1f} times"
-                line += f" FAILED: {(one.said + ten.said)[-300:]}" * bool(one.status or ten.status)
+                if one.status or ten.status:
+                    line += f" FAILED: {(one.said + ten.said)[-300:]}"
                 is_met &= max(growth) <= MOST_GROWTH and not (one.status or ten.status)
-            print(line + f" UNCLEAR: {refusal.said[-300:]}" * (not is_clear), flush=True)
+            print(line if is_clear else f"{line} UNCLEAR: {refusal.said[-300:]}", flush=True)
     return 0 if is_met else 1
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
@@ -14,6 +15,9 @@ from .text import Span
 Kind = Literal["variable", "parameter", "function", "method", "property", "class", "namespace", "string"]
 """Spelt as LSP's semantic token types."""
 HintKind = Literal["model", "tokens", "calls", "target", "intents"]
+
+
+_NAME = re.compile(r"[^\W\d]\w*")
 
 
 @dataclass(frozen=True)
@@ -123,6 +127,8 @@ class Aids:
 
     def objection(self, referent: Referent, new_name: str) -> str | None:
         """Why the thing may not have that name, apart from clashes."""
+        if not _NAME.fullmatch(new_name):
+            return "A name has only letters, digits and `_`, and starts with no digit."
         return None
 
     def tokens(self) -> list[Token]:

@@ -27,13 +27,14 @@ class Cost:
         names = [model.partition(" (")[0] for model in self.models]
         return {
             "model": names[0] if len(set(names)) == 1 else self.role or "",
-            "tokens": f"~{self.tokens:,}{'+' * bool(self.holes)} tokens",
+            "tokens": f"~{self.tokens:,}{'+' if self.holes else ''} tokens",
             "calls": self.times and f"× {self.times}",
         }
 
     @property
     def explanation(self) -> str:
-        return f"An estimate of the prompt{', without ' * bool(self.holes)}{', '.join(self.holes)}."
+        without = f", without {', '.join(self.holes)}" if self.holes else ""
+        return f"An estimate of the prompt{without}."
 
 
 def tokens_of(preview: Preview) -> int:
@@ -76,12 +77,13 @@ def overflow(cost: Cost | None, config: Config, span: Span) -> list[Diagnostic]:
     reply = max(node.num_predict or 0, 0)
     if cost.tokens + reply <= node.num_ctx:
         return []
-    allowance = f", and {cost.tokens + reply:,} with the {reply:,} of `num_predict` for the reply" * bool(
-        reply
-    )
+    size = f"{cost.tokens:,} tokens"
+    if cost.holes:
+        size += " before its holes are filled"
+    if reply:
+        size += f", and {cost.tokens + reply:,} with the {reply:,} of `num_predict` for the reply"
     message = (
-        f"This prompt has about {cost.tokens:,} tokens{' before its holes are filled' * bool(cost.holes)}"
-        f"{allowance}. `{node.model}` has a `num_ctx` of {node.num_ctx:,}. Shorten the prompt, or raise "
-        "`num_ctx`."
+        f"This prompt has about {size}. `{node.model}` has a `num_ctx` of {node.num_ctx:,}. "
+        "Shorten the prompt, or raise `num_ctx`."
     )
     return [Diagnostic(FileCode.PROMPT_TOO_LONG, span, message, FileCode.PROMPT_TOO_LONG.severity)]

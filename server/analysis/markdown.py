@@ -30,3 +30,7 @@ def sentence(text: str) -> str:
 
 def paragraphs(*parts: str) -> str:
     return "\n\n".join(part for part in parts if part)
+
+
+def sections(*parts: str) -> str:
+    return "\n\n---\n\n".join(part for part in parts if part)

@@ -77,7 +77,8 @@ def as_comment(name: str, value: str, is_file: bool) -> str:
         sign if sign.isprintable() else json.dumps(sign)[1:-1]
         for sign in json.dumps(value, ensure_ascii=False)
     )
-    return f"# intently: sample{'-file' * is_file} {name + ' ' * bool(name)}= {value if is_bare else quoted}"
+    words = filter(None, ["sample-file" if is_file else "sample", name])
+    return f"# intently: {' '.join(words)} = {value if is_bare else quoted}"
 
 
 def _sample_of(comment: SampleComment, sources: SampleSources) -> Sample:

@@ -8,6 +8,8 @@ from typing import Literal
 
 Encoding = Literal["utf-8", "utf-16", "utf-32"]
 
+MAX_SOURCE_CHARACTERS = 2_000_000
+
 LINE_END = re.compile(r"\r\n|\r|\n")
 # Unicode's White_Space. Python's `strip()` would take U+001C to U+001F too.
 WHITE_SPACE = (
@@ -27,6 +29,12 @@ class Span:
 
     def touches(self, offset: int) -> bool:
         return self.start <= offset <= self.end
+
+    def holds(self, inner: "Span") -> bool:
+        return self.start <= inner.start and inner.end <= self.end
+
+    def shifted(self, by: int) -> "Span":
+        return Span(self.start + by, self.end + by)
 
     def of(self, text: str) -> str:
         return text[self.start : self.end]
@@ -110,9 +118,18 @@ def well_formed(text: str) -> str:
     return _LONE_SURROGATE.sub("\ufffd", text)
 
 
+def with_pairs_joined(text: str) -> str:
+    """As `well_formed`, but two halves that meet become their character."""
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def file_name(path: str) -> str:
     return path.replace("\\", "/").rpartition("/")[2]
+
+
+def is_web_address(text: str) -> bool:
+    return text.startswith(("http://", "https://"))

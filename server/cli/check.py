@@ -60,22 +60,10 @@ def _diagnostics(
 def _findings(path: Path, text: str, diagnostics: list[Diagnostic]) -> Iterator[Finding]:
     index = LineIndex(text)
     for diagnostic in diagnostics:
-        place = (
-            number + 1
-            for offset in (diagnostic.span.start, diagnostic.span.end)
-            for number in index.position(offset)
-        )
-        line, column, end_line, end_column = place
-        yield Finding(
-            str(path),
-            line,
-            column,
-            end_line,
-            end_column,
-            diagnostic.severity,
-            diagnostic.code.id,
-            diagnostic.message,
-        )
+        line, column = index.position(diagnostic.span.start)
+        end_line, end_column = index.position(diagnostic.span.end)
+        place = (line + 1, column + 1, end_line + 1, end_column + 1)
+        yield Finding(str(path), *place, diagnostic.severity, diagnostic.code.id, diagnostic.message)
 
 
 def _as_text(finding: Finding) -> str:
@@ -99,7 +87,7 @@ def _as_github(finding: Finding) -> str:
     )
 
 
-def main(words: list[str], output: Output) -> int:
+def command_line() -> CommandParser:
     parser = CommandParser(
         "check", epilog="Exits with 0, with 1 if there are errors, or with 2 for a wrong command line."
     )
@@ -107,7 +95,11 @@ def main(words: list[str], output: Output) -> int:
     parser.add_argument("paths", metavar="PATH", nargs="+", type=Path, help="a file, or a folder to search")
     parser.add_argument("--ignore", metavar="CODE", action="append", default=[], help="hide this warning")
     add_setup_flags(parser)
-    options = parser.parse_intermixed_args(words)
+    return parser
+
+
+def main(words: list[str], output: Output) -> int:
+    options = command_line().parse_intermixed_args(words)
     paths: dict[Path, bool] = {}
     for given in options.paths:
         if not exists(given):
@@ -118,8 +110,7 @@ def main(words: list[str], output: Output) -> int:
             else {given: True}
         )
 
-    library = library_here()
-    library.setup = setup_from(options, library.setup)
+    library = library_here(setup_from(options))
     findings: list[Finding] = []
     passed: list[Path] = []
     checked = 0

@@ -10,12 +10,16 @@ from .commands import CommandParser
 from .output import Output
 
 
-def main(words: list[str], output: Output) -> int:
+def command_line() -> CommandParser:
     parser = CommandParser("clean", epilog="A git group is cloned afresh at its next use.")
     parser.add_argument(
         "--models", action="store_true", help="also delete the embedded provider's converted models"
     )
-    options = parser.parse_args(words)
+    return parser
+
+
+def main(words: list[str], output: Output) -> int:
+    options = command_line().parse_args(words)
     folders = [
         downloads_folder(),
         clones_root().parent,

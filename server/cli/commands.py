@@ -1,6 +1,7 @@
-"""Our own commands. Each is the module of its name, and wins over a pipeline of that name."""
+"""Each command is a module with `command_line` and `main`, and wins over a pipeline of its name."""
 
-from argparse import ArgumentParser
+from argparse import Action, ArgumentParser
+from collections.abc import Mapping
 from typing import NoReturn
 
 from ..analysis.errors import UsageError
@@ -26,6 +27,20 @@ class CommandParser(ArgumentParser):
         super().__init__(
             f"intently {command}", description=f"{COMMANDS[command]}.", epilog=epilog, allow_abbrev=False
         )
+
+    @property
+    def options(self) -> Mapping[str, Action]:
+        return self._option_string_actions
+
+    def takes_value(self, word: str) -> bool:
+        return word in self.options and self.options[word].nargs != 0
+
+    def past_options(self, words: list[str]) -> int:
+        """The index of the first word that is neither an option nor its value. It may lie past the end."""
+        end = 0
+        while end < len(words) and words[end].startswith("-"):
+            end += 2 if self.takes_value(words[end]) else 1
+        return end
 
     def error(self, message: str) -> NoReturn:
         raise UsageError(f"{message[0].upper()}{message[1:]}. See `{self.prog} --help`.")

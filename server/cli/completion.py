@@ -1,10 +1,11 @@
 """`intently completion`, and the hidden `--complete` that its scripts call with the words typed so far."""
 
 import re
+from importlib import import_module
 from pathlib import Path
 
 from ..analysis.languages import SUFFIXES
-from ..exec.library import entry_at
+from ..exec.entry import entry_at
 from ..exec.shelves import Shelf
 from .commands import COMMANDS, CommandParser
 from .output import Output
@@ -34,21 +35,13 @@ function _intently
 end
 complete -c intently -a '(_intently)'""",
 }
-_OPTIONS = {
-    "run": ["--yes"],
-    "preview": ["--format"],
-    "check": ["--format"],
-    "clean": ["--models"],
-    "completion": [*_SCRIPTS],
-}
-_FORMATS = {"preview": ["text", "json"], "check": ["text", "json", "github"]}
 # A name from a workspace lands on the user's command line unquoted.
 _PLAIN_WORD = re.compile(r"[\w.-]+")
 
 
 def _after_command(words: list[str]) -> list[str]:
     library = library_here()
-    entries = [entry for entry in library.top_level if not entry.is_shadowed]
+    entries = library.unshadowed
     if not words:
         return [*(entry.name for entry in entries), *(group.name for group in library.groups)]
     if words[0].endswith(SUFFIXES):
@@ -71,12 +64,25 @@ def _candidates(words: list[str]) -> list[str]:
     command, rest = words[0], words[1:]
     if command not in COMMANDS:
         return _after_command(words)
-    if rest == ["--format"]:
-        return _FORMATS.get(command, [])
-    while rest and rest[0].startswith("-"):
-        rest = rest[2:] if rest[0] == "--format" else rest[1:]
-    own = [] if rest else [*_OPTIONS.get(command, []), "--help"]
-    return own + (_after_command(rest) if command in ("run", "preview") else [])
+    parser: CommandParser = import_module(f".{command}", __package__).command_line()
+    runs_a_target = command in ("run", "preview")
+    if runs_a_target and (target := rest[parser.past_options(rest) :]):
+        return _after_command(target)
+    if rest and parser.takes_value(rest[-1]):
+        return list(parser.options[rest[-1]].choices or ())
+    if runs_a_target:
+        return [*parser.options, *_after_command([])]
+    return [*parser.options, *(_SCRIPTS if command == "completion" else ())]
+
+
+def command_line() -> CommandParser:
+    epilog = (
+        'In ~/.bashrc or ~/.zshrc: eval "$(intently completion bash)". '
+        "For fish: intently completion fish | source"
+    )
+    parser = CommandParser("completion", epilog)
+    parser.add_argument("shell", choices=list(_SCRIPTS))
+    return parser
 
 
 def main(words: list[str], output: Output) -> int:
@@ -86,11 +92,5 @@ def main(words: list[str], output: Output) -> int:
             if word.startswith(typed) and _PLAIN_WORD.fullmatch(word) and (typed or not word.startswith("-")):
                 print(word)
         return 0
-    epilog = (
-        'In ~/.bashrc or ~/.zshrc: eval "$(intently completion bash)". For fish: '
-        "intently completion fish | source"
-    )
-    parser = CommandParser("completion", epilog)
-    parser.add_argument("shell", choices=list(_SCRIPTS))
-    print(_SCRIPTS[parser.parse_args(words).shell])
+    print(_SCRIPTS[command_line().parse_args(words).shell])
     return 0

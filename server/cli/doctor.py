@@ -29,10 +29,14 @@ def _library_findings(library: Library) -> Iterator[Finding]:
     yield Finding("pipelines", True, f"{sum(not entry.errors for entry in offered)} can run.")
 
 
-def main(words: list[str], output: Output) -> int:
-    CommandParser(
+def command_line() -> CommandParser:
+    return CommandParser(
         "doctor", epilog="Nothing is generated or downloaded. Exits with 1 if something needs fixing."
-    ).parse_args(words)
+    )
+
+
+def main(words: list[str], output: Output) -> int:
+    command_line().parse_args(words)
     library, path = library_here(), config_path()
     state = "No errors." if exists(path) else "Not there, so the defaults apply. `intently init` writes one."
     findings = [Finding(shown(path), not library.config_problem, library.config_problem or state)]

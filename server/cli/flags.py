@@ -2,11 +2,12 @@
 
 import re
 import sys
+from collections.abc import Container
 from pathlib import Path
 
 from ..analysis.diagnostics import did_you_mean
 from ..analysis.errors import UsageError
-from ..analysis.text import quoted
+from ..analysis.text import quoted, well_formed
 from ..exec.workflow import Invocation, Parameter, Workflow
 
 MAX_STDIN_BYTES = 250_000_000
@@ -30,8 +31,9 @@ def _standard_input() -> str:
 
 
 class _Reader:
-    def __init__(self, title: str, workflow: Workflow, words: list[str]) -> None:
+    def __init__(self, title: str, workflow: Workflow, words: list[str], own_flags: Container[str]) -> None:
         self._title = title
+        self._own_flags = own_flags
         self._words = iter(words)
         self._by_flag = {f"--{parameter.name}": parameter for parameter in workflow.parameters}
         self._by_flag |= {
@@ -80,7 +82,7 @@ class _Reader:
             return self._by_flag[flag]
         if flag in ("-h", "--help"):
             raise HelpWanted
-        if flag in ("--yes", "--format"):
+        if flag in self._own_flags:
             raise UsageError(
                 f"intently's own options come before the pipeline: put `{flag}` before `{self._title}`."
             )
@@ -89,10 +91,12 @@ class _Reader:
         raise UsageError(f"`{self._title}` has no flag `{flag}`.{did_you_mean(flag, longs, otherwise)}")
 
 
-def read_invocation(title: str, workflow: Workflow, words: list[str]) -> Invocation:
-    if any(re.search("[\ud800-\udfff]", word) for word in words):
+def read_invocation(
+    title: str, workflow: Workflow, words: list[str], own_flags: Container[str]
+) -> Invocation:
+    if any(well_formed(word) != word for word in words):
         raise UsageError("An argument is not UTF-8 text. Convert it, for example with `iconv`.")
-    reader = _Reader(title, workflow, words)
+    reader = _Reader(title, workflow, words, own_flags)
     reader.read()
     positionals = reader.positionals
     if positionals and not workflow.takes_query:

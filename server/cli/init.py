@@ -48,10 +48,12 @@ groups:
 """
 
 
+def command_line() -> CommandParser:
+    return CommandParser("init", epilog="VIBE_CONFIG names another file. An existing one is never touched.")
+
+
 def main(words: list[str], output: Output) -> int:
-    CommandParser(
-        "init", epilog="VIBE_CONFIG names another file. An existing one is never touched."
-    ).parse_args(words)
+    command_line().parse_args(words)
     path = config_path()
     if exists(path):
         raise IntentlyError(f"{path} exists, and was left as it is. `intently doctor` tries it.")

@@ -4,7 +4,8 @@ from .. import __version__
 from ..analysis.config.model import Group
 from ..analysis.errors import IntentlyError
 from ..analysis.text import counted, printable
-from ..exec.library import Entry, Library
+from ..exec.entry import Entry
+from ..exec.library import Library
 from ..exec.paths import shown
 from ..exec.workflow import Parameter
 from .commands import COMMANDS
@@ -79,13 +80,12 @@ def _describe(parameter: Parameter) -> tuple[str, str]:
 
 def print_help(entry: Entry) -> None:
     workflow = entry.workflow()
-    is_plain = entry.shelf.origin != "file" and entry.title not in COMMANDS
-    words = (
-        entry.title
-        if is_plain
-        else f"run {shown(entry.path) if entry.shelf.origin == 'file' else entry.title}"
-    )
-    query, flags = " [query]" * workflow.takes_query, " [flags]" * bool(workflow.parameters)
+    if entry.shelf.origin == "file":
+        words = f"run {shown(entry.path)}"
+    else:
+        words = f"run {entry.title}" if entry.title in COMMANDS else entry.title
+    query = " [query]" if workflow.takes_query else ""
+    flags = " [flags]" if workflow.parameters else ""
     print(printable(f"{entry.loaded.about}\n\nUsage: intently {words}{query}{flags}"))
     if workflow.takes_query:
         print("\nA query of `-` is read from standard input.")
@@ -107,7 +107,7 @@ def _print_records(library: Library, entries: list[Entry], output: Output) -> No
 
 def main(words: list[str], output: Output) -> int:
     library = library_here()
-    entries = [entry for entry in library.top_level if not entry.is_shadowed]
+    entries = library.unshadowed
     if library.config_problem:
         output.warn(library.config_problem)
     if output.mode == "json":

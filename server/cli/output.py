@@ -9,6 +9,7 @@ from typing import Literal
 
 from ..analysis.fences import unfenced
 from ..analysis.text import printable, trim
+from ..exec.settings import is_test_mode
 
 Mode = Literal["cli", "plain", "json", "tracing", "test"]
 Level = Literal["error", "warn", "info", "debug", "trace"]
@@ -19,7 +20,7 @@ _PREFIXES = {"error": ("error: ", "31"), "warn": ("warning: ", "33")}
 
 
 def _mode() -> Mode:
-    if os.environ.get("VIBE_TEST") == "1":
+    if is_test_mode():
         return "test"
     if name := os.environ.get("VIBE_LOG_TYPE"):
         return _NAMED_MODES.get(name, "cli")

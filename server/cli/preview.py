@@ -10,7 +10,7 @@ from ..analysis.prompts import Preview, as_text
 from ..analysis.text import printable
 from .commands import CommandParser
 from .output import Output
-from .targets import parse_options, resolve_target
+from .targets import add_target, parse_options, resolve_target
 
 
 def _as_data(preview: Preview) -> dict[str, object]:
@@ -19,14 +19,19 @@ def _as_data(preview: Preview) -> dict[str, object]:
     return fields | {"messages": messages, "tokens": tokens_of(preview)}
 
 
-def main(words: list[str], output: Output) -> int:
+def command_line() -> CommandParser:
     epilog = (
         "It reads local files, but runs no command, calls no model and fetches nothing: those leave ‹holes›."
     )
     parser = CommandParser("preview", epilog)
     parser.add_argument("--format", choices=("text", "json"), default="text")
     parser.add_argument("--plan", action="store_true", help="print only a pipeline's plan")
-    options = parse_options(parser, words)
+    add_target(parser)
+    return parser
+
+
+def main(words: list[str], output: Output) -> int:
+    options = parse_options(command_line(), words)
     target = resolve_target(options, output, may_clone=False)
     if target is None:
         return 0

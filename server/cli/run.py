@@ -9,8 +9,8 @@ from ..exec.traces.tracing import Run
 from .commands import CommandParser
 from .output import Output
 from .progress import duration
-from .stop import until_stopped
-from .targets import parse_options, resolve_target
+from .stoppable import until_stopped
+from .targets import add_target, parse_options, resolve_target
 from .terminal import Terminal
 
 
@@ -32,11 +32,17 @@ def _record(run: Run, path: Path, output: Output) -> None:
     output.note(f"Recorded {path}.")
 
 
-def main(words: list[str], output: Output) -> int:
+def command_line() -> CommandParser:
     parser = CommandParser("run", epilog="A query of `-` is read from standard input.")
     parser.add_argument("-y", "--yes", action="store_true", help="answer yes to every question, for this run")
     parser.add_argument("--record", metavar="NAME.case.yaml", type=Path, help="save the run as a test")
     parser.add_argument("--reuse", action="store_true", help="give unchanged requests the last run's replies")
+    add_target(parser)
+    return parser
+
+
+def main(words: list[str], output: Output) -> int:
+    parser = command_line()
     options = parse_options(parser, words)
     if options.record and not is_case(options.record.name):
         parser.error(f"the name after --record must end in `{CASE_SUFFIX}`")

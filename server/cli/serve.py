@@ -7,7 +7,7 @@ from .commands import CommandParser
 from .output import Output
 
 
-def main(words: list[str], output: Output) -> int:
+def command_line() -> CommandParser:
     parser = CommandParser("serve", epilog="An editor starts this for you.")
     parser.add_argument(
         "--stdio", action="store_true", help="accepted for the editors that pass it; there is no other way"
@@ -15,7 +15,11 @@ def main(words: list[str], output: Output) -> int:
     parser.add_argument(
         "--clientProcessId", metavar="PID", help="accepted and ignored; `initialize` names the editor"
     )
-    parser.parse_args(words)
+    return parser
+
+
+def main(words: list[str], output: Output) -> int:
+    command_line().parse_args(words)
     # Importing makes some hundred thousand objects that never die; to search them for garbage is wasted.
     gc.disable()
     preload_protocol()

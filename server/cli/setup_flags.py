@@ -1,7 +1,6 @@
 """The options that say how a program finds its modules and plugins."""
 
 from argparse import ArgumentParser, Namespace
-from dataclasses import replace
 from pathlib import Path
 
 from ..analysis.errors import UsageError
@@ -9,8 +8,7 @@ from ..analysis.text import quoted
 from ..exec.paths import is_file, is_folder
 from ..exec.workflow import Setup
 
-WITH_VALUES = ("--root", "--auto", "--plugin", "--core-debug", "--max-inst")
-SWITCHES = ("--no-sniff",)
+SETUP_FLAGS = ("--root", "--auto", "--plugin", "--no-sniff", "--core-debug", "--max-inst")
 
 
 def add_setup_flags(parser: ArgumentParser) -> None:
@@ -32,7 +30,7 @@ def add_setup_flags(parser: ArgumentParser) -> None:
     group.add_argument("--max-inst", metavar="N", help="accepted and ignored")
 
 
-def setup_from(options: Namespace, setup: Setup) -> Setup:
+def setup_from(options: Namespace) -> Setup:
     if options.root and not is_folder(options.root):
         raise UsageError(f"`--root` names no folder: {options.root}.")
     for plugin in options.plugin:
@@ -43,8 +41,7 @@ def setup_from(options: Namespace, setup: Setup) -> Setup:
         name, equals, variables[name] = given.partition("=")
         if not (equals and name.isidentifier()):
             raise UsageError(f"`--auto` takes NAME=VALUE, not {quoted(given)}.")
-    return replace(
-        setup,
+    return Setup(
         root=options.root,
         variables=variables,
         plugin_files=options.plugin,

@@ -10,8 +10,12 @@ from .output import Output
 from .targets import library_here
 
 
+def command_line() -> CommandParser:
+    return CommandParser("status")
+
+
 def main(words: list[str], output: Output) -> int:
-    CommandParser("status").parse_args(words)
+    command_line().parse_args(words)
     library = library_here()
     offered = library.offered()
     usable = [entry for entry in offered if not entry.errors]

@@ -7,19 +7,20 @@ from pathlib import Path
 from ..analysis.config.model import Group
 from ..analysis.errors import IntentlyError, UsageError
 from ..analysis.languages import SUFFIXES, is_program
-from ..exec.library import Entry, Library, entry_at
+from ..exec.entry import Entry, entry_at
+from ..exec.library import Library
 from ..exec.paths import exists, is_file
 from ..exec.shelves import Shelf, workspace_around
-from ..exec.workflow import Invocation
+from ..exec.workflow import Invocation, Setup
 from .commands import CommandParser
 from .flags import HelpWanted, read_invocation
 from .output import Output
-from .setup_flags import SWITCHES, WITH_VALUES, add_setup_flags, setup_from
+from .setup_flags import SETUP_FLAGS, add_setup_flags, setup_from
 
 
-def library_here() -> Library:
+def library_here(setup: Setup | None = None) -> Library:
     workspace = workspace_around(Path.cwd())
-    return Library([workspace] if workspace else [], Path.cwd())
+    return Library([workspace] if workspace else [], Path.cwd(), setup)
 
 
 def fetch_group(library: Library, group: Group, output: Output) -> None:
@@ -28,36 +29,37 @@ def fetch_group(library: Library, group: Group, output: Output) -> None:
     asyncio.run(library.fetch(group))
 
 
-def parse_options(parser: CommandParser, words: list[str]) -> Namespace:
+def add_target(parser: CommandParser) -> None:
     parser.add_argument("target", metavar="TARGET", help="a file, a pipeline's name, or a group and a name")
     parser.add_argument(
         "rest", metavar="[query] [flags]", nargs=REMAINDER, help="these belong to the pipeline"
     )
     add_setup_flags(parser)
     parser.usage = f"{parser.prog} [options] TARGET [query] [flags]"
+
+
+def parse_options(parser: CommandParser, words: list[str]) -> Namespace:
     # argparse would swallow a `--` that the pipeline needs, so it sees only our own words.
-    end = 0
-    while end < len(words) and words[end].startswith("-"):
-        end += 2 if words[end] in ("--format", "--record", *WITH_VALUES) else 1
+    end = parser.past_options(words)
     if end >= len(words) and not {"-h", "--help"} & set(words):
         parser.parse_args([*words, ""])
         parser.error("name a pipeline, a program or a file")
     target, rest = words[end : end + 1], words[end + 1 :]
-    ours, rest = _program_flags(rest) if any(map(is_program, target)) else ([], rest)
+    ours, rest = _program_flags(parser, rest) if any(map(is_program, target)) else ([], rest)
     options = parser.parse_args([*words[:end], *ours, *target])
-    options.rest = rest
+    options.rest, options.own_flags = rest, parser.options
     return options
 
 
-def _program_flags(words: list[str]) -> tuple[list[str], list[str]]:
+def _program_flags(parser: CommandParser, words: list[str]) -> tuple[list[str], list[str]]:
     """IBC-Inter's own tool takes its options after the file. Gives those, and the other words."""
     ours: list[str] = []
     others: list[str] = []
     for word in (remaining := iter(words)):
         if word == "--":
             others += [word, *remaining]
-        elif word.partition("=")[0] in (*WITH_VALUES, *SWITCHES):
-            value = next(remaining, None) if word in WITH_VALUES else None
+        elif word.partition("=")[0] in SETUP_FLAGS:
+            value = next(remaining, None) if parser.takes_value(word) else None
             ours.append(word if value is None else f"{word}={value}")
         else:
             others.append(word)
@@ -65,8 +67,7 @@ def _program_flags(words: list[str]) -> tuple[list[str], list[str]]:
 
 
 def _find(options: Namespace, output: Output, may_clone: bool) -> tuple[Entry | None, list[str]]:
-    target, rest, library = options.target, options.rest, library_here()
-    library.setup = setup_from(options, library.setup)
+    target, rest, library = options.target, options.rest, library_here(setup_from(options))
     # A bare word is always a name: a file of that name in a stranger's folder must not run unasked.
     if target.lower().endswith(SUFFIXES) or ("/" in target and is_file(target)):
         if not exists(target):
@@ -94,7 +95,7 @@ def resolve_target(options: Namespace, output: Output, may_clone: bool) -> tuple
     if entry is None:
         return None
     try:
-        return entry, read_invocation(entry.title, entry.workflow(), words)
+        return entry, read_invocation(entry.title, entry.workflow(), words, options.own_flags)
     except HelpWanted:
         from .listing import print_help
 

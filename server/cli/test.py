@@ -18,7 +18,7 @@ from ..exec.files import write_file
 from ..exec.paths import exists, is_folder
 from .commands import CommandParser
 from .output import Output
-from .stop import until_stopped
+from .stoppable import until_stopped
 from .targets import library_here
 from .terminal import Terminal
 
@@ -36,7 +36,7 @@ class _Silent(Terminal):
         pass
 
 
-def _options(words: list[str]) -> Namespace:
+def command_line() -> CommandParser:
     parser = CommandParser("test", epilog=f"`intently run --record NAME{CASE_SUFFIX} TARGET` makes a case.")
     parser.add_argument("paths", metavar="PATH", nargs="*", type=Path, help="a case or a folder; default `.`")
     mode = parser.add_mutually_exclusive_group()
@@ -51,6 +51,11 @@ def _options(words: list[str]) -> Namespace:
     )
     parser.add_argument("--junit", metavar="FILE", type=Path, help="also write a JUnit report")
     parser.add_argument("-y", "--yes", action="store_true", help="answer yes to every question")
+    return parser
+
+
+def _options(words: list[str]) -> Namespace:
+    parser = command_line()
     options = parser.parse_intermixed_args(words)
     if not options.live and (options.repeat, options.role, options.min_rate) != (None, None, None):
         parser.error("--repeat, --role and --min-rate need --live")

@@ -10,7 +10,7 @@ from .commands import CommandParser
 from .output import Output
 
 
-def main(words: list[str], output: Output) -> int:
+def command_line() -> CommandParser:
     parser = CommandParser("trace", epilog="INTENTLY_TRACES=off keeps none.")
     parser.add_argument("id", metavar="ID", nargs="?", help="an earlier run, as --list names it")
     parser.add_argument("--format", choices=("text", "json"), default="text")
@@ -18,7 +18,11 @@ def main(words: list[str], output: Output) -> int:
     instead.add_argument("--list", action="store_true", help="list the kept runs, the newest first")
     instead.add_argument("--save", metavar="NAME.case.yaml", type=Path, help="save the run as a test")
     instead.add_argument("--clear", action="store_true", help="delete all traces")
-    options = parser.parse_args(words)
+    return parser
+
+
+def main(words: list[str], output: Output) -> int:
+    options = command_line().parse_args(words)
     if options.clear:
         print(f"Deleted {counted(store.forget_all(), 'trace')}.")
     elif options.list and options.format == "json":

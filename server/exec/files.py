@@ -6,13 +6,13 @@ from pathlib import Path
 from uuid import uuid4
 
 from ..analysis.errors import IntentlyError
-from ..analysis.yaml.parser import MAX_CHARACTERS
-from .paths import exists, is_file
+from ..analysis.text import MAX_SOURCE_CHARACTERS
+from .paths import exists, is_file, real
 
 SKIPPED_FOLDERS = ("node_modules",)
 
 
-def read_source(path: Path, limit: int = MAX_CHARACTERS) -> str:
+def read_source(path: Path, limit: int = MAX_SOURCE_CHARACTERS) -> str:
     try:
         if exists(path) and not is_file(path):
             raise IntentlyError("This is not a regular file.")
@@ -34,7 +34,7 @@ def write_file(path: Path, text: str, append: bool = False) -> None:
         elif append:
             _append(path, data)
         else:
-            _replace(Path(os.path.realpath(path)), data)
+            _replace(real(path), data)
     except FileNotFoundError:
         raise IntentlyError(
             f"Could not write {path}: its folder does not exist. Create that first."
@@ -75,11 +75,10 @@ def files_in(
     found = []
     seen = set()
     for parent, folders, names in os.walk(folder, followlinks=follows_links):
-        real = os.path.realpath(parent)
-        if real in seen:
+        if (target := real(parent)) in seen:
             folders.clear()
             continue
-        seen.add(real)
+        seen.add(target)
         folders[:] = sorted(
             name for name in folders if name not in skipped and (name == ".vibe-action" or name[0] != ".")
         )

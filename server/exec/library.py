@@ -1,81 +1,20 @@
 """Finds workflows by name. It reads the folders afresh each time, so no change needs a restart."""
 
-import os
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
 from ..analysis.config.model import Group
-from ..analysis.diagnostics import Diagnostic, FileCode, did_you_mean, errors_in
+from ..analysis.diagnostics import Diagnostic, FileCode, did_you_mean
 from ..analysis.errors import IntentlyError, UsageError
 from ..analysis.languages import SUFFIXES, is_case, is_program
-from ..analysis.text import Span
 from .clones import clone_folder, ensure_clone
-from .config_file import config_or_problem, error_lines
-from .files import files_in, read_source
-from .languages import Loaded, load
-from .paths import is_file, is_folder, shown
+from .config_file import config_or_problem
+from .entry import Entry, entry_at
+from .files import files_in
+from .paths import is_file, is_folder, real, shown
 from .shelves import Shelf, shelves_for, workspace_around
-from .trust import Gate
-from .workflow import Setup, Workflow
-
-
-@dataclass
-class Entry:
-    path: Path
-    shelf: Shelf
-    text: str
-    loaded: Loaded
-    setup: Setup
-    problems: list[Diagnostic] = field(default_factory=list)
-    """Those that its own text does not show."""
-
-    @property
-    def name(self) -> str:
-        return self.loaded.name or self.path.stem
-
-    @property
-    def title(self) -> str:
-        """The words that run it."""
-        return f"{self.shelf.group.name} {self.name}" if self.shelf.group else self.name
-
-    @property
-    def is_shadowed(self) -> bool:
-        return any(problem.code is FileCode.SHADOWED for problem in self.problems)
-
-    @property
-    def errors(self) -> list[Diagnostic]:
-        return errors_in(self.problems) or errors_in(self.loaded.analysis.diagnostics)
-
-    def workflow(self) -> Workflow:
-        if self.errors:
-            raise IntentlyError(
-                f"`{self.title}` has errors:\n{error_lines(self.path, self.text, self.errors)}"
-            )
-        return self.loaded.workflow
-
-    def gate(self) -> Gate:
-        workspace = self.shelf.workspace
-        return Gate(
-            self.title, self.path, self.text + (self.loaded.workflow.loads if workspace else ""), workspace
-        )
-
-
-def entry_at(path: Path, shelf: Shelf, setup: Setup) -> Entry:
-    buffer = setup.buffer(path)
-    try:
-        text = read_source(path) if buffer is None else buffer
-    except IntentlyError as error:
-        return Entry(
-            path,
-            shelf,
-            "",
-            load(path, "", setup),
-            setup,
-            [Diagnostic(FileCode.UNREADABLE, Span(0, 0), str(error), "error")],
-        )
-    return Entry(path, shelf, text, load(path, text, setup), setup)
+from .workflow import Setup
 
 
 def _is_offered(path: Path) -> bool:
@@ -83,30 +22,28 @@ def _is_offered(path: Path) -> bool:
 
 
 class Library:
-    def __init__(
-        self, workspaces: list[Path], directory: Path, buffer: Callable[[Path], str | None] = lambda _: None
-    ) -> None:
+    def __init__(self, workspaces: list[Path], directory: Path, setup: Setup | None = None) -> None:
         self.config, self.config_problem = config_or_problem()
         self.shelves = shelves_for(self.config, workspaces, directory)
-        self.setup = Setup(buffer, self.pipelines)
+        self.setup = replace(setup or Setup(), pipelines=self.pipelines)
         self._workspaces = workspaces
+        self._directory = directory
+
+    def with_setup(self, setup: Setup) -> "Library":
+        return Library(self._workspaces, self._directory, setup)
 
     def seen_from(self, directory: Path) -> "Library":
         """With the workspace that holds that folder, if this one has none that does."""
         workspace = workspace_around(directory)
         is_covered = any(directory.is_relative_to(folder) for folder in self._workspaces)
-        return self if is_covered or workspace is None else Library([workspace], directory, self.setup.buffer)
+        return self if is_covered or workspace is None else Library([workspace], directory, self.setup)
 
     def opened(self, path: Path) -> Entry:
         """A file that is open in an editor. Unless it is the user's own, it counts as a stranger's."""
-        real = Path(os.path.realpath(path))
         workspace = next((folder for folder in self._workspaces if path.is_relative_to(folder)), path.parent)
         theirs = Shelf(path.parent, "workspace", workspace=workspace)
-        return entry_at(
-            path,
-            next((shelf for shelf in self.shelves if real.is_relative_to(shelf.folder)), theirs),
-            self.setup,
-        )
+        shelf = next((shelf for shelf in self.shelves if real(path).is_relative_to(shelf.folder)), theirs)
+        return entry_at(path, shelf, self.setup)
 
     def _entries_on(self, shelf: Shelf) -> list[Entry]:
         # A workspace could link to the root folder, and have a mere look walk the whole disk.
@@ -146,6 +83,10 @@ class Library:
         return entries
 
     @property
+    def unshadowed(self) -> list[Entry]:
+        return [entry for entry in self.top_level if not entry.is_shadowed]
+
+    @property
     def groups(self) -> tuple[Group, ...]:
         return self.config.groups
 
@@ -161,25 +102,18 @@ class Library:
         return self._entries_on(shelf) if shelf else []
 
     def offered(self) -> list[Entry]:
-        entries = [entry for entry in self.top_level if not entry.is_shadowed]
-        return entries + [entry for group in self.groups for entry in self.in_group(group.name)]
+        return self.unshadowed + [entry for group in self.groups for entry in self.in_group(group.name)]
 
     def pipelines(self) -> list[Entry]:
         return [entry for entry in self.offered() if not is_program(entry.path.name)]
 
     def problems_of(self, path: Path) -> list[Diagnostic]:
-        real = os.path.realpath(path)
-        groups = [
-            shelf.group.name
-            for shelf in self.shelves
-            if shelf.group and Path(real).is_relative_to(shelf.folder)
-        ]
-        entries = [*self.top_level, *(entry for name in groups for entry in self.in_group(name))]
-        own = (
-            entry
-            for entry in entries
-            if os.path.realpath(entry.path) == real and entry.shelf.origin != "starter"
-        )
+        path = real(path)
+        entries = list(self.top_level)
+        for shelf in self.shelves:
+            if shelf.group and path.is_relative_to(shelf.folder):
+                entries += self._entries_on(shelf)
+        own = (entry for entry in entries if real(entry.path) == path and entry.shelf.origin != "starter")
         return next((entry.problems for entry in own), [])
 
     def _is_missing(self, group: Group) -> bool:
@@ -202,24 +136,20 @@ class Library:
             )
         return entries
 
-    def titled(self, title: str) -> Entry:
+    def group_of(self, title: str) -> Group | None:
         group_name, _, name = title.partition(" ")
-        group = self.group_named(group_name) if name else None
-        return self.find(name, group) if group else self.find(title)
+        return self.group_named(group_name) if name else None
 
-    def text_of(self, path: Path | None) -> str:
+    def titled(self, title: str) -> Entry:
+        group = self.group_of(title)
+        return self.find(title.removeprefix(f"{group.name} "), group) if group else self.find(title)
+
+    def text_of(self, path: Path) -> str:
         """As the editor has it; empty if it is gone."""
-        text = self.setup.buffer(path) if path else ""
-        if path and text is None:
-            return read_source(path) if is_file(path) else ""
-        return text or ""
+        return self.setup.text_of(path) if is_file(path) or self.setup.buffer(path) else ""
 
     def find(self, name: str, group: Group | None = None) -> Entry:
-        entries = (
-            self.in_group(group.name)
-            if group
-            else [entry for entry in self.top_level if not entry.is_shadowed]
-        )
+        entries = self.in_group(group.name) if group else self.unshadowed
         if found := next((entry for entry in entries if entry.name == name), None):
             return found
         if group is None and self.config_problem:

@@ -21,6 +21,11 @@ def is_folder(path: Path | str) -> bool:
     return os.path.isdir(path)  # noqa: PTH112
 
 
+def real(path: Path | str) -> Path:
+    # Not `Path.resolve`, which raises on a loop of links in some versions of Python.
+    return Path(os.path.realpath(path))
+
+
 def resolve(text: str, directory: Path) -> Path | None:
     """Canonical if it exists. A missing path counts only if it is anchored: `/`, `~/`, `./` or `../`."""
     text = trim(text)

@@ -7,7 +7,7 @@ from pathlib import Path
 from ..analysis.errors import IntentlyError
 from ..analysis.samples import MAX_SAMPLE_BYTES, Sample
 from .files import read_source
-from .paths import is_file
+from .paths import is_file, real
 from .workflow import Setup
 
 
@@ -26,8 +26,8 @@ def read_sample(workspace: Path | None, setup: Setup, written: str) -> Sample:
     outside = IntentlyError("It lies outside the workspace. Copy it in, or pick it in the editor.")
     if "\0" in written or not Path(os.path.normpath(workspace / written)).is_relative_to(workspace):
         raise outside
-    path = Path(os.path.realpath(workspace / written))
-    if not path.is_relative_to(os.path.realpath(workspace)):
+    path = real(workspace / written)
+    if not path.is_relative_to(real(workspace)):
         raise outside
     if not is_file(path):
         raise IntentlyError(f"It is no regular file. Paths start at {workspace}.")

@@ -8,7 +8,7 @@ from functools import cache
 from pathlib import Path
 
 from ..analysis.errors import UsageError
-from .paths import resolve
+from .paths import real, resolve
 
 WORKSPACE_ACTIONS = Path(".vibe-action", "actions")
 STARTERS = Path(__file__).resolve().parent.parent / "starters"
@@ -25,7 +25,7 @@ def keeps_traces() -> bool:
 def _path_from(variable: str, default: Path) -> Path:
     # Not `Path.cwd()`, which raises once the folder that a server was started in has been deleted.
     named = resolve(os.environ.get(variable, ""), Path())
-    return named.absolute() if named else Path(os.path.realpath(Path.home() / default))
+    return named.absolute() if named else real(Path.home() / default)
 
 
 def config_path() -> Path:

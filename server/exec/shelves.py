@@ -1,6 +1,5 @@
 """The folders that workflows are loaded from, and how far each is trusted."""
 
-import os
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -8,7 +7,7 @@ from typing import Literal
 from ..analysis.config.model import Config, Group
 from ..analysis.features import Location
 from .clones import clone_folder
-from .paths import is_folder, resolve
+from .paths import is_folder, real, resolve
 from .settings import STARTERS, WORKSPACE_ACTIONS, actions_folder, config_path, is_test_mode
 
 Origin = Literal["user", "starter", "workspace", "group", "file"]
@@ -49,17 +48,19 @@ def shelves_for(config: Config, workspaces: list[Path], directory: Path) -> list
     own = actions_folder()
     shelves = [Shelf(own, "user"), *([] if is_test_mode() else [Shelf(STARTERS, "starter")])]
     for workspace in workspaces:
-        folder = Path(os.path.realpath(workspace)) / WORKSPACE_ACTIONS
-        if Path(os.path.realpath(folder)) != own:
+        folder = real(workspace) / WORKSPACE_ACTIONS
+        if real(folder) != own:
             shelves.append(Shelf(folder, "workspace", workspace=workspace))
     return shelves + [_group_shelf(group, directory) for group in config.groups]
 
 
 def location_of(path: Path, shelves: list[Shelf]) -> Location:
-    real = Path(os.path.realpath(path))
-    if real == config_path() or path.parts[-2:] == (WORKSPACE_ACTIONS.parts[0], "config.yaml"):
+    target = real(path)
+    if target == config_path() or path.parts[-2:] == (WORKSPACE_ACTIONS.parts[0], "config.yaml"):
         return "config"
     is_in_a_workspace = any(parent.parts[-2:] == WORKSPACE_ACTIONS.parts for parent in path.parents)
-    below = (real.relative_to(shelf.folder).parts for shelf in shelves if real.is_relative_to(shelf.folder))
+    below = (
+        target.relative_to(shelf.folder).parts for shelf in shelves if target.is_relative_to(shelf.folder)
+    )
     is_on_a_shelf = any(not any(part.startswith(".") for part in parts) for parts in below)
     return "actions" if is_in_a_workspace or is_on_a_shelf else "elsewhere"

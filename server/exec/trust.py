@@ -1,12 +1,11 @@
 """A workspace is a stranger's code: what it does beyond reading itself needs the user's approval, once."""
 
-import os
 from hashlib import sha256
 from pathlib import Path
 
 from ..analysis.errors import Declined, IntentlyError
 from .host import Host, NobodyToAsk, Question
-from .paths import exists, shown
+from .paths import exists, real, shown
 from .settings import state_folder
 
 
@@ -20,7 +19,7 @@ class Gate:
     def __init__(self, name: str, path: Path, source: str, workspace: Path | None) -> None:
         self._name = name
         self._path = path
-        self._workspace = Path(os.path.realpath(workspace)) if workspace else None
+        self._workspace = real(workspace) if workspace else None
         self._fingerprint = sha256(f"{path}\0{source}".encode(errors="surrogatepass")).hexdigest()
         self._is_waived = False
         self._is_child = False
@@ -56,9 +55,9 @@ class Gate:
 
     def require_to_read(self, path: Path) -> None:
         if self._workspace and not self.is_open:
-            real = Path(os.path.realpath(path))
-            if not real.is_relative_to(self._workspace):
-                raise NeedsApproval(f"read {real}, outside the workspace")
+            path = real(path)
+            if not path.is_relative_to(self._workspace):
+                raise NeedsApproval(f"read {path}, outside the workspace")
 
     async def ask(self, host: Host, deeds: list[str]) -> None:
         """Opens the gate, or raises."""

@@ -7,6 +7,7 @@ from typing import Protocol
 
 from ..analysis.prompts import Plan, Preview
 from ..analysis.samples import Sample
+from .files import read_source
 from .host import Host, Output
 from .traces.journal import Journal
 from .trust import Gate
@@ -112,3 +113,8 @@ class Setup:
     variables: Mapping[str, object] = field(default_factory=dict)
     plugin_files: Sequence[Path] = ()
     has_plugin_folders: bool = True
+
+    def text_of(self, path: Path) -> str:
+        """As the editor has it, or else the disk."""
+        text = self.buffer(path)
+        return read_source(path) if text is None else text

@@ -17,7 +17,7 @@ from .edits import workspace_edit
 from .offers import offered_commands
 from .runs import CANCEL, Runs
 from .samples import sample_commands
-from .session import Session, may_be_ours
+from .session import Session
 from .traces import trace_commands
 
 _FIX, _REWRITE = types.CodeActionKind.QuickFix, types.CodeActionKind.RefactorRewrite
@@ -105,7 +105,7 @@ def register(session: Session, runs: Runs) -> None:
             lambda: [
                 *offered_commands(session, document.uri, params.range),
                 *sample_commands(session, document, params.range),
-                *trace_commands(document.path if may_be_ours(document) else None),
+                *trace_commands(document.path if document.may_be_ours else None),
             ]
         )
         commands += [types.Command("intently: cancel", CANCEL)] if runs.are_active else []

@@ -6,12 +6,14 @@ import re
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cached_property
 from pathlib import Path
 from urllib.parse import unquote
 
 from lsprotocol import types
 
 from ..analysis.anchors import Anchor
+from ..analysis.languages import PROGRAM_SUFFIX, SUFFIXES, is_program
 from ..analysis.text import Encoding, LineIndex, Span, well_formed
 from ..exec.paths import path_of_uri
 
@@ -33,12 +35,10 @@ class Snapshot:
         self.text = text
         self.version = version
         self._encoding: Encoding = encoding
-        self._index: LineIndex | None = None
 
-    @property
+    @cached_property
     def index(self) -> LineIndex:
-        self._index = self._index or LineIndex(self.text)
-        return self._index
+        return LineIndex(self.text)
 
     def offset(self, position: types.Position) -> int:
         return self.index.offset(position.line, position.character, self._encoding)
@@ -56,9 +56,13 @@ class Snapshot:
 class Document:
     def __init__(self, item: types.TextDocumentItem, encoding: Encoding) -> None:
         self.uri = item.uri
-        self.language = str(item.language_id)
+        lacks_suffix = item.language_id == "ibci" and not is_program(item.uri)
+        self.name = item.uri + PROGRAM_SUFFIX if lacks_suffix else item.uri
+        """Its ending tells the language, even for a new document that has no file yet."""
+        self.may_be_ours = item.language_id == "yaml" or self.name.lower().endswith(SUFFIXES)
         self.path = path_of(item.uri)
         self.real_path = os.path.realpath(self.path) if self.path else None
+        self.key = self.real_path or self.name
         self.snapshot = Snapshot(well_formed(item.text), item.version, encoding)
         self.changed_at = 0.0
         self._encoding: Encoding = encoding

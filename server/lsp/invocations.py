@@ -1,7 +1,7 @@
 """What the editor hands to a workflow."""
 
 from ..analysis.errors import IntentlyError
-from ..exec.library import Entry
+from ..exec.entry import Entry
 from ..exec.workflow import EditorState, Invocation, Workflow
 from .documents import Document
 from .session import Session

@@ -11,7 +11,7 @@ from ..analysis import navigation
 from ..analysis.aids import Mention
 from ..exec.threads import in_thread
 from .edits import workspace_edit
-from .session import Session, as_notification, key_of, may_be_ours
+from .session import Session, as_notification
 from .structure import link_target
 from .workspace import Files
 
@@ -57,9 +57,9 @@ def register(session: Session) -> None:
         named: types.TextDocumentIdentifier, position: types.Position, ask: Callable[[Files, str, Mention], T]
     ) -> T | None:
         document = session.documents.get(named.uri)
-        if document is None or not may_be_ours(document):
+        if document is None or not document.may_be_ours:
             return None
-        files, key = Files(session, document.path), key_of(document)
+        files, key = Files(session, document.path), document.key
 
         def work() -> T | None:
             analysis = files.analysis(key)

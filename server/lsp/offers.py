@@ -5,7 +5,7 @@ from typing import Any
 from lsprotocol import types
 
 from ..analysis.config.model import Group
-from ..exec.library import Entry
+from ..exec.entry import Entry
 from ..exec.threads import in_thread
 from .documents import path_of
 from .protocol import text_of

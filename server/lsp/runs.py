@@ -10,7 +10,8 @@ from lsprotocol import types
 
 from ..analysis.errors import Declined, IntentlyError
 from ..analysis.text import counted
-from ..exec.library import Entry, Library
+from ..exec.entry import Entry
+from ..exec.library import Library
 from ..exec.threads import in_thread
 from ..exec.traces import store
 from ..exec.traces.records import Trace
@@ -141,9 +142,7 @@ class Runs:
         self._session.announce("pipelines")
 
     async def _find(self, library: Library, title: str) -> Entry:
-        group_name, _, name = title.partition(" ")
-        group = library.group_named(group_name) if name else None
-        if group:
+        if group := library.group_of(title):
             await library.fetch(group)
         return await in_thread(lambda: library.titled(title))
 

@@ -19,7 +19,7 @@ from .dialogs import Dialogs
 from .documents import Document, Snapshot
 from .edits import apply, workspace_edit
 from .runs import Runs
-from .session import Session, key_of, may_be_ours
+from .session import Session
 
 SET_SAMPLE = "intently.setSample"
 SHARE_SAMPLES = "intently.shareSamples"
@@ -42,13 +42,13 @@ class SampleArguments:
 def sample_commands(session: Session, source: Document, range_: types.Range) -> list[types.Command]:
     """Offers a selection, or a whole file, to the open workflows that were edited last."""
     commands: list[types.Command] = []
-    if session.samples.get(key_of(source)):
+    if session.samples.get(source.key):
         commands += [
             types.Command("intently: write the sample into this file", SHARE_SAMPLES, arguments=[source.uri]),
             types.Command("intently: forget the picked sample", CLEAR_SAMPLES, arguments=[source.uri]),
         ]
     part, what = (None, "this file") if range_.start == range_.end else (range_, "this")
-    others = (one for one in session.documents if one is not source and may_be_ours(one))
+    others = (one for one in session.documents if one is not source and one.may_be_ours)
     for target in sorted(others, key=lambda document: -document.changed_at)[:_OFFERED_TARGETS]:
         analysis = session.analysis_of(target, target.snapshot.text)
         if analysis and QUERY in analysis.aids.sample_names:
@@ -62,7 +62,7 @@ def _sharing_edit(
     session: Session, document: Document, snapshot: Snapshot, analysis: Analysis
 ) -> types.WorkspaceEdit | None:
     """Writes the picked samples into the file as comments, in place of those that it has for their names."""
-    picked, project = session.samples.get(key_of(document), {}), session.project_of(document.path)
+    picked, project = session.samples.get(document.key, {}), session.project_of(document.path)
     if not picked:
         return None
     comments = {}
@@ -108,12 +108,12 @@ def register(session: Session, publisher: Publisher, runs: Runs) -> None:
 
     async def pick(target: Document, arguments: SampleArguments) -> None:
         if arguments.text == "":
-            session.samples.get(key_of(target), {}).pop(arguments.name, None)
+            session.samples.get(target.key, {}).pop(arguments.name, None)
             changed(target)
         elif sample := await sample_from(arguments):
             if len(sample.text) > MAX_SAMPLE_BYTES:
                 raise IntentlyError(f"It has more than {MAX_SAMPLE_BYTES:,} characters. Select a part of it.")
-            session.samples.setdefault(key_of(target), {})[arguments.name] = sample
+            session.samples.setdefault(target.key, {})[arguments.name] = sample
             changed(target)
 
     @session.server.command(SET_SAMPLE)
@@ -124,7 +124,7 @@ def register(session: Session, publisher: Publisher, runs: Runs) -> None:
     @session.server.command(CLEAR_SAMPLES)
     def clear_samples(uri: str) -> None:
         if target := session.documents.get(uri):
-            session.samples.pop(key_of(target), None)
+            session.samples.pop(target.key, None)
             changed(target)
 
     async def share(target: Document) -> None:

@@ -15,7 +15,7 @@ from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
 
 from ..analysis.features import Analysis
-from ..analysis.languages import PROGRAM_SUFFIX, SUFFIXES, analyse, is_program
+from ..analysis.languages import analyse
 from ..analysis.samples import Sample, SampleSources
 from ..analysis.text import Encoding, printable
 from ..exec.languages import surroundings
@@ -24,6 +24,7 @@ from ..exec.paths import is_folder
 from ..exec.samples import read_sample
 from ..exec.shelves import location_of, workspace_around
 from ..exec.threads import in_thread
+from ..exec.workflow import Setup
 from .abilities import Abilities
 from .documents import Document, Documents, Snapshot, path_of
 from .settings import Settings
@@ -101,17 +102,17 @@ class Session:
 
     def library_of(self, file: Path | None) -> Library:
         project = self.project_of(file)
-        return Library([project] if project else [], self.directory_of(file), self.documents.text_at)
+        return Library([project] if project else [], self.directory_of(file), Setup(self.documents.text_at))
 
     def analysis_of(self, document: Document, text: str) -> Analysis | None:
         """Slow enough to belong in a thread."""
-        if not may_be_ours(document):
+        if not document.may_be_ours:
             return None
         path, library = document.path, self.library_of(document.path)
         location = location_of(path, library.shelves) if path else "elsewhere"
-        picked = dict(self.samples.get(key_of(document), {}))
+        picked = dict(self.samples.get(document.key, {}))
         samples = SampleSources(picked, partial(read_sample, self.project_of(path), library.setup))
-        around = surroundings(location, path, library.setup, name_of(document), samples)
+        around = surroundings(location, path, library.setup, document.name, samples)
         return analyse(text, replace(around, is_edited=True))
 
     def ask_to_refresh(self, *features: str) -> None:
@@ -150,7 +151,7 @@ class Session:
     ) -> T | None:
         """Asks the analysis of the document as it is now, in a thread. None if it is none of ours."""
         document = self.documents.get(named.uri)
-        if document is None or not may_be_ours(document):
+        if document is None or not document.may_be_ours:
             return None
         snapshot = document.snapshot
 
@@ -159,17 +160,3 @@ class Session:
             return ask(analysis, snapshot) if analysis else None
 
         return await in_thread(work)
-
-
-def name_of(document: Document) -> str:
-    """Its ending tells the language, even for a new document that has no file yet."""
-    lacks_suffix = document.language == "ibci" and not is_program(document.uri)
-    return document.uri + PROGRAM_SUFFIX * lacks_suffix
-
-
-def key_of(document: Document) -> str:
-    return document.real_path or name_of(document)
-
-
-def may_be_ours(document: Document) -> bool:
-    return document.language == "yaml" or name_of(document).lower().endswith(SUFFIXES)

@@ -5,6 +5,7 @@ from pathlib import Path
 from lsprotocol import types
 
 from ..analysis.features import Analysis
+from ..analysis.text import is_web_address
 from ..exec.paths import is_file, is_folder
 from .documents import Snapshot, path_of
 from .session import Session
@@ -19,7 +20,7 @@ def _folds(analysis: Analysis, snapshot: Snapshot) -> list[types.FoldingRange]:
 
 
 def link_target(written: str, directory: Path) -> str | None:
-    if written.startswith(("http://", "https://")):
+    if is_web_address(written):
         return written
     # Merely asking whether a network path exists would connect to its host.
     if written.startswith(("//", "\\\\")) or "\0" in written:

@@ -6,7 +6,7 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
 from .diagnostics import Publisher
-from .session import Session, may_be_ours
+from .session import Session
 from .settings import SECTION, settings_from
 
 _WATCHED = ("**/*.ibci", "**/_spec.py", "**/.vibe-action/**")
@@ -36,7 +36,7 @@ def register(session: Session, publisher: Publisher) -> None:
             publisher.refresh(document)
             publisher.refresh_others(document)
             session.ask_to_refresh("inlayHint")
-            if may_be_ours(document):
+            if document.may_be_ours:
                 session.announce("pipelines")
 
     @server.feature(types.TEXT_DOCUMENT_DID_CLOSE)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 from functools import cache
-from itertools import count
+from itertools import chain, count
 from pathlib import Path
 from typing import Any
 
@@ -99,7 +99,8 @@ def _saved(session: Session, id_: str | None) -> Path:
     trace = store.require(id_)
     folder = session.directory_of(Path(trace.target.directory)) / "tests"
     name = re.sub(r"[^\w.-]+", "-", trace.summary.title).strip(".-") or "run"
-    paths = (folder / f"{name}{f'-{number}' * (number > 1)}{CASE_SUFFIX}" for number in count(1))
+    stems = chain([name], (f"{name}-{number}" for number in count(2)))
+    paths = (folder / f"{stem}{CASE_SUFFIX}" for stem in stems)
     case.save(case.case_of(trace), path := next(path for path in paths if not exists(path)))
     return path
 
@@ -151,13 +152,14 @@ def trace_commands(file: Path | None) -> list[types.Command]:
     trace = store.last_of(file) if file else None
     if trace is None:
         return []
-    id_, is_ok = trace.summary.id, trace.summary.status == "ok"
+    id_ = trace.summary.id
     offers = [
         ("show the last run", SHOW_TRACE, TraceArguments(id_)),
         ("run again", RUN_AGAIN, TraceArguments(id_)),
         ("run again, reusing unchanged replies", RUN_AGAIN, TraceArguments(id_, reuse=True)),
-        *[("save the last run as a test", SAVE_CASE, TraceArguments(id_))] * is_ok,
     ]
+    if trace.summary.status == "ok":
+        offers.append(("save the last run as a test", SAVE_CASE, TraceArguments(id_)))
     return [
         types.Command(f"intently: {title}", command, arguments=[given]) for title, command, given in offers
     ]

@@ -16,7 +16,7 @@ from ..exec.files import SKIPPED_FOLDERS, files_in, read_source
 from ..exec.languages import surroundings
 from ..exec.shelves import location_of
 from .documents import Document, Snapshot
-from .session import Session, key_of, may_be_ours, name_of
+from .session import Session
 
 
 class Files:
@@ -25,9 +25,7 @@ class Files:
     def __init__(self, session: Session, near: Path | None = None) -> None:
         self._session = session
         self._near = near
-        self._documents: dict[str, Document] = {
-            key_of(one): one for one in session.documents if may_be_ours(one)
-        }
+        self._documents: dict[str, Document] = {one.key: one for one in session.documents if one.may_be_ours}
         self._snapshots = {key: document.snapshot for key, document in self._documents.items()}
         self._analyses: dict[str, Analysis | None] = {}
 
@@ -36,7 +34,7 @@ class Files:
         if self._near and not any(self._near.is_relative_to(folder) for folder in folders):
             folders = [self._near.parent]
         paths = (path for folder in folders for path in files_in(folder, suffixes, skipped=SKIPPED_FOLDERS))
-        opened = (key for key, one in self._documents.items() if name_of(one).lower().endswith(suffixes))
+        opened = (key for key, one in self._documents.items() if one.name.lower().endswith(suffixes))
         return list(dict.fromkeys([*opened, *map(os.path.realpath, paths)]))
 
     def keys_with(self, word: str) -> list[str]:
@@ -67,7 +65,7 @@ class Files:
             library = self._session.library_of(path)
             location = location_of(path, library.shelves) if path else "elsewhere"
             setup = replace(library.setup, buffer=self._buffer)
-            around = surroundings(location, path, setup, name_of(document) if document else "")
+            around = surroundings(location, path, setup, document.name if document else "")
             self._analyses[key] = analyse(self.text(key), around)
         return self._analyses.get(key)
 

@@ -97,6 +97,12 @@ def test_a_group_found_relative_to_the_project_needs_approval(home):
         ("intently log", "log-filter"),
         ("intently run --yes log-filter --a", "--arg_file"),
         ("intently check --format g", "github"),
+        ("intently check . --ig", "--ignore"),
+        ("intently run --rec", "--record"),
+        ("intently run --record a.case.yaml log-filter --a", "--arg_file"),
+        ("intently preview --pl", "--plan --plugin"),
+        ("intently test --live --role v", "vision"),
+        ("intently completion z", "zsh"),
     ],
 )
 def test_bash_completes(home, typed, offered):

@@ -31,7 +31,7 @@ FLAGS = pipeline(
     ],
 )
 def test_flags(home, words, query, args):
-    invocation = read_invocation("demo", entry_of(FLAGS).workflow(), words)
+    invocation = read_invocation("demo", entry_of(FLAGS).workflow(), words, ["--yes"])
     assert (invocation.query, invocation.args) == (query, args)
 
 
@@ -49,7 +49,7 @@ def test_flags(home, words, query, args):
 )
 def test_wrong_flags(home, words, message):
     with pytest.raises(UsageError, match=message):
-        read_invocation("demo", entry_of(FLAGS).workflow(), words)
+        read_invocation("demo", entry_of(FLAGS).workflow(), words, ["--yes"])
 
 
 def test_stdout_has_only_the_result(home, model):

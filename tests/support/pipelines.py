@@ -5,7 +5,7 @@ from pathlib import Path
 
 import yaml
 
-from intently.exec.library import entry_at
+from intently.exec.entry import entry_at
 from intently.exec.shelves import Shelf
 from intently.exec.workflow import Invocation, Setup
 

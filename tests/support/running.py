@@ -5,7 +5,8 @@ from pathlib import Path
 import pytest
 
 from intently.analysis.errors import IntentlyError
-from intently.exec.library import Library, entry_at
+from intently.exec.entry import entry_at
+from intently.exec.library import Library
 from intently.exec.shelves import Shelf
 from intently.exec.workflow import Invocation
 from support.home import write

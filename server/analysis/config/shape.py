@@ -1,6 +1,6 @@
 """The keys of `config.yaml`."""
 
-from ..yaml.shapes import Field, ListOf, Number, Record, Text
+from ..yaml.shapes import Field, ListOf, Number, Record, Text, as_list
 from .model import ROLES
 from .providers import PROVIDERS
 
@@ -134,14 +134,14 @@ CONFIG = Record(
             ListOf(NODE),
             "The models. Without any, a run picks a running Ollama or else the embedded model.",
             "cluster:\n  - provider: ollama\n    model: qwen2.5:3b",
-            snippet="\n  - " + _NODE_TEMPLATE.replace("\n", "\n    "),
+            snippet=as_list(_NODE_TEMPLATE),
         ),
         Field(
             "groups",
             ListOf(GROUP),
             "Further folders or repositories of pipelines, each under a name.",
             "groups:\n  - name: team\n    about: The team's pipelines\n    path: ~/work/pipelines",
-            snippet="\n  - " + _GROUP_TEMPLATE.replace("\n", "\n    "),
+            snippet=as_list(_GROUP_TEMPLATE),
         ),
     ),
 )

@@ -33,7 +33,7 @@ class ProgramAids(Aids):
         self._surroundings = surroundings
 
     def _locate(self, placed: Placed, span: Span) -> Span:
-        return self._offsets.outward(Span(placed.offset + span.start, placed.offset + span.end))
+        return self._offsets.outward(span.shifted(placed.offset))
 
     @cached_property
     def _directives(self) -> list[Directive]:
@@ -58,8 +58,8 @@ class ProgramAids(Aids):
         return [replace(one, span=self._offsets.outward(one.span)) for one in mentions_in(self._module)]
 
     def objection(self, referent: Referent, new_name: str) -> str | None:
-        if not re.fullmatch(r"[^\W\d]\w*", new_name):
-            return "A name has only letters, digits and `_`, and starts with no digit."
+        if objection := super().objection(referent, new_name):
+            return objection
         is_member = referent.reach in ("member", "any member")
         if new_name in KEYWORDS or new_name in ("self", "super") or (is_member and is_protocol(new_name)):
             return f"`{new_name}` has a meaning of its own in the language. Choose another name."

@@ -7,7 +7,7 @@ from .types import VOID, ClassOf, Function, Instance, ModuleType, Symbol
 
 def signature_text(name: str, function: Function) -> str:
     result = "" if function.result == VOID else f" -> {function.result}"
-    return f"{name}({', '.join(map(str, function.parameters))}{'…' * function.is_open}){result}"
+    return f"{name}({', '.join(map(str, function.parameters))}{'…' if function.is_open else ''}){result}"
 
 
 def declaration_of(module: Module, symbol: Symbol) -> str:

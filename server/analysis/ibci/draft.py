@@ -5,18 +5,19 @@ from contextlib import suppress
 from dataclasses import replace
 
 from ..config.model import Config
+from ..keys import MARK
 from ..pieces import Origin, Piece
 from ..prompts import Message, Preview, models_for
-from ..text import Span, file_name, shorten
+from ..text import file_name, shorten
 from . import keys
 from .assembly import Prompt, enum_hint, hint_for, role_for
 from .constants import Evaluator, NotKnown, key_of
 from .cursor import nodes_at
-from .flow import ENDPOINT, PROBE
 from .known_values import Values
 from .module import Module, Placed
 from .printing import interpolated
 from .situations import Situation, Situations
+from .states import ENDPOINT, PROBE
 from .survey import survey_of
 from .syntax import nodes as n
 from .types import Instance, Type, name_of
@@ -53,7 +54,7 @@ class Draft:
     def piece(
         self, text: str, origin: Origin, label: str, placed: Placed, node: n.Node, module: Module
     ) -> Piece:
-        span = Span(placed.offset + node.start, placed.offset + node.end)
+        span = node.span.shifted(placed.offset)
         if module is self.module:
             return Piece(self._without_keys(text), origin, label, span)
         return Piece(
@@ -92,7 +93,7 @@ class Draft:
 
     def _without_keys(self, text: str) -> str:
         safe = keys.without_keys(text, self.situations.keys)
-        self.holes += [keys.MARK] if safe != text else []
+        self.holes += [MARK] if safe != text else []
         return safe
 
     def _value(self, placed: Placed, part: n.Expression, values: Values, labels: dict[str, str]) -> str:
@@ -217,7 +218,7 @@ class Draft:
         self, node: n.Node, prompt: Prompt, second_hint: str, target: Type | None, tag: str, config: Config
     ) -> Preview:
         def system(prompt: Prompt) -> str:
-            doubts = ["unless ai.probe_model() found a plain model"] * (PROBE not in self.values)
+            doubts = [] if PROBE in self.values else ["unless ai.probe_model() found a plain model"]
             doubts += self.situations.doubts
             return " ".join([prompt.system_message, *map(self.hole, doubts)])
 
@@ -291,4 +292,4 @@ def _kind_of(entry: Entry) -> str:
 def _lines(numbers: list[int]) -> str:
     shown = ", ".join(map(str, numbers[:_MAX_LINES]))
     more = f" and {len(numbers) - _MAX_LINES} more" if len(numbers) > _MAX_LINES else ""
-    return f"line{'s' * (len(numbers) > 1)} {shown}{more}"
+    return f"{'lines' if len(numbers) > 1 else 'line'} {shown}{more}"

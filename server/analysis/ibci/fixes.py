@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from ..aids import Edit, Fix
 from ..diagnostics import Diagnostic
-from ..text import Span
+from ..text import Span, line_around
 from .catalogue.builtins import PROTOCOLS
 from .codes import IbciCode
 from .cursor import nodes_at
@@ -29,7 +29,7 @@ def _indent_at(text: str, offset: int) -> str:
 def _lines_after(placed: Placed, node: n.Node, indent: str, lines: list[str]) -> Edit:
     text = placed.chunk.text
     last = node.start + len(node.span.of(text).rstrip())
-    end = placed.offset + text.find("\n", last) % (len(text) + 1)
+    end = placed.offset + line_around(text, last).end
     step = "\t" if re.search(r"^\t", text, re.MULTILINE) else "    "
     return Edit(Span(end, end), "".join(f"\n{line and indent}{line}".replace("→", step) for line in lines))
 
@@ -83,7 +83,7 @@ def _protocol_header(placed: Placed, method: n.Func) -> Iterator[Fix]:
         parameters = [f"{one.type} {name}" for one, name in zip(wanted.parameters, names, strict=False)]
         result = "" if wanted.result in (VOID, ANY) else f" -> {wanted.result}"
         text = f"({', '.join(['self', *parameters])}){result}"
-        span = Span(placed.offset + header.start(), placed.offset + header.end())
+        span = Span(*header.span()).shifted(placed.offset)
         yield Fix(f"Write `{method.name.text}{text}`", (Edit(span, text),))
 
 

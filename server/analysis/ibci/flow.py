@@ -2,62 +2,22 @@
 
 from collections.abc import Callable, Hashable, Iterable
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from .checking.scopes import assigned_names
 from .constants import Evaluator, NotKnown, Usage, called_builtin, key_of
-from .known_values import KnownValues
+from .states import ENDPOINT, PROBE, RETRY_HINT, STICKY_HINT, TYPE_HINTS, Findings, State, joined
 from .syntax import nodes as n
-from .types import INTENT_CONTEXT, Function, is_dynamic
-from .worlds import TOO_MANY, Entry, Stack, Unseen, World, Worlds, distinct, fixed_text, pushed, removed
+from .types import Function
+from .worlds import TOO_MANY, Entry, Stack, Unseen, World, distinct, fixed_text, pushed, removed
 
 if TYPE_CHECKING:
     from .module import Module, Placed
 
-# Settings that shape a prompt are followed like variables, under these keys.
-RETRY_HINT, STICKY_HINT, TYPE_HINTS, PROBE, ENDPOINT = SETTINGS = (
-    "retry",
-    "ai.set_retry_hint",
-    "ai.set_return_type_prompt",
-    "ai.probe_model",
-    "ai.set_config",
-)
 _MAX_TURNS = 6
 # Loops inside loops each go round several times.
 _MAX_STEPS = 20_000
-
-
-@dataclass(frozen=True)
-class State:
-    """With no worlds, no path leads here."""
-
-    worlds: Worlds = ()
-    values: KnownValues = field(default_factory=KnownValues)
-
-
-def joined(states: Iterable[State]) -> State:
-    reached = [state for state in states if state.worlds]
-    if len(reached) < 2:
-        return reached[0] if reached else State()
-    values = reached[0].values
-    for state in reached[1:]:
-        values = values.common_with(state.values)
-    return State(distinct(world for state in reached for world in state.worlds), values)
-
-
-@dataclass
-class Findings:
-    sites: dict[n.Node, State] = field(default_factory=dict)
-    """The state at each behaviour, call and lambda."""
-    handlers: dict[n.Node, n.Clause] = field(default_factory=dict)
-    """The nearest handler around each site."""
-    reached: dict[n.Intent, bool] = field(default_factory=dict)
-    """For each intent on some path: whether it was sent or, for `@-`, removed something."""
-    assigned: dict[Hashable, State] = field(default_factory=dict)
-    origins: dict[Hashable, dict[int, object]] = field(default_factory=dict)
-    """For each variable, the known values that it is given, by the offset of the assignment."""
-    is_exact: bool = True
 
 
 class Flow:
@@ -75,7 +35,10 @@ class Flow:
     def through(self, placed: "Placed", body: list[n.Statement] | n.Expression, state: State) -> State:
         self._placed, self._state, self._steps = placed, state, 0
         try:
-            self._block(body) if isinstance(body, list) else self._expression(body)
+            if isinstance(body, list):
+                self._block(body)
+            else:
+                self._expression(body)
         except RecursionError:
             self._give_up()
         return self._state
@@ -95,7 +58,10 @@ class Flow:
                 shot = Entry(statement, self._placed.chunk)
                 self._meet(statement)
                 continue
-            self._under(shot, statement) if shot else self._statement(statement)
+            if shot:
+                self._under(shot, statement)
+            else:
+                self._statement(statement)
             shot = None
             if self._trail is not None:
                 self._trail.append(self._state)
@@ -126,9 +92,11 @@ class Flow:
                 self._intent(node)
             case n.If() | n.Switch():
                 self._branches(node)
+            case n.For(targets=[]):
+                self._loop(node, node.subject, node.body)
             case n.For():
-                self._expression(node.subject) if node.targets else None
-                self._loop(node, None if node.targets else node.subject, node.body)
+                self._expression(node.subject)
+                self._loop(node, None, node.body)
             case n.Clause(keyword="while"):
                 self._loop(node, node.value, node.body)
             case n.Clause() | n.Broken():
@@ -198,14 +166,8 @@ class Flow:
             )
             return
         text = fixed_text(node.template.parts)
-        self._meet(
-            node,
-            any(
-                has_effect
-                for world in self._state.worlds
-                for _, has_effect in removed(world.stack, node.tag, text)
-            ),
-        )
+        outcomes = (removed(world.stack, node.tag, text) for world in self._state.worlds)
+        self._meet(node, any(has_effect for ways in outcomes for _, has_effect in ways))
         self._change(
             lambda world: (replace(world, stack=stack) for stack, _ in removed(world.stack, node.tag, text))
         )
@@ -277,7 +239,8 @@ class Flow:
                 self._state = state
                 self._block(body)
                 states[index] = joined([state, self._state])
-        for self._state in (joined(trail), end):
+        for state in (joined(trail), end):
+            self._state = state
             self._block(body)
 
     def _protected(self, node: n.Protected) -> None:
@@ -362,11 +325,7 @@ class Flow:
             case "intent_context.clear_inherited":
                 self._change(lambda world: [replace(world, stack=())])
             case "intent_context.use":
-                self._change(
-                    lambda world: [
-                        replace(world, stack=(Unseen("intents of the context in use"),), one_shot=None)
-                    ]
-                )
+                self._change(lambda world: [world.using("the context in use")])
             case "ihost.load_state":
                 self._state = State(
                     (World((Unseen("intents of the loaded state"),)),) if self._state.worlds else ()
@@ -394,11 +353,3 @@ class Flow:
                         RETRY_HINT,
                         (lambda _: "") if isinstance(callee, Function) and callee.kind == "llm" else None,
                     )
-
-
-def takes_context(function: Function, module: "Module") -> str | None:
-    """The parameter whose intent context the function starts with, or through `any` may start with."""
-    names = [parameter.name for parameter in function.parameters if parameter.type == INTENT_CONTEXT]
-    if not names and any("intent_context" in other.text for other in module.program.modules.values()):
-        names = [parameter.name for parameter in function.parameters if is_dynamic(parameter.type)]
-    return names[-1] if names else None

@@ -3,9 +3,9 @@
 import re
 
 from ..features import Hover
-from ..markdown import code, paragraphs
+from ..markdown import code, paragraphs, sections
 from ..prompts import as_markdown
-from ..text import Span
+from ..text import Span, line_around
 from .catalogue.builtins import PROTOCOLS
 from .catalogue.words import INTENT_OPERATORS, KEYWORD_DOCS
 from .cursor import nodes_at
@@ -13,8 +13,6 @@ from .descriptions import comment_above, describe
 from .module import Module, Placed
 from .previews import Previewer
 from .syntax import nodes as n
-
-_RULE = "---"
 
 
 def _about_name(module: Module, placed: Placed, path: list[n.Node], name: n.Name) -> str:
@@ -72,18 +70,15 @@ def hover_at(module: Module, previewer: Previewer, offset: int) -> Hover | None:
     about = _about_name(module, placed, path, name) if name else ""
     site = _model_call(path)
     preview = previewer.of(placed, site) if site else None
-    shown = Span(placed.offset + site.start, placed.offset + site.end) if preview and site else None
+    shown = site.span.shifted(placed.offset) if preview and site else None
     if preview and site:
-        text = placed.chunk.text
-        line = Span(
-            max(text.rfind("\n", 0, offset) + 1, site.start),
-            min(text.find("\n", offset) % (len(text) + 1), site.end),
-        )
-        span, markdown = name.span if name else line, paragraphs(about, about and _RULE, as_markdown(preview))
+        whole = line_around(placed.chunk.text, offset)
+        line = Span(max(whole.start, site.start), min(whole.end, site.end))
+        span, markdown = name.span if name else line, sections(about, as_markdown(preview))
     elif name and about:
         span, markdown = name.span, about
     elif word := _about_word(placed, path, offset):
         span, markdown = word
     else:
         return None
-    return Hover(Span(placed.offset + span.start, placed.offset + span.end), markdown, shown)
+    return Hover(span.shifted(placed.offset), markdown, shown)

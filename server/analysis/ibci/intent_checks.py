@@ -7,15 +7,15 @@ from ..diagnostics import Diagnostic, errors_in
 from ..text import Span
 from .checking.context import Facts
 from .codes import IbciCode
-from .flow import Findings, Flow, State
+from .flow import Flow
+from .states import Findings, State
 from .syntax import nodes as n
-from .worlds import Entry, Unseen, World, Worlds, distinct, fixed_text
+from .worlds import UNKNOWN_CALLER, Entry, Unseen, World, Worlds, distinct, fixed_text
 
 if TYPE_CHECKING:
     from .module import Module, Placed
 
 _BROKEN = Unseen("intents of a broken statement")
-_CALLED = State((World((Unseen("the caller's intents"),)),))
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ def _follow(module: "Module", placed: "Placed", before: Worlds, findings: Findin
         if isinstance(scope.node, n.Func) and any(
             isinstance(statement, n.Intent) for statement in n.statements_in(scope.node.body)
         ):
-            flow.through(placed, scope.node.body, _CALLED)
+            flow.through(placed, scope.node.body, State((UNKNOWN_CALLER,)))
     if any(found.code is IbciCode.SEM_060 for found in placed.facts.diagnostics):
         findings.reached |= {intent: True for intent in findings.reached if intent.is_one_shot}
     return after
@@ -63,21 +63,18 @@ def _skip(_: "Module", placed: "Placed", before: Worlds, findings: Findings) -> 
 
 def _warning(intent: n.Intent) -> Diagnostic:
     if intent.operator == "@-":
-        text = fixed_text(intent.template.parts)
-        missing = (
-            f"has the tag `{intent.tag}`"
-            if intent.tag
-            else "has exactly this text"
-            if text != ""
-            else "is on the stack"
-        )
+        if intent.tag:
+            missing = f"has the tag `{intent.tag}`"
+        else:
+            missing = (
+                "is on the stack" if fixed_text(intent.template.parts) == "" else "has exactly this text"
+            )
         message = f"No intent {missing} here, so this removes nothing. Only `@+` pushes one."
         return Diagnostic(IbciCode.NOTHING_TO_REMOVE, intent.span, message, "warning")
     if intent.is_one_shot:
         message = (
-            "No model call in the next statement gets this intent, so it is dropped. Move it right "
-            "before the "
-            "call, or use `@+`."
+            "No model call in the next statement gets this intent, so it is dropped. "
+            "Move it right before the call, or use `@+`."
         )
     else:
         message = (
@@ -96,7 +93,10 @@ def check_intents(module: "Module") -> None:
         worlds = memo.after
         is_exact &= memo.findings.is_exact
         for intent, has_effect in memo.findings.reached.items():
-            effective.add(intent) if has_effect else candidates.append((placed, intent))
+            if has_effect:
+                effective.add(intent)
+            else:
+                candidates.append((placed, intent))
     if is_exact:
         for placed, intent in candidates:
             if intent not in effective:

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterable
 
+from ..keys import KEY_SHAPE, MARK
 from .checking.calls import is_key
 from .codes import IbciCode
 from .program import Program
 
-MARK = "‹a key›"
-_WORD = re.compile(r"sk-[\w\-]+", re.ASCII)
+_WORD = re.compile(rf"\b{KEY_SHAPE}", re.ASCII)
 # A shorter one is a stand-in, such as "TESTONLY", or may be an ordinary word of a prompt.
 _LEAST_LENGTH = 12
 

@@ -79,9 +79,11 @@ def _of_member(module: Module, owner: Type | None, name: str) -> Referent:
                 referent,
                 why_fixed="A model is asked for an enum's members by name, so prompts would change.",
             )
-        return replace(referent, why_fixed=f"The language calls `{name}` by that name." * is_protocol(name))
+        return replace(
+            referent, why_fixed=f"The language calls `{name}` by that name." if is_protocol(name) else ""
+        )
     if instance is None or isinstance(instance, Instance) or is_dynamic(instance):
-        why_fixed = f"`{name}` may be a built-in member here." * (name in _BUILT_IN_MEMBERS)
+        why_fixed = f"`{name}` may be a built-in member here." if name in _BUILT_IN_MEMBERS else ""
         return Referent(name, "", "unknown", "any member", why_fixed)
     return Referent(name, scope=str(instance))
 
@@ -161,7 +163,7 @@ class _Reader:
             name.text,
             self._module.key,
             scope,
-            why_fixed="`self` has to keep its name." * (name.text == "self"),
+            why_fixed="`self` has to keep its name." if name.text == "self" else "",
         )
 
 

@@ -15,9 +15,9 @@ Locate = Callable[[Placed, Span], Span]
 """From a span in a top-level statement to one in the file."""
 
 _FOLDED = (
-    *(n.Definition, n.Class, n.Section, n.For, n.Clause, n.Switch),
-    *(n.Behaviour, n.ListOf, n.DictOf, n.TupleOf, n.Call, n.Constant),
-)
+    n.Definition, n.Class, n.Section, n.For, n.Clause, n.Switch,
+    n.Behaviour, n.ListOf, n.DictOf, n.TupleOf, n.Call, n.Constant,
+)  # fmt: skip
 
 
 def _trimmed(placed: Placed, node: n.Node) -> Span:
@@ -38,11 +38,8 @@ def headings(
                 kind, detail = "class", ""
             elif isinstance(statement, n.Definition):
                 kind, function = "method" if in_class else "function", placed.facts.types.get(statement)
-                detail = (
-                    signature_text("llm " * isinstance(statement, n.Llm), function)
-                    if isinstance(function, Function)
-                    else ""
-                )
+                keyword = "llm " if isinstance(statement, n.Llm) else ""
+                detail = signature_text(keyword, function) if isinstance(function, Function) else ""
             elif isinstance(owner, n.Func):
                 continue
             body = statement.body if isinstance(statement, n.Class | n.Func) else []

@@ -18,7 +18,9 @@ class PluginSpec:
 
 def _type(name: object) -> Type:
     head = str(name).partition("[")[0]
-    return VOID if head == "None" else Builtin(head) if head in TYPE_DOCS else ANY
+    if head == "None":
+        return VOID
+    return Builtin(head) if head in TYPE_DOCS else ANY
 
 
 def _returned(tree: ast.Module, name: str) -> ast.expr | None:

@@ -10,14 +10,14 @@ from ..prompts import Preview
 from .assembly import Prompt
 from .constants import Evaluator, NotKnown, key_of
 from .draft import Draft
-from .flow import RETRY_HINT, STICKY_HINT, TYPE_HINTS, State, takes_context
 from .known_values import KnownValues, Values
 from .module import Definition, Module, Placed
 from .situations import Situation, Situations
+from .states import RETRY_HINT, STICKY_HINT, TYPE_HINTS, State, takes_context
 from .survey import survey_of
 from .syntax import nodes as n
 from .types import Function, name_of
-from .worlds import Unseen, distinct
+from .worlds import distinct
 
 
 class Previewer:
@@ -88,10 +88,7 @@ class Previewer:
         function = definition.placed.facts.types.get(definition.node)
         assert isinstance(definition.node, n.Llm)
         if isinstance(function, Function) and (name := takes_context(function, self._module)):
-            worlds = (
-                replace(world, stack=(Unseen(f"intents of {name}"),), one_shot=None)
-                for world in situation.state.worlds
-            )
+            worlds = (world.using(name) for world in situation.state.worlds)
             situation = replace(situation, state=State(distinct(worlds), situation.state.values))
         draft = Draft(self._situations, placed, situation, self._samples)
         values = draft.values if definition.module is self._module else KnownValues()

@@ -6,8 +6,13 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from ..keys import SECRET_ARGUMENTS
 from .constants import Evaluator, NotKnown, Usage, key_of
-from .flow import (
+from .flow import Flow
+from .keys import written_keys
+from .known_values import KnownValues, Values, is_same
+from .module import Definition, Module, Placed
+from .states import (
     ENDPOINT,
     PROBE,
     RETRY_HINT,
@@ -15,17 +20,13 @@ from .flow import (
     STICKY_HINT,
     TYPE_HINTS,
     Findings,
-    Flow,
     State,
     takes_context,
 )
-from .keys import written_keys
-from .known_values import KnownValues, Values, is_same
-from .module import Definition, Module, Placed
 from .survey import Unit, survey_of
 from .syntax import nodes as n
 from .types import Function, Instance
-from .worlds import Unseen, World, Worlds, distinct
+from .worlds import UNKNOWN_CALLER, World, Worlds, distinct
 
 _DEFAULTS: dict[Hashable, object] = {
     RETRY_HINT: "",
@@ -34,9 +35,7 @@ _DEFAULTS: dict[Hashable, object] = {
     PROBE: None,
     ENDPOINT: "",
 }
-_UNKNOWN_CALLER = World((Unseen("the caller's intents"),))
 _MAX_CALLER_DEPTH = 20
-_KEY_POSITIONS = {ENDPOINT: 1, "net.set_bearer_token": 0, "net.set_basic_auth": 1}
 
 
 @dataclass(frozen=True)
@@ -47,9 +46,9 @@ class Situation:
 
 
 _CHANGE_THE_CALLERS_INTENTS = (
-    *("intent_context.use", "intent_context.clear_inherited", "ai.mask"),
-    *("ai.set_global_intent", "ai.remove_global_intent", "ai.clear_global_intents"),
-)
+    "intent_context.use", "intent_context.clear_inherited", "ai.mask",
+    "ai.set_global_intent", "ai.remove_global_intent", "ai.clear_global_intents",
+)  # fmt: skip
 
 
 class Situations:
@@ -83,10 +82,10 @@ class Situations:
         found = written_keys(self.module.program)
         for placed in self.module.placed:
             for name, call in survey_of(placed).builtins:
-                if name in _KEY_POSITIONS and isinstance(call, n.Call):
+                if name in SECRET_ARGUMENTS and isinstance(call, n.Call):
                     evaluator = Evaluator(self.module, placed.facts, self.at(call).state.values)
                     with suppress(NotKnown, IndexError):
-                        found.add(str(evaluator.value(call.arguments[_KEY_POSITIONS[name]])))
+                        found.add(str(evaluator.value(call.arguments[SECRET_ARGUMENTS[name]])))
         return found
 
     @cached_property
@@ -98,10 +97,10 @@ class Situations:
             for survey in surveys
             for name, node in survey.builtins
         )
-        return [
-            *["unless a lambda has changed the intents"] * in_lambda,
-            *["unless changed through another name for ai"] * ("ai" in self._usage.shared),
-        ]
+        doubts = ["unless a lambda has changed the intents"] if in_lambda else []
+        if "ai" in self._usage.shared:
+            doubts.append("unless changed through another name for ai")
+        return doubts
 
     def doubt_about(self, placed: Placed, call: n.Call, definition: Definition) -> str | None:
         """Whether the call may reach another function than the one that its type names."""
@@ -135,7 +134,7 @@ class Situations:
         state = findings.sites.get(site)
         if state is None:
             # A field's default is evaluated whenever an object is made.
-            return Situation(State((_UNKNOWN_CALLER,), self._lasting_values(None)))
+            return Situation(State((UNKNOWN_CALLER,), self._lasting_values(None)))
         if not state.worlds:
             return Situation(State((World(),)), is_reached=False)
         return Situation(state, findings.handlers.get(site))
@@ -151,9 +150,7 @@ class Situations:
         worlds = self._callers_worlds(unit)
         function = placed.facts.types.get(unit)
         if isinstance(function, Function) and (name := takes_context(function, self.module)):
-            worlds = distinct(
-                replace(world, stack=(Unseen(f"intents of {name}"),), one_shot=None) for world in worlds
-            )
+            worlds = distinct(world.using(name) for world in worlds)
         return State(worlds, self._lasting_values(outer))
 
     def _followed(self, unit: Unit) -> Findings:
@@ -216,13 +213,13 @@ class Situations:
 
     def _callers_worlds(self, unit: n.Definition | n.Lambda) -> Worlds:
         calls = self._calls_of(unit)
-        worlds = [] if calls else [_UNKNOWN_CALLER]
+        worlds = [] if calls else [UNKNOWN_CALLER]
         for placed, call in sorted(
             calls or self._method_calls(unit), key=lambda pair: pair[0].offset + pair[1].start
         ):
             if self._homes[call][1] in self._unfinished or len(self._unfinished) > _MAX_CALLER_DEPTH:
-                worlds.append(_UNKNOWN_CALLER)
+                worlds.append(UNKNOWN_CALLER)
             elif (situation := self.at(call)).is_reached:
                 line, there = self.module.line_of(placed.offset + call.start), situation.state.worlds
                 worlds += [world.entered_from(line, len(there) > 1) for world in there]
-        return distinct(worlds or [_UNKNOWN_CALLER])
+        return distinct(worlds or [UNKNOWN_CALLER])

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 
 from .checking.context import Facts
 from .constants import Usage, called_builtin, key_of
-from .flow import RETRY_HINT
 from .module import Placed
+from .states import RETRY_HINT
 from .syntax import nodes as n
 
 Unit = n.Definition | n.Lambda | None

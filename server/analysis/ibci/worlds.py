@@ -55,6 +55,10 @@ class World:
             return (shot,)
         return (*self.stack, *([shot] if shot else []), *self.global_intents)
 
+    def using(self, context: str) -> "World":
+        """With the intents of an `intent_context` in place of its own."""
+        return replace(self, stack=(Unseen(f"intents of {context}"),), one_shot=None)
+
     def entered_from(self, line: int, is_one_of_several: bool) -> "World":
         def marked(stack: Stack) -> Stack:
             return tuple(
@@ -71,6 +75,8 @@ class World:
 
 Worlds = tuple[World, ...]
 TOO_MANY = World((Unseen("intents that depend on the path"),))
+
+UNKNOWN_CALLER = World((Unseen("the caller's intents"),))
 
 
 def distinct(worlds: Iterable[World]) -> Worlds:

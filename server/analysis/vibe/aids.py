@@ -1,6 +1,5 @@
 """A pipeline's writing aids."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
@@ -67,8 +66,8 @@ class PipelineAids(YamlAids):
         return mentions_in(self._pipeline, self._surroundings.key or "pipeline", comments)
 
     def objection(self, referent: Referent, new_name: str) -> str | None:
-        if not re.fullmatch(r"[^\W\d]\w*", new_name):
-            return "A name has only letters, digits and `_`, and starts with no digit."
+        if objection := super().objection(referent, new_name):
+            return objection
         if new_name == "help" and referent.name in self._pipeline.args_by_name:
             return "`--help` explains the pipeline. Choose another name."
         if new_name.lower() in ("true", "false", "null"):
@@ -115,7 +114,7 @@ class PipelineAids(YamlAids):
             data, mods = candidate.data, candidate.mods
             if data and not candidate.tag and mods and mods.links and mods.names[0] in _TAKES_A_PATH:
                 yield Link(data.span_of(), data.value)
-            for link in mods.links if mods else ():
+            for link in candidate.links:
                 if mods and link.stage.name == "file" and link.call and not link.call.tags:
                     yield Link(mods.where(link.stage.argument_span), link.call.pattern.first)
 
@@ -186,7 +185,9 @@ class PipelineAids(YamlAids):
         pipeline = self._pipeline
         return [
             Stop(
-                *(step.name, step.run, step.tag.span_of()),
+                step.name,
+                step.run,
+                step.tag.span_of(),
                 Span(self.text.rfind("\n", 0, step.node.span.start) + 1, extent(self.text, step.node).end),
                 partial(preview, step),
                 tuple(name for name in step.reads if name in pipeline.steps_by_name),

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from math import prod
 
+from ..images import IMAGE_TYPES
 from ..text import trim
 from .evaluation import Outcome, Winner
 from .model import Each, Step
@@ -14,8 +15,7 @@ from .values import UNIT_SEPARATOR, Unknown, Value, as_text, check_size, cut, it
 Piece = str | Unknown
 
 # One pass for all prefixes, as one image's base64 may well hold the prefix of another kind.
-_IMAGE_PREFIXES = ("iVBOR", "/9j/", "R0lGOD", "UklGR")
-_IMAGE = re.compile(rf"(?:{'|'.join(_IMAGE_PREFIXES)})[\w+/-]*=*", re.ASCII)
+_IMAGE = re.compile(rf"(?:{'|'.join(IMAGE_TYPES)})[\w+/-]*=*", re.ASCII)
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,7 @@ def _pieces(winner: Winner) -> Sequence[Piece]:
 
 def _with_images_attached(text: str, holes: tuple[str, ...]) -> Item:
     found = _IMAGE.findall(text)
-    images = tuple(image for prefix in _IMAGE_PREFIXES for image in found if image.startswith(prefix))
+    images = tuple(image for prefix in IMAGE_TYPES for image in found if image.startswith(prefix))
     return Item(trim(_IMAGE.sub("", text)), images, holes)
 
 

@@ -13,7 +13,7 @@ from .operators import OPERATORS
 from .operators.declaration import Operator
 from .order import waiting_for
 from .reading import Reading
-from .shape import API, ARG, CANDIDATE, OFF, PIPELINE, STEP
+from .shape import API_ARGS, ARG, CANDIDATE, OFF, PIPELINE, STEP
 from .tags import TAGS
 
 _OPEN_BRACE = re.compile(r"\{\w*\Z")
@@ -27,9 +27,8 @@ def complete(reading: Reading, offset: int) -> list[Completion]:
         return []
     place, pipeline = cursor.place, marked.pipeline
     step = next((step for step in pipeline.steps if step.node in place.parents), None)
-    key = place.field.name if place.field else None
-    api_args = API.field_named("args")
-    if place.is_key and api_args and place.owner is api_args.shape:
+    key = place.key
+    if place.is_key and place.owner is API_ARGS:
         return _arg_keys(cursor, pipeline)
     if not place.is_key:
         if place.owner in (CANDIDATE, OFF) and key == "data":

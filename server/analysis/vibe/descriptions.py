@@ -4,14 +4,11 @@ import json
 
 from ..markdown import code, fenced, paragraphs, sentence
 from ..text import shorten
+from ..yaml.editing import single_quoted
 from .inputs import is_mandatory
 from .model import Arg, Candidate, Pipeline, Step
 from .operators.declaration import Operator
 from .tags import TAGS, Tag
-
-
-def _single_quoted(text: str) -> str:
-    return "'" + text.replace("'", "''") + "'"
 
 
 def describe_operator(operator: Operator) -> str:
@@ -28,7 +25,7 @@ def describe_operator(operator: Operator) -> str:
         operator.doc,
         "\n".join(f"- {code(word)}: {meaning}" for word, meaning in words.items()),
         fenced(
-            f"data: {_single_quoted(example.data)}\nmods: {_single_quoted(example.chain)}\n# gives {result}",
+            f"data: {single_quoted(example.data)}\nmods: {single_quoted(example.chain)}\n# gives {result}",
             "yaml",
         ),
     )

@@ -19,10 +19,6 @@ _OPENER = re.compile(r"(?:&\S+|#.*|\s)*+([\[-])")
 _FULL_WIDTH = str.maketrans("｜：", "|:")
 
 
-def _holds(outer: Span, inner: Span) -> bool:
-    return outer.start <= inner.start and inner.end <= outer.end
-
-
 class Fixer:
     def __init__(self, text: str, pipeline: Pipeline) -> None:
         self._text = text
@@ -31,7 +27,7 @@ class Fixer:
 
     def fixes(self, diagnostic: Diagnostic) -> Iterator[Fix]:
         code, span = diagnostic.code, diagnostic.span
-        step = next((step for step in self._pipeline.steps if _holds(step.node.span, span)), None)
+        step = next((step for step in self._pipeline.steps if step.node.span.holds(span)), None)
         if code is VibeCode.MISSING_INPUT:
             yield from self._add_input()
         elif code is YamlCode.YAML_SYNTAX and span.of(self._text).endswith("："):
@@ -72,7 +68,7 @@ class Fixer:
     def _for_placeholder(self, step: Step, span: Span) -> Iterator[Fix]:
         for placeholder in step.template.undeclared:
             name, pipeline = placeholder.name, self._pipeline
-            if step.action.span_of(placeholder.span.start, placeholder.span.end) != span:
+            if step.where(placeholder) != span:
                 continue
             tags = {*TAGS, *pipeline.args_by_name, *pipeline.steps_by_name} - {step.name}
             data = next((tag for tag in (name, f"tag_{name}", f"arg_{name}") if tag in tags), "query_raw")
@@ -97,7 +93,7 @@ class Fixer:
         if not isinstance(items, Sequence) or start < entry.key.span.start or opener is None:
             return None
         if opener[1] == "[":
-            return Edit(Span(opener.end(), opener.end()), flow + ", " * bool(items.items))
+            return Edit(Span(opener.end(), opener.end()), f"{flow}, " if items.items else flow)
         return editor.lines_after(items, editor.indent_of(opener.start(1)), block)
 
     def _add_operator(self, operator: str, step: Step, span: Span) -> Iterator[Fix]:
@@ -112,12 +108,12 @@ class Fixer:
         )
         edits = []
         for candidate in step.candidates:
-            if candidate.mods and _holds(candidate.mods.scalar.span, span):
+            if candidate.mods and candidate.mods.scalar.span.holds(span):
                 edits.append(Edit(Span(span.start, span.start), f"{operator}|"))
-            elif candidate.when and _holds(candidate.when.scalar.span, span):
+            elif candidate.when and candidate.when.scalar.span.holds(span):
                 # `when` sees the value before `mods`.
                 return
-            elif _holds(candidate.node.span, span) or (
+            elif candidate.node.span.holds(span) or (
                 placeholder and placeholder.name == candidate.name.value
             ):
                 edits.append(self._appended(candidate, candidate.mods, operator))

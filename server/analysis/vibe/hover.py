@@ -1,7 +1,7 @@
 """Hover: a step shows what it would send, and a key, tag or operator explains itself."""
 
 from ..features import Hover, Surroundings
-from ..markdown import paragraphs, sentence
+from ..markdown import paragraphs, sections, sentence
 from ..prompts import as_markdown, plan_as_markdown
 from ..text import Span, line_around
 from ..yaml.cursor import Place, field_markdown, hover_from_shape, locate
@@ -11,10 +11,8 @@ from .model import Chain, Step
 from .plan import plan_of
 from .preview import Previewer
 from .reading import Reading
-from .shape import API, ARG, CANDIDATE, OFF, PIPELINE, RUNS, STEP
+from .shape import API_ARGS, ARG, CANDIDATE, OFF, PIPELINE, RUNS, STEP
 from .stages import describe_contest, describe_value
-
-_RULE = "---"
 
 
 class Hovers:
@@ -41,9 +39,8 @@ class Hovers:
         step = next((step for step in self._pipeline.steps if step.node in place.parents), None)
         if step and (hover := self._in_step(step, place, offset)):
             return hover
-        api_args = API.field_named("args")
-        is_arg_key = place.is_key and api_args is not None and place.owner is api_args.shape
-        is_arg_value = not place.is_key and place.owner is ARG and _key(place) in ("name", "default")
+        is_arg_key = place.is_key and place.owner is API_ARGS
+        is_arg_value = not place.is_key and place.owner is ARG and place.key in ("name", "default")
         if is_arg_key or is_arg_value:
             return self._on_name(place.scalar.value.strip("{}"), place.scalar.span_of())
         return hover_from_shape(place)
@@ -68,33 +65,31 @@ class Hovers:
         return Hover(span, markdown) if markdown else None
 
     def _in_step(self, step: Step, place: Place, offset: int) -> Hover | None:
-        scalar, key = place.scalar, _key(place)
+        scalar, key = place.scalar, place.key
         if place.owner is STEP and place.field and key in ("tag", "action") and place.is_key:
-            return Hover(scalar.span, paragraphs(self._prompt(step), _RULE, field_markdown(place.field)))
+            return Hover(scalar.span, sections(self._prompt(step), field_markdown(place.field)))
         if place.is_key:
             return None
         if place.owner is STEP and key == "tag":
             return Hover(scalar.span_of(), self._prompt(step))
         if place.owner is STEP and key == "run" and step.run in RUNS:
-            return Hover(scalar.span_of(), paragraphs(self._prompt(step), _RULE, RUNS[step.run]))
+            return Hover(scalar.span_of(), sections(self._prompt(step), RUNS[step.run]))
         if scalar is step.action:
             return self._in_template(step, offset)
         if place.owner is CANDIDATE and key == "name":
-            return Hover(scalar.span_of(), self._candidates(step, scalar.value))
+            return Hover(scalar.span_of(), describe_contest(self._previewer, step, scalar.value))
         if place.owner in (CANDIDATE, OFF) and key == "data":
             return self._on_name(scalar.value, scalar.span_of())
         chain = next((chain for chain in step.chains() if chain.scalar is scalar), None)
         return self._in_chain(step, chain, offset) if chain else None
 
-    def _candidates(self, step: Step, name: str) -> str:
-        return describe_contest(self._previewer, step, name)
-
     def _in_template(self, step: Step, offset: int) -> Hover:
         for placeholder in step.template.placeholders:
-            span = step.action.span_of(placeholder.span.start, placeholder.span.end)
+            span = step.where(placeholder)
             if span.touches(offset):
                 return Hover(
-                    span, paragraphs(self._prompt(step), _RULE, self._candidates(step, placeholder.name))
+                    span,
+                    sections(self._prompt(step), describe_contest(self._previewer, step, placeholder.name)),
                 )
         # One line, since an editor highlights the span and puts the hover at its start.
         here = self._layout.outward(Span(offset, offset)).start
@@ -112,16 +107,14 @@ class Hovers:
             span = chain.where(link.stage.span)
             if link.call and span.touches(offset):
                 found_here = self._at_stage(step, chain, count)
-                return Hover(
-                    span, paragraphs(found_here, found_here and _RULE, describe_operator(link.call.operator))
-                )
+                return Hover(span, sections(found_here, describe_operator(link.call.operator)))
         return None
 
     def _at_stage(self, step: Step, chain: Chain, count: int) -> str:
         for candidate in step.candidates:
             name = candidate.name.value
             is_contested = candidate.when or sum(one.name.value == name for one in step.candidates) > 1
-            contest = self._candidates(step, name) if is_contested else ""
+            contest = describe_contest(self._previewer, step, name) if is_contested else ""
             if chain is candidate.mods:
                 value = self._previewer.value_after(step, candidate, count)
                 return paragraphs(describe_value("Value here", value), contest)
@@ -130,7 +123,3 @@ class Hovers:
                     describe_value("Tested", self._previewer.value_after(step, candidate, 0)), contest
                 )
         return ""
-
-
-def _key(place: Place) -> str | None:
-    return place.field.name if place.field else None

@@ -6,7 +6,6 @@ from typing import Literal
 from ..aids import Kind, Mention, Referent
 from ..samples import SampleComment
 from ..text import Span
-from .chain import NAME_IN_BRACES
 from .inputs import default_tag
 from .model import Pipeline, Step
 from .tags import TAGS
@@ -16,11 +15,8 @@ _Place = tuple[str, Span, Literal["definition", "read"]]
 
 def _tags_in(step: Step) -> Iterator[_Place]:
     yield step.name, step.tag.span_of(), "definition"
-    for data in filter(None, [*(one.data for one in step.candidates), step.off.data if step.off else None]):
-        yield data.value, data.span_of(), "read"
-    for chain in step.chains():
-        for found in NAME_IN_BRACES.finditer(chain.scalar.value):
-            yield found[1], chain.scalar.span_of(*found.span(1)), "read"
+    for name, span in step.named_inputs():
+        yield name, span, "read"
 
 
 def _tags(pipeline: Pipeline) -> Iterator[_Place]:

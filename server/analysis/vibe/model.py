@@ -7,10 +7,10 @@ from functools import cached_property
 from ..config.model import ROLES
 from ..text import Span
 from ..yaml.nodes import Mapping, Scalar
-from .chain import Stage
+from .chain import NAME_IN_BRACES, Stage
 from .operators.declaration import Call
 from .tags import QUERY_TAGS
-from .template import Template
+from .template import Placeholder, Template
 
 
 @dataclass(frozen=True)
@@ -37,6 +37,11 @@ class Chain:
     def where(self, span: Span) -> Span:
         return self.scalar.span_of(span.start, span.end)
 
+    def braced_names(self) -> Iterator[tuple[str, Span]]:
+        """Each `{name}` in its arguments, and where the name stands."""
+        for found in NAME_IN_BRACES.finditer(self.scalar.value):
+            yield found[1], self.scalar.span_of(*found.span(1))
+
 
 @dataclass(frozen=True)
 class Each:
@@ -60,6 +65,11 @@ class Candidate:
     def calls(self) -> list[Call]:
         """Those of `mods`."""
         return self.mods.calls if self.mods else []
+
+    @property
+    def links(self) -> tuple[Link, ...]:
+        """Those of `mods`."""
+        return self.mods.links if self.mods else ()
 
 
 @dataclass(frozen=True)
@@ -97,6 +107,17 @@ class Step:
     def chains(self) -> Iterator[Chain]:
         yield from (candidate.mods for candidate in self.candidates if candidate.mods)
         yield from self.guards()
+
+    def where(self, placeholder: Placeholder) -> Span:
+        return self.action.span_of(placeholder.span.start, placeholder.span.end)
+
+    def named_inputs(self) -> Iterator[tuple[str, Span]]:
+        """What each `data` and each `{name}` in a chain says, be it a tag or not."""
+        off = self.off.data if self.off else None
+        for data in filter(None, [*(candidate.data for candidate in self.candidates), off]):
+            yield data.value, data.span_of()
+        for chain in self.chains():
+            yield from chain.braced_names()
 
     @cached_property
     def reads(self) -> tuple[str, ...]:

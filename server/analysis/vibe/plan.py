@@ -6,7 +6,7 @@ from ..config.model import Config
 from ..config.providers import PROVIDERS
 from ..costs import cost_of, label_of
 from ..prompts import Plan, PlannedStep
-from ..text import shorten
+from ..text import is_web_address, shorten
 from .evaluation import Outcome
 from .model import Pipeline, Step
 from .order import run_order
@@ -41,7 +41,7 @@ def _model_hosts(config: Config, role: str) -> list[str]:
 
 def _objects(value: Outcome) -> str:
     items = [value.text] if isinstance(value, Unknown) else items_of(value)
-    names = [_host(item) if item.startswith(("http://", "https://")) else item for item in items[:_LISTED]]
+    names = [_host(item) if is_web_address(item) else item for item in items[:_LISTED]]
     more = f" and {len(items) - _LISTED:,} more" if len(items) > _LISTED else ""
     return ", ".join(shorten(" ".join(name.split()), 80) for name in names) + more
 
@@ -49,11 +49,11 @@ def _objects(value: Outcome) -> str:
 def _deeds(step: Step, previewer: Previewer) -> list[str]:
     deeds = ["reads the clipboard" for name in step.reads if name in TAGS and TAGS[name].reads_clipboard]
     for candidate in step.candidates:
-        for index, link in enumerate(candidate.mods.links if candidate.mods else ()):
+        for index, link in enumerate(candidate.links):
             name, argument = link.stage.name, link.stage.argument
             if name in _READERS and (name != "ast" or argument in ("", "full")):
                 subject = _objects(previewer.value_after(step, candidate, index))
-                deeds.append(f"{_READERS[name]} {subject}{' if its guard passes' * bool(candidate.when)}")
+                deeds.append(f"{_READERS[name]} {subject}{' if its guard passes' if candidate.when else ''}")
             elif name == "file":
                 deeds.append(f"writes the file {argument}")
             elif name in _OTHER_DEEDS:
@@ -65,12 +65,13 @@ def _planned(step: Step, previewer: Previewer, config: Config) -> PlannedStep:
     previews = previewer.previews(step, MAX_COSTED_ITEMS if step.is_model else 1)
     deeds = _deeds(step, previewer)
     if cost := cost_of(previews):
-        hosts = _model_hosts(config, step.run)
-        deeds.append(f"calls {label_of(cost.parts)}{' at ' * bool(hosts)}{', '.join(hosts)}")
+        hosts, label = ", ".join(_model_hosts(config, step.run)), label_of(cost.parts)
+        deeds.append(f"calls {label} at {hosts}" if hosts else f"calls {label}")
     elif step.run == "cmd" and previews[0].messages:
         first = previews[0]
         times = f"{first.items:,}" if (first.items or 0) > 1 else first.repeats
-        deeds.append(f"runs {first.messages[0].text.strip()}{' × ' * bool(times)}{times}")
+        command = first.messages[0].text.strip()
+        deeds.append(f"runs {command} × {times}" if times else f"runs {command}")
     deeds += ["asks first"] if step.ask else []
     deeds += [f"is skipped if {step.off.data.value} passes {step.off.when.scalar.value}"] if step.off else []
     return PlannedStep(step.name, step.run, tuple(deeds))

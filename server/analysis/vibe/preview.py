@@ -183,13 +183,8 @@ class Previewer:
 
     def _result(self, step: Step, items: Items) -> Outcome:
         if step.run != "value":
-            noun = (
-                "output"
-                if step.run == "cmd"
-                else "reply"
-                if items.count == 1 and items.is_count_known
-                else "replies"
-            )
+            of_a_model = "reply" if items.count == 1 and items.is_count_known else "replies"
+            noun = "output" if step.run == "cmd" else of_a_model
             return Unknown.named(f"{noun} of {step.name}")
         # A few steps that each double their input must not take all memory on a mere hover.
         self._characters_left -= items.total_size

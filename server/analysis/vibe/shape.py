@@ -1,6 +1,6 @@
 """The keys of a pipeline file."""
 
-from ..yaml.shapes import Field, Flag, FlagOr, ListOf, MapOf, Record, Text
+from ..yaml.shapes import Field, Flag, FlagOr, ListOf, MapOf, Record, Text, as_list
 from .tags import QUERY_TAGS
 from .values import SEPARATORS
 
@@ -37,13 +37,11 @@ _EDITOR_INPUT = Text(
     is_open=True,
 )
 
+API_ARGS = MapOf(_EDITOR_INPUT)
+
 
 def _pick(number: int, words: dict[str, str] | list[str]) -> str:
     return f"${{{number}|{','.join(words)}|}}"
-
-
-def _as_list(template: str) -> str:
-    return "\n  - " + template.replace("\n", "\n    ")
 
 
 _ARG_TEMPLATE = f"name: arg_${{1:name}}\ninput: {_pick(2, INPUTS)}\nhelp: ${{3:What it is for}}"
@@ -64,9 +62,16 @@ ARG = Record(
             Text(),
             "The arg's tag, and its flag: `--name`. Letters, digits and `_`.",
             "name: arg_tone",
-            True,
+            is_required=True,
         ),
-        Field("input", Text(INPUTS), "The kind of value.", "input: string", True, f" {_pick(1, INPUTS)}"),
+        Field(
+            "input",
+            Text(INPUTS),
+            "The kind of value.",
+            "input: string",
+            is_required=True,
+            snippet=f" {_pick(1, INPUTS)}",
+        ),
         Field("short", Text(), "One ASCII letter for a short flag.", "short: t"),
         Field(
             "help",
@@ -95,16 +100,14 @@ API = Record(
             Text(OUTPUTS),
             "Where the result goes; `replace` if not given.",
             "output: dialog",
-            False,
-            f" {_pick(1, OUTPUTS)}",
+            snippet=f" {_pick(1, OUTPUTS)}",
         ),
         Field(
             "args",
-            MapOf(_EDITOR_INPUT),
+            API_ARGS,
             "Args that the editor fills in.",
             "args:\n  arg_file: query_file_path",
-            False,
-            "\n  $0",
+            snippet="\n  $0",
         ),
     ),
     unknown_keys="error",
@@ -118,14 +121,14 @@ EACH = Record(
             Text(SEPARATORS, is_open=True),
             "Any text to cut at. `\\n`, `\\t` and `\\s` are expanded; `\\x1F` takes a list's items.",
             "split: '\\n\\n'",
-            True,
+            is_required=True,
         ),
         Field(
             "merge",
             Text(SEPARATORS, is_open=True),
             "Any text to put between the outputs. `\\x1F` stores them as a list.",
             "merge: '\\n'",
-            True,
+            is_required=True,
         ),
     ),
 )
@@ -139,7 +142,7 @@ CANDIDATE = Record(
             "Fills `{name}` in `action`. Of several candidates with one name, "
             "the first whose `when` passes wins.",
             "name: code",
-            True,
+            is_required=True,
         ),
         Field(
             "data",
@@ -152,24 +155,21 @@ CANDIDATE = Record(
             Text(),
             "Operators that change the value, joined by `|`.",
             "mods: 'split|trim|uniq|join'",
-            False,
-            " '$0'",
+            snippet=" '$0'",
         ),
         Field(
             "when",
             Text(),
             "The candidate is skipped unless this guard passes on `data`, before `mods`.",
             "when: 'is:empty:not'",
-            False,
-            " '$0'",
+            snippet=" '$0'",
         ),
         Field(
             "fail",
             Text(),
             "What must **hold** after `mods`. If it does not, the run stops.",
             "fail: 'is:empty:not'",
-            False,
-            " '$0'",
+            snippet=" '$0'",
         ),
         Field(
             "each",
@@ -177,8 +177,7 @@ CANDIDATE = Record(
             "Runs the step once for each piece of the value, and merges the outputs in order. "
             "`true` means by line.",
             "each:\n  split: '\\n\\n'\n  merge: '\\n'",
-            False,
-            " ${1:true}",
+            snippet=" ${1:true}",
         ),
     ),
     templates={"new candidate": _CANDIDATE_TEMPLATE},
@@ -187,14 +186,20 @@ CANDIDATE = Record(
 OFF = Record(
     "`off` block",
     (
-        Field("data", Text(needs_content=True), "The arg, step or tag to test.", "data: arg_dry_run", True),
+        Field(
+            "data",
+            Text(needs_content=True),
+            "The arg, step or tag to test.",
+            "data: arg_dry_run",
+            is_required=True,
+        ),
         Field(
             "when",
             Text(needs_content=True),
             "The guard that turns the step off.",
             "when: 'equals:true'",
-            True,
-            " '$0'",
+            is_required=True,
+            snippet=" '$0'",
         ),
     ),
 )
@@ -207,16 +212,16 @@ STEP = Record(
             Text(),
             "The name under which other steps read this step's result.",
             "tag: tag_summary",
-            True,
-            " tag_$0",
+            is_required=True,
+            snippet=" tag_$0",
         ),
         Field(
             "run",
             Text(RUNS, is_open=True),
             "What runs the template: nothing, the shell, or a model of some role.",
             "run: small",
-            True,
-            f" {_pick(1, RUNS)}",
+            is_required=True,
+            snippet=f" {_pick(1, RUNS)}",
         ),
         Field(
             "action",
@@ -224,24 +229,22 @@ STEP = Record(
             "The template: the prompt, command or value. `{name}` stands for a candidate. "
             "In a prompt, `{{` and `}}` are literal braces.",
             "action: |\n  Name the language of this text.\n\n  {text}",
-            True,
-            " |\n  $0",
+            is_required=True,
+            snippet=" |\n  $0",
         ),
         Field(
             "val",
             ListOf(CANDIDATE),
             "The candidates: the values for the template.",
             "val:\n  - name: text\n    data: query_raw",
-            False,
-            _as_list(_CANDIDATE_TEMPLATE),
+            snippet=as_list(_CANDIDATE_TEMPLATE),
         ),
         Field(
             "off",
             OFF,
             "Skips the step if the guard passes. Its tag is then empty, and its readers still run.",
             "off:\n  data: arg_dry_run\n  when: 'equals:true'",
-            False,
-            "\n  data: $1\n  when: '${2:is:empty}'",
+            snippet="\n  data: $1\n  when: '${2:is:empty}'",
         ),
         Field(
             "reg",
@@ -249,10 +252,9 @@ STEP = Record(
             "A regular expression that each output must match somewhere, or the run stops. "
             "Anchor it with `^` and `$`.",
             "reg: '^(yes|no)$'",
-            False,
-            " '$0'",
+            snippet=" '$0'",
         ),
-        Field("ask", Flag(), "Shows each item and asks before running it.", "ask: true", False, " true"),
+        Field("ask", Flag(), "Shows each item and asks before running it.", "ask: true", snippet=" true"),
     ),
     old_keys={
         "check": "Write `reg`.",
@@ -270,32 +272,36 @@ PIPELINE = Record(
             Text({VERSION: "The current format."}, is_open=True),
             "The file's format.",
             f"version: {VERSION}",
-            True,
-            f" {VERSION}",
+            is_required=True,
+            snippet=f" {VERSION}",
         ),
         Field(
             "name",
             Text(needs_content=True),
             "The name that runs it. The file's name does not matter.",
             "name: summarise",
-            True,
+            is_required=True,
         ),
-        Field("about", Text(), "One line for lists and `--help`.", "about: Summarise the selection", True),
+        Field(
+            "about",
+            Text(),
+            "One line for lists and `--help`.",
+            "about: Summarise the selection",
+            is_required=True,
+        ),
         Field(
             "notify",
             Flag(),
             "Shows a desktop notice when a run in a terminal succeeds.",
             "notify: true",
-            False,
-            " true",
+            snippet=" true",
         ),
         Field(
             "args",
             ListOf(ARG),
             "The flags. Each is a tag that steps can read.",
             "args:\n  - name: arg_tone\n    input: string\n    default: friendly",
-            False,
-            _as_list(_ARG_TEMPLATE),
+            snippet=as_list(_ARG_TEMPLATE),
         ),
         Field(
             "api",
@@ -303,16 +309,14 @@ PIPELINE = Record(
             "How an editor runs the pipeline. Without it, "
             "the selection is the query and the result is shown.",
             "api:\n  input: query_raw\n  output: replace",
-            False,
-            f"\n  input: ${{1:query_raw}}\n  output: {_pick(2, OUTPUTS)}",
+            snippet=f"\n  input: ${{1:query_raw}}\n  output: {_pick(2, OUTPUTS)}",
         ),
         Field(
             "actions",
             ListOf(STEP),
             "The steps. Each runs after those that it reads, and the one that runs last gives the result.",
             "actions:\n  - tag: tag_branch\n    run: cmd\n    action: git branch --show-current",
-            False,
-            _as_list(_MODEL_STEP),
+            snippet=as_list(_MODEL_STEP),
         ),
     ),
     old_keys={
@@ -321,6 +325,6 @@ PIPELINE = Record(
     },
     templates={
         "new pipeline": f"version: {VERSION}\nname: ${{5:my-pipeline}}\nabout: ${{6:What it does}}\n\n"
-        f"api:\n  input: query_raw\n  output: {_pick(7, OUTPUTS)}\n\nactions:{_as_list(_MODEL_STEP)}"
+        f"api:\n  input: query_raw\n  output: {_pick(7, OUTPUTS)}\n\nactions:{as_list(_MODEL_STEP)}"
     },
 )

@@ -19,9 +19,9 @@ def describe_value(title: str, value: Outcome) -> str:
         return f"**{title}**: {sentence(shorten(value.text, _SHOWN_CHARACTERS))}"
     if isinstance(value, tuple):
         lines = [json.dumps(shorten(item), ensure_ascii=False) for item in value[:_SHOWN_ITEMS]]
-        listed = "\n".join([*lines, *["…"] * (len(value) > _SHOWN_ITEMS)])
+        listed = "\n".join([*lines, "…"] if len(value) > _SHOWN_ITEMS else lines)
         return paragraphs(f"**{title}**: a list of {counted(len(value), 'item')}", listed and fenced(listed))
-    size = counted(len(value), "character") + ", the last a newline" * value.endswith("\n")
+    size = counted(len(value), "character") + (", the last a newline" if value.endswith("\n") else "")
     return paragraphs(f"**{title}**: {size}", value and fenced(shorten(value, _SHOWN_CHARACTERS)))
 
 

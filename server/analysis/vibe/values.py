@@ -1,6 +1,7 @@
 """Values, and the language's own ideas of lines and numbers."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from decimal import Decimal
 from math import isinf, isnan
@@ -99,3 +100,7 @@ def number_text(number: float) -> str:
     if isnan(number):
         return "NaN"
     return str(number) if isinf(number) else format(Decimal(repr(number)), "f").removesuffix(".0")
+
+
+def each_of(value: Value, change: Callable[[str], str]) -> Value:
+    return change(value) if isinstance(value, str) else tuple(map(change, value))

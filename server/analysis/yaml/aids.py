@@ -9,13 +9,18 @@ from .nodes import Mapping, Node, Scalar, Sequence
 from .parser import Document
 
 
+def _children(node: Node) -> list[Node]:
+    if isinstance(node, Mapping):
+        return [entry.value for entry in node.entries]
+    return list(node.items) if isinstance(node, Sequence) else []
+
+
 def _nodes(roots: list[Node]) -> Iterator[Node]:
     """Each once, however many aliases name it."""
     seen, waiting = set(roots), list(roots)
     for node in waiting:
         yield node
-        inner = [entry.value for entry in node.entries] if isinstance(node, Mapping) else []
-        for child in node.items if isinstance(node, Sequence) else inner:
+        for child in _children(node):
             if child not in seen:
                 seen.add(child)
                 waiting.append(child)
@@ -25,8 +30,7 @@ def extent(text: str, node: Node) -> Span:
     """Up to its last character. The parser's own span takes in the blank lines and comments after it."""
     last = node
     while text[last.span.end - 1 : last.span.end] not in ("]", "}"):
-        inner = [entry.value for entry in last.entries] if isinstance(last, Mapping) else []
-        children = last.items if isinstance(last, Sequence) else inner
+        children = _children(last)
         # An alias leads back to an earlier place.
         if not children or children[-1].span.start < last.span.start:
             break

@@ -30,6 +30,10 @@ class Place:
     """The shape of the last parent."""
     field: Field | None
 
+    @property
+    def key(self) -> str | None:
+        return self.field.name if self.field else None
+
 
 @dataclass(frozen=True)
 class Cursor:
@@ -117,9 +121,8 @@ def field_markdown(field: Field) -> str:
 
 
 def _choices(place: Place) -> dict[str, str]:
-    shape = (
-        place.owner.value if isinstance(place.owner, MapOf) else place.field.shape if place.field else None
-    )
+    of_field = place.field.shape if place.field else None
+    shape = place.owner.value if isinstance(place.owner, MapOf) else of_field
     if isinstance(shape, Flag | FlagOr):
         return _FLAGS
     return dict(shape.choices) if isinstance(shape, Text) else {}
@@ -144,15 +147,15 @@ def _complete_keys(cursor: Cursor, record: Record) -> list[Completion]:
                 Completion(field.name, "key", word, text, field_markdown(field), detail, snippet)
             )
     if len(mapping.entries) == 1 and not has_colon and not mapping.is_flow:
-        completions += _templates(record, word, "", newline)
+        completions += _templates(record, word, newline)
     return completions
 
 
-def _templates(record: Record, word: Span, lead: str, newline: str) -> list[Completion]:
+def _templates(record: Record, word: Span, newline: str) -> list[Completion]:
     completions = []
     for label, template in record.templates.items():
         example = fenced(re.sub(r"\$\{\d+[:|]([^},|]*)[^}]*\}|\$\d", r"\1", template), "yaml")
-        snippet = lead + template.replace("\n", newline)
+        snippet = template.replace("\n", newline)
         completions.append(Completion(label, "snippet", word, "", example, snippet=snippet))
     return completions
 
@@ -175,7 +178,7 @@ def hover_from_shape(place: Place) -> Hover | None:
 
 def starts_a_value(text: str, offset: int) -> bool:
     """A list at every space or `key:` would be in the way."""
-    before = text[max(text.rfind("\n", 0, offset), text.rfind("\r", 0, offset)) + 1 : offset]
+    before = text[line_around(text, offset).start : offset]
     return before.endswith((": ", "- ", "{", "|", "'", '"')) or (
         before.endswith(":") and before.count(":") > 1
     )

@@ -9,10 +9,14 @@ from .aids import extent
 from .nodes import Mapping, Node
 
 
+def single_quoted(text: str) -> str:
+    return "'" + text.replace("'", "''") + "'"
+
+
 def written(value: str) -> str:
     if re.fullmatch(r"[^\W\d]\w*", value) and value.lower() not in ("true", "false", "null"):
         return value
-    return "'" + value.replace("'", "''") + "'" if value.isprintable() else json.dumps(value)
+    return single_quoted(value) if value.isprintable() else json.dumps(value)
 
 
 class Editor:

@@ -13,13 +13,13 @@ from functools import cached_property
 from itertools import accumulate
 
 from ..diagnostics import Diagnostic
-from ..text import Span
+from ..text import MAX_SOURCE_CHARACTERS, Span
 from .nodes import Entry, Mapping, Sequence
-from .parser import MAX_CHARACTERS, Document, is_well_formed, parse
+from .parser import Document, is_well_formed, parse
 
 _SLOT = 1 << 22
 _GAP = _SLOT << 20
-_TAIL = _GAP * MAX_CHARACTERS
+_TAIL = _GAP * MAX_SOURCE_CHARACTERS
 """Where the text after the list starts."""
 _LONE_CR = re.compile(r"\r(?!\n)")
 _ALIAS = re.compile(r"[\s\[{,:]\*\S")
@@ -46,7 +46,7 @@ def _part(key_line: str, text: str, base: int) -> _Part | None:
 def _cut(text: str, key: str) -> tuple[str, list[str], str] | None:
     """What comes before the items, the items, and what follows."""
     first = re.search(rf"^{key}:[ ]*(?:#.*)?\r?\n(?:[ ]*(?:#.*)?\r?\n)*+(?=([ ]*)-[ \r\n])", text, re.M)
-    if first is None or len(text) > MAX_CHARACTERS or _LONE_CR.search(text):
+    if first is None or len(text) > MAX_SOURCE_CHARACTERS or _LONE_CR.search(text):
         return None
     last = re.compile(r"\n(?![ \t\r\n#]|-[ \r\n]|\Z)").search(text, first.end())
     end = last.end() if last else len(text)
@@ -68,7 +68,8 @@ def _parts(key_line: str, texts: list[str], earlier: list[_Part]) -> list[_Part]
     back = _alike(reversed(texts[front:]), reversed(earlier[front:]))
     changed, after = texts[front : len(texts) - back], earlier[len(earlier) - back :]
     low = earlier[front - 1].base if front else _SLOT
-    step = ((after[0].base - low) // (len(changed) + 1) if after else _GAP) if changed else _SLOT
+    room = (after[0].base - low) // (len(changed) + 1) if after else _GAP
+    step = room if changed else _SLOT
     if step < _SLOT or low + step * (len(changed) + 1) > _TAIL:
         return _parts(key_line, texts, [])
     fresh = [_part(key_line, text, low + step * number) for number, text in enumerate(changed, 1)]

@@ -7,13 +7,12 @@ from itertools import count
 import yaml
 
 from ..diagnostics import Diagnostic, FileCode, Report
-from ..text import LineIndex, Span
+from ..text import MAX_SOURCE_CHARACTERS, LineIndex, Span
 from .codes import YamlCode
 from .nodes import Entry, Mapping, Node, Scalar, Sequence
 from .recovery import Repair, TooDeep, mend
 from .source import Source
 
-MAX_CHARACTERS = 2_000_000
 MAX_DEPTH = 100
 MAX_ALIASED_NODES = 200_000
 
@@ -167,9 +166,9 @@ def parse(text: str, moved: tuple[int, int] | None = None) -> Document:
     roots: list[Node] = []
     repairs: list[Repair] = []
     try:
-        if len(text) > MAX_CHARACTERS:
+        if len(text) > MAX_SOURCE_CHARACTERS:
             raise _PastLimit(
-                Span(0, 1), f"The file has more than {MAX_CHARACTERS:,} characters. Make it smaller."
+                Span(0, 1), f"The file has more than {MAX_SOURCE_CHARACTERS:,} characters. Make it smaller."
             )
         source, repairs = mend(_readable(text, report))
         roots = _Builder(replace(source, moved=moved), report).roots()

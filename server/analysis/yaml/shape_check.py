@@ -127,8 +127,10 @@ def check_record(mapping: Mapping, record: Record, report: Report, apart: Record
 
 
 def _holds_key(shape: Shape, name: str) -> bool:
-    inner = shape.item if isinstance(shape, ListOf) else shape.record if isinstance(shape, FlagOr) else shape
-    return isinstance(inner, Record) and inner.field_named(name) is not None
+    match shape:
+        case ListOf(record) | FlagOr(record) | (Record() as record):
+            return record.field_named(name) is not None
+    return False
 
 
 def _report_unknown_key(entry: Entry, record: Record, report: Report) -> None:

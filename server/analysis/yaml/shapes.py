@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, dataclass, field
 
 from ..diagnostics import Severity
 from .nodes import Scalar
@@ -57,6 +57,7 @@ class Field:
     shape: Shape
     doc: str
     example: str = ""
+    _: KW_ONLY
     is_required: bool = False
     snippet: str | None = None
     """What follows `name:`."""
@@ -84,3 +85,8 @@ def number_in(scalar: Scalar) -> int | float | None:
     if scalar.is_plain and _INTEGER.fullmatch(scalar.value):
         return int(scalar.value, 0 if scalar.value[:2] in ("0x", "0o") else 10)
     return float(scalar.value) if scalar.is_plain and _FLOAT.fullmatch(scalar.value) else None
+
+
+def as_list(template: str) -> str:
+    """The snippet of a list with this one item."""
+    return "\n  - " + template.replace("\n", "\n    ")

@@ -28,7 +28,7 @@ class Source:
             start, end = self.original(start), self.original(end)
         if self.moved:
             edge, shift = self.moved
-            return Span(start + shift * (start >= edge), end + shift * (end >= edge))
+            return Span(start + shift if start >= edge else start, end + shift if end >= edge else end)
         return Span(start, end)
 
     def inserting(self, offset: int, character: str) -> Source:

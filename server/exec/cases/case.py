@@ -44,7 +44,9 @@ def case_of(trace: Trace) -> Case:
 
 class _Dumper(yaml.SafeDumper):
     def represent_str(self, data: str) -> yaml.ScalarNode:
-        style = '"' if _ESCAPED_BREAKS.search(data) else "|" if "\n" in data else None
+        style = "|" if "\n" in data else None
+        if _ESCAPED_BREAKS.search(data):
+            style = '"'
         return self.represent_scalar("tag:yaml.org,2002:str", data, style)
 
     def ignore_aliases(self, data: object) -> bool:
@@ -134,18 +136,16 @@ def _record(number: int, data: dict[str, Any]) -> Record:
 def load(path: Path) -> Case:
     data = validated(read_source(path, MAX_BYTES))
     target = Target(
-        data.get("pipeline", ""),
-        data.get("file", ""),
-        "pipeline" in data,
-        data.get("directory", "."),
-        *(
-            data.get("query"),
-            data.get("args", {}),
-            data.get("editor"),
-            data.get("setup", {}),
-            data.get("up_to"),
-            data.get("samples", {}),
-        ),
+        title=data.get("pipeline", ""),
+        file=data.get("file", ""),
+        is_named="pipeline" in data,
+        directory=data.get("directory", "."),
+        query=data.get("query"),
+        args=data.get("args", {}),
+        editor=data.get("editor"),
+        setup=data.get("setup", {}),
+        step=data.get("up_to"),
+        samples=data.get("samples", {}),
     )
     folder = os.path.realpath(path.parent)
     return Case(

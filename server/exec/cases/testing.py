@@ -10,7 +10,7 @@ from typing import Literal
 
 from ...analysis.errors import IntentlyError
 from ...analysis.languages import CASE_SUFFIX
-from ..files import files_in
+from ..files import SKIPPED_FOLDERS, files_in
 from ..host import Host
 from ..library import Library
 from ..models.cluster import Cluster
@@ -37,12 +37,12 @@ class Verdict:
     def diff(self) -> str:
         if self.expected is None or self.actual is None:
             return ""
-        sides = (text.split("\n") if text else [] for text in (self.expected, self.actual))
-        return "\n".join(unified_diff(next(sides), next(sides), "recorded", "now", lineterm=""))
+        recorded, now = (text.split("\n") if text else [] for text in (self.expected, self.actual))
+        return "\n".join(unified_diff(recorded, now, "recorded", "now", lineterm=""))
 
 
 def cases_in(folder: Path) -> list[Path]:
-    return files_in(folder, (CASE_SUFFIX,), skipped=("node_modules",))
+    return files_in(folder, (CASE_SUFFIX,), skipped=SKIPPED_FOLDERS)
 
 
 async def _verdict(
@@ -133,8 +133,7 @@ async def update(
         assert run.trace
         lost = _keep_expectations(fresh := cases.case_of(run.trace), case)
         await in_thread(lambda: cases.save(fresh, path))
-        return Verdict(
-            "passed", "Recorded afresh." + f" {lost} `expect` could not be placed; add it again." * bool(lost)
-        )
+        advice = f" {lost} `expect` could not be placed; add it again." if lost else ""
+        return Verdict("passed", f"Recorded afresh.{advice}")
 
     return await _verdict(path, library, judge, "The case is as it was.")

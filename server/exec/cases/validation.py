@@ -114,7 +114,8 @@ def validated(text: str) -> dict[str, Any]:
     except ValidationError as error:
         first = error.errors()[0]
         place, message = first["loc"], first["msg"][0].lower() + first["msg"][1:]
-        place += ("kind",) * first["type"].startswith("union_tag")
+        if first["type"].startswith("union_tag"):
+            place += ("kind",)
         record = f"record {place[1] + 1}, " if len(place) > 1 and isinstance(place[1], int) else ""
         raise damaged(f"{record}`{place[-1]}`: {message}" if place else "it holds no recorded run") from None
     if ("pipeline" in valid) == ("file" in valid):

@@ -1,10 +1,10 @@
 """Compiles a checked program into the job that its process is given."""
 
 from ...analysis.ibci.types import ModuleType
+from ..paths import real
 from ..settings import actions_folder, config_path, state_folder
 from ..traces.journal import Journal
 from .compiler.module import compiled
-from .project import real
 from .source import Source
 from .wire import Job
 

@@ -10,8 +10,7 @@ from typing import Any
 from ..traces.journal import Journal
 from ..traces.records import Kind, Record, Site
 from .faults import Fault
-
-Place = tuple[str, int]
+from .wire import Place
 
 
 class ProgramJournal:

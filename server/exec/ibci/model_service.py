@@ -16,7 +16,8 @@ from ..models.cluster import Cluster, CutShort, ItemFailed
 from ..models.provider import Request, Requests
 from ..traces.records import Record
 from .faults import Fault
-from .journalling import Place, ProgramJournal
+from .journalling import ProgramJournal
+from .wire import Place
 
 Endpoint = tuple[str, str, str, float]
 """URL, key, model and timeout."""

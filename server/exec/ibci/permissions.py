@@ -7,8 +7,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from ...analysis.ibci.checking.calls import builtin_name
 from ...analysis.ibci.program import Program
-from ...analysis.ibci.syntax import nodes as n
+from ...analysis.ibci.types import Function
 from ..host import Host
 from ..paths import shown
 from ..trust import Gate, NeedsApproval
@@ -17,12 +18,11 @@ NETWORK, LEAVING = "net", "external_access"
 """The keys of an `ihost` policy that let a child do that unasked."""
 LEAVING_DEED = "read and write files outside its project"
 _DEEDS = {
-    ("file", "write"): "write files in its project",
-    ("file", "append"): "write files in its project",
-    ("file", "remove"): "remove files in its project",
-    ("ihost", "save_state"): "write files in its project",
-    ("ai", "set_config"): "send prompts to an address that it names",
-    ("isys", "request_external_access"): LEAVING_DEED,
+    "file.write": "write files in its project",
+    "file.remove": "remove files in its project",
+    "ihost.save_state": "write files in its project",
+    "ai.set_config": "send prompts to an address that it names",
+    "isys.request_external_access": LEAVING_DEED,
 }
 
 
@@ -35,10 +35,11 @@ def _foreseen(program: Program) -> Iterator[str]:
     yield from map(plugin_deed, program.plugins)
     for module in program.modules.values():
         for placed, node in module.walk():
-            symbol = placed.facts.symbols.get(node) if isinstance(node, n.Name) else None
-            if symbol and symbol.origin in _DEEDS:
-                yield _DEEDS[symbol.origin]
-            elif symbol and symbol.origin and symbol.origin[0] == "net":
+            type_ = placed.facts.types.get(node)
+            name = builtin_name(type_) if isinstance(type_, Function) else ""
+            if name in _DEEDS:
+                yield _DEEDS[name]
+            elif name.startswith("net."):
                 yield "use the network"
 
 

@@ -1,6 +1,5 @@
 """Finds a program's modules and plugins on disk, or in an editor's buffers."""
 
-import os
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
@@ -8,18 +7,13 @@ from pathlib import Path
 from ...analysis.errors import IntentlyError
 from ...analysis.ibci.plugins import read_spec
 from ...analysis.ibci.project import Found
-from ..files import read_source
-from ..paths import exists, is_file, is_folder
+from ...analysis.languages import PROGRAM_SUFFIX
+from ..paths import exists, is_file, is_folder, real
 from ..workflow import Setup
+from .sandbox import PLUGIN_FOLDERS
 
-SUFFIX = ".ibci"
-PLUGIN_FOLDERS = ("plugins", "ibci_modules", ".ibci/plugins")
 _ROOT_FOLDERS = ("plugins", "ibci_modules", ".ibci")
 _ROOT_FILES = ("ibci.json", "ibci.lock", "project.ibci")
-
-
-def real(path: Path) -> Path:
-    return Path(os.path.realpath(path))
 
 
 def root_of(entry: Path) -> Path:
@@ -48,8 +42,7 @@ class DiskProject:
         return [pipeline.title for pipeline in self._setup.pipelines()]
 
     def _text(self, path: Path) -> str:
-        text = self._buffer(path)
-        return read_source(path) if text is None else text.removeprefix("\ufeff")
+        return self._setup.text_of(path).removeprefix("\ufeff")
 
     @cached_property
     def _plugins(self) -> dict[str, Found]:
@@ -74,12 +67,17 @@ class DiskProject:
         if not all(path):
             return None
         folder = self._folder(importer, dots, path)
-        files = [*([folder.with_name(folder.name + SUFFIX)] if path else []), folder / f"__init__{SUFFIX}"]
+        files = [
+            *([folder.with_name(folder.name + PROGRAM_SUFFIX)] if path else []),
+            folder / f"__init__{PROGRAM_SUFFIX}",
+        ]
         file = next((real(file) for file in files if exists(file) or self._buffer(file) is not None), None)
         if not (file or real(folder)).is_relative_to(self.root):
             return Found("outside", str(file or folder), str(self.root))
         if file is None:
-            holds_modules = any(child.suffix == SUFFIX or is_folder(child) for child in _children(folder))
+            holds_modules = any(
+                child.suffix == PROGRAM_SUFFIX or is_folder(child) for child in _children(folder)
+            )
             return Found("package", str(real(folder))) if holds_modules else None
         try:
             return Found("source", str(file), self._text(file))
@@ -90,9 +88,9 @@ class DiskProject:
         folder = real(self._folder(importer, dots, path))
         names = [] if dots or path else list(self._plugins)
         for child in _children(folder) if folder.is_relative_to(self.root) else ():
-            is_module = child.suffix == SUFFIX and str(child) != importer and child.stem != "__init__"
+            is_module = child.suffix == PROGRAM_SUFFIX and str(child) != importer and child.stem != "__init__"
             if child.stem.isidentifier() and (
-                is_module or any(inner.suffix == SUFFIX for inner in _children(child))
+                is_module or any(inner.suffix == PROGRAM_SUFFIX for inner in _children(child))
             ):
                 names.append(child.stem)
         return names

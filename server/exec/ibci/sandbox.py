@@ -5,30 +5,26 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from ..paths import real
 from .faults import Fault
 from .stdlib.arguments import as_text
 
-_PLUGIN_FOLDERS = ("plugins", "ibci_modules", ".ibci/plugins")
-
-
-def _real(path: Path) -> Path:
-    # Not `Path.resolve`, which raises on a loop of links in some versions of Python.
-    return Path(os.path.realpath(path))
+PLUGIN_FOLDERS = ("plugins", "ibci_modules", ".ibci/plugins")
 
 
 class Sandbox:
     def __init__(self, entry_dir: Path, root: Path, is_protected: Callable[[Path], bool]) -> None:
         self.is_open = False
-        self._entry_dir = _real(entry_dir)
-        self._root = _real(root)
+        self._entry_dir = real(entry_dir)
+        self._root = real(root)
         self._is_protected = is_protected
 
     def path(self, text: object, writes: bool = False) -> Path:
         """The real path that a program's text names, if the program may use it."""
         try:
-            path = _real(self._entry_dir / as_text(text, "path"))
+            path = real(self._entry_dir / as_text(text, "path"))
             # `realpath` gives up at a loop, and leaves the links after it unresolved.
-            is_valid = "\0" not in str(path) and _real(path) == path
+            is_valid = "\0" not in str(path) and real(path) == path
         except (ValueError, OSError):
             is_valid = False
         if not is_valid:
@@ -59,7 +55,7 @@ class Sandbox:
         """Any folder may be some program's root. Only the folders that hold our own root are exempt."""
         steps = [step for step in (path, *path.parents) if not self._root.is_relative_to(step)]
         # Some file systems ignore case, and trailing dots and blanks.
-        if any(step.name.casefold().rstrip(". ") in _PLUGIN_FOLDERS for step in steps):
+        if any(step.name.casefold().rstrip(". ") in PLUGIN_FOLDERS for step in steps):
             return True
         roots = {self._root, *(step.parent for step in steps)}
         return any(path.is_relative_to(place) for root in roots for place in _plugin_places(root))
@@ -67,7 +63,7 @@ class Sandbox:
 
 def _plugin_places(root: Path) -> Iterator[Path]:
     """Where the root's plugins really are: a plugin folder, or one plugin, may be a link."""
-    for name in _PLUGIN_FOLDERS:
-        yield _real(root / name)
+    for name in PLUGIN_FOLDERS:
+        yield real(root / name)
         with suppress(OSError):
-            yield from [_real(plugin) for plugin in (root / name).iterdir()]
+            yield from [real(plugin) for plugin in (root / name).iterdir()]

@@ -3,33 +3,30 @@
 from __future__ import annotations
 
 import asyncio
-from collections.abc import Callable
 from contextlib import AsyncExitStack
 from dataclasses import dataclass, field
-from itertools import count
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ...analysis.diagnostics import did_you_mean
 from ...analysis.errors import Declined, IntentlyError
-from ..files import read_source
 from ..host import Host, Output
+from ..paths import real
 from ..threads import in_thread
 from ..trust import Gate
 from ..workflow import Invocation, Setup
+from .children import Children, Keep, Variables
 from .faults import Fault
 from .jobs import job_of
-from .journalling import Place, ProgramJournal
+from .journalling import ProgramJournal
 from .permissions import LEAVING, LEAVING_DEED, NETWORK, Permissions, plugin_deed
 from .process import ProgramFailed, Service, run_job
-from .project import real
 from .source import Source
+from .wire import Place
 
 if TYPE_CHECKING:
     from .model_service import Endpoint, ModelService, Replied
-
-MAX_DEPTH = 8
-MAX_CHILDREN = 32
 
 
 @dataclass
@@ -40,7 +37,7 @@ class _Family:
     closing: AsyncExitStack
     journal: ProgramJournal
     directory: Path
-    children: set[asyncio.Task[dict[str, object]]] = field(default_factory=set)
+    children: set[asyncio.Task[Variables]] = field(default_factory=set)
     """Those that are running."""
     _models: ModelService | None = None
 
@@ -61,7 +58,7 @@ class _Run:
         family: _Family,
         depth: int,
         journal: ProgramJournal,
-        keep: Callable[[str], None],
+        keep: Keep,
     ) -> None:
         self._source = source
         self._invocation = invocation
@@ -70,13 +67,10 @@ class _Run:
         self._host = family.host
         self._journal = journal
         self._keep = keep
-        self._printed: dict[str, list[str]] = {}
-        """By each child. It counts when the child is collected, so that a replay has the same order."""
         self._depth = depth
-        self._children: dict[str, asyncio.Task[dict[str, object]]] = {}
-        self._handles = count(1)
+        self._children = Children(family.children, depth, keep, journal.journal.room)
 
-    async def to_end(self) -> dict[str, object]:
+    async def to_end(self) -> Variables:
         permissions = self._permissions
         services: dict[str, Service] = {
             "permit": permissions.require,
@@ -84,13 +78,18 @@ class _Run:
             "permit_leaving": lambda: permissions.require(LEAVING_DEED, LEAVING),
             "permit_plugin": lambda path: permissions.require(plugin_deed(path)),
             "permit_root": lambda: permissions.require_to_read(self._source.project.root),
-            **{
-                service.__name__: service
-                for service in (
-                    *(self.warn, self.buffer, self.write_buffer, self.input, self.editor, self.deliver),
-                    *(self.pipeline, self.model, self.probe, self.spawn, self.collect, self._journal.recall),
-                )
-            },
+            "warn": self.warn,
+            "buffer": self.buffer,
+            "write_buffer": self.write_buffer,
+            "input": self.input,
+            "editor": self.editor,
+            "deliver": self.deliver,
+            "pipeline": self.pipeline,
+            "model": self.model,
+            "probe": self.probe,
+            "spawn": self.spawn,
+            "collect": self._children.collect,
+            "recall": self._journal.recall,
         }
         journal = self._journal.journal
         for key, module in self._source.program.modules.items():
@@ -105,16 +104,10 @@ class _Run:
                 self._host,
                 self._family.directory,
             )
-            for handle in list(self._children):
-                try:
-                    await self.collect(handle)
-                except Fault as fault:
-                    self._host.warn(f"A child that was never collected failed. {fault}")
+            await self._children.collect_the_rest(self._host.warn)
             return data
         finally:
-            for child in self._children.values():
-                child.cancel()
-            await asyncio.gather(*self._children.values(), return_exceptions=True)
+            await self._children.cancel()
 
     def output(self, text: str) -> None:
         self._keep(text)
@@ -203,66 +196,32 @@ class _Run:
     async def probe(self, question: str, endpoint: Endpoint | None, place: Place) -> tuple[str, str] | None:
         return await (await self._models(endpoint)).probe(question, endpoint, place)
 
-    def _child_source(self, path: Path, variables: dict[str, object]) -> Source:
-        buffer = self._host.buffer
-        setup = Setup(buffer, root=path.parent, variables=variables)
-        text = buffer(path)
-        source = Source(path, read_source(path) if text is None else text, setup)
+    def _child_source(self, path: Path, variables: Variables) -> Source:
+        setup = Setup(self._host.buffer, root=path.parent, variables=variables)
+        source = Source(path, setup.text_of(path), setup)
         source.require_no_errors()
         return source
 
     async def _child(
-        self, handle: str, path: Path, policy: set[str], variables: dict[str, object]
-    ) -> dict[str, object]:
+        self, path: Path, policy: set[str], variables: Variables, handle: str, keep: Keep
+    ) -> Variables:
         try:
             source = await in_thread(lambda: self._child_source(path, variables))
         except IntentlyError as error:
             raise ProgramFailed(str(error)) from None
         permissions = self._permissions.of_child(source.program, path, source.fingerprint(), policy)
-        printed, size = self._printed.setdefault(handle, []), 0
-
-        def keep(text: str) -> None:
-            nonlocal size
-            printed.extend([text] * (size <= self._journal.journal.room))
-            size += len(text)
-
         journal = self._journal.of_child(handle)
         run = _Run(source, Invocation(path.parent), permissions, self._family, self._depth + 1, journal, keep)
         return await run.to_end()
 
-    async def spawn(self, path: str, policy: set[str], variables: dict[str, object]) -> str:
-        running = self._family.children
-        if self._depth >= MAX_DEPTH:
-            raise Fault(f"Programs run one another more than {MAX_DEPTH} deep. Check that the chain ends.")
-        if len(running) >= MAX_CHILDREN:
-            raise Fault(f"{MAX_CHILDREN} children are running already. `collect` one first.")
-        handle = f"child-{next(self._handles)}"
-        child = self._children[handle] = asyncio.create_task(
-            self._child(handle, Path(path), policy, variables)
-        )
-        running.add(child)
-        child.add_done_callback(running.discard)
-        return handle
-
-    async def collect(self, handle: str) -> dict[str, object]:
-        if handle not in self._children:
-            raise Fault(f"No child has the handle `{handle}`, or it was collected already.")
-        child = self._children[handle]
-        await asyncio.wait([child])
-        del self._children[handle]
-        self._keep("".join(self._printed.pop(handle, ())))
-        try:
-            return child.result()
-        except ProgramFailed as failure:
-            raise Fault(str(failure)) from None
+    async def spawn(self, path: str, policy: set[str], variables: Variables) -> str:
+        return self._children.start(partial(self._child, Path(path), policy, variables))
 
 
 async def run_program(source: Source, invocation: Invocation, gate: Gate, host: Host) -> None:
     async with AsyncExitStack() as closing:
-        journal, permissions = (
-            ProgramJournal(invocation.journal),
-            Permissions(source.program, host, gate, gate),
-        )
+        journal = ProgramJournal(invocation.journal)
+        permissions = Permissions(source.program, host, gate, gate)
         family = _Family(host, closing, journal, invocation.directory)
         run = _Run(source, invocation, permissions, family, 0, journal, invocation.journal.keep_printed)
         await run.to_end()

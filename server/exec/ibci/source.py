@@ -9,9 +9,9 @@ from ...analysis.features import Surroundings
 from ...analysis.ibci.analysis import ProgramAnalysis
 from ...analysis.ibci.program import Program
 from ..config_file import error_lines
-from ..paths import is_file
+from ..paths import is_file, real
 from ..workflow import Setup
-from .project import project_of, real
+from .project import project_of
 
 
 class Source:

@@ -7,6 +7,10 @@ HEADER_BYTES = 4
 MAX_MESSAGE_BYTES = 250_000_000
 
 
+Place = tuple[str, int]
+"""A module's key, and a line in it."""
+
+
 class Job(TypedDict):
     """All that the process needs in order to run a program."""
 

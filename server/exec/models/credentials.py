@@ -8,9 +8,9 @@ from urllib.parse import SplitResult, quote, unquote
 
 from ...analysis.config.model import Node
 from ...analysis.config.providers import PROVIDERS
+from ...analysis.keys import KEY_VARIABLE
 from .provider import NodeError
 
-KEY_VARIABLE = re.compile(r"\$\{([A-Za-z_][A-Za-z0-9_]*)\}")
 _TELLING_LENGTH = 8
 """A piece of a secret this long is hidden too, as servers echo keys cut short or partly starred."""
 _HIDDEN = "‹hidden›"

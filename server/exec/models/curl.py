@@ -5,9 +5,9 @@ import shlex
 
 from ...analysis.config.model import Node
 from ...analysis.config.providers import PROVIDERS
+from ...analysis.keys import KEY_VARIABLE
 from . import ollama, openai_compatible
 from .address import base_url
-from .credentials import KEY_VARIABLE
 from .provider import ModelError, Request
 
 

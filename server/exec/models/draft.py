@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable
 
+from ...analysis.text import with_pairs_joined
 from .provider import Activity, Listener, Reply
 
 _REPORT_SECONDS = 1
@@ -42,8 +43,5 @@ class Draft:
 
     def reply(self) -> Reply:
         # JSON can put the two halves of an emoji into different events.
-        text, reasoning = (
-            "".join(pieces).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-            for pieces in (self._pieces, self._reasoning)
-        )
+        text, reasoning = (with_pairs_joined("".join(pieces)) for pieces in (self._pieces, self._reasoning))
         return Reply(text, self.finish_reason == "length", self.prompt_tokens, self.reply_tokens, reasoning)

@@ -1,6 +1,7 @@
 """The providers that speak OpenAI's chat API: `openai`, `deepseek`, `qwen`, `kimi` and `zhipu`."""
 
 from ...analysis.config.model import Node
+from ...analysis.images import IMAGE_TYPES
 from .address import base_url
 from .draft import Draft
 from .endpoint import Endpoint
@@ -13,7 +14,6 @@ _COUNT_TOKENS_ON_REQUEST = {"openai", "qwen"}
 _FILTERED = {"content_filter", "sensitive"}
 CHAT_PATH = "/chat/completions"
 _INTERRUPTED = {"insufficient_system_resource", "network_error", "aborted", "abort", "error"}
-_IMAGE_TYPES = {"/9j/": "jpeg", "R0lGOD": "gif", "UklGR": "webp", "Qk": "bmp"}
 
 
 class OpenAICompatibleProvider:
@@ -60,7 +60,7 @@ def body_of(node: Node, request: Request) -> Json:
 
 
 def _data_url(image: str) -> str:
-    kind = next((kind for start, kind in _IMAGE_TYPES.items() if image.startswith(start)), "png")
+    kind = next((kind for start, kind in IMAGE_TYPES.items() if image.startswith(start)), "png")
     return f"data:image/{kind};base64,{image}"
 
 

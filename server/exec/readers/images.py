@@ -8,6 +8,7 @@ import re
 from typing import TYPE_CHECKING
 
 from ...analysis.errors import IntentlyError
+from ...analysis.images import IMAGE_TYPES
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -18,8 +19,6 @@ _SIGNATURE = re.compile(
     rb"\x89PNG\r\n|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|BM....\0\0\0\0|II\*\0|MM\0\*|\0\0\x01\0|....ftypavi[fs]",
     re.DOTALL,
 )
-# A `vision` step finds the images in its prompt by these.
-_VISION_PREFIXES = ("iVBOR", "/9j/", "R0lGOD", "UklGR")
 _PNG_MODES = ("1", "L", "LA", "I;16", "P", "RGB", "RGBA")
 
 
@@ -42,7 +41,7 @@ def image_as_base64(data: bytes) -> str:
     """The bytes as they are if `vision` knows their format, else as a PNG."""
     image = decode_image(data)
     encoded = base64.b64encode(data).decode()
-    return encoded if encoded.startswith(_VISION_PREFIXES) else base64.b64encode(as_png(image)).decode()
+    return encoded if encoded.startswith(tuple(IMAGE_TYPES)) else base64.b64encode(as_png(image)).decode()
 
 
 def decode_image(data: bytes) -> Image:

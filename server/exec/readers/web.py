@@ -6,15 +6,15 @@ import asyncio
 import hashlib
 import mimetypes
 from pathlib import Path
-from typing import TYPE_CHECKING
+
+import httpx
 
 from ...analysis.errors import IntentlyError
+from .. import http_causes
 from ..credentials import without_credentials
+from ..network import client_for
 from .documents import HTML_EXTENSIONS
 from .folders import downloads_folder, partial_file
-
-if TYPE_CHECKING:
-    import httpx
 
 TIMEOUT_SECONDS = 60
 
@@ -26,8 +26,6 @@ _EXTENSIONS = {"application/xhtml+xml": ".xhtml", "image/webp": ".webp", "text/m
 
 
 async def download(url: str, max_bytes: int) -> Path:
-    import httpx
-
     digest = hashlib.md5(url.encode(errors="replace"), usedforsecurity=False).hexdigest()
     with partial_file("download") as partial:
         try:
@@ -38,8 +36,7 @@ async def download(url: str, max_bytes: int) -> Path:
         except (httpx.InvalidURL, UnicodeError):
             raise _failure(url, "the URL is not valid. Check its host and port") from None
         except httpx.HTTPError as error:
-            cause = str(error).rstrip(".") or "the connection broke"
-            raise _failure(url, f"{cause}. Check the URL and the network") from None
+            raise _failure(url, http_causes.of_error(error)) from None
         media_type = response.headers.get("content-type", "").partition(";")[0].strip().lower()
         extension = _EXTENSIONS.get(media_type) or mimetypes.guess_extension(media_type) or ".tmp"
         if response.charset_encoding and _is_text(media_type):
@@ -48,10 +45,6 @@ async def download(url: str, max_bytes: int) -> Path:
 
 
 async def _save(url: str, target: Path, max_bytes: int) -> httpx.Response:
-    import httpx
-
-    from ..network import client_for
-
     # Parsed here first, because the parser's complaint can quote a part of the password.
     address = httpx.URL(url)
     if not address.host or (address.port or 0) > 65535:
@@ -61,16 +54,14 @@ async def _save(url: str, target: Path, max_bytes: int) -> httpx.Response:
         client.stream("GET", address, headers={"User-Agent": _USER_AGENT}, follow_redirects=True) as response,
     ):
         if not response.is_success:
-            status = f"{response.status_code} {response.reason_phrase}".strip()
-            advice = "Try again later" if response.is_server_error else "Check the URL and your access to it"
-            raise _failure(url, f"the server answered {status}. {advice}")
+            raise _failure(url, http_causes.of_status(response))
         announced = response.headers.get("content-length", "")
         if announced.isdecimal() and int(announced) > max_bytes:
-            raise _too_large(url, max_bytes)
+            raise _failure(url, http_causes.of_size(max_bytes))
         with target.open("wb") as file:
             async for chunk in response.aiter_bytes():
                 if file.tell() + len(chunk) > max_bytes:
-                    raise _too_large(url, max_bytes)
+                    raise _failure(url, http_causes.of_size(max_bytes))
                 file.write(chunk)
     return response
 
@@ -89,11 +80,6 @@ def _recode(file: Path, charset: str, is_html: bool) -> None:
     text, _ = webencodings.decode(file.read_bytes(), encoding)
     # A page's <meta> may still name the old charset, and only a BOM outranks it.
     file.write_bytes(text.encode("utf-8-sig" if is_html else "utf-8"))
-
-
-def _too_large(url: str, max_bytes: int) -> IntentlyError:
-    limit = f"{max_bytes / 10**6:,g} MB"
-    return _failure(url, f"it is larger than {limit}. Raise INTENTLY_MAX_DOWNLOAD_MB to allow it")
 
 
 def _failure(url: str, cause: str) -> IntentlyError:

@@ -12,11 +12,12 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from ...analysis.config.model import Config
 from ...analysis.errors import Declined, IntentlyError, UsageError
+from ...analysis.keys import MARK
 from ...analysis.text import LineIndex, shorten
 from ..models.provider import Request, Requests
 from ..trust import NeedsApproval
 from .records import Kind, Record, Site
-from .secrets import MARK, Secrets
+from .secrets import Secrets
 
 if TYPE_CHECKING:
     from ..models.cluster import Answer, Cluster
@@ -90,14 +91,16 @@ class Journal:
         return Site(name, run, file, line, self.secrets.hidden(text.strip())[:_LINE_CHARACTERS])
 
     def _has_room(self, share: str, size: int) -> bool:
-        fits = self._used[share] + size <= self.room
-        self._used[share] += size * fits
-        self.omitted += not fits
-        return fits
+        if self._used[share] + size > self.room:
+            self.omitted += 1
+            return False
+        self._used[share] += size
+        return True
 
     def keep(self, record: Record) -> Record:
         """What is later written into the record is kept too."""
-        self.calls += record.kind == "model" and not record.is_reused
+        if record.kind == "model" and not record.is_reused:
+            self.calls += 1
         self.tokens += (record.prompt_tokens or 0) + (record.reply_tokens or 0)
         record.start = max(self.elapsed - record.seconds, 0)
         # A value is most often the answer once more.
@@ -182,8 +185,8 @@ class Journal:
         from ..models.cluster import CutShort, ItemFailed
         from ..models.provider import ModelError
 
-        def blank(index: int) -> Record:
-            return Record("model", site, asked_of(requests.at(index)), position=position(index))
+        def blank(index: int, request: Request) -> Record:
+            return Record("model", site, asked_of(request), position=position(index))
 
         def accepted(index: int, record: Record) -> T:
             try:
@@ -197,10 +200,11 @@ class Journal:
         rejected: list[Record] = []
         for index in range(requests.count) if self._earlier or self.is_replay else ():
             try:
-                if self.recall(record := blank(index)):
+                request = requests.at(index)
+                if self.recall(record := blank(index, request)):
                     if record.error is not None:
                         raise (CutShort if CutShort.SIGN in record.error else ModelError)(record.error)
-                    await self.try_out(cluster, record, requests.at(index))
+                    await self.try_out(cluster, record, request)
                     results[index] = accepted(index, record)
             except IntentlyError as error:
                 raise ItemFailed(index, error) from None
@@ -209,12 +213,14 @@ class Journal:
             fresh = await cluster.complete(
                 site.run,
                 Requests(len(left), lambda at: requests.at(left[at])),
-                lambda at, answer: accepted(left[at], answered(blank(left[at]), answer)),
+                lambda at, answer: accepted(
+                    left[at], answered(blank(left[at], requests.at(left[at])), answer)
+                ),
             )
         except ItemFailed as failure:
             index = left[failure.index]
             if not rejected and isinstance(failure.cause, ModelError):
-                record = self.keep(replace(blank(index), retries=list(failure.retries)))
+                record = self.keep(replace(blank(index, requests.at(index)), retries=list(failure.retries)))
                 self.keep_failed(record, str(failure.cause))
             raise ItemFailed(index, failure.cause) from None
         results.update(zip(left, fresh, strict=True))

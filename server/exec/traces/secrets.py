@@ -6,18 +6,17 @@ from typing import Any
 from urllib.parse import unquote
 
 from ...analysis.config.model import Config
+from ...analysis.keys import KEY_SHAPE, KEY_VARIABLE, MARK
 from ...analysis.text import well_formed
 
-MARK = "‹a key›"
 # A shorter one is a stand-in, such as `ollama`, or may be an ordinary word.
 _LEAST_LENGTH = 8
 _TELLING_NAME = re.compile(
     r"(?:^|[_-])(?:(?:api)?key|token|secret|passw(?:or)?d|authorization|cookie)$", re.I
 )
-_VARIABLE = re.compile(r"\$\{(\w+)\}")
 _PASSWORD_IN_URL = re.compile(r"://[^/\s:@]*:([^/\s@]+)@")
 _SHAPES = re.compile(
-    r"(\b)sk-(?=[\w-]{0,200}\d)[\w-]{20,}"
+    rf"(\b){KEY_SHAPE}"
     r"|(://[^/\s:@]*:)[^/\s@]+(?=@)"
     r"|([?&][\w-]{0,30}(?:key|token|secret|password|signature)=)[\w%.~+/=-]{8,}",
     re.ASCII,
@@ -68,7 +67,7 @@ class Secrets:
         )
         for node in config.nodes:
             key = (node.api_key or "").strip()
-            self.add(os.environ.get(named[1], "") if (named := _VARIABLE.fullmatch(key)) else key)
+            self.add(os.environ.get(named[1], "") if (named := KEY_VARIABLE.fullmatch(key)) else key)
             self.add(*map(unquote, _PASSWORD_IN_URL.findall(node.host or "")))
 
     def add(self, *secrets: str) -> None:

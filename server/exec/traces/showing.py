@@ -29,12 +29,13 @@ def headline(summary: Summary) -> str:
 
 
 def _facts(record: Record) -> list[str]:
+    duration = f"{record.seconds:.2f}s" if record.kind in ("model", "command") else ""
     has_tokens = record.prompt_tokens is not None and record.reply_tokens is not None
     return [
         record.position,
         record.node or "",
         f"{record.prompt_tokens:,} + {record.reply_tokens:,} tokens" if has_tokens else "",
-        "reused" if record.is_reused else f"{record.seconds:.2f}s" * (record.kind in ("model", "command")),
+        "reused" if record.is_reused else duration,
     ]
 
 
@@ -76,8 +77,11 @@ def as_text(trace: Trace) -> str:
     parts = [f"{headline(summary)}\n", *map(_record_as_text, trace.records)]
     if trace.omitted:
         parts.append("(The run was too large to keep whole.)\n")
-    parts += [f"=== result\n{trace.result.removesuffix(chr(10))}\n"] if trace.result else []
-    return "\n".join([*parts, *([f"=== error\n{summary.error}\n"] if summary.error else [])])
+    if trace.result:
+        parts.append("=== result\n" + trace.result.removesuffix("\n") + "\n")
+    if summary.error:
+        parts.append(f"=== error\n{summary.error}\n")
+    return "\n".join(parts)
 
 
 def as_markdown(record: Record, summary: Summary, is_stale: bool) -> str:

@@ -11,9 +11,11 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from ...analysis.errors import Declined, IntentlyError
+from ...analysis.keys import MARK
 from ..config_file import config_or_problem
+from ..entry import Entry
 from ..host import Host
-from ..library import Entry, Library
+from ..library import Library
 from ..paths import is_file
 from ..settings import keeps_traces
 from ..trust import Gate
@@ -21,7 +23,7 @@ from ..workflow import EditorState, Invocation, Setup
 from . import store
 from .journal import Journal
 from .records import Record, Site, Status, Summary, Target, Trace, fingerprint
-from .secrets import MARK, Secrets, holds_mark
+from .secrets import Secrets, holds_mark
 
 TRACE_ROOM = 2_000_000
 CASE_ROOM = 10_000_000
@@ -61,9 +63,24 @@ def _setup_data(setup: Setup) -> dict[str, Any]:
     return {name: value for name, value in data.items() if value}
 
 
+def _stored_setup(data: dict[str, Any], setup: Setup) -> Setup:
+    return replace(
+        setup,
+        root=Path(data["root"]) if data.get("root") else None,
+        variables=data.get("auto", {}),
+        plugin_files=[Path(plugin) for plugin in data.get("plugins", ())],
+        has_plugin_folders=not data.get("no_sniff"),
+    )
+
+
 def _editor_data(editor: EditorState) -> dict[str, Any]:
     """Less the texts: the selection is the query, and what a program reads of the rest is recorded."""
     return {"file": editor.file and str(editor.file), "project": editor.project and str(editor.project)}
+
+
+def _stored_editor(data: dict[str, Any], selection: str, directory: Path, library: Library) -> EditorState:
+    file, project = (Path(data[name]) if data.get(name) else None for name in ("file", "project"))
+    return EditorState(selection, 1, file, project, directory, library.text_of(file) if file else "")
 
 
 @dataclass
@@ -84,14 +101,8 @@ class Run:
     @classmethod
     def of(cls, target: Target, library: Library) -> "Run":
         """Today's source on a stored input. A file that is not the user's own counts as a stranger's."""
-        setup, path, directory = target.setup, Path(target.file), Path(target.directory)
-        library.setup = replace(
-            library.setup,
-            root=Path(setup["root"]) if setup.get("root") else None,
-            variables=setup.get("auto", {}),
-            plugin_files=[Path(plugin) for plugin in setup.get("plugins", ())],
-            has_plugin_folders=not setup.get("no_sniff"),
-        )
+        path, directory = Path(target.file), Path(target.directory)
+        library = library.with_setup(_stored_setup(target.setup, library.setup))
         if target.is_named:
             entry = library.titled(target.title)
         elif not is_file(path):
@@ -100,10 +111,7 @@ class Run:
             entry = library.opened(path)
         editor = None
         if target.editor is not None:
-            file, project = (
-                target.editor.get(name) and Path(target.editor[name]) for name in ("file", "project")
-            )
-            editor = EditorState(target.query or "", 1, file, project, directory, library.text_of(file))
+            editor = _stored_editor(target.editor, target.query or "", directory, library)
         return cls(
             entry,
             Invocation(directory, target.query, target.args, editor, target.samples),
@@ -129,7 +137,8 @@ class Run:
         ):
             raise IntentlyError(f"Its input holds {MARK}, where a key was not stored. Give the input afresh.")
         is_kept = self.is_kept and keeps_traces()
-        room = CASE_ROOM if self.is_for_a_case else TRACE_ROOM * is_kept
+        trace_room = TRACE_ROOM if is_kept else 0
+        room = CASE_ROOM if self.is_for_a_case else trace_room
         usable = (one for one in self.reused if one.kind == "model" and one.error is None)
         journal = Journal(room, usable, config_or_problem()[0])
         status: Status = "failed"
@@ -153,6 +162,21 @@ class Run:
                     host.warn(f"The trace could not be saved in {store.traces_folder()}: {fault.strerror}.")
         return result
 
+    def _target(self, query: str | None) -> Target:
+        entry, invocation = self.entry, self.invocation
+        return Target(
+            title=entry.title,
+            file=self._file,
+            is_named=entry.shelf.origin in ("user", "group", "starter"),
+            directory=str(invocation.directory),
+            query=query,
+            args=dict(invocation.args),
+            editor=_editor_data(invocation.editor) if invocation.editor else None,
+            setup=_setup_data(entry.setup),
+            step=self.step,
+            samples=dict(invocation.samples),
+        )
+
     def _trace(self, journal: Journal, started: int, status: Status, error: str | None, result: str) -> Trace:
         entry, invocation = self.entry, self.invocation
         journal.keep_printed(result)
@@ -164,34 +188,24 @@ class Run:
         if query and len(query) > journal.room:
             query, journal.omitted = None, journal.omitted + 1
         when = datetime.fromtimestamp(started / 1e9, UTC).isoformat(timespec="seconds")
+        summary = Summary(
+            id=f"{started // 1_000_000}-{os.getpid()}",
+            title=entry.title,
+            file=self._file,
+            started=when,
+            seconds=journal.elapsed,
+            status=status,
+            error=error,
+            calls=journal.calls,
+            tokens=journal.tokens,
+        )
         trace = Trace(
-            Summary(
-                f"{started // 1_000_000}-{os.getpid()}",
-                entry.title,
-                self._file,
-                when,
-                journal.elapsed,
-                status,
-                error,
-                journal.calls,
-                journal.tokens,
-            ),
-            Target(
-                entry.title,
-                self._file,
-                entry.shelf.origin in ("user", "group", "starter"),
-                str(invocation.directory),
-                query,
-                dict(invocation.args),
-                _editor_data(invocation.editor) if invocation.editor else None,
-                _setup_data(entry.setup),
-                self.step,
-                dict(invocation.samples),
-            ),
-            "".join(journal.printed),
-            sorted(journal.records, key=lambda record: record.start),
-            journal.omitted,
-            {file: fingerprint(text) for file, text in journal.sources.items()},
-            journal.failure if status == "failed" else None,
+            summary=summary,
+            target=self._target(query),
+            result="".join(journal.printed),
+            records=sorted(journal.records, key=lambda record: record.start),
+            omitted=journal.omitted,
+            sources={file: fingerprint(text) for file, text in journal.sources.items()},
+            failure=journal.failure if status == "failed" else None,
         )
         return _without_keys(trace, journal.secrets)

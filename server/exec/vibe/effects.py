@@ -3,7 +3,7 @@
 import base64
 
 from ...analysis.fences import unfenced
-from ...analysis.text import quoted, trim
+from ...analysis.text import is_web_address, quoted, trim
 from ...analysis.vibe.evaluation import Effect
 from ...analysis.vibe.values import UNIT_SEPARATOR, StepError, Value, as_text, items_of
 from ..credentials import without_credentials
@@ -13,7 +13,7 @@ from ..readers.images import is_base64_image
 from ..settings import max_download_bytes
 from ..threads import in_thread
 from ..trust import Gate
-from .local_reads import LocalReads, is_url
+from .local_reads import LocalReads
 
 WRITERS = ("file", "clipboard_text", "clipboard_image")
 
@@ -36,7 +36,7 @@ class Effects:
         match effect.operator.name:
             case "fetch":
                 paths = [
-                    await downloaded(item, self._gate) if is_url(item) else self._reads.fetched(item)
+                    await downloaded(item, self._gate) if is_web_address(item) else self._reads.fetched(item)
                     for item in items_of(value)
                 ]
                 return paths[0] if isinstance(value, str) else tuple(paths)

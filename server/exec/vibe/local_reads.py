@@ -5,22 +5,14 @@ from collections.abc import Callable
 from pathlib import Path
 
 from ...analysis.errors import IntentlyError
-from ...analysis.text import quoted
+from ...analysis.text import is_web_address, quoted
 from ...analysis.vibe.evaluation import Effect
 from ...analysis.vibe.operators.inspect import verdicts
-from ...analysis.vibe.values import StepError, Value, items_of
+from ...analysis.vibe.values import StepError, Value, each_of, items_of
 from ..paths import exists, is_file, is_folder, resolve
 from ..readers.documents import read_text
 from ..readers.images import is_base64_image
 from ..trust import Gate, NeedsApproval
-
-
-def is_url(text: str) -> bool:
-    return text.startswith(("http://", "https://"))
-
-
-def _each(value: Value, change: Callable[[str], str]) -> Value:
-    return change(value) if isinstance(value, str) else tuple(map(change, value))
 
 
 class LocalReads:
@@ -38,11 +30,11 @@ class LocalReads:
             case "is":
                 return verdicts(value, arguments, self._exists)
             case "resolve":
-                return _each(value, lambda item: self._resolved(item, arguments.first))
-            case "fetch" if not any(map(is_url, items_of(value))):
-                return _each(value, self.fetched)
+                return each_of(value, lambda item: self._resolved(item, arguments.first))
+            case "fetch" if not any(map(is_web_address, items_of(value))):
+                return each_of(value, self.fetched)
             case "text":
-                return _each(value, self._text)
+                return each_of(value, self._text)
             case "scan":
                 return tuple(path for item in items_of(value) for path in self._scan(item))
             case "ast":
@@ -88,7 +80,7 @@ class LocalReads:
             from ..readers.pages import render_html
 
             return render_html(item)
-        if is_url(item):
+        if is_web_address(item):
             raise StepError("`text` reads files, but got a URL. Put `fetch` before it.")
         if self._resolved(item, "dir"):
             raise StepError(f"`text` reads files, but {quoted(item)} is a folder. Put `scan` before it.")

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ...analysis.config.model import Config
 from ...analysis.errors import IntentlyError
-from ...analysis.text import quoted, trim
+from ...analysis.text import is_web_address, quoted, trim
 from ...analysis.vibe.inputs import first_line
 from ..host import Host
 from ..paths import exists, is_folder, path_of_uri, resolve
@@ -13,7 +13,7 @@ from ..readers.images import image_as_base64, is_base64_image
 from ..threads import in_thread
 from ..trust import Gate
 from .effects import downloaded
-from .local_reads import LocalReads, is_url
+from .local_reads import LocalReads
 
 PROJECT_MARKERS = (".git", ".hg", "Cargo.toml", "package.json", "go.mod", "pom.xml", "build.gradle", ".idea")
 # No tokenizer's table can be had offline. This is about what cl100k makes of prose and code.
@@ -56,7 +56,7 @@ def local_query_tag(name: str, query: str, reads: LocalReads) -> str | None:
             return str(next(filter(None, map(reads.file_at, path_lines(query))), ""))
         case "query_project_path":
             return _project_around(query, reads.directory)
-        case "query_image" if not is_url(trim(query)):
+        case "query_image" if not is_web_address(trim(query)):
             return _image(trim(query), reads)
     return None
 

@@ -73,13 +73,8 @@ class StepRun:
 
     async def _confirm(self, text: str) -> None:
         name = self._step.name
-        deed = (
-            "Run this command"
-            if self._step.run == "cmd"
-            else "Send this prompt"
-            if self._step.is_model
-            else "Go on with this"
-        )
+        deeds = {"cmd": "Run this command", "value": "Go on with this"}
+        deed = deeds.get(self._step.run, "Send this prompt")
         try:
             is_confirmed = await self._host.confirm(Question("step", name, f"{deed} (step `{name}`)?", text))
         except NobodyToAsk:

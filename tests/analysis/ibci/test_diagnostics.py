@@ -61,3 +61,19 @@ def test_an_unknown_pipeline_is_a_warning(tmp_path):
     check_diagnostics(
         text, "warning unknown-pipeline: Did you mean `grammar`", path=tmp_path / "a.ibci", pipelines=known
     )
+
+
+@pytest.mark.parametrize(
+    ("body", "can_run_off"),
+    [
+        ("if a > 0:\n        return 1", True),
+        ("if a > 0:\n        return 1\n    else:\n        return 2", False),
+        ("while True:\n        if a > 0:\n            break\n        return 1", True),
+        ("while True:\n        for int b in [1]:\n            break\n        return 1", False),
+    ],
+)
+def test_a_function_that_can_end_without_its_result_is_marked(body, can_run_off):
+    if can_run_off:
+        check_diagnostics(f"func «f»(int a) -> int:\n    {body}\n", "warning SEM_025")
+    else:
+        check_diagnostics(f"func f(int a) -> int:\n    {body}\n")

@@ -66,3 +66,8 @@ def test_a_preview_holds_no_key():
     assert key not in hover(
         f'str key = "{key}"\nai.set_config("http://localhost:1", key, "m")\n@~ <CURSOR>a ~'
     )
+
+
+def test_a_word_that_merely_holds_a_keys_prefix_is_previewed_whole():
+    name = "task-2024-quarterly-report-final-draft"
+    assert name in hover(f"str s = @~ <CURSOR>Summarise {name} ~")

@@ -51,7 +51,9 @@ def fixed_type(declared: Type, value: Type) -> Type:
         return declared
     if isinstance(value, Function):
         return replace(value, origin=None, is_silent=False)
-    return UNKNOWN if value == VOID else ANY if value == NONE else value
+    if value == VOID:
+        return UNKNOWN
+    return ANY if value == NONE else value
 
 
 def parts_of(whole: Type, count: int) -> list[Type]:

@@ -4,6 +4,7 @@ import json
 import re
 
 from ...diagnostics import did_you_mean
+from ...keys import KEY_SHAPE, SECRET_ARGUMENTS
 from ...text import Span, counted
 from ..codes import IbciCode
 from ..syntax import nodes as n
@@ -13,10 +14,9 @@ from .context import Context
 from .members import automatic_fields, function_of
 
 _MODEL_VERBS = ("call", "complete", "generate", "execute", "run", "invoke", "ask")
-_SECRET_POSITIONS = {"ai.set_config": 1, "net.set_bearer_token": 0, "net.set_basic_auth": 1}
 _LIKE_A_KEY = re.compile(r"(?=.*[0-9])(?=.*[A-Za-z])[A-Za-z0-9_.\-]{20,}|sk-[A-Za-z0-9_\-]{8,}")
 _PLACEHOLDER = re.compile(r"your|xxxx|example|dummy|placeholder|here", re.IGNORECASE)
-_KEY_ANYWHERE = re.compile(r"sk-(?=.*[0-9])[A-Za-z0-9_\-]{20,}")
+_KEY = re.compile(KEY_SHAPE, re.ASCII)
 _KEY_ADVICE = (
     "This looks like a key, and anyone who gets the file gets it too. "
     "Put `api_key: ${NAME}` in config.yaml and leave out `ai.set_config`, "
@@ -30,7 +30,7 @@ def builtin_name(function: Function | None) -> str:
 
 
 def is_key(text: str) -> bool:
-    return _KEY_ANYWHERE.fullmatch(text) is not None and not _PLACEHOLDER.search(text)
+    return _KEY.fullmatch(text) is not None and not _PLACEHOLDER.search(text)
 
 
 def check_text_for_key(context: Context, constant: n.Constant) -> None:
@@ -39,7 +39,7 @@ def check_text_for_key(context: Context, constant: n.Constant) -> None:
 
 
 def _check_secret(context: Context, call: n.Call, name: str) -> None:
-    for secret in call.arguments[_SECRET_POSITIONS[name] :][:1]:
+    for secret in call.arguments[SECRET_ARGUMENTS[name] :][:1]:
         text = secret.value if isinstance(secret, n.Constant) and isinstance(secret.value, str) else ""
         if _LIKE_A_KEY.fullmatch(text) and not _PLACEHOLDER.search(text) and not is_key(text):
             context.report(IbciCode.KEY_IN_SOURCE, secret, _KEY_ADVICE)
@@ -89,7 +89,7 @@ def type_of_call(context: Context, call: n.Call, callee: Type, arguments: list[T
     if variable and variable.owner and variable.symbol.kind == "function" and function.kind == "llm":
         message = "An llm function inside a function cannot be called. Move it to the top level."
         context.report(IbciCode.SEM_001, call.callee, message)
-    if name in _SECRET_POSITIONS:
+    if name in SECRET_ARGUMENTS:
         _check_secret(context, call, name)
     if name == "pipeline.run":
         _check_pipeline(context, call)

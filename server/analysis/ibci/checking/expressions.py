@@ -91,7 +91,9 @@ def _infer(context: Context, node: n.Expression, target: Type | None, in_prompt:
         case n.Conditional():
             condition(context, node.test)
             then, otherwise = infer(context, node.then), infer(context, node.otherwise)
-            return UNKNOWN if UNKNOWN in (then, otherwise) else then if then == otherwise else ANY
+            if UNKNOWN in (then, otherwise):
+                return UNKNOWN
+            return then if then == otherwise else ANY
         case n.ListOf():
             return Builtin("list", tuple([infer(context, item) for item in node.items][:1]))
         case n.TupleOf():
@@ -265,12 +267,8 @@ def loop_item(context: Context, subject: n.Expression) -> Type:
             IbciCode.LATER_DIALECT, subject, later_dialect.message("A loop over an enum", "List its members.")
         )
     else:
-        advice = (
-            " Write `range(…)`."
-            if type_ == INT
-            else " Give its class an `__iter__` method."
-            if isinstance(type_, Instance)
-            else ""
-        )
+        advice = " Write `range(…)`." if type_ == INT else ""
+        if isinstance(type_, Instance):
+            advice = " Give its class an `__iter__` method."
         context.report(IbciCode.SEM_003, subject, f"A loop cannot go over a value of type `{type_}`.{advice}")
     return UNKNOWN

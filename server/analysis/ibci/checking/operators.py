@@ -35,7 +35,9 @@ def method_result(view: View, owner: Instance, name: str) -> Type | None:
 
 
 def _dynamic(*operands: Type) -> Type | None:
-    return UNKNOWN if UNKNOWN in operands else ANY if any(map(is_dynamic, operands)) else None
+    if UNKNOWN in operands:
+        return UNKNOWN
+    return ANY if any(map(is_dynamic, operands)) else None
 
 
 def binary_result(view: View, left: Type, operator: str, right: Type) -> Type | None:

@@ -11,8 +11,9 @@ from ..syntax.chunks import Chunk
 from ..types import ANY, AUTO, EXCEPTION, NONE, UNKNOWN, VOID, ClassOf, Symbol, Type, is_dynamic, name_of
 from .assignability import is_assignable, mismatch_advice
 from .assignments import check_assignment, check_declaration, check_update, parts_of
+from .classes import check_class
 from .context import Context, Facts
-from .definitions import check_class, check_function
+from .definitions import check_function
 from .expressions import check_template, condition, infer, loop_item
 from .names import type_of_name
 from .type_names import resolve
@@ -194,6 +195,14 @@ def _check_loop_body(context: Context, body: list[n.Statement]) -> None:
     context.scope.loop_depth -= 1
 
 
+def _caught_type(named: Type) -> Type:
+    if isinstance(named, ClassOf):
+        return named.instance
+    if name_of(named) == "tuple":
+        return EXCEPTION
+    return UNKNOWN if named == UNKNOWN else ANY
+
+
 def _check_handler(context: Context, name: n.Name, type_: Type, body: list[n.Statement]) -> None:
     """A declared variable has the exception's type only in the handler."""
     existing = context.own_variable(name.text)
@@ -214,12 +223,11 @@ def _check_clause(context: Context, clause: n.Clause) -> bool:
     elif clause.value:
         caught = infer(context, clause.value)
         if clause.name:
-            otherwise = EXCEPTION if name_of(caught) == "tuple" else UNKNOWN if caught == UNKNOWN else ANY
-            type_ = caught.instance if isinstance(caught, ClassOf) else otherwise
-            _check_handler(context, clause.name, type_, clause.body)
+            _check_handler(context, clause.name, _caught_type(caught), clause.body)
             return False
     is_fallible = context.fallible_count > before
-    (_check_loop_body if clause.keyword == "while" else _check_block)(context, clause.body)
+    check = _check_loop_body if clause.keyword == "while" else _check_block
+    check(context, clause.body)
     return is_fallible
 
 
@@ -236,10 +244,8 @@ def _check_protected(context: Context, node: n.Protected) -> None:
             if is_compound
             else "Put it right after the model call."
         )
-        message = (
-            f"The statement before this handler has no model call {'in its header ' * is_compound}that "
-            f"could fail. {advice}"
-        )
+        where = " in its header" if is_compound else ""
+        message = f"The statement before this handler has no model call{where} that could fail. {advice}"
         context.report(IbciCode.SEM_050, handler.keyword_span, message)
     context.scope.handlers.append(handler)
     check_body(context, handler.body)

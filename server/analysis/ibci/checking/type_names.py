@@ -168,10 +168,7 @@ def class_info_of(context: Context, definition: n.Class, path: str) -> ClassInfo
         context.report(
             IbciCode.SEM_001, definition.parent, f"`{parent}` is no class, and cannot be a base class."
         )
-    statements = (
-        statement.statement if isinstance(statement, n.Protected) else statement
-        for statement in definition.body
-    )
+    statements = (n.unprotected(statement) for statement in definition.body)
     members = tuple(member for statement in statements for member in _members(context, statement, path))
     starts = [definition.start, *(statement.start for statement in definition.body)]
     is_damaged = any(line.touches(start) for line in context.chunk.broken for start in starts)

@@ -99,7 +99,7 @@ class BlockBuilder:
             else:
                 block.append(statement)
         for statement in block:
-            inner = statement.statement if isinstance(statement, n.Protected) else statement
+            inner = n.unprotected(statement)
             if isinstance(inner, n.Try) and len(inner.clauses) == 1:
                 self._fault(
                     IbciCode.PAR_001, inner.clauses[0].keyword_span, "`try` needs an `except` or a `finally`."

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from ...diagnostics import Diagnostic
-from ...text import Span
+from ...text import Span, line_around
 from .ambiguities import IsType
 from .blocks import BlockBuilder, ParsedLine
 from .lexer import BLANK_LINES, LONE_DOLLAR, Line, LineLexer
@@ -97,7 +97,7 @@ def _parse(text: str, base: int, is_type: IsType) -> Chunk:
 
 
 def _first_line(text: str, at: int) -> str:
-    return text[at : text.find("\n", at) % (len(text) + 1)]
+    return text[at : line_around(text, at).end]
 
 
 def _still_holds(chunk: Chunk, text: str, at: int, is_type: IsType) -> bool:

@@ -356,6 +356,11 @@ class Broken(Statement):
     body: list[Statement]
 
 
+def unprotected(statement: Statement) -> Statement:
+    """Without the `llmexcept` that may follow it."""
+    return statement.statement if isinstance(statement, Protected) else statement
+
+
 def blocks_of(statement: Statement) -> list[list[Statement]]:
     """The nested blocks that share the statement's scope."""
     if isinstance(statement, For | Clause | Broken):

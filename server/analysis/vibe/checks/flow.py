@@ -2,7 +2,6 @@
 
 from ...diagnostics import Report
 from ...text import Span
-from ..chain import NAME_IN_BRACES
 from ..codes import VibeCode
 from ..inputs import query_candidates
 from ..model import Candidate, Pipeline, Step
@@ -25,12 +24,7 @@ def check_flow(pipeline: Pipeline, report: Report) -> None:
 
 
 def _mention(step: Step, tag: str) -> Span:
-    scalars = [*(candidate.data for candidate in step.candidates), step.off.data if step.off else None]
-    spans = [scalar.span_of() for scalar in scalars if scalar and scalar.value == tag]
-    for chain in step.chains():
-        matches = NAME_IN_BRACES.finditer(chain.scalar.value)
-        spans += [chain.scalar.span_of(*found.span(1)) for found in matches if found[1] == tag]
-    return spans[0]
+    return next(span for name, span in step.named_inputs() if name == tag)
 
 
 def _check_unread_steps(pipeline: Pipeline, report: Report) -> None:

@@ -95,7 +95,7 @@ def _check_guard(guard: Chain, kind: _Kind, report: Report) -> None:
 def _check_candidate(step: Step, candidate: Candidate, kind: _Kind, report: Report) -> None:
     if candidate.when:
         _check_guard(candidate.when, kind, report)
-    for link in candidate.mods.links if candidate.mods else ():
+    for link in candidate.links:
         assert candidate.mods
         _check_link(candidate.mods, link, kind, report)
         kind = _after(link, kind)

@@ -191,8 +191,7 @@ def _check_off_data(step: Step, data: Scalar, known: _Known, report: Report) -> 
 
 def _check_argument_tags(step: Step, chain: Chain, known: _Known, report: Report) -> None:
     candidates = {candidate.name.value: candidate for candidate in step.candidates}
-    for found in NAME_IN_BRACES.finditer(chain.scalar.value):
-        word, span = found[1], chain.scalar.span_of(*found.span(1))
+    for word, span in chain.braced_names():
         if word == step.name:
             report.add(VibeCode.CYCLE, span, f"`{step.name}` reads its own result. Name another tag.")
         elif word in known:

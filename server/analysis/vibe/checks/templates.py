@@ -131,7 +131,7 @@ def _check_closing_braces(step: Step, report: Report) -> None:
 
 def _check_command(step: Step, report: Report) -> None:
     for placeholder, context in placeholder_contexts(step.template).items():
-        span = step.action.span_of(placeholder.span.start, placeholder.span.end)
+        span = step.where(placeholder)
         if context.danger:
             danger = context.danger.replace("{name}", f"{{{placeholder.name}}}")
             report.add(

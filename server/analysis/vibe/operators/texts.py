@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable
 
 from ...text import WHITE_SPACE, trim
-from ..values import StepError, Value, check_size, collapsed, items_of
+from ..values import StepError, Value, check_size, collapsed, each_of, items_of
 from .declaration import Arguments, Example, Operator, Parameter
 from .formats import FORMATS, reformat
 
@@ -13,12 +13,7 @@ _WRAPPERS = re.compile(r'```[^\n]*\n(.*)```|~~~[^\n]*\n(.*)~~~|`([^`\n][^\n]*)(?
 
 
 def _each(change: Callable[[str, Arguments], str]) -> Callable[[Value, Arguments], Value]:
-    def apply(value: Value, arguments: Arguments) -> Value:
-        if isinstance(value, str):
-            return change(value, arguments)
-        return tuple(change(item, arguments) for item in value)
-
-    return apply
+    return lambda value, arguments: each_of(value, lambda item: change(item, arguments))
 
 
 def _trim(value: Value, arguments: Arguments) -> Value:

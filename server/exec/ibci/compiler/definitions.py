@@ -51,13 +51,10 @@ def _function(
     names = [unit.local_name(node, each.name.text) for each in parameters]
     receiver = [unit.local_name(node, "self")] if owner else []
     with unit.inside(Frame(node, (owner, receiver[0]) if owner else unit.frame.receiver)) as frame:
-        body = (
-            _model_call(unit, node)
-            if isinstance(node, n.Llm)
-            else block(unit, node.body)
-            if isinstance(node, n.Func)
-            else []
-        )
+        if isinstance(node, n.Llm):
+            body = _model_call(unit, node)
+        else:
+            body = block(unit, node.body) if isinstance(node, n.Func) else []
     contexts = [
         variable(name) for name, each in zip(names, parameters, strict=True) if _may_be_context(unit, each)
     ]
@@ -104,7 +101,7 @@ def define_class(unit: Unit, node: n.Class, block: CompileBlock) -> Block:
     fields: dict[str, ast.expr] = {}
     methods: dict[str, ast.expr] = {}
     for statement in node.body:
-        member = statement.statement if isinstance(statement, n.Protected) else statement
+        member = n.unprotected(statement)
         fields |= {PREFIX + name: default for name, default in _fields(unit, member).items()}
         if isinstance(member, n.Definition):
             title, definition = _function(unit, member, type_, block)

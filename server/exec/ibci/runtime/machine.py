@@ -13,26 +13,26 @@ from ....analysis.ibci.catalogue.modules import MODULES
 from ....analysis.ibci.printing import interpolated, printed
 from ..faults import Fault
 from ..plain_data import NotPlain, copied
-from ..wire import Job
+from ..wire import Job, Place
 from . import exceptions, objects, operations
 from .attempts import Handlers
 from .happenings import Happenings
 from .intents import Context, Live
 from .link import Link
 from .members import Members, as_declared
-from .model_calls import ModelCalls, Place
+from .model_calls import ModelCalls
 from .objects import PREFIX, Class, Module
 from .reports import place_of, program_frames, report_of, shown_place
 from .standard import Standard
 
 _PLAIN_HELPERS: tuple[Any, ...] = (
-    *(type, int, float, bool, str, list, dict, tuple, len, globals, Exception, interpolated),
-    *(objects.Super, objects.settled, objects.truth),
-    *(exceptions.Raised, exceptions.Break, exceptions.Continue, exceptions.caught),
-    *(operations.captured, operations.check_store, operations.compare, operations.divide, operations.fail),
-    *(operations.matches, operations.negation, operations.not_given, operations.number_range),
-    *(operations.power, operations.remainder, operations.to_str, operations.items_of, operator.is_),
-)
+    type, int, float, bool, str, list, dict, tuple, len, globals, Exception, interpolated,
+    objects.Super, objects.settled, objects.truth,
+    exceptions.Raised, exceptions.Break, exceptions.Continue, exceptions.caught,
+    operations.captured, operations.check_store, operations.compare, operations.divide, operations.fail,
+    operations.matches, operations.negation, operations.not_given, operations.number_range,
+    operations.power, operations.remainder, operations.to_str, operations.items_of, operator.is_,
+)  # fmt: skip
 
 
 class Machine:

@@ -9,6 +9,7 @@ from ....analysis.text import quoted
 from ..faults import Fault
 from ..mocks import BadMock, MockReply, Mocks
 from ..replies import Unparsable, cleaned
+from ..wire import Place
 from . import targets
 from .attempts import Handlers
 from .exceptions import CALL_ERROR, PARSE_ERROR, Raised, described, raised
@@ -20,7 +21,6 @@ from .targets import Refused, Target
 MOCK_URL = "TESTONLY"
 _MAX_UNREAD = 256
 _MAX_REPORTED_MOCKS = 200
-Place = tuple[str, int]
 Outcome = tuple[str | None, str | None]
 """A reply's value as text, or else why it has none."""
 

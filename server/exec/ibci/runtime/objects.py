@@ -221,7 +221,9 @@ def type_name(value: object) -> str:
         return value.its_class.name
     if isinstance(value, Shared):
         return repr(value)
-    return "None" if value is None else "fn" if callable(value) else type(value).__name__
+    if value is None:
+        return "None"
+    return "fn" if callable(value) else type(value).__name__
 
 
 ENUM = Class("Enum", None, {}, {})

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
+from ....analysis.keys import SECRET_ARGUMENTS
 from ...traces.secrets import names_a_secret
 from .happenings import Function, Happenings
 
@@ -9,9 +10,9 @@ _CLOCK = ("now", "now_ms", "utcnow", "localtime", "sleep", "sleep_ms")
 # These depend on the machine's time zone.
 _LOCAL_TIME = ("datetime_str", "date_str", "format", "parse")
 _FILE_READS = (
-    *("read", "exists", "get_line_count", "get_file_size", "read_lines_range"),
-    *("list_files_recursive", "search_in_files", "find_todos"),
-)
+    "read", "exists", "get_line_count", "get_file_size", "read_lines_range",
+    "list_files_recursive", "search_in_files", "find_todos",
+)  # fmt: skip
 _READS = {
     "time": (*_CLOCK, *_LOCAL_TIME),
     "math": ("random", "randint"),
@@ -31,8 +32,8 @@ _TAKE_SECRETS = (
 
 
 def _secrets_in(name: str, arguments: tuple[object, ...]) -> Iterator[str]:
-    if name in ("set_bearer_token", "set_basic_auth", "set_config"):
-        yield from map(str, arguments[:1] if name == "set_bearer_token" else arguments[1:2])
+    if (position := SECRET_ARGUMENTS.get(name)) is not None:
+        yield from map(str, arguments[position : position + 1])
     for fields in (argument for argument in arguments if isinstance(argument, dict)):
         for key, value in fields.items():
             if isinstance(value, str) and names_a_secret(str(key)):
@@ -46,7 +47,7 @@ def journal_module(
 
     def telling_secrets(name: str, function: Function) -> Function:
         def call(*arguments: object) -> object:
-            if secrets := list(_secrets_in(name, arguments)):
+            if secrets := list(_secrets_in(f"{module}.{name}", arguments)):
                 tell("secret", *secrets)
             return function(*arguments)
 

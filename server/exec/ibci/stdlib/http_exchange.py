@@ -8,6 +8,7 @@ import httpx
 import webencodings
 
 from ....analysis.errors import IntentlyError
+from ... import http_causes
 from ...credentials import without_credentials
 from ...network import blocking_client_for
 from ...settings import max_download_bytes
@@ -33,11 +34,7 @@ class Exchange:
     def answer_to(self, method: str, url: str, body: str | None, media_type: str) -> Answer:
         with self._final_response(method, url, body, media_type) as response:
             if response.is_error:
-                advice = (
-                    "Try again later" if response.is_server_error else "Check the URL and your access to it"
-                )
-                status = f"{response.status_code} {httpx.codes.get_reason_phrase(response.status_code)}"
-                raise _failure(response.url, f"the server answered {status.strip()}. {advice}")
+                raise _failure(response.url, http_causes.of_status(response))
             return Answer(_shown(response.url), _text(response))
 
     def headers_of(self, url: str) -> dict[str, str]:
@@ -97,8 +94,7 @@ class Exchange:
         except (httpx.InvalidURL, UnicodeError):
             raise _failure(url, "the URL, or one that it redirects to, is not valid") from None
         except httpx.HTTPError as error:
-            cause = " ".join(str(error).split()).rstrip(".") or "the connection broke"
-            raise _failure(url, f"{cause}. Check the URL and the network") from None
+            raise _failure(url, http_causes.of_error(error)) from None
         except IntentlyError as error:
             raise Fault(str(error)) from None
 
@@ -130,8 +126,7 @@ def _text(response: httpx.Response) -> str:
     for chunk in response.iter_bytes():
         body += chunk
         if len(body) > limit:
-            cause = f"it is larger than {limit / 10**6:,g} MB. Raise INTENTLY_MAX_DOWNLOAD_MB to allow it"
-            raise _failure(response.url, cause)
+            raise _failure(response.url, http_causes.of_size(limit))
     encoding = webencodings.lookup(response.charset_encoding or "") or webencodings.UTF8
     return str(webencodings.decode(bytes(body), encoding)[0])
 

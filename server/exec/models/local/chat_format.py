@@ -10,6 +10,7 @@ from jinja2 import TemplateError
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 from tokenizers import CompiledTokenizer, Tokenizer
 
+from ....analysis.text import with_pairs_joined
 from ..provider import ModelError
 from .checkpoint import TOKENIZER
 
@@ -48,7 +49,7 @@ class ChatFormat:
 
     def prompt(self, system: str, user: str) -> list[int]:
         """Special tokens come from the template alone: one that is spelt out in a message stays text."""
-        messages = {ord(_SYSTEM): _well_formed(system), ord(_USER): _well_formed(user)}
+        messages = {ord(_SYSTEM): with_pairs_joined(system), ord(_USER): with_pairs_joined(user)}
         ids: list[int] = []
         for piece in self._special_token.split(self._frame(has_system=bool(system))):
             if piece in self._special_ids:
@@ -93,8 +94,3 @@ def read_tokenizer(folder: Path) -> CompiledTokenizer:
 
 def _refuse(reason: str) -> NoReturn:
     raise TemplateError(reason)
-
-
-def _well_formed(text: str) -> str:
-    """An editor or a command line can deliver half a surrogate pair, which the tokenizer refuses."""
-    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")

@@ -14,9 +14,9 @@ if TYPE_CHECKING:
 _TYPE_FIELDS = ("classes", "structs", "enums", "interfaces")
 # The nodes that the grammars put between a declaration and its `=`.
 _DECLARATORS = (
-    *("variable_declaration", "variable_declarator", "variable_assignment", "initialized_identifier"),
-    *("initialized_identifier_list", "static_final_declaration", "static_final_declaration_list"),
-)
+    "variable_declaration", "variable_declarator", "variable_assignment", "initialized_identifier",
+    "initialized_identifier_list", "static_final_declaration", "static_final_declaration_list",
+)  # fmt: skip
 
 
 @dataclass(frozen=True)

@@ -22,6 +22,22 @@ def plugin(home, body):
 
 
 @pytest.mark.parametrize(
+    ("later", "deed"),
+    [
+        ('file.remove("a.txt")', "remove files"),
+        ("isys.request_external_access()", "outside its project"),
+        ("fn fetch = net.get", "use the network"),
+        ('ai.set_config("http://model.invalid", "k", "m")', "an address that it names"),
+    ],
+)
+async def test_the_question_names_what_the_approval_will_allow_later(home, later, deed):
+    host = RecordingHost(answers=[False])
+    with pytest.raises(Declined):
+        await run(f'file.write("a.txt", "x")\n{later}', host, is_trusted=False)
+    assert deed in host.questions[0].detail
+
+
+@pytest.mark.parametrize(
     ("text", "deed"),
     [
         ('file.write("out.txt", "x")', "write "),

@@ -1,0 +1,164 @@
+"""Classes: their members, overrides and protocol methods."""
+
+from dataclasses import replace
+
+from ...diagnostics import closest
+from ...text import counted
+from .. import later_dialect
+from ..catalogue.builtins import PROTOCOLS
+from ..codes import IbciCode
+from ..syntax import nodes as n
+from ..types import (
+    ANY,
+    NONE,
+    VOID,
+    ClassInfo,
+    Function,
+    Symbol,
+    Type,
+    is_dynamic,
+)
+from .assignability import is_assignable
+from .assignments import check_fits, fixed_type
+from .context import Context
+from .definitions import CheckBlock, check_callable, first_symbols
+from .expressions import infer
+from .scopes import Scope, Variable, declared_names
+from .type_names import class_info_of
+
+_MAY_DIFFER = (
+    "__init__",
+    "__to_prompt__",
+    "__from_prompt__",
+    "__outputhint_prompt__",
+    "__snapshot__",
+    "__restore__",
+)
+
+
+def check_class(context: Context, node: n.Class, check_block: CheckBlock) -> None:
+    path, view = context.scope.child_path(node.name.text), context.view
+    info = class_info_of(context, node, path)
+    if info.parent and node.parent and view.descends(info.parent, info.type):
+        context.report(IbciCode.SEM_001, node.parent, f"`{node.name.text}` would be its own ancestor.")
+    for symbol in first_symbols(context, node):
+        context.declare(node.name, symbol)
+    context.facts.types[node] = info.type
+    view.define_class(info)
+    seen: set[str] = set()
+    for statement in map(n.unprotected, node.body):
+        for name in declared_names(statement):
+            if name.text in seen:
+                context.report(
+                    IbciCode.SEM_002,
+                    name,
+                    f"`{node.name.text}` already has a member `{name.text}`. Rename one.",
+                )
+            seen.add(name.text)
+        for name, type_ in _check_member(context, info, statement, check_block):
+            info = replace(
+                info,
+                members=tuple(
+                    replace(member, type=type_) if member.name == name.text else member
+                    for member in info.members
+                ),
+            )
+            view.define_class(info)
+            if member := info.member(name.text):
+                context.facts.symbols[name] = member
+
+
+def _check_member(
+    context: Context, info: ClassInfo, statement: n.Statement, check_block: CheckBlock
+) -> list[tuple[n.Name, Type]]:
+    """Gives the types that its members turn out to have."""
+    if isinstance(statement, n.Definition):
+        function = check_callable(
+            context, statement, f"{info.type.path}.{statement.name.text}", info.type, check_block
+        )
+        if not function.is_open:
+            _check_override(context, info, statement, function)
+            _check_protocol(context, statement, function)
+        return [(statement.name, function)]
+    if isinstance(statement, n.Declare):
+        members = [
+            (target.name, member.type)
+            for target in statement.targets
+            if (member := info.member(target.name.text))
+        ]
+        if statement.value and len(members) == 1:
+            name, declared = members[0]
+            value = infer(context, statement.value, declared)
+            if value != NONE:
+                check_fits(context, statement.value, value, declared, f"`{name.text}`")
+            return [(name, fixed_type(declared, value))]
+        if statement.value:
+            infer(context, statement.value)
+        return members
+    if isinstance(statement, n.Assign):
+        infer(context, statement.value)
+    elif not isinstance(statement, n.Jump | n.Broken) and not (
+        isinstance(statement, n.Evaluate) and isinstance(statement.value, n.Constant)
+    ):
+        first_line = statement.span.of(context.chunk.text).partition("\n")[0]
+        span = replace(statement.span, end=statement.start + len(first_line))
+        context.report(
+            IbciCode.NEVER_RUNS,
+            span,
+            "A class body holds only fields and methods, so this never runs. Move it into `__init__`.",
+        )
+    if not isinstance(statement, n.Assign | n.Jump):
+        with context.quietly(), context.inside(Scope(statement, context.scope, info.type.path, info.type)):
+            context.scope.variables["self"] = Variable(Symbol("self", "parameter", info.type), statement)
+            check_block(context, [statement])
+    return []
+
+
+def _check_override(context: Context, info: ClassInfo, node: n.Definition, function: Function) -> None:
+    inherited = context.view.member(info.parent, node.name.text)
+    if inherited and isinstance(inherited.type, Function) and node.name.text not in _MAY_DIFFER:
+        count = len(inherited.type.parameters)
+        if count != len(function.parameters) and not inherited.type.is_open:
+            message = (
+                f"`{node.name.text}` overrides a method with {counted(count, 'parameter')}, "
+                "and must have as many."
+            )
+            context.report(IbciCode.SEM_002, node.name, message)
+
+
+def _check_protocol(context: Context, node: n.Definition, function: Function) -> None:
+    name = node.name.text
+    protocol = PROTOCOLS.get(name)
+    if name in later_dialect.METHODS:
+        message = later_dialect.message(f"`{name}`", later_dialect.METHODS[name])
+        context.report(IbciCode.LATER_DIALECT, node.name, message, "warning")
+    elif protocol is None and name.startswith("_") and name not in ("__init__", "__call__"):
+        meant = {"__str__": "__to_prompt__", "__len__": "len", "__bool__": "to_bool"}.get(name)
+        if name.endswith("_") and (
+            meant := meant or closest(name, [*PROTOCOLS, "__init__", "__call__"], cutoff=0.87)
+        ):
+            context.report(
+                IbciCode.BAD_PROTOCOL,
+                node.name,
+                f"`{name}` is never called for you. Did you mean `{meant}`?",
+                write=meant,
+            )
+    elif protocol and isinstance(wanted := protocol.type, Function):
+        has_result = (
+            wanted.result == VOID
+            or is_dynamic(function.result)
+            or (function.result != VOID and is_assignable(context.view, function.result, wanted.result))
+        )
+        pairs = zip(wanted.parameters, function.parameters, strict=False)
+        takes_them = len(wanted.parameters) == len(function.parameters) and all(
+            is_dynamic(given.type) or is_assignable(context.view, given.type, own.type)
+            for given, own in pairs
+        )
+        if not (has_result and takes_them):
+            result = "" if wanted.result in (VOID, ANY) else f" -> {wanted.result}"
+            form = f"func {name}({', '.join(['self', *map(str, wanted.parameters)])}){result}"
+            context.report(
+                IbciCode.BAD_PROTOCOL,
+                node.name,
+                f"Write it as `{form}`{', and return a value' if not has_result else ''}. {protocol.doc}",
+            )
