@@ -13,7 +13,6 @@ PIECES = {
     "alphabets": ("[\u00c0-\u1fff]+", 1.0, 0.15),
     "others": ("[\u0080-\u00bf\u2000-\u2e7f\ud7b0-\ufeff\ufff0-\U0010ffff]", 1.5, 0.0),
 }
-_PATTERNS = [(re.compile(pattern), each, per_character) for pattern, each, per_character in PIECES.values()]
 _MEASURED_CHARACTERS = 30_000
 
 
@@ -25,7 +24,7 @@ def estimate(text: str) -> int:
         "".join(text[at : at + part] for at in range(0, len(text), len(text) // 10)) if is_long else text
     )
     tokens = 0.0
-    for pattern, each, per_character in _PATTERNS:
-        pieces = pattern.findall(measured)
+    for pattern, each, per_character in PIECES.values():
+        pieces = re.findall(pattern, measured)
         tokens += each * len(pieces) + per_character * sum(map(len, pieces))
     return ceil(tokens * len(text) / len(measured)) if text else 0
