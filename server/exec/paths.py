@@ -1,11 +1,9 @@
-"""Paths as users write them."""
+"""Helpers for paths. Every program's process imports them, so they need only the standard library."""
 
 import os
 from contextlib import suppress
 from pathlib import Path
 from urllib.parse import urlsplit
-
-from ..analysis.text import trim
 
 
 def exists(path: Path | str) -> bool:
@@ -24,17 +22,6 @@ def is_folder(path: Path | str) -> bool:
 def real(path: Path | str) -> Path:
     # Not `Path.resolve`, which raises on a loop of links in some versions of Python.
     return Path(os.path.realpath(path))
-
-
-def resolve(text: str, directory: Path) -> Path | None:
-    """Canonical if it exists. A missing path counts only if it is anchored: `/`, `~/`, `./` or `../`."""
-    text = trim(text)
-    if not text or "\0" in text:
-        return None
-    path = Path.home() / text[2:].lstrip("/") if text.startswith("~/") else directory / text
-    if exists(path):
-        return path.resolve()
-    return path if text.startswith(("~/", "./", "../")) or Path(text).is_absolute() else None
 
 
 def path_of_uri(uri: str) -> str:

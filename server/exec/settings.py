@@ -8,7 +8,8 @@ from functools import cache
 from pathlib import Path
 
 from ..analysis.errors import UsageError
-from .paths import real, resolve
+from .paths import real
+from .written_paths import resolve
 
 WORKSPACE_ACTIONS = Path(".vibe-action", "actions")
 STARTERS = Path(__file__).resolve().parent.parent / "starters"

@@ -7,8 +7,9 @@ from typing import Literal
 from ..analysis.config.model import Config, Group
 from ..analysis.features import Location
 from .clones import clone_folder
-from .paths import is_folder, real, resolve
+from .paths import is_folder, real
 from .settings import STARTERS, WORKSPACE_ACTIONS, actions_folder, config_path, is_test_mode
+from .written_paths import resolve
 
 Origin = Literal["user", "starter", "workspace", "group", "file"]
 

@@ -10,8 +10,8 @@ from ...analysis.vibe.model import Arg, Pipeline
 from ...analysis.vibe.tags import TAGS
 from ...analysis.vibe.values import number_in, number_text
 from ..host import Host
-from ..paths import resolve
 from ..workflow import EditorState, Invocation
+from ..written_paths import resolve
 
 _WHEN_MISSING = {
     "query_raw": "Select some text first.",

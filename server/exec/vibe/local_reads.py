@@ -9,10 +9,11 @@ from ...analysis.text import is_web_address, quoted
 from ...analysis.vibe.evaluation import Effect
 from ...analysis.vibe.operators.inspect import verdicts
 from ...analysis.vibe.values import StepError, Value, each_of, items_of
-from ..paths import exists, is_file, is_folder, resolve
+from ..paths import exists, is_file, is_folder
 from ..readers.documents import read_text
 from ..readers.images import is_base64_image
 from ..trust import Gate, NeedsApproval
+from ..written_paths import resolve
 
 
 class LocalReads:

@@ -8,10 +8,11 @@ from ...analysis.errors import IntentlyError
 from ...analysis.text import is_web_address, quoted, trim
 from ...analysis.vibe.inputs import first_line
 from ..host import Host
-from ..paths import exists, is_folder, path_of_uri, resolve
+from ..paths import exists, is_folder, path_of_uri
 from ..readers.images import image_as_base64, is_base64_image
 from ..threads import in_thread
 from ..trust import Gate
+from ..written_paths import resolve
 from .effects import downloaded
 from .local_reads import LocalReads
 

@@ -59,7 +59,8 @@ def test_plain_text_imports_no_heavy_library(tmp_path):
 import pathlib, sys
 from intently.exec import clones
 from intently.exec.desktop import clipboard, notices, screenshot
-from intently.exec.readers import documents, images, outline, scan, web
+from intently.exec.readers import documents, images, outline, scan
+from intently.exec.vibe import effects
 images.is_base64_image(documents.read_text(pathlib.Path("a.txt")))
 print(*sys.modules)
 """
