@@ -33,7 +33,7 @@ def _encoded(analysis: Analysis, snapshot: Snapshot) -> types.SemanticTokens:
     for place, token in _single_lines(analysis.aids.tokens(), snapshot):
         start, lines = place.start, place.start.line - before.line
         column = start.character if lines else start.character - before.character
-        modifiers = token.is_definition + 2 * token.is_built_in
+        modifiers = token.is_definition | token.is_built_in << 1  # A bit for each, in the legend's order.
         data += [lines, column, place.end.character - start.character, _KINDS.index(token.kind), modifiers]
         before = start
     return types.SemanticTokens(data)

@@ -2,7 +2,8 @@
 
 import asyncio
 import json
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from functools import lru_cache
 from typing import Self
 from urllib.parse import SplitResult
@@ -67,6 +68,14 @@ class Endpoint:
 
         await self.stream(path, body, read)
         return document
+
+    @contextmanager
+    def reading(self) -> Iterator[None]:
+        """Blames this node for a field of the wrong shape."""
+        try:
+            yield
+        except Malformed as error:
+            raise self.failures.malformed(str(error)) from None
 
     async def stream(self, path: str, body: Json | None, read: Reader) -> None:
         whole = False

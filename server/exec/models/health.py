@@ -10,7 +10,7 @@ from .address import describe
 from .connect import accepts_images, require_provider
 from .discovery import PROBE_SECONDS, choose_node
 from .endpoint import Endpoint
-from .events import Malformed, field
+from .events import field
 from .failures import NoSuchPath, TimedOut
 from .ollama_models import capabilities
 from .provider import NodeError
@@ -66,10 +66,9 @@ async def _probe(node: Node) -> str:
 async def _probe_listing(endpoint: Endpoint) -> str:
     node = endpoint.node
     try:
-        listed = field(await endpoint.fetch("/models"), "data", list) or ()
-        names = [name for model in listed if (name := field(model, "id", str))]
-    except Malformed as error:
-        raise endpoint.failures.malformed(str(error)) from None
+        with endpoint.reading():
+            listed = field(await endpoint.fetch("/models"), "data", list) or ()
+            names = [name for model in listed if (name := field(model, "id", str))]
     except NoSuchPath:
         if node.provider in ("qwen", "zhipu"):  # Neither documents this path.
             return "The server answers but lists no models, so only a run can check the model and the key."

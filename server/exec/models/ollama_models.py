@@ -1,7 +1,7 @@
 """What an Ollama server says about its models."""
 
 from .endpoint import Endpoint
-from .events import Json, Malformed, field
+from .events import Json, field
 
 _VISION_FAMILIES = {"clip", "mllama"}
 _EMBEDDING_FAMILIES = {"bert", "nomic-bert"}
@@ -10,11 +10,9 @@ _EMBEDDING_FAMILIES = {"bert", "nomic-bert"}
 async def capabilities(endpoint: Endpoint, model: str) -> set[str]:
     """Such as `completion` and `vision`. Older servers list none, and show them only in the details."""
     shown = await endpoint.fetch("/api/show", {"model": model})
-    try:
+    with endpoint.reading():
         listed = {str(name) for name in field(shown, "capabilities", list) or ()}
         families = {str(name) for name in field(shown.get("details") or {}, "families", list) or ()}
-    except Malformed as error:
-        raise endpoint.failures.malformed(str(error)) from None
     found = listed or {"embedding" if families & _EMBEDDING_FAMILIES else "completion"}
     if families & _VISION_FAMILIES or shown.get("projector_info"):
         found.add("vision")
@@ -24,11 +22,9 @@ async def capabilities(endpoint: Endpoint, model: str) -> set[str]:
 async def own_models(endpoint: Endpoint, path: str) -> list[str]:
     """The names that `/api/tags` or `/api/ps` lists, without those that run in Ollama's cloud."""
     listing = await endpoint.fetch(path)
-    try:
+    with endpoint.reading():
         models = field(listing, "models", list) or ()
         return [name for model in models if (name := field(model, "name", str)) and not _is_cloud(model)]
-    except Malformed as error:
-        raise endpoint.failures.malformed(str(error)) from None
 
 
 def _is_cloud(model: Json) -> bool:
