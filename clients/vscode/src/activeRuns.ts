@@ -1,12 +1,8 @@
 import * as vscode from "vscode";
 
-export interface ActiveRun {
-  title: string;
-}
-
 /** What the server is working on, as its progress tells. */
 export class ActiveRuns {
-  private readonly runs = new Set<ActiveRun>();
+  private readonly runs = new Set<{ title: string }>();
   private readonly changes = new vscode.EventEmitter<void>();
   readonly onDidChange = this.changes.event;
 
@@ -15,7 +11,9 @@ export class ActiveRuns {
   }
 
   /** The run lasts until `end` settles. */
-  async add(run: ActiveRun, end: Promise<void>): Promise<void> {
+  async add(title: string, end: Promise<void>): Promise<void> {
+    // Two runs may have the same title.
+    const run = { title };
     this.runs.add(run);
     this.changes.fire();
     await end;

@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { notify } from "./problem";
+import { notify } from "./notify";
 import { RUN_ON_SELECTION } from "./runOnSelection";
 
 /** An extension cannot add a key binding as it runs, so the user pastes one. */

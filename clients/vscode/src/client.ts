@@ -17,16 +17,12 @@ import {
 } from "vscode-languageclient/node";
 import type { ActiveRuns } from "./activeRuns";
 import { DOCUMENTS, SOURCES } from "./documents";
+import type { Launch } from "./locate";
 import { progressInNotifications } from "./progress";
 import { COMMANDS_THAT_RUN, RUN } from "./protocol";
 import type { RecentPipelines } from "./recentPipelines";
 import { editorRequests, type Views } from "./requests";
 import { mayRun } from "./trust";
-
-export interface Launch {
-  command: string;
-  args: string[];
-}
 
 /** The parts of the extension that outlive a server, and that its messages reach. */
 export interface Editor extends Views {

@@ -1,4 +1,5 @@
 import * as vscode from "vscode";
+import type { Position } from "./protocol";
 
 /** The documents that the server sees. Output channels, git views and results are none of its business. */
 export const DOCUMENTS = ["file", "untitled", "vscode-remote"].map((scheme) => ({ scheme }));
@@ -10,6 +11,14 @@ export const SOURCES = DOCUMENTS.flatMap((filter) => [
   { ...filter, pattern: "**/*.{yaml,yml,ibci}" },
 ]);
 
+export function isShared(document: vscode.TextDocument): boolean {
+  return vscode.languages.match(DOCUMENTS, document) > 0;
+}
+
 export function isSource(document: vscode.TextDocument): boolean {
   return vscode.languages.match(SOURCES, document) > 0;
+}
+
+export function asPosition({ line, character }: vscode.Position): Position {
+  return { line, character };
 }

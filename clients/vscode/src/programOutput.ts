@@ -34,12 +34,6 @@ export class ProgramOutput implements vscode.Disposable {
     this.last = { run, time, endsLine: text.endsWith("\n") };
   }
 
-  /** The next server may use the same ids. */
-  forgetRuns(): void {
-    this.knownRuns.clear();
-    this.last = undefined;
-  }
-
   dispose(): void {
     this.channel?.dispose();
   }

@@ -20,7 +20,7 @@ class ProgressNotification {
 
   begin({ title, cancellable }: WorkDoneProgressBegin, onCancel: () => void): void {
     const closed = new Promise<void>((resolve) => (this.close = resolve));
-    void this.activeRuns.add({ title }, closed);
+    void this.activeRuns.add(title, closed);
     const options = { location: vscode.ProgressLocation.Notification, title, cancellable };
     void vscode.window.withProgress(options, (bar, cancellation) => {
       this.bar = bar;

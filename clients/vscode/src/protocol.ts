@@ -1,4 +1,7 @@
 // What docs/protocol.md adds to LSP.
+import type { Location, Position, Range } from "vscode-languageclient";
+
+export type { Location, Position };
 
 export const RUN = "intently.run";
 export const RUN_FILE = "intently.runFile";
@@ -17,21 +20,6 @@ export interface Requests {
   "intently/trace": { params: { id?: string }; result: Trace | null };
   "intently/cases": { params: object; result: { cases: Case[] } };
   "intently/test": { params: { uri: string; update: boolean }; result: TestOutcome };
-}
-
-export interface Position {
-  line: number;
-  character: number;
-}
-
-export interface Range {
-  start: Position;
-  end: Position;
-}
-
-export interface Location {
-  uri: string;
-  range: Range;
 }
 
 export interface Pipeline {

@@ -75,7 +75,6 @@ export function editorRequests(
     },
     getState: () => ({ kind: "static" }),
     clear() {
-      output.forgetRuns();
       results.endStreams();
       review.discardAll();
     },

@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { DOCUMENTS } from "./documents";
+import { asPosition, isShared } from "./documents";
 import { pick } from "./picker";
 import { CLONE, RUN } from "./protocol";
 import type { RecentPipelines } from "./recentPipelines";
@@ -31,17 +31,13 @@ async function chooseName(
   return undefined;
 }
 
-function asPosition({ line, character }: vscode.Position): { line: number; character: number } {
-  return { line, character };
-}
-
 export async function runOnSelection(
   server: Server,
   recents: RecentPipelines,
   editor: vscode.TextEditor | undefined,
   givenName: string | undefined,
 ): Promise<void> {
-  if (!editor || !vscode.languages.match(DOCUMENTS, editor.document)) {
+  if (!editor || !isShared(editor.document)) {
     void vscode.window.showInformationMessage(
       "Pipelines run on a file or an untitled document. Click into one first.",
     );

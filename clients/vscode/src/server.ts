@@ -1,17 +1,12 @@
 import * as vscode from "vscode";
 import type { LanguageClient } from "vscode-languageclient/node";
-import type { Editor, Launch } from "./client";
-import { executableInSetting, executablesNamed } from "./executable";
-import { Environments, pythonIn } from "./install/environments";
-import { install } from "./install/install";
-import { offerInstall } from "./install/offer";
-import { messageOf, notify, openSetting, Problem, SERVER_PATH_SETTING } from "./problem";
+import type { Editor } from "./client";
+import { type Launch, locateServer, type Occasion } from "./locate";
+import { notify, openSetting } from "./notify";
+import { messageOf, Problem } from "./problem";
 import type { Requests } from "./protocol";
 
 export type ServerState = "stopped" | "missing" | "installing" | "starting" | "running" | "failed";
-
-/** Why the server is wanted: a file or the side bar came into view, the user gave a command, or asked to install it. */
-type Occasion = "view" | "command" | "install";
 
 /** The server's life: it starts when it is first wanted, and says why if it cannot. */
 export class Server {
@@ -97,7 +92,15 @@ export class Server {
 
   private async start(occasion: Occasion): Promise<boolean> {
     try {
-      const launch = await this.locate(occasion);
+      const launch = await locateServer(occasion, {
+        context: this.context,
+        log: this.log,
+        beginInstall: () => {
+          this.enter("installing");
+          return (this.installation = new AbortController());
+        },
+        start: (next) => this.started(next),
+      });
       if (launch) {
         await this.connect(launch);
       }
@@ -109,48 +112,6 @@ export class Server {
       );
     }
     return this.isRunning;
-  }
-
-  /** The setting comes first, then a server that we have installed, then one on PATH. */
-  private async locate(occasion: Occasion): Promise<Launch | undefined> {
-    const chosen = executableInSetting(SERVER_PATH_SETTING);
-    if (chosen) {
-      if (occasion === "install") {
-        const message = `Nothing was installed, as the setting ${SERVER_PATH_SETTING} chooses the server.`;
-        notify(vscode.window.showWarningMessage, message, {
-          "Open setting": () => openSetting(SERVER_PATH_SETTING),
-        });
-      }
-      return { command: chosen, args: ["serve"] };
-    }
-    const environments = new Environments(
-      vscode.Uri.joinPath(this.context.globalStorageUri, "servers").fsPath,
-      this.context.asAbsolutePath("dist/server"),
-    );
-    if (occasion === "install" || environments.wasInstalled) {
-      return this.launchOfOwn(environments, occasion === "install");
-    }
-    const [command] = executablesNamed("intently");
-    if (!command) {
-      // Another window may have installed it by the time that the user agrees.
-      const accept = () => this.started(environments.current() ? "command" : "install");
-      offerInstall(this.context.globalState, occasion === "command", accept);
-    }
-    return command ? { command, args: ["serve"] } : undefined;
-  }
-
-  private async launchOfOwn(environments: Environments, isAfresh: boolean): Promise<Launch | undefined> {
-    let environment = isAfresh ? undefined : environments.current();
-    if (!environment) {
-      this.enter("installing");
-      environment = await install(environments, this.log, (this.installation = new AbortController()));
-    }
-    if (!environment) {
-      return undefined;
-    }
-    environments.markAsUsed(environment);
-    environments.removeUnused().catch((error: unknown) => this.log.warn(messageOf(error)));
-    return { command: pythonIn(environment), args: ["-I", "-m", "intently", "serve"] };
   }
 
   private async connect(launch: Launch): Promise<void> {

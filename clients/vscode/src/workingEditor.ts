@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { DOCUMENTS } from "./documents";
+import { isShared } from "./documents";
 import type { Location } from "./protocol";
 
 /** The editor that the user last worked in. VS Code's active one is undefined while a web view has the focus. */
@@ -49,7 +49,7 @@ export class WorkingEditor implements vscode.Disposable {
   }
 
   private note(editor: vscode.TextEditor | undefined): void {
-    if (editor && vscode.languages.match(DOCUMENTS, editor.document)) {
+    if (editor && isShared(editor.document)) {
       this.last = editor;
     }
   }

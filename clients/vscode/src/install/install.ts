@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
+import { notify } from "../notify";
 import { withoutLinks } from "../plainText";
-import { messageOf, notify, Problem, PYTHON_SETTING } from "../problem";
+import { messageOf, Problem, PYTHON_SETTING } from "../problem";
 import { type Environments, pythonIn } from "./environments";
 import { type ProgramOptions, runToEnd } from "./program";
 import { findPython } from "./python";

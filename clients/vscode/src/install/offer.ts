@@ -1,5 +1,6 @@
 import * as vscode from "vscode";
-import { notify, openSetting, SERVER_PATH_SETTING } from "../problem";
+import { notify, openSetting } from "../notify";
+import { SERVER_PATH_SETTING } from "../problem";
 
 const DECLINED = "declinedInstall";
 

@@ -1,5 +1,6 @@
 import * as vscode from "vscode";
-import { messageOf, notify } from "../problem";
+import { notify } from "../notify";
+import { messageOf } from "../problem";
 import { type Pages, READY } from "./messages";
 
 export interface PanelOptions<Name extends keyof Pages> {

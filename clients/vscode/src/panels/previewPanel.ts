@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
 import { copy } from "../copy";
-import { isSource } from "../documents";
+import { asPosition, isSource } from "../documents";
 import { messageOf } from "../problem";
 import { type Preview, RUN_FILE, SET_SAMPLE } from "../protocol";
 import type { Server } from "../server";
@@ -103,9 +103,8 @@ export class PreviewPanel implements vscode.Disposable {
     if (!caret || caret.document.isClosed) {
       return undefined;
     }
-    const { line, character } = caret.position;
     const uri = caret.document.uri.toString();
-    const preview = await this.server.ask("intently/preview", { uri, position: { line, character } });
+    const preview = await this.server.ask("intently/preview", { uri, position: asPosition(caret.position) });
     return preview ? { caret, preview } : undefined;
   }
 

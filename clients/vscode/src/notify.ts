@@ -1,0 +1,19 @@
+import * as vscode from "vscode";
+import { withoutLinks } from "./plainText";
+
+export function openSetting(query: string): Thenable<unknown> {
+  // In a remote window, the User tab hides a machine's settings.
+  const command = vscode.env.remoteName
+    ? "workbench.action.openRemoteSettings"
+    : "workbench.action.openSettings";
+  return vscode.commands.executeCommand(command, { query });
+}
+
+/** Shows a notification, and does what the chosen button stands for. */
+export function notify(
+  show: (message: string, ...buttons: string[]) => Thenable<string | undefined>,
+  message: string,
+  buttons: Record<string, () => unknown> = {},
+): void {
+  void show(withoutLinks(message), ...Object.keys(buttons)).then((choice) => choice && buttons[choice]?.());
+}
