@@ -12,9 +12,7 @@ let editor: Workbench;
 before(async () => {
   // No test here reaches a model.
   sandbox.configure({ provider: "ollama", host: await new RecordingProxy().listen(""), model: "unused" });
-  editor = await Workbench.open(
-    await startCodeServer(sandbox, { searchPath: process.env.PATH ?? "", isTrusted: true }),
-  );
+  editor = await Workbench.open(await startCodeServer(sandbox));
 });
 
 function scenario(name: string, file: string, steps: () => Promise<void>): void {

@@ -44,9 +44,7 @@ before(async () => {
   sandbox.write("editor/User/keybindings.json", [
     { key: "ctrl+k g", command: "intently.runOnSelection", args: "shout" },
   ]);
-  editor = await Workbench.open(
-    await startCodeServer(sandbox, { searchPath: process.env.PATH ?? "", isTrusted: true }),
-  );
+  editor = await Workbench.open(await startCodeServer(sandbox));
 });
 
 function scenario(name: string, steps: () => Promise<void>): void {

@@ -33,7 +33,6 @@ before(async () => {
   });
   url = await startCodeServer(sandbox, {
     searchPath: `${programsWithoutPython(sandbox)}:.`,
-    isTrusted: true,
     variables: { ...pipSettings(), PIP_CONSTRAINT: sandbox.path("constraints.txt") },
   });
   editor = await Workbench.open(url);

@@ -15,9 +15,7 @@ before(async () => {
   host = await model.listen();
   sandbox.configure({ provider: "ollama", host, model: "scripted", num_ctx: 512, num_predict: 128 });
   sandbox.write("workspace/compose.yaml", "services: {}\n");
-  editor = await Workbench.open(
-    await startCodeServer(sandbox, { searchPath: process.env.PATH ?? "", isTrusted: true }),
-  );
+  editor = await Workbench.open(await startCodeServer(sandbox));
 });
 
 const previewButton = () => editor.group().getByRole("button", { name: "Open live preview" });

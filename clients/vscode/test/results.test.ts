@@ -21,9 +21,7 @@ before(async () => {
   // A workspace must not be able to switch the review off.
   sandbox.write("workspace/.vscode/settings.json", { "intently.confirmReplace": false });
   const settings = { "intently.confirmReplace": true };
-  editor = await Workbench.open(
-    await startCodeServer(sandbox, { searchPath: process.env.PATH ?? "", isTrusted: true, settings }),
-  );
+  editor = await Workbench.open(await startCodeServer(sandbox, { settings }));
 });
 
 function scenario(name: string, steps: () => Promise<void>): void {
@@ -40,7 +38,7 @@ function scenario(name: string, steps: () => Promise<void>): void {
 
 async function ask(): Promise<OpenChat> {
   await editor.runPipeline("ask");
-  return eventually(() => model.chats[0] ?? assert.fail("The model has not been asked."));
+  return model.firstChat();
 }
 
 const button = (name: string) => editor.webView.getByRole("button", { name, exact: true });

@@ -5,7 +5,7 @@ import { before, test } from "node:test";
 import { startCodeServer } from "./support/codeServer";
 import { eventually } from "./support/eventually";
 import { Sandbox } from "./support/sandbox";
-import { type OpenChat, ScriptedModel } from "./support/scriptedModel";
+import { ScriptedModel } from "./support/scriptedModel";
 import { Workbench } from "./support/workbench";
 
 const RELEASE_NOTE = "workspace/.vibe-action/actions/release-note.yaml";
@@ -39,9 +39,7 @@ actions:
 `,
   );
   sandbox.write("both.code-workspace", { folders: [{ path: "workspace" }, { path: "other" }] });
-  const url = new URL(
-    await startCodeServer(sandbox, { searchPath: process.env.PATH ?? "", isTrusted: true }),
-  );
+  const url = new URL(await startCodeServer(sandbox));
   url.search = new URLSearchParams({ workspace: sandbox.path("both.code-workspace") }).toString();
   editor = await Workbench.open(url.href);
 });
@@ -56,10 +54,6 @@ function scenario(name: string, steps: () => Promise<void>): void {
 
 const button = (name: string) => editor.webView.getByRole("button", { name });
 const shown = (text: string) => editor.webView.locator("pre").getByText(text, { exact: true }).first();
-
-function firstChat(): Promise<OpenChat> {
-  return eventually(() => model.chats[0] ?? assert.fail("The model has not been asked."));
-}
 
 async function pressRun(pipeline: RegExp): Promise<void> {
   await editor.treeRow(pipeline).hover();
@@ -85,7 +79,7 @@ scenario("a run appears in the side bar, and opens as a timeline that leads to t
   await editor.openFile("notes.txt");
   await editor.press("Control+Home", "Shift+End");
   await pressRun(/^release-note/);
-  const chat = await firstChat();
+  const chat = await model.firstChat();
   chat.say("", "Keep it short.");
   chat.end("It is <i>better</i> now.");
   await editor.treeRow(/^release-note · ok/).click();
@@ -128,7 +122,7 @@ scenario("Run again asks the model, unless it is told to reuse the replies", asy
   assert.equal(model.chats.length, 0);
 
   await button("Run again").click();
-  const chat = await firstChat();
+  const chat = await model.firstChat();
   assert.equal(chat.prompt, PROMPT);
   chat.end("It is faster now.");
   await eventually(async () => assert.equal(await editor.treeRows(/^release-note · ok/).count(), 3));
@@ -156,7 +150,7 @@ scenario(
     await editor.testRow("release-note", "failed").click({ button: "right" });
     await editor.chooseFromMenu("Execute Using Profile...");
     await editor.row("Run for real and record afresh").click();
-    (await firstChat()).end("Fast at last.");
+    (await model.firstChat()).end("Fast at last.");
     await editor.testRow("release-note", "passed").waitFor();
     assert.match(readFileSync(sandbox.cases()[0] ?? "", "utf8"), /rhyming.*Fast at last/s);
   },

@@ -29,9 +29,7 @@ before(async () => {
     "editor.stickyScroll.enabled": false,
     "editor.wordWrap": "on",
   });
-  editor = await Workbench.open(
-    await startCodeServer(sandbox, { searchPath: process.env.PATH ?? "", isTrusted: true }),
-  );
+  editor = await Workbench.open(await startCodeServer(sandbox));
   await editor.page.setViewportSize(WINDOW);
   await editor.useTheme("dark");
   await editor.command("View: Toggle Primary Side Bar Visibility");

@@ -23,8 +23,8 @@ const SETTINGS = {
 };
 
 export interface CodeServerOptions {
-  searchPath: string;
-  isTrusted: boolean;
+  searchPath?: string;
+  isTrusted?: boolean;
   settings?: Record<string, unknown>;
   variables?: NodeJS.ProcessEnv;
 }
@@ -32,7 +32,7 @@ export interface CodeServerOptions {
 /** Installs the packaged extension into a fresh code-server, and gives the URL of the sandbox's workspace. */
 export async function startCodeServer(
   sandbox: Sandbox,
-  { searchPath, isTrusted, variables, settings }: CodeServerOptions,
+  { searchPath = process.env.PATH ?? "", isTrusted = true, variables, settings }: CodeServerOptions = {},
 ): Promise<string> {
   const program = onPath("code-server");
   // The conda-forge build runs the first `node` on PATH, and needs the one beside it.

@@ -1,8 +1,10 @@
+import assert from "node:assert/strict";
 import { once } from "node:events";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { json } from "node:stream/consumers";
 import { atEnd } from "./cleanup";
+import { eventually } from "./eventually";
 
 /** One request, which gets its reply piece by piece, when the test says. */
 export class OpenChat {
@@ -37,6 +39,10 @@ export class ScriptedModel {
     await once(server.listen(0, "127.0.0.1"), "listening");
     atEnd(() => server.close().closeAllConnections());
     return `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+  }
+
+  firstChat(): Promise<OpenChat> {
+    return eventually(() => this.chats[0] ?? assert.fail("The model has not been asked."));
   }
 
   private async receive(request: IncomingMessage, response: ServerResponse): Promise<void> {
