@@ -24,10 +24,12 @@ interface Parts {
 export function registerCommands({ server, working, recents, preview, traces }: Parts): vscode.Disposable {
   /** With no file in view but its own, the pipeline runs on its sample. */
   async function runListed({ pipeline }: PipelineItem): Promise<void> {
-    if (working.current && working.current.document.uri.fsPath !== vscode.Uri.parse(pipeline.uri).fsPath) {
-      await runOnSelection(server, recents, working.current, pipeline.name);
+    const file = vscode.Uri.parse(pipeline.uri);
+    const editor = working.current;
+    if (editor && editor.document.uri.fsPath !== file.fsPath) {
+      await runOnSelection(server, recents, editor, pipeline.name);
     } else {
-      const { document } = await vscode.window.showTextDocument(vscode.Uri.parse(pipeline.uri));
+      const { document } = editor ?? (await vscode.window.showTextDocument(file));
       await server.execute(RUN_FILE, { uri: document.uri.toString() });
     }
   }

@@ -53,6 +53,7 @@ function scenario(name: string, steps: () => Promise<void>): void {
 }
 
 const button = (name: string) => editor.webView.getByRole("button", { name });
+const result = (text: string) => editor.webView.locator("article", { hasText: text });
 const shown = (text: string) => editor.webView.locator("pre").getByText(text, { exact: true }).first();
 
 async function pressRun(pipeline: RegExp): Promise<void> {
@@ -71,7 +72,7 @@ scenario(
     await editor.quickInput.getByText("Whom to greet").waitFor();
     await editor.quickInput.locator("input[type=text]").fill("Ada");
     await editor.press("Enter");
-    await editor.webView.locator("article", { hasText: "Hello, Ada" }).waitFor();
+    await result("Hello, Ada").waitFor();
   },
 );
 
@@ -178,6 +179,33 @@ scenario("a failed run opens on its error", async () => {
   await editor.treeRow(/^fail · failed/).click();
   await editor.webView.locator("details figure.failed", { hasText: "out of paper" }).waitFor();
   await editor.screenshot("failed run");
+});
+
+scenario("a pipeline whose own file is in view runs on its sample, and leaves the file alone", async () => {
+  const tabs = (name: RegExp) => editor.page.locator(".tab", { hasText: name });
+  await editor.treeRow(/^shout:/).click();
+  await editor.lens("Set a sample").click();
+  await editor.quickInput.locator("input[type=text]").fill("quiet words");
+  await editor.press("Enter");
+  await editor.lens("Set a sample").waitFor({ state: "hidden" });
+  const source = await editor.text();
+  await editor.group().locator(".view-line", { hasText: "about" }).click();
+  await editor.press("Control+a");
+  await pressRun(/^shout:/);
+  await result("QUIET WORDS").waitFor();
+
+  // With the focus on the result, the file must not open a second time on top of it.
+  await result("QUIET WORDS").click();
+  await pressRun(/^shout:/);
+  await eventually(async () => assert.equal(await tabs(/^shout(?!\.yaml)/).count(), 2));
+  assert.equal(await tabs(/^shout\.yaml/).count(), 1);
+  assert.equal(await editor.text(), source);
+});
+
+scenario("with no file in view, a pipeline opens its own and runs on its sample", async () => {
+  await pressRun(/^shout:/);
+  await result("QUIET WORDS").waitFor();
+  assert.match(await editor.text(), /name: shout/);
 });
 
 scenario("Bind a key copies the pipeline's binding", async () => {
