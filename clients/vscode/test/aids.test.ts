@@ -11,7 +11,8 @@ let editor: Workbench;
 
 before(async () => {
   // No test here reaches a model.
-  sandbox.configure({ provider: "ollama", host: await new RecordingProxy().listen(""), model: "unused" });
+  const host = await new RecordingProxy().listen("");
+  sandbox.configure({ provider: "ollama", host, model: "a-model-with-a-rather-long-name:3b" });
   editor = await Workbench.open(await startCodeServer(sandbox));
 });
 
@@ -58,6 +59,14 @@ scenario("renaming a variable reaches into its prompts", "menu.ibci", async () =
   await editor.press("Enter");
   await waitForMatch(/str city = .*tourist in \$city.*cost in \$city today.*请介绍 \$city，/s);
 });
+
+scenario("a long hint in a program is shown whole", "menu.ibci", () =>
+  waitForMatch(/tokens · @ Write for a tourist/),
+);
+
+scenario("a long hint in a pipeline is shown whole", "release-note.yaml", () =>
+  waitForMatch(/a-model-with-a-rather-long-name:3b · ~\d+\+? tokens/),
+);
 
 scenario("a quick fix mends a misspelt tag", "release-note.yaml", async () => {
   await editor.goTo(17, 23);
