@@ -104,7 +104,7 @@ class InstallTest extends InIde {
     @Test
     void withNoUsablePythonItSaysWhatWasTried() throws IOException {
         agree();
-        Notice none = ide.notice("None of these is on PATH: python3,");
+        Notice none = ide.notice("None of these is on PATH: python3.13,");
         Path old = script("python", "echo it is Python 3.8.10 >&2; exit 1");
         none.remedy().action().run();
         assertThat(ide.notice("Tried:").text()).contains("Python 3.11 or later", old + ": it is Python 3.8.10");

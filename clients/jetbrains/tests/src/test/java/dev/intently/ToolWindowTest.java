@@ -3,6 +3,7 @@ package dev.intently;
 import static dev.intently.support.Screen.doOnUi;
 import static dev.intently.support.Screen.eventually;
 import static dev.intently.support.Screen.find;
+import static dev.intently.support.Screen.findAll;
 import static dev.intently.support.Screen.onUi;
 import static dev.intently.support.Screen.photograph;
 import static dev.intently.support.Screen.press;
@@ -10,6 +11,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.intellij.openapi.editor.Document;
 import dev.intently.core.Platform;
+import dev.intently.core.connection.Session;
+import dev.intently.core.protocol.EditorRequests;
 import dev.intently.ide.Positions;
 import dev.intently.support.InIde;
 import java.awt.Component;
@@ -18,6 +21,7 @@ import java.awt.event.MouseEvent;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import javax.swing.JButton;
 import javax.swing.JList;
 import javax.swing.JTextPane;
 import javax.swing.text.BadLocationException;
@@ -39,13 +43,18 @@ class ToolWindowTest extends InIde {
         ide.plugin.caretMoved();
     }
 
-    @Test
-    void thePreviewFollowsTheCaretAndTheTyping() throws IOException {
+    private Document openAtExplain() throws IOException {
         Document pipeline = ide.openFile("demo.yaml", TWO_STEPS);
-        Component preview = ide.tab("Preview");
         ide.plugin.access().restart();
         ide.report("demo.yaml");
         moveCaret(pipeline, "Explain");
+        return pipeline;
+    }
+
+    @Test
+    void thePreviewFollowsTheCaretAndTheTyping() throws IOException {
+        Document pipeline = openAtExplain();
+        Component preview = ide.tab("Preview");
         expectText(preview, "Be brief.", "<html><b>Explain 文本😋: ‹selection›", "tag_short · small · reads tag_out");
         photograph(preview, "preview");
 
@@ -60,11 +69,8 @@ class ToolWindowTest extends InIde {
 
     @Test
     void aSampleFillsThePreviewAndAClickLeadsToTheSource() throws IOException {
-        Document pipeline = ide.openFile("demo.yaml", TWO_STEPS);
+        openAtExplain();
         Component preview = ide.tab("Preview");
-        ide.plugin.access().restart();
-        ide.report("demo.yaml");
-        moveCaret(pipeline, "Explain");
         press(preview, "Set sample: input");
         ide.dialog("Sample").answer("a sample");
         expectText(preview, "Explain 文本😋: a sample", "Change sample: input");
@@ -115,6 +121,32 @@ class ToolWindowTest extends InIde {
                 .execute(new ExecuteCommandParams("intently.runFile", List.of(Map.of("uri", ide.uri("main.ibci")))));
         eventually(() ->
                 assertThat(ide.showsToolWindow()).as("with " + ide.notices).isTrue());
-        expectText(ide.tab("Output"), "<html>你好 😋\n");
+        Component output = ide.tab("Output");
+        expectText(output, "<html>你好 😋\n");
+        photograph(output, "output");
+    }
+
+    @Test
+    void outputIsUnderItsRunsTitleAlsoAfterClearing() {
+        Component output = ide.tab("Output");
+        EditorRequests editor = ide.plugin.answers(new Session());
+        editor.output(new EditorRequests.RunText("1", "first", "no line end"));
+        editor.output(new EditorRequests.RunText("2", "second", "before\n"));
+        expectText(output, "── first ──\nno line end\n\n── second ──\nbefore\n");
+        press(output, "Clear");
+        editor.output(new EditorRequests.RunText("2", "second", "after\n"));
+        expectText(output, "── second ──\nafter\n");
+    }
+
+    @Test
+    void aFailedRunCanBeRepeatedButNotSaved() throws IOException {
+        Component runs = ide.tab("Runs");
+        run("{version: 0.0.2, name: demo, about: Fails, actions: [{tag: tag_fail, run: cmd, action: exit 3}]}");
+        expectText(runs, "demo · failed", "The run failed");
+        assertThat(findAll(runs, JButton.class))
+                .filteredOn(JButton::isEnabled)
+                .extracting(JButton::getText)
+                .contains("Run again")
+                .doesNotContain("Save as test");
     }
 }

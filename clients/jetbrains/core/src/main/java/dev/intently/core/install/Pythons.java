@@ -11,8 +11,9 @@ import java.util.stream.Stream;
 
 /** Finds a Python that can make the server's environment. */
 final class Pythons {
+    // The newest release comes late, as compiled packages take months to follow it.
     private static final List<String> NAMES =
-            List.of("python3", "python3.13", "python3.12", "python3.11", "python3.14", "python", "py");
+            List.of("python3.13", "python3.12", "python3.11", "python3", "python", "python3.14", "py");
     // Debian's Python has no ensurepip, and so makes no environment, until python3-venv is installed.
     private static final String PROBE =
             "import sys; sys.version_info >= (3, 11) or sys.exit('it is Python ' + sys.version.split()[0]);"

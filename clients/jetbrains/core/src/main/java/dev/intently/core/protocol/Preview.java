@@ -13,7 +13,6 @@ public record Preview(String title, List<Step> steps, Prompt current, List<Sampl
 
     public record Prompt(
             String name,
-            String run,
             List<String> models,
             String position,
             List<Message> messages,

@@ -4,11 +4,10 @@ import java.util.List;
 import org.eclipse.lsp4j.Location;
 
 /** The answer to {@code intently/trace}. */
-public record Trace(String id, String title, String error, String result, int omitted, List<Entry> entries) {
+public record Trace(String id, String status, String error, String result, int omitted, List<Entry> entries) {
     public record Runs(List<Summary> runs) {}
 
-    public record Summary(
-            String id, String title, String started, double seconds, String status, int calls, int tokens) {}
+    public record Summary(String id, String title, String started, double seconds, String status, int tokens) {}
 
     public record Entry(
             String name,

@@ -14,7 +14,7 @@ final class OutputPanel {
 
     private final JTextArea text = Widgets.code("");
     private final JPanel panel =
-            Widgets.stack(null, new JScrollPane(text), Widgets.row(Widgets.button("Clear", () -> text.setText(""))));
+            Widgets.stack(null, new JScrollPane(text), Widgets.row(Widgets.button("Clear", this::clear)));
     private final Set<String> seenRuns = new HashSet<>();
     private String lastRun;
 
@@ -25,12 +25,27 @@ final class OutputPanel {
     /** True for a run's first text. */
     boolean append(EditorRequests.RunText printed) {
         if (!printed.run().equals(lastRun)) {
-            text.append((text.getDocument().getLength() == 0 ? "" : "\n") + "── " + printed.title() + " ──\n");
+            text.append(gap() + "── " + printed.title() + " ──\n");
             lastRun = printed.run();
         }
         text.append(printed.text());
         text.replaceRange("", 0, Math.max(text.getDocument().getLength() - KEPT_CHARACTERS, 0));
         text.setCaretPosition(text.getDocument().getLength());
         return seenRuns.add(printed.run());
+    }
+
+    /** A run that goes on printing gets its title again. */
+    private void clear() {
+        text.setText("");
+        lastRun = null;
+    }
+
+    /** One blank line, whether or not the last run ended its own. */
+    private String gap() {
+        String shown = text.getText();
+        if (shown.isEmpty()) {
+            return "";
+        }
+        return shown.endsWith("\n") ? "\n" : "\n\n";
     }
 }

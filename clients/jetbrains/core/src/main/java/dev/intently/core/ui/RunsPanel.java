@@ -26,7 +26,8 @@ public final class RunsPanel {
     private final JComboBox<Trace.Summary> runs = new JComboBox<>();
     private final JList<Trace.Entry> entries = new JList<>();
     private final Transcript transcript;
-    private final List<JButton> buttons;
+    private final JButton runAgain;
+    private final JButton saveCase;
     private final JPanel panel;
     private List<Trace.Summary> listed = List.of();
     private Trace trace;
@@ -42,11 +43,10 @@ public final class RunsPanel {
         Widgets.onClick(entries, 2, point -> Optional.ofNullable(entries.getSelectedValue())
                 .map(Trace.Entry::location)
                 .ifPresent(actions::open));
-        buttons = List.of(
-                Widgets.button("Run again", () -> actions.execute(Commands.runAgain(trace.id()))),
-                Widgets.button("Save as test", () -> actions.execute(Commands.saveCase(trace.id()))));
+        runAgain = Widgets.button("Run again", () -> actions.execute(Commands.runAgain(trace.id())));
+        saveCase = Widgets.button("Save as test", () -> actions.execute(Commands.saveCase(trace.id())));
         JSplitPane steps = Widgets.split(Widgets.scrolling(entries, 40, 5), transcript.component());
-        panel = Widgets.stack(runs, steps, Widgets.row(buttons.toArray(JButton[]::new)));
+        panel = Widgets.stack(runs, steps, Widgets.row(runAgain, saveCase));
         show(null);
     }
 
@@ -81,7 +81,8 @@ public final class RunsPanel {
                 loaded == null ? new Trace.Entry[0] : loaded.entries().toArray(Trace.Entry[]::new));
         entries.setSelectedIndex(entries.getModel().getSize() - 1);
         entries.ensureIndexIsVisible(entries.getSelectedIndex());
-        buttons.forEach(button -> button.setEnabled(loaded != null));
+        runAgain.setEnabled(loaded != null);
+        saveCase.setEnabled(loaded != null && loaded.status().equals("ok"));
         showEntry();
     }
 
@@ -107,7 +108,8 @@ public final class RunsPanel {
 
     private static String describeRun(Trace.Summary run) {
         String started = TIME.format(OffsetDateTime.parse(run.started()).atZoneSameInstant(ZoneId.systemDefault()));
-        return Widgets.dotted(run.title(), run.status(), seconds(run.seconds()), run.tokens() + " tokens", started);
+        String tokens = run.tokens() == 0 ? null : run.tokens() + " tokens";
+        return Widgets.dotted(run.title(), run.status(), seconds(run.seconds()), tokens, started);
     }
 
     private static String describeEntry(Trace.Entry entry) {

@@ -1,14 +1,15 @@
 package dev.intently.core.ui;
 
 import dev.intently.core.Settings;
-import java.awt.GridLayout;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.stream.Stream;
+import javax.swing.BorderFactory;
 import javax.swing.JCheckBox;
 import javax.swing.JComponent;
 import javax.swing.JLabel;
 import javax.swing.JPanel;
+import javax.swing.JSeparator;
 import javax.swing.JTextField;
 
 /** The page under Settings | Tools. */
@@ -28,19 +29,17 @@ public final class SettingsPanel {
         hints.put("calls", new JCheckBox("How often it is made"));
         hints.put("target", new JCheckBox("The type that its reply must have"));
         hints.put("intents", new JCheckBox("The intents in force"));
-        var rows = new JPanel(new GridLayout(0, 1));
-        addField(
-                rows,
-                "Server executable (absolute, or from ~/). Leave it empty to have it found or installed:",
-                serverPath);
-        addField(rows, "Python to install the server with. Leave it empty to search PATH:", pythonPath);
-        rows.add(confirmReplace);
-        rows.add(codeLenses);
-        rows.add(traces);
-        rows.add(Widgets.label("After a model call, show:"));
-        hints.values().forEach(rows::add);
-        addField(rows, "Codes of warnings and hints to silence, such as prompt-too-long:", ignore);
-        panel = Widgets.stack(rows, new JPanel(), null);
+        panel = Widgets.column(
+                section(
+                        "Server",
+                        field("Executable, absolute or from ~/. If empty, it is found or installed:", serverPath),
+                        field("Python to install it with. If empty, PATH is searched:", pythonPath)),
+                section("Runs", confirmReplace, traces),
+                section(
+                        "Editing",
+                        codeLenses,
+                        field("Codes of warnings and hints to silence, such as prompt-too-long:", ignore)),
+                section("Hints after a model call", hints.values().toArray(JComponent[]::new)));
     }
 
     public JComponent component() {
@@ -72,10 +71,15 @@ public final class SettingsPanel {
                         .toList());
     }
 
-    private static void addField(JPanel rows, String title, JTextField field) {
+    private static JPanel section(String title, JComponent... rows) {
+        JPanel body = Widgets.column(rows);
+        body.setBorder(BorderFactory.createEmptyBorder(0, 3 * Widgets.GAP, 2 * Widgets.GAP, 0));
+        return Widgets.stack(Widgets.stack(null, Widgets.label(title), new JSeparator()), body, null);
+    }
+
+    private static JPanel field(String title, JTextField field) {
         JLabel label = Widgets.label(title);
         label.setLabelFor(field);
-        rows.add(label);
-        rows.add(field);
+        return Widgets.column(label, field);
     }
 }

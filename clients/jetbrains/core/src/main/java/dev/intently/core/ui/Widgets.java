@@ -2,8 +2,9 @@ package dev.intently.core.ui;
 
 import java.awt.BorderLayout;
 import java.awt.Dimension;
-import java.awt.FlowLayout;
 import java.awt.Font;
+import java.awt.GridBagConstraints;
+import java.awt.GridBagLayout;
 import java.awt.Insets;
 import java.awt.Point;
 import java.awt.event.MouseAdapter;
@@ -12,6 +13,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import javax.swing.Box;
 import javax.swing.DefaultListCellRenderer;
 import javax.swing.JButton;
 import javax.swing.JComponent;
@@ -32,7 +34,7 @@ final class Widgets {
 
     private Widgets() {}
 
-    static <T extends JComponent> T literal(T component) {
+    private static <T extends JComponent> T literal(T component) {
         component.putClientProperty("html.disable", true);
         return component;
     }
@@ -97,10 +99,28 @@ final class Widgets {
         return panel;
     }
 
-    static JPanel row(JComponent... parts) {
-        var row = new JPanel(new FlowLayout(FlowLayout.LEADING, GAP, 0));
-        Stream.of(parts).forEach(row::add);
+    /** A flow layout would put a gap before the first part too. */
+    static Box row(JComponent... parts) {
+        Box row = Box.createHorizontalBox();
+        for (JComponent part : parts) {
+            row.add(part);
+            row.add(Box.createHorizontalStrut(GAP));
+        }
         return row;
+    }
+
+    /** Each part has the whole width and its own height. Spare room stays below them. */
+    static JPanel column(JComponent... parts) {
+        var rows = new JPanel(new GridBagLayout());
+        var place = new GridBagConstraints();
+        place.gridx = 0;
+        place.weightx = 1;
+        place.fill = GridBagConstraints.HORIZONTAL;
+        place.insets.bottom = GAP / 2;
+        Stream.of(parts).forEach(part -> rows.add(part, place));
+        var column = new JPanel(new BorderLayout());
+        column.add(rows, BorderLayout.NORTH);
+        return column;
     }
 
     static JSplitPane split(JComponent top, JComponent bottom) {
