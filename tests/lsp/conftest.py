@@ -1,6 +1,7 @@
 import pytest
 
-from support.editor import Editor, capabilities
+from support.capabilities import capabilities
+from support.editor import Editor
 
 
 @pytest.fixture

@@ -17,7 +17,9 @@ async def held_run(editor, home, model, text="one\ntwo\nthree\n", selected="two"
     return uri
 
 
-@pytest.mark.parametrize("profile", ["plain", "unversioned", "bare", "neovim", "emacs"])
+@pytest.mark.parametrize(
+    "profile", ["plain", "unversioned", "bare", "visual-studio-code", "lsp4ij", "neovim", "emacs"]
+)
 async def test_the_selection_is_replaced_in_one_edit(start_editor, home, profile):
     editor = await start_editor(profile)
     uri = editor.open(home.file("a.txt", "文本😋 - one two\n"))

@@ -52,7 +52,7 @@ async def test_a_shadowed_workspace_pipeline_is_told_so(editor, home):
 
 @pytest.mark.parametrize(
     ("profile", "inserted"),
-    [("visual-studio-code", "take:${1:N}"), ("neovim", "take:${1:N}"), ("emacs", "take")],
+    [("plain", "take:${1:N}"), ("lsp4ij", "take:${1:N}"), ("neovim", "take:${1:N}"), ("emacs", "take")],
 )
 async def test_completion_uses_snippets_only_where_they_work(start_editor, home, profile, inserted):
     editor = await start_editor(profile)

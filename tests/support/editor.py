@@ -1,39 +1,16 @@
 """An editor that talks to a real server process, and keeps buffers as an editor does."""
 
 import asyncio
-import json
 import re
 import time
 from pathlib import Path
 
 from lsprotocol import types
-from lsprotocol.converters import get_converter
-from pytest_lsp import LanguageClient, client_capabilities
+from pytest_lsp import LanguageClient
 
 from intently.exec.paths import path_of_uri
+from support.capabilities import CODECS
 from support.home import COMMAND
-
-_CODECS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-le", 4)}
-
-
-def capabilities(profile="plain", encoding="utf-16"):
-    if profile == "lsp4ij":
-        declared = json.loads(
-            Path(__file__).with_name("lsp4ij_capabilities.json").read_text(encoding="utf-8")
-        )
-        return get_converter().structure(declared, types.ClientCapabilities)
-    if profile not in ("plain", "unversioned", "extended", "bare"):
-        return client_capabilities(profile)
-    if profile == "bare":
-        return types.ClientCapabilities()
-    ours = dict.fromkeys(
-        ("input", "confirm", "clipboard", "showResult", "output", "reviewEdit", "stream", "changed"), True
-    )
-    found = client_capabilities("visual-studio-code")
-    found.general.position_encodings = [encoding]
-    found.workspace.workspace_edit.document_changes = profile != "unversioned"
-    found.experimental = {"intently": ours} if profile == "extended" else None
-    return found
 
 
 async def until(condition, seconds=30):
@@ -93,7 +70,7 @@ class Editor:
         )
         self.process = self.client._server
         self.initialized = await self.client.initialize_session(params)
-        self.codec, self.unit = _CODECS[self.initialized.capabilities.position_encoding]
+        self.codec, self.unit = CODECS[self.initialized.capabilities.position_encoding]
 
     async def stop(self):
         if self.process.returncode is None:
