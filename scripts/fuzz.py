@@ -1,4 +1,4 @@
-"""Fuzzes one reader with atheris: `python scripts/fuzz.py pipeline|program|chain [libFuzzer's options]`."""
+"""Fuzzes with atheris: `python scripts/fuzz.py pipeline|program|chain|handlers [libFuzzer's options]`."""
 
 import sys
 import tempfile

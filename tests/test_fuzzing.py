@@ -12,17 +12,27 @@ FOUND = [
 ]
 
 
+@st.composite
+def splices(draw, seeds):
+    text, other = (draw(st.sampled_from(seeds)) for _ in range(2))
+    for _ in range(draw(st.integers(1, 3))):
+        at, source = draw(st.integers(0, len(text))), draw(st.integers(0, len(other)))
+        typed = draw(st.text(SIGNS, max_size=3) | st.just(other[source : source + 40]))
+        text = text[:at] + typed + text[at + draw(st.sampled_from([0, 1, 20])) :]
+    return text
+
+
 @pytest.mark.parametrize("name", TARGETS)
-@settings(max_examples=100)
-@given(st.data())
-def test_any_splice_of_real_texts_leaves_every_feature_answering(name, data):
+def test_any_splice_of_real_texts_leaves_every_feature_answering(name):
     check, seeds = TARGETS[name]
-    text, other = (data.draw(st.sampled_from(seeds)) for _ in range(2))
-    for _ in range(data.draw(st.integers(1, 3))):
-        at, source = data.draw(st.integers(0, len(text))), data.draw(st.integers(0, len(other)))
-        typed = data.draw(st.text(SIGNS, max_size=3) | st.just(other[source : source + 40]))
-        text = text[:at] + typed + text[at + data.draw(st.sampled_from([0, 1, 20])) :]
-    check(text)
+
+    # Each input of `handlers` is some forty requests.
+    @settings(max_examples=20 if name == "handlers" else 100)
+    @given(splices(seeds))
+    def holds(text):
+        check(text)
+
+    holds()
 
 
 @pytest.mark.parametrize(("name", "text"), FOUND, ids=range(len(FOUND)))

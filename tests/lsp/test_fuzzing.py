@@ -10,27 +10,11 @@ from lsprotocol.converters import get_converter
 from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams
 
 from support.fuzzing import PIPELINES, PROGRAMS
+from support.fuzzing_handlers import requests
 
 CONVERTER = get_converter()
 ROUNDS = int(os.environ.get("FUZZ_ROUNDS", "25"))
 TYPED = [*"'\"{}[(:|-#&*@~$\\\t 😋文\ufeff\u2028\x00", "\n", "\r\n", "\r", "", "@~ $", "\n  - "]
-
-
-def requests(uri, position, other):
-    document, range_ = {"textDocument": {"uri": uri}}, {"start": position, "end": other}
-    at = document | {"position": position}
-    plain = ("hover", "completion", "signatureHelp", "definition", "documentHighlight", "prepareRename")
-    whole = ("documentSymbol", "foldingRange", "semanticTokens/full", "documentLink", "codeLens")
-    return [
-        *((f"textDocument/{name}", at) for name in plain),
-        *((f"textDocument/{name}", document) for name in whole),
-        ("textDocument/references", at | {"context": {"includeDeclaration": True}}),
-        ("textDocument/rename", at | {"newName": "名字"}),
-        ("textDocument/inlayHint", document | {"range": range_}),
-        ("textDocument/codeAction", document | {"range": range_, "context": {"diagnostics": []}}),
-        ("workspace/symbol", {"query": ""}),
-        ("intently/preview", {"uri": uri, "position": position}),
-    ]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])

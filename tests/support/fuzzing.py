@@ -11,6 +11,7 @@ from intently.analysis.languages import analyse
 from intently.analysis.text import Span
 from intently.analysis.vibe.preview import Knowledge, Previewer
 from intently.exec.ibci.compiler.module import compiled
+from support.fuzzing_handlers import fuzz_handlers
 from support.pipelines import pipeline, step, val
 
 ROOT = Path(__file__).parents[2]
@@ -21,6 +22,13 @@ CHAINS = [
     for chain in re.findall(
         r"(?:mods|when|fail): '(.*)'", (ROOT / "docs/operators.md").read_text(encoding="utf-8")
     )
+]
+CONFIG = "version: 0.0.3\naction: {system: 简短😋}\ncluster:\n  - provider: ollama\n    model: m\n"
+IMPORTING = "import helper\r\nint 数 = helper.twice(2)\r\n@ 😋 $数\r\nprint(@~ 😋 $数 ~, 数)\r\n"
+EDITED = [
+    f"{kind}{number % 3}{number % 2}{text}\0abp \0cdq!😋"
+    for kind, texts in (("y", PIPELINES), ("i", [*PROGRAMS, IMPORTING]), ("c", [CONFIG]))
+    for number, text in enumerate(texts)
 ]
 
 
@@ -73,4 +81,5 @@ TARGETS = {
     "pipeline": (fuzz_pipeline, PIPELINES),
     "program": (fuzz_program, PROGRAMS),
     "chain": (fuzz_chain, CHAINS),
+    "handlers": (fuzz_handlers, EDITED),
 }
