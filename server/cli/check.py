@@ -39,15 +39,17 @@ class Finding:
 
 
 def _diagnostics(
-    path: Path, is_named: bool, library: Library, ignored: list[str]
+    path: Path, is_named: bool, library: Library, ignored: list[str], output: Output
 ) -> tuple[str, list[Diagnostic] | None]:
     """None for a file that is none of ours."""
     location = location_of(path.absolute(), library.shelves)
     try:
         text = read_source(path)
     except IntentlyError as error:
-        is_ours = is_named or location != "elsewhere" or is_program(path.name)
-        return "", [Diagnostic(FileCode.UNREADABLE, Span(0, 0), str(error), "error")] if is_ours else None
+        if is_named or location != "elsewhere" or is_program(path.name):
+            return "", [Diagnostic(FileCode.UNREADABLE, Span(0, 0), str(error), "error")]
+        output.note(f"{path} is skipped, though it may be a pipeline. {error}")
+        return "", None
     samples = SampleSources(read=partial(read_sample, Path.cwd(), library.setup))
     analysis = analyse(text, surroundings(location, path, library.setup, samples=samples))
     if analysis is None:
@@ -115,7 +117,7 @@ def main(words: list[str], output: Output) -> int:
     passed: list[Path] = []
     checked = 0
     for path, is_named in paths.items():
-        text, diagnostics = _diagnostics(path, is_named, library, options.ignore)
+        text, diagnostics = _diagnostics(path, is_named, library, options.ignore, output)
         if diagnostics is not None:
             checked += 1
             findings += _findings(path, text, diagnostics)

@@ -3,7 +3,7 @@
 import os
 from contextlib import suppress
 from pathlib import Path
-from urllib.parse import urlsplit
+from urllib.parse import unquote_to_bytes, urlsplit
 
 
 def exists(path: Path | str) -> bool:
@@ -25,11 +25,14 @@ def real(path: Path | str) -> Path:
 
 
 def path_of_uri(uri: str) -> str:
-    from urllib.request import url2pathname
-
     parts = urlsplit(uri)
-    server = f"//{parts.netloc}" if parts.netloc not in ("", "localhost") else ""
-    return url2pathname(server + parts.path)
+    path = (f"//{parts.netloc}" if parts.netloc not in ("", "localhost") else "") + parts.path
+    if os.name == "nt":
+        from urllib.request import url2pathname
+
+        return url2pathname(path)
+    # The inverse of `Path.as_uri`, which escapes a name's bytes, whatever their encoding.
+    return os.fsdecode(unquote_to_bytes(path))
 
 
 def shown(path: Path) -> str:

@@ -24,7 +24,8 @@ def path_of(uri: str) -> Path | None:
 
 def _key(uri: str) -> str:
     """One spelling for `file:///C:/a b` and `file:///c%3A/a%20b`."""
-    return re.sub(r"^file:/+([A-Za-z]:)?", lambda found: f"file:///{(found[1] or '').lower()}", unquote(uri))
+    plain = unquote(uri, errors="surrogateescape")
+    return re.sub(r"^file:/+([A-Za-z]:)?", lambda found: f"file:///{(found[1] or '').lower()}", plain)
 
 
 class Snapshot:

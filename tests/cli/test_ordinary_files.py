@@ -65,6 +65,7 @@ def test_however_all_of_them_are_saved(home, form, name, source):
         ("a.yaml", FLOW),
         ("a.yaml", ANCHORED),
         ("a.yaml", PIPELINE.replace("run: small", "run:\tsmall\t# a comment")),
+        ("a.yaml", PIPELINE.replace("    val:", "\t\n\t# a comment\n  \t\n    val:") + "\t\n"),
         ("a.ibci", PROGRAM.replace("    print", "\tprint")),
     ],
 )
@@ -88,3 +89,32 @@ def test_another_encoding_is_named(home, encoding, name, source):
         ran(home, name, source, data="草稿\n".encode(encoding)),
     ):
         assert "Save it as UTF-8" in done.stderr
+
+
+@pytest.mark.parametrize("encoding", ["gb18030", "utf-16"])
+def test_check_says_why_it_skips_yaml_that_it_cannot_read(home, encoding):
+    home.file("a.yaml", "").write_bytes(PIPELINE.encode(encoding))
+    assert (
+        "a.yaml is skipped, though it may be a pipeline. The file is not UTF-8"
+        in home.run("check", ".").stderr
+    )
+
+
+@pytest.mark.parametrize("run", ["small", "value"])
+def test_a_preview_names_a_read_file_in_another_encoding(home, run):
+    home.file("我的 文件/草稿 1.txt", "").write_bytes("草稿".encode("gbk"))
+    shown = home.run("preview", home.file("a.yaml", PIPELINE.replace("small", run))).stdout
+    assert "草稿 1.txt' seems not to be UTF-8" in shown
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_a_case_replays_however_it_is_saved(home, form):
+    ran(home, "a.yaml", PIPELINE)
+    case = home.project / "我的 测试/a.case.yaml"
+    case.write_bytes(FORMS[form]("---\n\t# a comment\n\t\n" + case.read_text(encoding="utf-8")))
+    assert home.run("test").stdout.endswith("1 passed\n")
+
+
+def test_a_merge_key_is_named_as_the_cause(home):
+    merging = PIPELINE.replace("- tag: tag_a", "- &first\n    tag: tag_a") + "  - {<<: *first, tag: tag_b}\n"
+    assert "YAML 1.2 has no merge keys" in home.run("run", home.file("a.yaml", merging)).stderr

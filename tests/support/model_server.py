@@ -21,6 +21,7 @@ class Received:
     path: str
     headers: Mapping[str, str]
     body: Json
+    client_port: int
 
     @property
     def system(self) -> str:
@@ -176,7 +177,7 @@ class _Handler(BaseHTTPRequestHandler):
                 self._send(failure(404, f"model '{body['model']}' not found"))
         elif self.path.endswith(("/api/chat", "/chat/completions")):
             headers = {name.lower(): value for name, value in self.headers.items()}
-            self._chat(Received(self.path, headers, body))
+            self._chat(Received(self.path, headers, body, self.client_address[1]))
         else:
             self._send(Raw(b"404 page not found", 404))
 

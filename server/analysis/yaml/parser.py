@@ -12,6 +12,7 @@ from .codes import YamlCode
 from .nodes import Entry, Mapping, Node, Scalar, Sequence
 from .recovery import Repair, TooDeep, mend
 from .source import Source
+from .tabs import without_idle_tabs
 
 MAX_DEPTH = 100
 MAX_ALIASED_NODES = 200_000
@@ -149,7 +150,7 @@ def _readable(text: str, report: Report) -> Source:
             stand_in = next(unused)
             stand_ins[ord(stand_in)] = character
             text = text.replace(character, stand_in)
-    return Source(text, stand_ins=stand_ins)
+    return Source(without_idle_tabs(text), stand_ins=stand_ins)
 
 
 def is_well_formed(text: str) -> bool:

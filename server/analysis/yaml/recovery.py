@@ -115,6 +115,8 @@ def _dropping(source: Source, dropped: Span, line: Span, failure: _Failure) -> R
     visible = _visible_part(source.text, line)
     if "\t" in source.text[line.start : visible.start]:
         message = "YAML does not allow a tab in indentation. Indent with spaces."
+        if "block scalar" in failure.problem:
+            message += " If the text starts with a tab, give its indentation after the `|`, as in `|2`."
     elif visible.of(source.text).startswith("```"):
         message = "A Markdown code fence is not YAML. Remove the lines with ```."
     else:

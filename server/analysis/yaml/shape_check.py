@@ -10,6 +10,8 @@ from .nodes import Entry, Mapping, Node, Scalar, Sequence, is_null
 from .parser import Document
 from .shapes import Flag, FlagOr, ListOf, MapOf, Number, Record, Shape, Text, number_in
 
+_NO_MERGING = "YAML 1.2 has no merge keys: write the keys out."
+
 
 def check_shape(
     document: Document, record: Record, report: Report, checked_apart: Record | None = None
@@ -121,9 +123,9 @@ def check_record(mapping: Mapping, record: Record, report: Report, apart: Record
             _check(entry.value, field.shape, f"`{field.name}`", entry.key.span, report, apart)
     missing = [field.name for field in record.fields if field.is_required and field.name not in mapping.names]
     if missing:
-        report.add(
-            YamlCode.MISSING_KEY, mapping.first_key, f"This {record.noun} needs {listed(missing, 'and')}."
-        )
+        advice = f" `<<` brings none in. {_NO_MERGING}" if "<<" in mapping.names else ""
+        message = f"This {record.noun} needs {listed(missing, 'and')}.{advice}"
+        report.add(YamlCode.MISSING_KEY, mapping.first_key, message)
 
 
 def _holds_key(shape: Shape, name: str) -> bool:
@@ -148,7 +150,7 @@ def _report_unknown_key(entry: Entry, record: Record, report: Report) -> None:
         return
     match = closest(entry.name, names)
     if entry.name == "<<":
-        advice = "YAML 1.2 has no merge keys: write the keys out."
+        advice = _NO_MERGING
     elif match:
         advice = f"Did you mean `{match}`?"
     elif holders := [field.name for field in record.fields if _holds_key(field.shape, entry.name)]:

@@ -11,6 +11,7 @@ import yaml
 
 from ...analysis.errors import IntentlyError
 from ...analysis.languages import CASE_SUFFIX, is_case
+from ...analysis.text import quoted, well_formed
 from ...analysis.vibe.regex import compile_regex
 from ..files import read_source, write_file
 from ..traces.records import Record, Site, Target, Trace
@@ -44,6 +45,10 @@ def case_of(trace: Trace) -> Case:
 
 class _Dumper(yaml.SafeDumper):
     def represent_str(self, data: str) -> yaml.ScalarNode:
+        if well_formed(data) != data:
+            raise IntentlyError(
+                f"A case cannot hold {quoted(data)}: a file's name is not UTF-8. Rename that."
+            )
         style = "|" if "\n" in data else None
         if _ESCAPED_BREAKS.search(data):
             style = '"'

@@ -7,6 +7,7 @@ from pydantic_core import SchemaValidator, ValidationError
 from pydantic_core import core_schema as schema
 
 from ...analysis.errors import IntentlyError
+from ...analysis.yaml.tabs import without_idle_tabs
 
 VERSION = 1
 MAX_DEPTH = 200
@@ -98,6 +99,7 @@ def damaged(reason: str) -> IntentlyError:
 
 
 def validated(text: str) -> dict[str, Any]:
+    text = without_idle_tabs(text)
     try:
         _check_size(text)
         data = yaml.load(text, yaml.CSafeLoader)

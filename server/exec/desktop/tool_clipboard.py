@@ -9,9 +9,9 @@ import shutil
 import subprocess
 import tempfile
 from dataclasses import dataclass
-from urllib.parse import unquote, urlsplit
 
 from ...analysis.errors import IntentlyError
+from ..paths import path_of_uri
 
 _TIMEOUT_SECONDS = 10
 _TEXT_TYPES = ("text/plain;charset=utf-8", "UTF8_STRING", "text/plain", "STRING")
@@ -57,7 +57,7 @@ class ToolClipboard:
 
     def read_files(self) -> list[str]:
         uris = self._paste("text/uri-list").decode(errors="replace").split("\n")
-        return [unquote(urlsplit(uri).path) for uri in uris if uri.startswith("file:")]
+        return [path_of_uri(uri) for uri in uris if uri.startswith("file:")]
 
     def read_png(self) -> bytes | None:
         return self._paste(_PNG_TYPE) or None

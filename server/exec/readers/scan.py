@@ -23,8 +23,12 @@ def files_below(folder: Path) -> list[str]:
             read_ignore_files=False,
             follow_links=False,
             # The walker's own rule for hidden files gives way to a negation such as `!.env`.
-            should_exclude_entry=lambda entry: entry.name.startswith("."),
+            overrides=["!.*"],
         )
         return sorted(str(entry) for entry in entries if not entry.is_symlink() and entry.is_file())
+    except ValueError:
+        raise IntentlyError(
+            f"Could not scan {folder}: a name in it is not UTF-8. Rename that, or put it in .gitignore."
+        ) from None
     except OSError as error:
         raise IntentlyError(f"Could not scan {folder}: {error}. Fix that, or scan another folder.") from None

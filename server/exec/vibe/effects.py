@@ -13,7 +13,7 @@ from ..readers.images import is_base64_image
 from ..settings import max_download_bytes
 from ..threads import in_thread
 from ..trust import Gate
-from .local_reads import LocalReads
+from .local_reads import LocalReads, encoding_warning
 
 WRITERS = ("file", "clipboard_text", "clipboard_image")
 
@@ -61,19 +61,10 @@ class Effects:
             case _:
                 answer = await in_thread(lambda: self._reads.answer(effect))
                 assert answer is not None
-                if effect.operator.name == "text":
-                    self._warn_of_encoding(value, answer)
+                if warning := encoding_warning(effect, answer):
+                    self._host.warn(warning)
                 return answer
         return value
-
-    def _warn_of_encoding(self, names: Value, texts: Value) -> None:
-        """The language reads such a file all the same."""
-        for name, text in zip(items_of(names), items_of(texts), strict=False):
-            if "\ufffd" in text and "\ufffd" not in name:
-                self._host.warn(
-                    f"{quoted(name, 200)} seems not to be UTF-8, so text is lost. Save it as UTF-8."
-                )
-                return
 
     def _write(self, name: str, text: str, append: bool) -> None:
         path = self._reads.directory / name

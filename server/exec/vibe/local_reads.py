@@ -16,6 +16,15 @@ from ..trust import Gate, NeedsApproval
 from ..written_paths import resolve
 
 
+def encoding_warning(effect: Effect, answer: Value) -> str | None:
+    """The language has `text` read a file in another encoding all the same."""
+    if effect.operator.name == "text":
+        for name, text in zip(items_of(effect.value), items_of(answer), strict=False):
+            if "\ufffd" in text and "\ufffd" not in name:
+                return f"{quoted(name, 200)} seems not to be UTF-8, so text is lost. Save it as UTF-8."
+    return None
+
+
 class LocalReads:
     def __init__(
         self, directory: Path, gate: Gate, buffer: Callable[[Path], str | None] = lambda _: None

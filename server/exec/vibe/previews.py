@@ -1,5 +1,6 @@
 """Previews a pipeline for a real invocation. It reads local files, and does nothing else."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 
@@ -17,13 +18,19 @@ from ..settings import max_items
 from ..trust import NeedsApproval
 from ..workflow import Invocation
 from .arguments import given_value
-from .local_reads import LocalReads
+from .local_reads import LocalReads, encoding_warning
 from .query_tags import local_query_tag
 from .system_tags import stable_facts
 from .table import check_not_blank
 
 
-def _previewer(pipeline: Pipeline, invocation: Invocation, config: Config, reads: LocalReads) -> Previewer:
+def _previewer(
+    pipeline: Pipeline,
+    invocation: Invocation,
+    config: Config,
+    reads: LocalReads,
+    warn: Callable[[Step, str], None] = lambda _step, _warning: None,
+) -> Previewer:
     facts = {"system_dir_pwd": str(invocation.directory)} | {
         name: given_value(pipeline.args_by_name[name], text, invocation.directory)
         for name, text in invocation.args.items()
@@ -42,9 +49,12 @@ def _previewer(pipeline: Pipeline, invocation: Invocation, config: Config, reads
 
     def look(effect: Effect, step: Step) -> Value | None:
         # After a command or a write, the files may no longer be what they are now.
+        answer = None
         with suppress(NeedsApproval):
-            return reads.answer(effect) if step in unaffected else None
-        return None
+            answer = reads.answer(effect) if step in unaffected else None
+        if answer is not None and (warning := encoding_warning(effect, answer)):
+            warn(step, warning)
+        return answer
 
     return Previewer(pipeline, Knowledge(config, {**stable_facts(), **facts}, invocation.query, look))
 
@@ -73,7 +83,10 @@ def plan(pipeline: Pipeline, invocation: Invocation, config: Config, reads: Loca
 
 
 def previews(pipeline: Pipeline, invocation: Invocation, config: Config, reads: LocalReads) -> list[Preview]:
-    previewer = _previewer(pipeline, _before_asking(pipeline, invocation), config, reads)
+    warnings: dict[Step, str] = {}
+    previewer = _previewer(
+        pipeline, _before_asking(pipeline, invocation), config, reads, warnings.__setitem__
+    )
     found = []
     for step in run_order(pipeline):
         if (previewer.item_count(step) or 0) > max_items():
@@ -82,7 +95,11 @@ def previews(pipeline: Pipeline, invocation: Invocation, config: Config, reads: 
                 "or raise INTENTLY_MAX_ITEMS."
             )
         shown = previewer.previews(step, limit=1 if step.run == "value" else max_items())
-        found += [preview for preview in shown if step.run != "value" or not preview.messages]
+        if step in warnings:
+            shown = [replace(preview, notes=(*preview.notes, warnings[step])) for preview in shown]
+        found += [
+            preview for preview in shown if step.run != "value" or step in warnings or not preview.messages
+        ]
     return found
 
 

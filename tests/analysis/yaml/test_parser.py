@@ -64,6 +64,20 @@ def test_one_slip_costs_one_diagnostic_and_the_rest_is_still_checked(lines, expe
     check_diagnostics(source(one_step(*lines) + later), f"error yaml-syntax: {expected}", "error bad-value")
 
 
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+def test_idle_tabs_are_blank_and_those_of_a_text_stay(line_end):
+    text = "\t# one\na: 1\n \t\nb: |\n  x\n\t\n  \t\n  \t# y\nc: 2\n\t\t# two\n\t"
+    document = parse(text.replace("\n", line_end))
+    assert document.problems == []
+    assert [document.root.text(key) for key in "abc"] == ["1", "x\n\n\t\n\t# y\n", "2"]
+
+
+@pytest.mark.parametrize("block", ["  x\n\t# A heading, or a comment\n", "  \tx\n"])
+def test_a_tab_that_may_be_text_or_indentation_is_reported(block):
+    (problem,) = parse(f"a: |\n{block}b: 1\n").problems
+    assert "tab in indentation" in problem.message and "`|2`" in problem.message
+
+
 def test_wrong_indentation():
     check_diagnostics(
         source("actions:\n  - tag: a\n\t«run: value»\n    action: x\n"), "error yaml-syntax: tab"

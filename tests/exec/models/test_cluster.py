@@ -97,6 +97,14 @@ async def test_a_fast_node_takes_all_that_a_slow_one_leaves():
     assert len(slow.requests) == 3
 
 
+async def test_a_thousand_calls_queue_here_and_reuse_one_connection_for_each_slot():
+    items = [str(number) for number in range(1000)]
+    with ScriptedModel() as model:
+        async with RecordingCluster(node_at(model.url, parallel=16)) as cluster:
+            assert await cluster.texts(*items) == items
+    assert len(model.requests) == 1000 and len({one.client_port for one in model.requests}) <= 16
+
+
 async def test_concurrent_calls_share_the_slots_and_build_requests_only_for_them():
     built = []
 
