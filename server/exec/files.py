@@ -2,6 +2,8 @@
 
 import os
 import shutil
+import sys
+from contextlib import suppress
 from pathlib import Path
 from uuid import uuid4
 
@@ -62,10 +64,20 @@ def _replace(path: Path, data: bytes) -> None:
     try:
         draft.write_bytes(data)
         if exists(path):
+            _copy_owner(path, draft)
             shutil.copymode(path, draft)
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def _copy_owner(source: Path, target: Path) -> None:
+    if sys.platform != "win32":
+        status = source.stat()
+        # Each on its own: a member may give a file to the group, but only root to another user.
+        for owner in ((-1, status.st_gid), (status.st_uid, -1)):
+            with suppress(OSError):
+                os.chown(target, *owner)
 
 
 def files_in(

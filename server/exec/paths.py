@@ -21,7 +21,11 @@ def is_folder(path: Path | str) -> bool:
 
 def real(path: Path | str) -> Path:
     # Not `Path.resolve`, which raises on a loop of links in some versions of Python.
-    return Path(os.path.realpath(path))
+    try:
+        return Path(os.path.realpath(path))
+    except UnicodeEncodeError:
+        # No file has a name that the locale cannot spell. Left as it is, it stays impossible to open.
+        return Path(path).absolute()
 
 
 def path_of_uri(uri: str) -> str:

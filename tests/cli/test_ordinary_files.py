@@ -118,3 +118,12 @@ def test_a_case_replays_however_it_is_saved(home, form):
 def test_a_merge_key_is_named_as_the_cause(home):
     merging = PIPELINE.replace("- tag: tag_a", "- &first\n    tag: tag_a") + "  - {<<: *first, tag: tag_b}\n"
     assert "YAML 1.2 has no merge keys" in home.run("run", home.file("a.yaml", merging)).stderr
+
+
+@pytest.mark.parametrize("command", ["check", "run"])
+@pytest.mark.parametrize("source", ["import 工具", "from 工具.甲 import 乙"])
+def test_a_module_whose_name_the_locale_cannot_spell_is_not_found(home, monkeypatch, command, source):
+    for name, value in {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}.items():
+        monkeypatch.setenv(name, value)
+    done = home.run(command, home.file("a.ibci", source))
+    assert done.returncode != 0 and "a.ibci:1:" in done.stdout + done.stderr

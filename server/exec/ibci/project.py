@@ -28,7 +28,7 @@ def root_of(entry: Path) -> Path:
 def _children(folder: Path) -> list[Path]:
     try:
         return sorted(folder.iterdir())
-    except OSError:
+    except (OSError, UnicodeEncodeError):
         return []
 
 

@@ -24,7 +24,7 @@ class Sandbox:
         try:
             path = real(self._entry_dir / as_text(text, "path"))
             # `realpath` gives up at a loop, and leaves the links after it unresolved.
-            is_valid = "\0" not in str(path) and real(path) == path
+            is_valid = b"\0" not in bytes(path) and real(path) == path
         except (ValueError, OSError):
             is_valid = False
         if not is_valid:

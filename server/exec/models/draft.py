@@ -8,6 +8,8 @@ from .provider import Activity, Listener, Reply
 
 _REPORT_SECONDS = 1
 _SHOW_SECONDS = 0.1
+# Showing a draft costs its whole length, so a long one is shown less often.
+_SHOWN_CHARACTERS_PER_SECOND = 500_000
 
 
 class Draft:
@@ -33,7 +35,8 @@ class Draft:
         if text:
             self._pieces.append(text)
             self._characters += len(text)
-            if self._watcher and self._clock() - self._shown >= _SHOW_SECONDS:
+            pause = max(_SHOW_SECONDS, self._characters / _SHOWN_CHARACTERS_PER_SECOND)
+            if self._watcher and self._clock() - self._shown >= pause:
                 self._shown = self._clock()
                 self._watcher(self.reply().text)
         if (text or reasoning) and self._clock() - self._reported >= _REPORT_SECONDS:

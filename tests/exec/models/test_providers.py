@@ -208,6 +208,15 @@ def test_progress_is_reported_at_most_once_a_second():
     assert seen == ["m is thinking", "m has written 8 characters"]
 
 
+def test_showing_a_long_draft_costs_no_more_each_second_than_showing_a_short_one():
+    now, shown = 0.0, []
+    draft = Draft("m", lambda _: None, lambda: now, lambda text: shown.append(len(text)))
+    for tenth in range(200):
+        now = tenth / 10
+        draft.add("a" * 20_000, None)
+    assert len(shown) > 5 and sum(shown) <= 20 * 500_000
+
+
 def test_an_emoji_split_between_events_is_joined():
     draft = Draft("m", lambda _: None)
     for half in ("\ud83d", "\ude0b"):

@@ -1,0 +1,12 @@
+import os
+
+from intently.exec.files import write_file
+
+
+def test_a_replaced_file_keeps_its_owner_as_far_as_the_user_may_give_it_away(tmp_path):
+    path = tmp_path / "a.txt"
+    path.write_text("old")
+    owner = (1234, 5678) if os.getuid() == 0 else (os.getuid(), max([os.getgid(), *os.getgroups()]))
+    os.chown(path, *owner)
+    write_file(path, "new")
+    assert (path.read_text(), path.stat().st_uid, path.stat().st_gid) == ("new", *owner)
