@@ -173,6 +173,7 @@ def against_peer(bench: Bench, peer: list[str], lines: int) -> bool:
             theirs["diagnostics"],
         )
     path.unlink()
+    program.unlink()
     is_met = True
     for name, figure in ours.items():
         share, target = figure / theirs[name], TARGETS.get(name.partition(",")[0])
