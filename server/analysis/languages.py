@@ -19,7 +19,7 @@ def is_program(name: str) -> bool:
 
 
 def is_case(name: str) -> bool:
-    return name.endswith(CASE_SUFFIX)
+    return name.lower().endswith(CASE_SUFFIX)
 
 
 def analyse(text: str, surroundings: Surroundings) -> Analysis | None:

@@ -8,7 +8,7 @@ from typing import Literal
 
 Encoding = Literal["utf-8", "utf-16", "utf-32"]
 
-MAX_SOURCE_CHARACTERS = 2_000_000
+MAX_SOURCE_BYTES = 2_000_000
 
 LINE_END = re.compile(r"\r\n|\r|\n")
 # Unicode's White_Space. Python's `strip()` would take U+001C to U+001F too.
@@ -133,3 +133,7 @@ def file_name(path: str) -> str:
 
 def is_web_address(text: str) -> bool:
     return text.startswith(("http://", "https://"))
+
+
+def is_too_large(source: str) -> bool:
+    return len(source.encode(errors="replace")) > MAX_SOURCE_BYTES

@@ -8,19 +8,22 @@ from pathlib import Path
 from uuid import uuid4
 
 from ..analysis.errors import IntentlyError
-from ..analysis.text import MAX_SOURCE_CHARACTERS
+from ..analysis.text import MAX_SOURCE_BYTES
 from .paths import exists, is_file, real
 
 SKIPPED_FOLDERS = ("node_modules",)
 
 
-def read_source(path: Path, limit: int = MAX_SOURCE_CHARACTERS) -> str:
+def read_source(path: Path, limit: int = MAX_SOURCE_BYTES) -> str:
     try:
         if exists(path) and not is_file(path):
             raise IntentlyError("This is not a regular file.")
         if path.stat().st_size > limit:
             raise IntentlyError(f"The file is larger than {limit:,} bytes. Make it smaller.")
-        return path.read_bytes().decode("utf-8-sig")
+        text = path.read_bytes().decode("utf-8-sig")
+        if "\0" in text[:2]:
+            raise IntentlyError("The file is not UTF-8 text: it starts like UTF-16. Save it as UTF-8.")
+        return text
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         raise IntentlyError(f"The file is not UTF-8 text (see line {line}). Save it as UTF-8.") from None
@@ -62,6 +65,8 @@ def _replace(path: Path, data: bytes) -> None:
         path.open("ab").close()
     draft = path.with_name(f".intently-{uuid4().hex}")
     try:
+        # The file may be private, and a killed process leaves its draft behind.
+        draft.touch(0o600 if exists(path) else 0o666)
         draft.write_bytes(data)
         if exists(path):
             _copy_owner(path, draft)
@@ -94,5 +99,7 @@ def files_in(
         folders[:] = sorted(
             name for name in folders if name not in skipped and (name == ".vibe-action" or name[0] != ".")
         )
-        found += [Path(parent, name) for name in sorted(names) if name.endswith(suffixes) and name[0] != "."]
+        found += [
+            Path(parent, name) for name in sorted(names) if name.lower().endswith(suffixes) and name[0] != "."
+        ]
     return found

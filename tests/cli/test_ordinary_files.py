@@ -4,6 +4,10 @@ import codecs
 
 import pytest
 
+from intently.analysis.features import Surroundings
+from intently.analysis.languages import analyse
+from support.pipelines import pipeline, step, val
+
 PIPELINE = """\
 version: 0.0.2
 name: demo
@@ -127,3 +131,55 @@ def test_a_module_whose_name_the_locale_cannot_spell_is_not_found(home, monkeypa
         monkeypatch.setenv(name, value)
     done = home.run(command, home.file("a.ibci", source))
     assert done.returncode != 0 and "a.ibci:1:" in done.stdout + done.stderr
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n"])
+@pytest.mark.parametrize(
+    ("mods", "printed"), [(r"split:\n\n|join:;", "a\nb;c\n"), ("grep:(?mR)^b$|split|join:;", "a;b;;c\n")]
+)
+def test_a_read_file_s_paragraphs_and_lines_whatever_ends_them(home, end, mods, printed):
+    home.file("f.txt", "").write_bytes("a\nb\n\nc".replace("\n", end).encode())
+    source = pipeline(step("tag_a", "{x}", "value", val("x", "f.txt", f"text|{mods}")))
+    assert home.run("run", home.file("a.yaml", source)).stdout == printed
+
+
+@pytest.mark.parametrize(("octal", "warns"), [(r"\272\272", True), (r"\346\261\211", False)])
+def test_a_command_s_output_in_another_encoding_is_named(home, octal, warns):
+    done = home.run("run", home.file("a.yaml", pipeline(step("tag_a", f"printf '{octal}'", "cmd"))))
+    assert (done.returncode, "`tag_a` seems not to be UTF-8" in done.stderr) == (0, warns)
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+def test_utf_16_without_a_bom_is_named(home, encoding):
+    home.file("a.ibci", "").write_bytes("print(1)\n".encode(encoding))
+    assert "starts like UTF-16" in home.run("run", "a.ibci").stderr
+
+
+def test_check_finds_names_in_capitals(home):
+    home.file("UP.IBCI", "print(nothing)\n")
+    assert "UP.IBCI:1:7" in home.run("check", ".").stdout
+
+
+def test_a_program_s_case_needs_no_final_newline(home):
+    home.run("run", "--record", "a.case.yaml", home.file("a.ibci", "print(1)\n"))
+    case = home.project / "a.case.yaml"
+    case.write_bytes(case.read_bytes().rstrip())
+    assert home.run("test").stdout.endswith("1 passed\n")
+
+
+@pytest.mark.parametrize("is_program", [True, False])
+def test_the_editor_counts_a_file_s_size_in_bytes_as_a_run_does(is_program):
+    found = analyse("# " + "汉" * 700_000, Surroundings("actions", is_program=is_program)).diagnostics
+    assert any("larger than 2,000,000 bytes" in one.message for one in found)
+
+
+@pytest.mark.parametrize(
+    ("source", "advice"),
+    [
+        (PIPELINE.replace("run: small", "run: &模型 small"), "anchor's name may hold only ASCII"),
+        (PIPELINE.replace("run: small", "run: &my.role small"), "anchor's name may hold only ASCII"),
+        ('{\n\t"name": "a",\n\t"about": "\\ud83d\\ude00",\n\t"actions": []\n}', "Write the character itself"),
+    ],
+)
+def test_yaml_that_we_cannot_read_gets_advice_that_fits(home, source, advice):
+    assert advice in home.run("run", home.file("a.yaml", source)).stderr

@@ -2,7 +2,6 @@ import assert from "node:assert/strict";
 import { before, test } from "node:test";
 import type { Locator } from "playwright-core";
 import { startCodeServer } from "./support/codeServer";
-import { eventually } from "./support/eventually";
 import { Sandbox } from "./support/sandbox";
 import { type OpenChat, ScriptedModel } from "./support/scriptedModel";
 import { Workbench } from "./support/workbench";

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from ..diagnostics import Diagnostic, FileCode
 from ..features import Completion, Hover, Signature, Surroundings
-from ..text import MAX_SOURCE_CHARACTERS, Span
+from ..text import MAX_SOURCE_BYTES, Span, is_too_large
 from .module import Module
 from .offsets import Offsets
 from .program import Memory, Program, normalised
@@ -26,7 +26,7 @@ class ProgramAnalysis:
     title = None
 
     def __init__(self, text: str, surroundings: Surroundings, memory: Memory = _MEMORY) -> None:
-        self._is_too_large = len(text) > MAX_SOURCE_CHARACTERS
+        self._is_too_large = is_too_large(text)
         self._text = "" if self._is_too_large else text
         self._surroundings = surroundings
         self._memory = memory
@@ -58,7 +58,7 @@ class ProgramAnalysis:
     @cached_property
     def diagnostics(self) -> list[Diagnostic]:
         if self._is_too_large:
-            message = f"The file has more than {MAX_SOURCE_CHARACTERS:,} characters. Split it into modules."
+            message = f"The file is larger than {MAX_SOURCE_BYTES:,} bytes. Split it into modules."
             return [Diagnostic(FileCode.UNREADABLE, Span(0, 1), message, "error")]
         return [replace(one, span=self._offsets.outward(one.span)) for one in self.program.entry.diagnostics]
 

@@ -17,7 +17,7 @@ from .module import Module, Placed
 from .snippets import METHOD_BODIES, STATEMENTS
 from .syntax import nodes as n
 from .syntax.lexer import KEYWORDS
-from .types import ANY, VOID, ClassOf, Function, ModuleType, Symbol
+from .types import ANY, DATA_KINDS, VOID, ClassOf, Function, ModuleType, Symbol
 
 MARK = "\u01c2"
 _OPERAND_WORDS = ("True", "False", "None", "not", "lambda", "snapshot")
@@ -30,7 +30,6 @@ _KINDS: dict[str, CompletionKind] = {
     "class": "class",
     "module": "module",
 }
-_VALUES = ("variable", "parameter", "loop variable")
 _IMPORT = re.compile(
     r"import\s+(?:[^#]*,\s*)?(?P<path>[\w.]*)|from\s+(?P<source>[\w.]*)(?P<names>\s+import\s+(?:[^#]*,\s*)?\w*)?"
 )
@@ -128,7 +127,7 @@ class _Completer:
         if isinstance(parent, n.Attribute) and leaf is parent.name:
             yield from self._members(parent.owner, only_values=True)
         elif isinstance(leaf, n.Name):
-            yield from self._symbols([symbol for symbol in self._visible() if symbol.kind in _VALUES])
+            yield from self._symbols([symbol for symbol in self._visible() if symbol.kind in DATA_KINDS])
         elif self._lead.endswith(("MOCK:", "MOCK:REPAIR:")):
             yield from self._words(MOCK_DIRECTIVES, "value")
         elif self._is_in_llm_body() and not lead:

@@ -13,6 +13,7 @@ from .descriptions import comment_above, describe
 from .module import Module, Placed
 from .previews import Previewer
 from .syntax import nodes as n
+from .types import DATA_KINDS
 
 
 def _about_name(module: Module, placed: Placed, path: list[n.Node], name: n.Name) -> str:
@@ -21,7 +22,7 @@ def _about_name(module: Module, placed: Placed, path: list[n.Node], name: n.Name
     if symbol is None:
         return ""
     variable = placed.facts.variables.get(name)
-    if variable and variable.declared_at and symbol.kind in ("variable", "parameter", "loop variable"):
+    if variable and variable.declared_at and symbol.kind in DATA_KINDS:
         comment = (
             comment_above(module, placed.offset + variable.declared_at.start)
             if symbol.kind == "variable"

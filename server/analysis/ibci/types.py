@@ -84,6 +84,9 @@ UNKNOWN = Builtin("?")
 EXCEPTION, ENUM, INTENT_CONTEXT = (Instance("", name) for name in ("Exception", "Enum", "intent_context"))
 
 
+DATA_KINDS = ("variable", "parameter", "loop variable")
+
+
 @dataclass(frozen=True)
 class Symbol:
     """A module's name, or a member of a class or a built-in type."""

@@ -69,11 +69,14 @@ def collapsed(value: Value) -> Value:
 
 
 def cut(text: str, separator: str) -> list[str]:
+    """A separator with an LF in it reads each CRLF as LF."""
+    if "\r" not in separator and "\n" in separator:
+        text = text.replace("\r\n", "\n")
     if len(text) > MAX_PIECES and text.count(separator) >= MAX_PIECES:
         raise StepError(
             f"It would be cut into too many items: the limit is {MAX_PIECES:,}. Narrow the input."
         )
-    return (text.replace("\r\n", "\n") if separator == "\n" else text).split(separator)
+    return text.split(separator)
 
 
 def merged(items: list[str] | tuple[str, ...], separator: str) -> Value:

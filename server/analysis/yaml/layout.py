@@ -13,13 +13,13 @@ from functools import cached_property
 from itertools import accumulate
 
 from ..diagnostics import Diagnostic
-from ..text import MAX_SOURCE_CHARACTERS, Span
+from ..text import MAX_SOURCE_BYTES, Span, is_too_large
 from .nodes import Entry, Mapping, Sequence
 from .parser import Document, is_well_formed, parse
 
 _SLOT = 1 << 22
 _GAP = _SLOT << 20
-_TAIL = _GAP * MAX_SOURCE_CHARACTERS
+_TAIL = _GAP * MAX_SOURCE_BYTES
 """Where the text after the list starts."""
 _LONE_CR = re.compile(r"\r(?!\n)")
 _ALIAS = re.compile(r"[\s\[{,:]\*\S")
@@ -46,7 +46,7 @@ def _part(key_line: str, text: str, base: int) -> _Part | None:
 def _cut(text: str, key: str) -> tuple[str, list[str], str] | None:
     """What comes before the items, the items, and what follows."""
     first = re.search(rf"^{key}:[ ]*(?:#.*)?\r?\n(?:[ ]*(?:#.*)?\r?\n)*+(?=([ ]*)-[ \r\n])", text, re.M)
-    if first is None or len(text) > MAX_SOURCE_CHARACTERS or _LONE_CR.search(text):
+    if first is None or is_too_large(text) or _LONE_CR.search(text):
         return None
     last = re.compile(r"\n(?![ \t\r\n#]|-[ \r\n]|\Z)").search(text, first.end())
     end = last.end() if last else len(text)

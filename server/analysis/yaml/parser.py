@@ -7,7 +7,7 @@ from itertools import count
 import yaml
 
 from ..diagnostics import Diagnostic, FileCode, Report
-from ..text import MAX_SOURCE_CHARACTERS, LineIndex, Span
+from ..text import MAX_SOURCE_BYTES, LineIndex, Span, is_too_large
 from .codes import YamlCode
 from .nodes import Entry, Mapping, Node, Scalar, Sequence
 from .recovery import Repair, TooDeep, mend
@@ -167,9 +167,9 @@ def parse(text: str, moved: tuple[int, int] | None = None) -> Document:
     roots: list[Node] = []
     repairs: list[Repair] = []
     try:
-        if len(text) > MAX_SOURCE_CHARACTERS:
+        if is_too_large(text):
             raise _PastLimit(
-                Span(0, 1), f"The file has more than {MAX_SOURCE_CHARACTERS:,} characters. Make it smaller."
+                Span(0, 1), f"The file is larger than {MAX_SOURCE_BYTES:,} bytes. Make it smaller."
             )
         source, repairs = mend(_readable(text, report))
         roots = _Builder(replace(source, moved=moved), report).roots()

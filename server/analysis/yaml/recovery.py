@@ -15,6 +15,7 @@ _OPEN_QUOTE = re.compile(r"""(?:^|[:\-,\[{])[ \t]+(?:(')(?:[^'\r\n]|'')*|(")(?:[
 _ODD_SPACE = re.compile(r"[ \t-]*(?:\w+:)?([\xa0\u2000-\u200a\u202f\u3000])")
 _BARE_KEY = re.compile(r"[ \t]*(?:- +)*(?P<key>[^\s:#'\"-][^\s:：]*)[ \t]*")
 _TIGHT_COLON = re.compile(r"[ \t]*(?:- +)*(?P<key>\w+[:：])(?=\S)")
+_ODD_ANCHOR = re.compile(r"&[A-Za-z0-9_-]*[^\sA-Za-z0-9_-]|\*[^\W\x00-\x7f]+$")
 _KEY_AND_VALUE = re.compile(r"[ \t]*(?:- +)*\w+:[ \t]+(?P<value>\S.*?)[ \t]*")
 
 
@@ -102,6 +103,11 @@ def _mending_line(source: Source, line: Span) -> Iterator[Repair]:
         span = source.original_span(value.start, value.end)
         if found["value"][0] == '"' and "\\" in found["value"]:
             advice = "Inside double quotes a backslash starts an escape. Use single quotes."
+        elif _ODD_ANCHOR.match(found["value"]):
+            advice = (
+                "An anchor's name may hold only ASCII letters, digits, `-` and `_`. "
+                "If this value is text, put it in quotes."
+            )
         elif found["value"][0] in "'\"":
             advice = "The quotes end before this value does. Inside single quotes, write ' as ''."
         else:
@@ -113,7 +119,9 @@ def _mending_line(source: Source, line: Span) -> Iterator[Repair]:
 
 def _dropping(source: Source, dropped: Span, line: Span, failure: _Failure) -> Repair:
     visible = _visible_part(source.text, line)
-    if "\t" in source.text[line.start : visible.start]:
+    if "Unicode character escape" in failure.problem:
+        message = "This `\\u` escape is half of a character. Write the character itself."
+    elif "\t" in source.text[line.start : visible.start]:
         message = "YAML does not allow a tab in indentation. Indent with spaces."
         if "block scalar" in failure.problem:
             message += " If the text starts with a tab, give its indentation after the `|`, as in `|2`."

@@ -114,7 +114,15 @@ def save(case: Case, path: Path) -> None:
         "records": list(map(_record_data, case.records)),
         "result": case.result,
     }
-    text = yaml.dump(_given(data), Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=1_000_000)
+    text = yaml.dump(
+        _given(data),
+        Dumper=_Dumper,
+        sort_keys=False,
+        allow_unicode=True,
+        width=1_000_000,
+        # Or the result's last line end would be the file's, which an editor may strip.
+        explicit_end=case.result is not None and case.result.endswith("\n"),
+    )
     if len(text.encode()) > MAX_BYTES:
         raise IntentlyError(f"The case would have more than {MAX_BYTES:,} bytes. Use a smaller input.")
     path.parent.mkdir(parents=True, exist_ok=True)

@@ -87,6 +87,11 @@ class StepRun:
     async def _stdout_of(self, script: str) -> str:
         finished = await run_script(script, self._directory)
         if finished.status == 0:
+            if "\ufffd" in finished.stdout:
+                self._host.warn(
+                    f"The output of step `{self._site.name}` seems not to be UTF-8, so text is lost. "
+                    "Convert it in the command, as `iconv` does."
+                )
             return finished.stdout
         ending = (
             f"exited with status {finished.status}"

@@ -9,6 +9,7 @@ from ..syntax import nodes as n
 from ..types import (
     ANY,
     AUTO,
+    DATA_KINDS,
     UNKNOWN,
     VOID,
     Function,
@@ -76,8 +77,7 @@ def _report_in_prompt(context: Context, name: n.Name) -> None:
     values = [
         known
         for known in context.visible_names(word)
-        if (found := context.lookup(known))
-        and found.symbol.kind in ("variable", "loop variable", "parameter")
+        if (found := context.lookup(known)) and found.symbol.kind in DATA_KINDS
     ]
     prefix = max((known for known in values if word.startswith(known)), key=len, default="")
     rest = word[len(prefix) :]

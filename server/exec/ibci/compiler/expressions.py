@@ -4,13 +4,12 @@ import ast
 from itertools import pairwise
 
 from ....analysis.ibci.syntax import nodes as n
-from ....analysis.ibci.types import Builtin, Function, Instance, Type, name_of
+from ....analysis.ibci.types import DATA_KINDS, Builtin, Function, Instance, Type, name_of
 from ..runtime.objects import PREFIX
 from .building import call, keeping, lenient, load, negated, same, thunk, tree, tuple_of, variable
 from .unit import Unit
 
 DATA_TYPES = ("int", "float", "bool", "str", "list", "dict", "tuple")
-DATA_KINDS = ("variable", "parameter", "loop variable")
 _ARITHMETIC: dict[str, ast.operator] = {
     "+": ast.Add(), "-": ast.Sub(), "*": ast.Mult(), "//": ast.FloorDiv(), "%": ast.Mod(),
     "&": ast.BitAnd(), "|": ast.BitOr(), "^": ast.BitXor(), "<<": ast.LShift(), ">>": ast.RShift(),

@@ -37,6 +37,6 @@ def compiled(module: Module) -> CodeType:
     except (RecursionError, SyntaxError) as error:
         line = f":{error.lineno}" if isinstance(error, SyntaxError) else ""
         raise IntentlyError(
-            f"{module.key}{line}: blocks or expressions are nested too deeply to run. Move the inner ones "
-            "into a function."
+            f"{module.key}{line}: blocks or expressions are nested too deeply to run. Move the inner ones, "
+            "or a part of a long `elif` chain, into a function."
         ) from error
