@@ -141,7 +141,7 @@ class Cluster:
 
     async def _ask(self, member: Member, request: Request, retries: list[str]) -> Answer | None:
         """None if the request has images and the model cannot read them."""
-        attempts_left = self._config.attempts
+        attempts_left, first_failure = self._config.attempts, ""
         while True:
             attempts_left -= 1
             try:
@@ -151,6 +151,10 @@ class Cluster:
                 started = time.monotonic()
                 reply = await member.chat(request, self._listener)
             except TransientError as error:
+                first_failure = first_failure or str(error)
+                if attempts_left <= 0 and not error.retry_after and first_failure != str(error):
+                    # A server that died in mid-reply is, by now, only unreachable.
+                    raise TransientError(f"{error} The first attempt: {first_failure}") from error
                 await self._wait_to_retry(member, error, attempts_left)
                 retries.append(f"{describe(member.node)}: {error}")
             except NodeError:

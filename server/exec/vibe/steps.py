@@ -40,6 +40,7 @@ class StepRun:
         self._cluster = cluster
         self._host = host
         self._done = 0
+        self._has_lost_text = False
         self.gives_result = False
 
     async def outputs(self) -> list[str]:
@@ -87,7 +88,8 @@ class StepRun:
     async def _stdout_of(self, script: str) -> str:
         finished = await run_script(script, self._directory)
         if finished.status == 0:
-            if "\ufffd" in finished.stdout:
+            if "\ufffd" in finished.stdout and not self._has_lost_text:
+                self._has_lost_text = True
                 self._host.warn(
                     f"The output of step `{self._site.name}` seems not to be UTF-8, so text is lost. "
                     "Convert it in the command, as `iconv` does."

@@ -192,6 +192,12 @@ async def test_attempts_is_the_total_and_they_are_half_a_second_apart(status, wa
     assert (len(model.requests), waits) == (3, [0.5, 0.5])
 
 
+async def test_the_first_failure_is_named_if_the_last_differs(waits):
+    with ScriptedModel(in_turn(failure(500, "crashed"), failure(503, "starting"))) as model:
+        message = await error_of(node_at(model.url), attempts=2)
+    assert message.index("starting") < message.index("The first attempt") < message.index("crashed")
+
+
 async def test_zero_attempts_still_make_one():
     with ScriptedModel(lambda _: failure(500, "down")) as model:
         await error_of(node_at(model.url), attempts=0)
