@@ -6,6 +6,7 @@ from support.fuzzing import TARGETS
 
 SIGNS = "'\"{}[]():|>-#&*!%?,.=@~$\\\n\r\t ax09😋文\ufeff\u2028"
 FOUND = [
+    ("program", "llm \n"),
     ("program", "any a = 1\nprint(@~ $a" + "[a" * 2000 + "]" * 2000 + " ~)"),
     ("program", "print(" + "(" * 2000 + "1" + ")" * 2001),
     ("pipeline", "a: " + "[" * 20_000),

@@ -63,8 +63,9 @@ def folds(module: Module, locate: Locate) -> list[Span]:
 def texts(module: Module, locate: Locate) -> Iterator[Span]:
     for placed, node in module.walk():
         if isinstance(node, n.Llm):
-            header_end = placed.chunk.text.find("\n", node.start)
-            yield locate(placed, Span(max(header_end, node.start), _trimmed(placed, node).end))
+            end = _trimmed(placed, node).end
+            if (header_end := placed.chunk.text.find("\n", node.start, end)) >= 0:
+                yield locate(placed, Span(header_end, end))
         elif isinstance(node, n.Behaviour | n.Intent | n.Constant):
             yield locate(placed, _trimmed(placed, node))
 
