@@ -10,6 +10,7 @@ FOUND = [
     ("program", "any a = 1\nprint(@~ $a" + "[a" * 2000 + "]" * 2000 + " ~)"),
     ("program", "print(" + "(" * 2000 + "1" + ")" * 2001),
     ("pipeline", "a: " + "[" * 20_000),
+    ("pipeline", "action: |-  \n"),
 ]
 
 
@@ -19,7 +20,7 @@ def splices(draw, seeds):
     for _ in range(draw(st.integers(1, 3))):
         at, source = draw(st.integers(0, len(text))), draw(st.integers(0, len(other)))
         typed = draw(st.text(SIGNS, max_size=3) | st.just(other[source : source + 40]))
-        text = text[:at] + typed + text[at + draw(st.sampled_from([0, 1, 20])) :]
+        text = text[:at] + typed + text[at + draw(st.sampled_from([0, 1, 20, len(text)])) :]
     return text
 
 

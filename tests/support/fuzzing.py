@@ -34,6 +34,8 @@ EDITED = [
 
 def _every_feature_answers(text, analysis):
     aids, offset = analysis.aids, sum(text.encode(errors="replace")) % (len(text) + 1)
+    # No position of an editor's lies inside a CRLF.
+    offset += text[:offset].endswith("\r") and text.startswith("\n", offset)
     found = [*analysis.diagnostics, *aids.late_diagnostics()]
     fixes = [*(fix for one in found[:5] for fix in aids.fixes(one)), *aids.improvements(offset)]
     stops = aids.stops() or []

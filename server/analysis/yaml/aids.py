@@ -44,7 +44,7 @@ def texts_in(layout: Layout) -> list[Span]:
         span = layout.outward(scalar.span)
         end = span.start + len(span.of(text).rstrip())
         header = LINE_END.search(text, span.start) if scalar.style in ("|", ">") else None
-        spans.append(Span(header.start() if header else span.start, end))
+        spans.append(Span(min(header.start(), end) if header else span.start, end))
     return spans
 
 
