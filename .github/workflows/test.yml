@@ -45,6 +45,7 @@ jobs:
           node-version: 20
       - run: scripts/test lint
       - run: scripts/test install
+      - run: scripts/test locale
 
   editors:
     strategy:
