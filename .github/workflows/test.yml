@@ -47,12 +47,14 @@ jobs:
       - run: scripts/test install
       - run: scripts/test locale
 
-  editors:
+  components:
     strategy:
       fail-fast: false
       matrix:
         include:
           - { suite: vscode, programs: "code-server ollama=*=cpu*" }
+          - { suite: models, programs: "ollama=*=cpu*" }
+          - { suite: instruct, programs: "ollama=*=cpu*" }
           - { suite: neovim, programs: nvim }
           - { suite: helix, programs: helix }
     name: ${{ matrix.suite }}

@@ -1,6 +1,7 @@
 """A real Ollama on a free loopback port, with a small real model.
 
-As a script it prints one line of JSON, {"url": ..., "model": ...}, and serves until its stdin closes.
+`python -m support.ollama MODEL`, in `tests`, prints one line of JSON, {"url": ..., "model": ...}, and serves
+until its stdin closes.
 The imported model is kept in INTENTLY_TEST_CACHE, or else in the user's cache folder.
 """
 
@@ -20,10 +21,9 @@ from pathlib import Path
 
 import httpx
 import platformdirs
-from huggingface_hub import snapshot_download
 
-REPOSITORY = "HuggingFaceTB/SmolLM2-135M-Instruct"
-MODEL = "smollm2-135m"
+from support.ollama_models import MODELFILES
+
 STARTUP_SECONDS = 60
 
 
@@ -34,7 +34,7 @@ class Ollama:
 
 
 @contextmanager
-def real_ollama() -> Iterator[Ollama]:
+def real_ollama(model: str) -> Iterator[Ollama]:
     program = shutil.which("ollama")
     if program is None:
         raise RuntimeError("`ollama` is not on PATH. Install Ollama, or add its folder to PATH.")
@@ -61,9 +61,9 @@ def real_ollama() -> Iterator[Ollama]:
                 start_new_session=True,
             )
         try:
-            if f"{MODEL}:latest" not in _models_once_listening(url, server, log):
-                _import_model(program, environment, Path(home, "import"))
-            yield Ollama(url, MODEL)
+            if f"{model}:latest" not in _models_once_listening(url, server, log):
+                _import_model(model, program, environment, Path(home, "import"))
+            yield Ollama(url, model)
         finally:
             # The whole group, as each loaded model is a process of its own.
             with suppress(ProcessLookupError):
@@ -86,12 +86,12 @@ def _models_once_listening(url: str, server: subprocess.Popen[bytes], log: Path)
     raise RuntimeError(f"Ollama did not start:\n{log.read_text(encoding='utf-8')}")
 
 
-def _import_model(program: str, environment: dict[str, str], folder: Path) -> None:
-    snapshot_download(REPOSITORY, allow_patterns=["*.json", "model.safetensors"], local_dir=folder / "model")
+def _import_model(model: str, program: str, environment: dict[str, str], folder: Path) -> None:
+    modelfile = MODELFILES[model](folder)
     # On a busy machine, more threads make the model many times slower.
-    (folder / "Modelfile").write_text("FROM ./model\nPARAMETER num_thread 1\n", encoding="utf-8")
+    (folder / "Modelfile").write_text(f"{modelfile}\nPARAMETER num_thread 1\n", encoding="utf-8")
     created = subprocess.run(
-        [program, "create", MODEL, "-f", "Modelfile"],
+        [program, "create", model, "-f", "Modelfile"],
         cwd=folder,
         env=environment,
         stdin=subprocess.DEVNULL,
@@ -99,11 +99,11 @@ def _import_model(program: str, environment: dict[str, str], folder: Path) -> No
         encoding="utf-8",
     )
     if created.returncode != 0:
-        raise RuntimeError(f"Ollama could not import {REPOSITORY}:\n{created.stderr}")
+        raise RuntimeError(f"Ollama could not import {model}:\n{created.stderr}")
 
 
 if __name__ == "__main__":
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
-    with real_ollama() as ollama:
+    with real_ollama(sys.argv[1]) as ollama:
         print(json.dumps(asdict(ollama)), flush=True)
         sys.stdin.read()

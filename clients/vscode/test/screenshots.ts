@@ -11,7 +11,7 @@ const sandbox = new Sandbox();
 let editor: Workbench;
 
 before(async () => {
-  const { url, model } = await startOllama();
+  const { url, model } = await startOllama("smollm2-135m");
   sandbox.configure({
     provider: "ollama",
     host: url,

@@ -1,15 +1,12 @@
-"""The local provider with a real model, downloaded into an empty cache. Needs the `local` extra."""
+"""The local provider with the real engine and a tiny untrained model. Needs the `local` extra."""
 
 import asyncio
 import shutil
-import threading
-from contextlib import aclosing, contextmanager
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from contextlib import aclosing
 from pathlib import Path
 
 import numpy as np
 import pytest
-from huggingface_hub import snapshot_download
 from platformdirs import user_cache_dir
 
 from intently.analysis.config.model import Node
@@ -17,10 +14,12 @@ from intently.exec.models.local import LocalProvider
 from intently.exec.models.local.chat_format import ChatFormat
 from intently.exec.models.local.smoothing import Layer, Smoother
 from intently.exec.models.provider import ModelError, Request
+from support.hub import Hub
+from support.tiny_llama import END, RECITAL, TinyLlama
 
 pytestmark = pytest.mark.timeout(600)
 
-MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
+MODEL = "acme/tiny"
 CAPITAL = Request("Answer in one short sentence.", "What is the capital of France?")
 STORY = Request("", "Tell me a long story.")
 
@@ -53,7 +52,8 @@ def empty_cache(tmp_path, monkeypatch):
 @pytest.fixture(scope="module")
 def first_run(tmp_path_factory):
     folder, activities = tmp_path_factory.mktemp("cache"), []
-    with pytest.MonkeyPatch.context() as patch:
+    hub = Hub(TinyLlama().save(folder / "published"))
+    with pytest.MonkeyPatch.context() as patch, hub.serving(patch):
         use_cache(patch, folder)
         asyncio.run(ask(listener=activities.append))
     yield folder, activities
@@ -67,49 +67,23 @@ def warm_cache(empty_cache, first_run, monkeypatch):
 
 @pytest.fixture
 def model_folder(tmp_path):
-    published = snapshot_download(
-        MODEL, allow_patterns=["*config.json", "tokenizer.json", "model.safetensors"]
-    )
-    return shutil.copytree(published, tmp_path / "model")
-
-
-@contextmanager
-def hub_answering(status, monkeypatch):
-    """A stand-in for Hugging Face. With no status it hangs up, as a broken network does."""
-    paths = []
-
-    class Handler(BaseHTTPRequestHandler):
-        def do_GET(self):
-            paths.append(self.path)
-            if status:
-                self.send_response(status)
-                self.send_header("X-Error-Code", "RepoNotFound" if status == 404 else "")
-                self.end_headers()
-
-        do_HEAD = do_GET
-
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{server.server_port}")
-        threading.Thread(target=server.serve_forever).start()
-        try:
-            yield paths
-        finally:
-            server.shutdown()
+    return TinyLlama().save(tmp_path / "model")
 
 
 def test_the_first_run_reports_the_download_in_bytes(first_run):
     progress = [activity for activity in first_run[1] if activity.total]
     done = [activity.done for activity in progress]
     assert done == sorted(done)
-    assert done[0] < done[-1] == progress[-1].total > 200_000_000
+    size = (first_run[0] / "published/model.safetensors").stat().st_size
+    assert done[0] < done[-1] == progress[-1].total == size
 
 
 async def test_later_runs_need_no_network(warm_cache, monkeypatch):
-    with hub_answering(None, monkeypatch) as requests:
+    with Hub().serving(monkeypatch) as hub:
         reply = await ask()
-    assert "Paris" in reply.text
+    assert reply.text == RECITAL
     assert not reply.hit_length_limit
-    assert not requests
+    assert not hub.paths
 
 
 async def test_a_reply_can_be_watched_while_it_is_written(warm_cache):
@@ -118,30 +92,49 @@ async def test_a_reply_can_be_watched_while_it_is_written(warm_cache):
     assert len(seen) > 1 and seen[-1] == reply.text and reply.text.startswith(seen[0])
 
 
-async def test_an_interrupted_first_run_is_redone_once_by_two_that_race():
-    def cancel_while_converting(activity):
-        if activity.message.startswith("Converting"):
+async def test_an_interrupted_first_run_is_redone_once_by_two_that_race(model_folder, monkeypatch):
+    def cancel_while_downloading(activity):
+        if activity.message.startswith("Downloading"):
             interrupted.cancel()
 
-    interrupted = asyncio.create_task(ask(listener=cancel_while_converting))
-    with pytest.raises(asyncio.CancelledError):
-        await interrupted
+    with Hub(model_folder, stalls_on_weights=True).serving(monkeypatch):
+        interrupted = asyncio.create_task(ask(listener=cancel_while_downloading))
+        with pytest.raises(asyncio.CancelledError):
+            await interrupted
     assert [folder.suffix for folder in cached_folders()] == [".partial"]
 
     activities = []
-    replies = await asyncio.gather(ask(listener=activities.append), ask(listener=activities.append))
-    assert all("Paris" in reply.text for reply in replies)
+    with Hub(model_folder).serving(monkeypatch):
+        replies = await asyncio.gather(ask(listener=activities.append), ask(listener=activities.append))
+    assert all(reply.text == RECITAL for reply in replies)
     assert sum(activity.message.startswith("Converting") for activity in activities) == 1
     [folder] = cached_folders()
     assert folder.suffix != ".partial"
 
 
 async def test_a_folder_is_a_model_and_a_change_to_it_is_noticed(model_folder):
-    assert "Paris" in (await ask(model=model_folder)).text
+    assert (await ask(model=model_folder)).text == RECITAL
     (model_folder / "model.safetensors").write_bytes(b"cut short")
     with pytest.raises(ModelError, match="files are damaged"):
         await ask(model=model_folder)
     assert len(cached_folders()) == 1
+
+
+async def test_the_converted_model_chooses_the_tokens_that_its_weights_do(tmp_path):
+    llama = TinyLlama(loudness=50)
+    questions = [f"What comes after {number}?" for number in range(0, 1000, 33)]
+    async with local(llama.save(tmp_path / "model"), num_predict=8) as provider:
+        replies = [await provider.chat(Request("", question), print) for question in questions]
+    chat, shortfalls = ChatFormat(*cached_folders()), []
+    for question, reply in zip(questions, replies, strict=True):
+        ids = chat.prompt("", question)
+        for token in [*reply.text.encode(), *([] if reply.hit_length_limit else [END])]:
+            scores = llama.next_token_scores(ids)
+            shortfalls.append(scores.max() - scores[token])
+            ids.append(token)
+    assert len(shortfalls) > 40
+    # Rounding to 8 bits may swap two tokens that nearly tie.
+    assert max(shortfalls) < 0.25
 
 
 async def test_a_chat_template_cannot_reach_python(model_folder):
@@ -186,13 +179,16 @@ def test_special_tokens_in_a_message_stay_text(warm_cache):
     [(404, "has no model named acme/model"), (503, "answered 503"), (None, "first run needs the network")],
 )
 async def test_a_failed_download_is_one_clear_error(status, message, monkeypatch):
-    with hub_answering(status, monkeypatch), pytest.raises(ModelError, match=message):
+    with Hub(status=status).serving(monkeypatch), pytest.raises(ModelError, match=message):
         await ask(model="acme/model")
     assert not cached_folders()
 
 
 async def test_a_name_in_the_style_of_ollama_is_no_model(monkeypatch):
-    with hub_answering(404, monkeypatch), pytest.raises(ModelError, match="has no model named llama3:8b"):
+    with (
+        Hub(status=404).serving(monkeypatch),
+        pytest.raises(ModelError, match="has no model named llama3:8b"),
+    ):
         await ask(model="llama3:8b")
 
 

@@ -12,8 +12,8 @@ import pytest
 from intently.analysis.config.model import Config
 from intently.exec.models.health import examine
 from intently.exec.models.provider import Request
-from support import ollama as launcher
 from support.cluster import RecordingCluster, ask, error_of, node_at
+from support.ollama import real_ollama
 
 pytestmark = pytest.mark.timeout(600)
 
@@ -31,7 +31,13 @@ actions:
         each: true
     action: What is the capital of {country}?
 """
-ENDLESS = "Continue this list up to 5000: " + ", ".join(map(str, range(1, 30))) + ","
+ENDLESS = " ".join(["la di da"] * 20)
+
+
+@pytest.fixture(scope="module")
+def ollama():
+    with real_ollama("gpt2") as running:
+        yield running
 
 
 @pytest.fixture(params=["ollama", "openai"])
@@ -65,14 +71,14 @@ async def test_a_host_for_the_other_api_says_what_to_do(ollama):
 
 
 async def test_cancel_stops_the_model(ollama, provider):
-    async with RecordingCluster(node_on(ollama, provider, num_predict=3900)) as cluster:
-        run = asyncio.create_task(cluster.texts(ENDLESS))
+    async with RecordingCluster(node_on(ollama, provider, num_predict=900, parallel=16)) as cluster:
+        run = asyncio.create_task(cluster.texts(*[ENDLESS] * 16))
         while not cluster.activities and not run.done():
             await asyncio.wait([run], timeout=0.05)
         run.cancel()
         await asyncio.wait([run])
         assert run.cancelled() and "has written" in cluster.activities[0].message
-        # Ollama serves one request at a time, so this one would queue behind minutes of counting.
+        # Ollama serves one request at a time, so this one would queue behind minutes of singing.
         answer = await ask(node_on(ollama, provider, num_predict=100, timeout_secs=60), request=CAPITAL)
     assert "Paris" in answer.reply.text
 
@@ -118,8 +124,9 @@ def test_a_pipeline_runs_through_the_command(ollama, tmp_path):
     assert run.stdout.index("Paris") < run.stdout.index("Rome")
 
 
-def test_the_launcher_serves_until_its_stdin_closes():
-    command = [sys.executable, launcher.__file__]
+def test_the_launcher_serves_until_its_stdin_closes(pytestconfig, monkeypatch):
+    monkeypatch.chdir(pytestconfig.rootpath / "tests")
+    command = [sys.executable, "-m", "support.ollama", "gpt2"]
     with httpx.Client(trust_env=False) as client:
         with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as script:
             announced = json.loads(script.stdout.readline())

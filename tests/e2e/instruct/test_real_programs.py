@@ -7,6 +7,14 @@ import sys
 
 import pytest
 
+from support.ollama import real_ollama
+
+
+@pytest.fixture(scope="module")
+def ollama():
+    with real_ollama("smollm2-135m") as running:
+        yield running
+
 
 @pytest.fixture
 def run(ollama, tmp_path):
