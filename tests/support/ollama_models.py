@@ -6,15 +6,15 @@ from huggingface_hub import snapshot_download
 
 from support.gpt2 import write_gguf
 
-# GPT-2 only continues text, so examples show it that an answer ends the question's line.
+# GPT-2 only continues text, so examples show it that an answer follows the arrow and ends the line.
 _GPT2 = '''\
 FROM ./model.gguf
 TEMPLATE """{{ .System }}
 
-What is the capital of Spain? Madrid.
-What is the capital of Japan? Tokyo.
-What is the capital of Germany? Berlin.
-{{ .Prompt }}{{ .Response }}"""
+What is the capital of Spain? -> Madrid.
+What is the capital of Japan? -> Tokyo.
+What is the capital of Germany? -> Berlin.
+{{ .Prompt }} ->{{ .Response }}"""
 PARAMETER repeat_penalty 1
 PARAMETER stop """
 """

@@ -91,9 +91,11 @@ scenario("pipelines do not run in Restricted Mode", async () => {
   await editor.notification("do not run in Restricted Mode").waitFor();
   assert.ok(await editor.quickInput.isHidden());
 
-  await editor.command("Notifications: Clear All Notifications");
-  await editor.chooseFromLightBulb("intently: shout", ["Control+Home", "Shift+End"]);
-  await editor.notification("do not run in Restricted Mode").waitFor();
+  await editor.dismiss("do not run in Restricted Mode");
+  // The server has just restarted, and VS Code forgets an open menu's commands when it asks for new ones.
+  await editor.repeatUntilVisible(editor.notification("do not run in Restricted Mode"), () =>
+    editor.chooseFromLightBulb("intently: shout", ["Control+Home", "Shift+End"]),
+  );
   assert.match(await editor.text(), /^version/);
 });
 

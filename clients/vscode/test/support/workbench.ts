@@ -12,6 +12,8 @@ const BROWSER_FLAGS = [
   "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 ];
 const RETRY_MILLISECONDS = 3000;
+/** VS Code drops the fourth toast in this time, and a test on a fast machine raises more than a person can. */
+const TOAST_LIMIT_MILLISECONDS = 800;
 
 /** Monaco draws spaces as U+00A0. */
 export function plain(text: string): string {
@@ -125,6 +127,7 @@ export class Workbench {
   async dismiss(text: string): Promise<void> {
     await this.command("Notifications: Clear All Notifications");
     await this.notification(text).waitFor({ state: "detached" });
+    await this.page.waitForTimeout(TOAST_LIMIT_MILLISECONDS);
   }
 
   lens(title: string): Locator {
@@ -261,6 +264,7 @@ export class Workbench {
 
   /** A failure says what was on the screen, as a bare timeout explains nothing. */
   async attempt(name: string, steps: () => Promise<void>): Promise<void> {
+    await this.page.waitForTimeout(TOAST_LIMIT_MILLISECONDS);
     try {
       await steps();
     } catch (error) {
