@@ -2,70 +2,34 @@
 
 import hashlib
 import json
-import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass, field
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
 
+from support.web_site import WebSite
+
 _REVISION = "0" * 40
 
 
-@dataclass
-class Hub:
-    """Publishes a folder under any name, or answers a status. With neither, it hangs up."""
+class Hub(WebSite):
+    def __init__(self, monkeypatch: pytest.MonkeyPatch) -> None:
+        super().__init__()
+        monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{self.server_port}")
 
-    folder: Path | None = None
-    status: int | None = None
-    stalls_on_weights: bool = False
-    paths: list[str] = field(default_factory=list)
+    def publish(self, model: str, folder: Path, stall_on_weights: bool = False) -> None:
+        files = list(folder.iterdir())
+        listing = {"id": model, "sha": _REVISION, "siblings": [{"rfilename": file.name} for file in files]}
+        self.serve(f"/api/models/{model}", json.dumps(listing).encode())
+        for file in files:
+            body = file.read_bytes()
+            headers = {
+                "Content-Length": len(body),
+                "ETag": f'"{hashlib.sha256(body).hexdigest()}"',
+                "X-Repo-Commit": _REVISION,
+            }
+            hang = stall_on_weights and file.suffix == ".safetensors"
+            self.serve(f"/{model}/resolve/{_REVISION}/{file.name}", b"" if hang else body, headers, hang=hang)
 
-    @contextmanager
-    def serving(self, monkeypatch: pytest.MonkeyPatch) -> Iterator["Hub"]:
-        with ThreadingHTTPServer(("127.0.0.1", 0), _Handler) as server:
-            server.hub = self
-            monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{server.server_port}")
-            threading.Thread(target=server.serve_forever).start()
-            try:
-                yield self
-            finally:
-                server.shutdown()
-
-
-class _Handler(BaseHTTPRequestHandler):
-    def do_GET(self) -> None:
-        hub = self.server.hub
-        hub.paths.append(self.path)
-        if hub.folder:
-            self._publish(hub)
-        elif hub.status:
-            self.send_response(hub.status)
-            self.send_header("X-Error-Code", "RepoNotFound" if hub.status == 404 else "")
-            self.end_headers()
-
-    do_HEAD = do_GET
-
-    def _publish(self, hub: Hub) -> None:
-        name = self.path.rpartition("/")[2]
-        if self.path.startswith("/api/models/"):
-            files = [{"rfilename": file.name} for file in hub.folder.iterdir()]
-            body = json.dumps({"id": name, "sha": _REVISION, "siblings": files}).encode()
-        elif (hub.folder / name).is_file():
-            body = (hub.folder / name).read_bytes()
-        else:
-            self.send_error(404)
-            return
-        self.send_response(200)
-        self.send_header("Content-Length", str(len(body)))
-        self.send_header("ETag", f'"{hashlib.sha256(body).hexdigest()}"')
-        self.send_header("X-Repo-Commit", _REVISION)
-        self.end_headers()
-        if self.command == "HEAD":
-            return
-        if hub.stalls_on_weights and name.endswith(".safetensors"):
-            self.rfile.read()
-        else:
-            self.wfile.write(body)
+    def refuse(self, model: str, status: int | None) -> None:
+        headers = {"X-Error-Code": "RepoNotFound" if status == 404 else ""}
+        self.serve(f"/api/models/{model}", b"", headers, status)

@@ -22,7 +22,10 @@ class WebSite(ThreadingHTTPServer):
         self.server_close()
 
     def serve(self, path, body, headers=None, status=200, hang=False):
-        """The page's URL. With `hang`, the answer stays unfinished until the client leaves."""
+        """The page's URL. With `hang`, the answer stays unfinished until the client leaves.
+
+        With no status, the server hangs up, as a broken network does.
+        """
         self.pages[path] = (status, headers or {}, body, hang)
         return f"http://127.0.0.1:{self.server_port}{path}"
 
@@ -31,17 +34,23 @@ class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         self.server.requests.append(self.headers)
         status, headers, body, hang = self.server.pages.get(self.path, (404, {}, b"", False))
+        if status is None:
+            return
         with suppress(ConnectionError):
             self.send_response(status)
             for name, value in headers.items():
                 self.send_header(name, value)
             self.end_headers()
+            if self.command == "HEAD":
+                return
             self.wfile.write(body)
             if hang:
                 self.server.hanging.set()
                 self.rfile.read()
         if hang:
             self.server.hung_up.set()
+
+    do_HEAD = do_GET
 
     def log_message(self, *arguments):
         """The tests read `requests` instead."""

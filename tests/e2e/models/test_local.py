@@ -52,8 +52,8 @@ def empty_cache(tmp_path, monkeypatch):
 @pytest.fixture(scope="module")
 def first_run(tmp_path_factory):
     folder, activities = tmp_path_factory.mktemp("cache"), []
-    hub = Hub(TinyLlama().save(folder / "published"))
-    with pytest.MonkeyPatch.context() as patch, hub.serving(patch):
+    with pytest.MonkeyPatch.context() as patch, Hub(patch) as hub:
+        hub.publish(MODEL, TinyLlama().save(folder / "published"))
         use_cache(patch, folder)
         asyncio.run(ask(listener=activities.append))
     yield folder, activities
@@ -63,6 +63,12 @@ def first_run(tmp_path_factory):
 @pytest.fixture
 def warm_cache(empty_cache, first_run, monkeypatch):
     use_cache(monkeypatch, first_run[0])
+
+
+@pytest.fixture
+def hub(monkeypatch):
+    with Hub(monkeypatch) as running:
+        yield running
 
 
 @pytest.fixture
@@ -78,12 +84,12 @@ def test_the_first_run_reports_the_download_in_bytes(first_run):
     assert done[0] < done[-1] == progress[-1].total == size
 
 
-async def test_later_runs_need_no_network(warm_cache, monkeypatch):
-    with Hub().serving(monkeypatch) as hub:
-        reply = await ask()
+async def test_later_runs_need_no_network(warm_cache, hub):
+    hub.refuse(MODEL, None)
+    reply = await ask()
     assert reply.text == RECITAL
     assert not reply.hit_length_limit
-    assert not hub.paths
+    assert not hub.requests
 
 
 async def test_a_reply_can_be_watched_while_it_is_written(warm_cache):
@@ -92,20 +98,20 @@ async def test_a_reply_can_be_watched_while_it_is_written(warm_cache):
     assert len(seen) > 1 and seen[-1] == reply.text and reply.text.startswith(seen[0])
 
 
-async def test_an_interrupted_first_run_is_redone_once_by_two_that_race(model_folder, monkeypatch):
+async def test_an_interrupted_first_run_is_redone_once_by_two_that_race(model_folder, hub):
     def cancel_while_downloading(activity):
         if activity.message.startswith("Downloading"):
             interrupted.cancel()
 
-    with Hub(model_folder, stalls_on_weights=True).serving(monkeypatch):
-        interrupted = asyncio.create_task(ask(listener=cancel_while_downloading))
-        with pytest.raises(asyncio.CancelledError):
-            await interrupted
+    hub.publish(MODEL, model_folder, stall_on_weights=True)
+    interrupted = asyncio.create_task(ask(listener=cancel_while_downloading))
+    with pytest.raises(asyncio.CancelledError):
+        await interrupted
     assert [folder.suffix for folder in cached_folders()] == [".partial"]
 
     activities = []
-    with Hub(model_folder).serving(monkeypatch):
-        replies = await asyncio.gather(ask(listener=activities.append), ask(listener=activities.append))
+    hub.publish(MODEL, model_folder)
+    replies = await asyncio.gather(ask(listener=activities.append), ask(listener=activities.append))
     assert all(reply.text == RECITAL for reply in replies)
     assert sum(activity.message.startswith("Converting") for activity in activities) == 1
     [folder] = cached_folders()
@@ -178,17 +184,16 @@ def test_special_tokens_in_a_message_stay_text(warm_cache):
     ("status", "message"),
     [(404, "has no model named acme/model"), (503, "answered 503"), (None, "first run needs the network")],
 )
-async def test_a_failed_download_is_one_clear_error(status, message, monkeypatch):
-    with Hub(status=status).serving(monkeypatch), pytest.raises(ModelError, match=message):
+async def test_a_failed_download_is_one_clear_error(status, message, hub):
+    hub.refuse("acme/model", status)
+    with pytest.raises(ModelError, match=message):
         await ask(model="acme/model")
     assert not cached_folders()
 
 
-async def test_a_name_in_the_style_of_ollama_is_no_model(monkeypatch):
-    with (
-        Hub(status=404).serving(monkeypatch),
-        pytest.raises(ModelError, match="has no model named llama3:8b"),
-    ):
+async def test_a_name_in_the_style_of_ollama_is_no_model(hub):
+    hub.refuse("llama3:8b", 404)
+    with pytest.raises(ModelError, match="has no model named llama3:8b"):
         await ask(model="llama3:8b")
 
 
