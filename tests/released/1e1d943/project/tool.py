@@ -1,0 +1,6 @@
+LIMIT = 3
+
+
+def pair(value):
+    print("from the plugin")
+    return (value, {2: "two"})
