@@ -11,9 +11,9 @@ from collections.abc import Callable
 from functools import partial
 from statistics import median
 
-from intently.analysis.features import Surroundings
 from intently.analysis.ibci.analysis import ProgramAnalysis
-from intently.analysis.ibci.program import Memory
+from intently.analysis.ibci.modules.program import Memory
+from intently.analysis.interface import AnalysisInputs
 
 FEW_LINES, MANY_LINES = 1_000, 10_000
 REPEATS = 5
@@ -94,7 +94,7 @@ def seconds_of(work: Callable[[], object]) -> float:
 
 
 def analysed(text: str, memory: Memory) -> ProgramAnalysis:
-    return ProgramAnalysis(text, Surroundings(key="routes.ibci", is_program=True), memory)
+    return ProgramAnalysis(text, AnalysisInputs(key="routes.ibci", is_program=True), memory)
 
 
 def diagnose(text: str, memory: Memory) -> object:

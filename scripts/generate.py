@@ -11,12 +11,12 @@ from intently.analysis.diagnostics import Code, FileCode
 from intently.analysis.ibci.catalogue.builtins import CLASSES, FUNCTIONS, METHODS, PROTOCOLS
 from intently.analysis.ibci.catalogue.modules import MODULE_MEMBERS, MODULES
 from intently.analysis.ibci.codes import IbciCode
-from intently.analysis.ibci.descriptions import signature_text
+from intently.analysis.ibci.ide.descriptions import signature_text
 from intently.analysis.ibci.types import Function, Symbol
 from intently.analysis.vibe.codes import VibeCode
-from intently.analysis.vibe.descriptions import describe_operator
+from intently.analysis.vibe.ide.descriptions import describe_operator
 from intently.analysis.vibe.operators import OPERATORS
-from intently.analysis.vibe.shape import PIPELINE
+from intently.analysis.vibe.syntax.shape import PIPELINE
 from intently.analysis.vibe.tags import TAGS
 from intently.analysis.yaml.codes import YamlCode
 from intently.analysis.yaml.json_schema import json_schema

@@ -7,13 +7,13 @@ from textwrap import indent
 
 import pytest
 
-from intently.analysis.aids import edited
 from intently.analysis.diagnostics import errors_in
+from intently.analysis.features import edited
 from intently.analysis.languages import analyse
 from intently.analysis.silencing import Silencer
 from intently.cli import check
 from intently.cli.output import Output
-from intently.exec.languages import surroundings
+from intently.exec.library.languages import analysis_inputs
 from intently.exec.workflow import Setup
 from support.home import write
 
@@ -95,15 +95,18 @@ def test_the_wrong_example_has_the_code_and_the_right_one_is_clean(home, capsys,
 @pytest.mark.parametrize("line_end", ["\n", "\r\n"])
 def test_each_fix_removes_its_diagnostic_and_adds_no_error(home, code, line_end):
     path = saved(home, code, "-")
-    around = surroundings("elsewhere", path, Setup())
+    around = analysis_inputs("elsewhere", path, Setup())
 
     def shown(text):
         analysis = analyse(text, around)
-        return Silencer(text, analysis.aids).shown(analysis.diagnostics)
+        return Silencer(text, analysis.features).shown(analysis.diagnostics)
 
     text = path.read_text(encoding="utf-8").replace("\n", line_end)
-    aids, diagnostic = analyse(text, around).aids, next(one for one in shown(text) if one.code.id == code)
-    assert aids.fixes(diagnostic)
-    for fix in filter(None, [*aids.fixes(diagnostic), Silencer(text, aids).fix_for(diagnostic)]):
+    features, diagnostic = (
+        analyse(text, around).features,
+        next(one for one in shown(text) if one.code.id == code),
+    )
+    assert features.fixes(diagnostic)
+    for fix in filter(None, [*features.fixes(diagnostic), Silencer(text, features).fix_for(diagnostic)]):
         after = shown(edited(text, fix.edits))
         assert not errors_in(after) and code not in [one.code.id for one in after], fix

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from .aids import HintKind
 from .config.model import Config, Node
 from .diagnostics import Diagnostic, FileCode
+from .features import HintKind
 from .prompts import Preview
 from .text import Span
 from .tokens import estimate

@@ -1,94 +1,184 @@
-"""The interface that every language answers, so that no handler asks which language it has."""
+"""The writing aids that a language may offer. What it does not override, it does not have."""
 
-from collections.abc import Mapping, Sequence
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Literal, Protocol
+from typing import Literal
 
-from .aids import Aids
-from .config.model import Config
 from .diagnostics import Diagnostic
-from .ibci.project import Project
-from .samples import SampleSources
+from .prompts import Preview
+from .samples import Samples
 from .text import Span
 
-CompletionKind = Literal[
-    "key", "value", "variable", "function", "method", "field", "class", "module", "keyword", "snippet"
-]
-Location = Literal["actions", "config", "elsewhere"]
+Kind = Literal["variable", "parameter", "function", "method", "property", "class", "namespace", "string"]
+"""Spelt as LSP's semantic token types."""
+HintKind = Literal["model", "tokens", "calls", "target", "intents"]
+
+
+_NAME = re.compile(r"[^\W\d]\w*")
 
 
 @dataclass(frozen=True)
-class Completion:
-    label: str
-    kind: CompletionKind
-    replaces: Span
-    text: str
-    documentation: str = ""
-    """Markdown."""
-    detail: str = ""
-    snippet: str | None = None
-    """In LSP's snippet syntax. Later lines are indented relative to the cursor's line."""
-    filter_text: str | None = None
-    """What typing is matched against, if not the label."""
+class Referent:
+    """What a name stands for. All mentions of one thing have equal referents, in every file."""
+
+    name: str
+    home: str = ""
+    """The key of the file that declares it; empty for what is built in."""
+    scope: Hashable = None
+    """Tells apart the things of one name in one file."""
+    reach: Literal["file", "project", "member", "any member"] = "file"
+    """An `any member` is read from a value of unknown type, so it may be each `member` of that name."""
+    why_fixed: str = field(default="", compare=False)
+    """Why it cannot be renamed."""
 
 
 @dataclass(frozen=True)
-class Hover:
+class Mention:
     span: Span
-    markdown: str
-    site: Span | None = None
-    """The step or call whose prompt it shows."""
+    referent: Referent
+    kind: Kind
+    role: Literal["definition", "write", "read"] = "read"
 
 
 @dataclass(frozen=True)
-class Signature:
-    label: str
-    parameters: tuple[str, ...]
-    """Parts of the label, in order."""
-    active: int
-    documentation: str
+class Token:
+    span: Span
+    kind: Kind
+    is_definition: bool = False
+    is_built_in: bool = False
 
 
 @dataclass(frozen=True)
-class Surroundings:
-    """What an analysis may know beyond the file's text."""
+class OutlineSymbol:
+    """An entry of a file's outline."""
 
-    location: Location = "elsewhere"
-    config: Config = field(default_factory=Config)
-    config_problem: str | None = None
-    """Why the user's config could not be used."""
-    facts: Mapping[str, str] = field(default_factory=dict)
-    """The system tags that a run would find unchanged."""
-    key: str = ""
-    """The file's real path, or else any name that tells it from other documents."""
-    is_program: bool = False
-    project: Project | None = None
-    predefined: Mapping[str, object] = field(default_factory=dict)
-    """The variables that the command line, or a parent program, defines."""
-    samples: SampleSources = field(default_factory=SampleSources)
-    is_edited: bool = False
-    """Then its analysis is worth keeping for the next keystroke."""
+    name: str
+    kind: Kind
+    name_span: Span
+    span: Span
+    detail: str = ""
+    children: tuple[OutlineSymbol, ...] = ()
 
 
-class Analysis(Protocol):
+@dataclass(frozen=True)
+class DocumentLink:
+    span: Span
+    target: str
+    """A web address, or a path as a run would read it."""
+
+
+@dataclass(frozen=True)
+class Edit:
+    span: Span
+    text: str
+
+
+@dataclass(frozen=True)
+class Fix:
+    title: str
+    edits: tuple[Edit, ...]
+    """New lines end in LF, whatever the file has."""
+    is_drastic: bool = False
+    """It deletes what the user wrote, so no editor should pick it by itself."""
+
+
+@dataclass(frozen=True)
+class Hint:
+    offset: int
+    parts: dict[HintKind, str]
+    tooltip: str = ""
+
+
+@dataclass(frozen=True)
+class Lens:
+    span: Span
+    action: Literal["run", "preview", "sample", "run up to"]
+    step: str | None = None
+
+
+@dataclass(frozen=True)
+class Stop:
+    """A step or a model call, at which a live preview can stop."""
+
+    name: str
+    run: str
+    name_span: Span
+    span: Span
+    preview: Callable[[], Preview | None]
+    reads: tuple[str, ...] = ()
+
+
+def edited(text: str, edits: Iterable[Edit]) -> str:
+    pieces, reached = [], 0
+    for edit in sorted(edits, key=lambda edit: edit.span):
+        pieces += [text[reached : edit.span.start], edit.text]
+        reached = edit.span.end
+    return "".join([*pieces, text[reached:]])
+
+
+class LanguageFeatures:
     @property
-    def diagnostics(self) -> Sequence[Diagnostic]: ...
+    def mentions(self) -> Sequence[Mention]:
+        """Every name, in the order of the text."""
+        return []
+
+    def objection(self, referent: Referent, new_name: str) -> str | None:
+        """Why the thing may not have that name, apart from clashes."""
+        if not _NAME.fullmatch(new_name):
+            return "A name has only letters, digits and `_`, and starts with no digit."
+        return None
+
+    def tokens(self) -> list[Token]:
+        return [
+            Token(one.span, one.kind, one.role == "definition", not one.referent.home)
+            for one in self.mentions
+            if one.referent.reach != "any member"
+        ]
+
+    def outline(self) -> list[OutlineSymbol]:
+        return []
+
+    def folds(self) -> list[Span]:
+        return []
+
+    def links(self) -> list[DocumentLink]:
+        return []
+
+    def texts(self) -> list[Span]:
+        """The stretches in which a `#` starts no comment."""
+        return []
+
+    def fixes(self, diagnostic: Diagnostic) -> list[Fix]:
+        if diagnostic.replacement is None:
+            return []
+        return [Fix(f"Write `{diagnostic.replacement}`", (Edit(diagnostic.span, diagnostic.replacement),))]
+
+    def improvements(self, offset: int) -> list[Fix]:
+        """What can be added at a place where nothing is wrong."""
+        return []
 
     @property
-    def title(self) -> object:
-        """Changes when the name that it runs by, or that name's place, does."""
+    def sample_names(self) -> list[str]:
+        """What can be given a sample."""
+        return []
 
     @property
-    def aids(self) -> Aids: ...
+    def samples(self) -> Samples:
+        return Samples()
 
-    def depends_on(self, key: str) -> bool:
-        """Whether a change to that file could change the diagnostics."""
+    def late_diagnostics(self) -> list[Diagnostic]:
+        """Warnings that need previews. They are slower than the rest, and no run waits for them."""
+        return []
 
-    def opens_completion(self, offset: int) -> bool:
-        """Whether the character just typed before the offset calls for a list, unasked."""
+    def hints(self, within: Span) -> list[Hint]:
+        return []
 
-    def complete(self, offset: int) -> list[Completion]: ...
+    def lenses(self) -> list[Lens]:
+        return []
 
-    def hover(self, offset: int) -> Hover | None: ...
-
-    def signature(self, offset: int) -> Signature | None: ...
+    def stops(self) -> list[Stop] | None:
+        """None for a file that never runs."""
+        return None

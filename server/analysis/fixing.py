@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Callable
 
-from .aids import Fix, edited
 from .diagnostics import errors_in
-from .features import Analysis
+from .features import Fix, edited
+from .interface import Analysis
 from .text import LineIndex
 
 

@@ -2,7 +2,7 @@
 
 import re
 
-from .features import Analysis, Surroundings
+from .interface import Analysis, AnalysisInputs
 
 YAML_SUFFIXES = (".yaml", ".yml")
 PROGRAM_SUFFIX = ".ibci"
@@ -22,27 +22,29 @@ def is_case(name: str) -> bool:
     return name.lower().endswith(CASE_SUFFIX)
 
 
-def analyse(text: str, surroundings: Surroundings) -> Analysis | None:
+def analyse(text: str, inputs: AnalysisInputs) -> Analysis | None:
     """None for a file that is none of our business."""
-    if surroundings.is_program:
+    if inputs.is_program:
         from .ibci.analysis import ProgramAnalysis
 
-        return ProgramAnalysis(text, surroundings)
-    if is_case(surroundings.key) or (surroundings.location == "elsewhere" and not _MAY_BE_OURS.search(text)):
+        return ProgramAnalysis(text, inputs)
+    if is_case(inputs.key) or (inputs.location == "elsewhere" and not _MAY_BE_OURS.search(text)):
         return None
     from .config.analysis import ConfigAnalysis
     from .config.reader import looks_like_config
     from .vibe.analysis import PipelineAnalysis
-    from .vibe.reader import looks_like_pipeline
-    from .vibe.reading import Reading, reading_of
+    from .vibe.incremental import IncrementalPipeline, incremental_pipeline
+    from .vibe.syntax.reader import looks_like_pipeline
     from .yaml.layout import Layout
     from .yaml.parser import parse
 
-    is_edited = surroundings.is_edited and surroundings.location != "config"
-    reading = reading_of(text, surroundings.key) if is_edited else Reading(Layout(parse(text)))
+    is_edited = inputs.is_edited and inputs.location != "config"
+    reading = (
+        incremental_pipeline(text, inputs.key) if is_edited else IncrementalPipeline(Layout(parse(text)))
+    )
     root = reading.layout.document.root
-    if surroundings.location == "config" or looks_like_config(root):
+    if inputs.location == "config" or looks_like_config(root):
         return ConfigAnalysis(reading.whole[0])
-    if surroundings.location == "actions" or looks_like_pipeline(root):
-        return PipelineAnalysis(reading, surroundings)
+    if inputs.location == "actions" or looks_like_pipeline(root):
+        return PipelineAnalysis(reading, inputs)
     return None

@@ -7,10 +7,10 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import Protocol
 
-from .aids import Edit, Mention, Referent, edited
 from .diagnostics import errors_in
 from .errors import IntentlyError
-from .features import Analysis
+from .features import Edit, Mention, Referent, edited
+from .interface import Analysis
 from .text import LineIndex, file_name
 
 Found = dict[str, list[Mention]]
@@ -34,11 +34,11 @@ class Workspace(Protocol):
 
 def _mentions(workspace: Workspace, key: str) -> list[Mention]:
     analysis = workspace.analysis(key)
-    return list(analysis.aids.mentions) if analysis else []
+    return list(analysis.features.mentions) if analysis else []
 
 
 def mention_at(analysis: Analysis, offset: int) -> Mention | None:
-    return next((one for one in reversed(analysis.aids.mentions) if one.span.touches(offset)), None)
+    return next((one for one in reversed(analysis.features.mentions) if one.span.touches(offset)), None)
 
 
 def _namesakes(workspace: Workspace, key: str, referent: Referent) -> Found:
@@ -114,7 +114,7 @@ def rename(workspace: Workspace, key: str, referent: Referent, new_name: str) ->
     for mentions in found.values():
         check_renamable(mentions[0].referent)
     analysis = workspace.analysis(key)
-    if objection := analysis and analysis.aids.objection(referent, new_name):
+    if objection := analysis and analysis.features.objection(referent, new_name):
         raise Refused(objection)
     edits = {file: [Edit(one.span, new_name) for one in mentions] for file, mentions in found.items()}
     after = workspace.with_texts({file: edited(workspace.text(file), ones) for file, ones in edits.items()})

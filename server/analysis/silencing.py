@@ -4,9 +4,9 @@ import re
 from collections.abc import Collection, Iterable
 from functools import cached_property
 
-from .aids import Aids, Edit, Fix
 from .diagnostics import Diagnostic
 from .directives import Directive, directives_in
+from .features import Edit, Fix, LanguageFeatures
 from .text import LineIndex, Span
 
 _INDENT = re.compile(r"(\ufeff?)([ \t]*)")
@@ -17,9 +17,9 @@ def _codes(directive: Directive) -> list[str]:
 
 
 class Silencer:
-    def __init__(self, text: str, aids: Aids, everywhere: Collection[str] = ()) -> None:
+    def __init__(self, text: str, features: LanguageFeatures, everywhere: Collection[str] = ()) -> None:
         self._text = text
-        self._aids = aids
+        self._aids = features
         self._everywhere = everywhere
 
     @cached_property

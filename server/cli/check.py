@@ -12,12 +12,12 @@ from ..analysis.languages import SUFFIXES, analyse, is_program
 from ..analysis.samples import SampleSources
 from ..analysis.silencing import Silencer
 from ..analysis.text import LineIndex, Span, counted, printable
-from ..exec.files import SKIPPED_FOLDERS, files_in, read_source
-from ..exec.languages import surroundings
-from ..exec.library import Library
-from ..exec.paths import exists, is_folder
-from ..exec.samples import read_sample
-from ..exec.shelves import location_of
+from ..exec.library.languages import analysis_inputs
+from ..exec.library.library import Library
+from ..exec.library.samples import read_sample
+from ..exec.library.search_roots import location_of
+from ..exec.system.files import SKIPPED_FOLDERS, files_in, read_source
+from ..exec.system.paths import exists, is_folder
 from .commands import CommandParser
 from .output import Output
 from .setup_flags import add_setup_flags, setup_from
@@ -42,7 +42,7 @@ def _diagnostics(
     path: Path, is_named: bool, library: Library, ignored: list[str], output: Output
 ) -> tuple[str, list[Diagnostic] | None]:
     """None for a file that is none of ours."""
-    location = location_of(path.absolute(), library.shelves)
+    location = location_of(path.absolute(), library.search_roots)
     try:
         text = read_source(path)
     except IntentlyError as error:
@@ -51,12 +51,12 @@ def _diagnostics(
         output.note(f"{path} is skipped, though it may be a pipeline. {error}")
         return "", None
     samples = SampleSources(read=partial(read_sample, Path.cwd(), library.setup))
-    analysis = analyse(text, surroundings(location, path, library.setup, samples=samples))
+    analysis = analyse(text, analysis_inputs(location, path, library.setup, samples=samples))
     if analysis is None:
         return text, None
     clashes = library.problems_of(path) if location == "actions" else []
-    found = [*clashes, *analysis.diagnostics, *analysis.aids.late_diagnostics()]
-    return text, Silencer(text, analysis.aids, ignored).shown(sorted(found, key=lambda one: one.span))
+    found = [*clashes, *analysis.diagnostics, *analysis.features.late_diagnostics()]
+    return text, Silencer(text, analysis.features, ignored).shown(sorted(found, key=lambda one: one.span))
 
 
 def _findings(path: Path, text: str, diagnostics: list[Diagnostic]) -> Iterator[Finding]:

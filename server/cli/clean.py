@@ -2,10 +2,10 @@
 
 import shutil
 
-from ..exec.clones import clones_root
-from ..exec.paths import exists
+from ..exec.library.clones import clones_root
 from ..exec.readers.folders import downloads_folder
-from ..exec.settings import cache_folder
+from ..exec.system.paths import exists
+from ..exec.system.settings import cache_folder
 from .commands import CommandParser
 from .output import Output
 

@@ -5,8 +5,8 @@ from importlib import import_module
 from pathlib import Path
 
 from ..analysis.languages import SUFFIXES
-from ..exec.entry import entry_at
-from ..exec.shelves import Shelf
+from ..exec.library.entry import entry_at
+from ..exec.library.search_roots import SearchRoot
 from .commands import COMMANDS, CommandParser
 from .output import Output
 from .targets import library_here
@@ -45,10 +45,10 @@ def _after_command(words: list[str]) -> list[str]:
     if not words:
         return [*(entry.name for entry in entries), *(group.name for group in library.groups)]
     if words[0].endswith(SUFFIXES):
-        entries = [entry_at(Path(words[0]), Shelf(Path.cwd(), "file"), library.setup)]
-    elif library.group_shelf(words[0]) and len(words) == 1:
+        entries = [entry_at(Path(words[0]), SearchRoot(Path.cwd(), "file"), library.setup)]
+    elif library.group_root(words[0]) and len(words) == 1:
         return [entry.name for entry in library.in_group(words[0])]
-    elif library.group_shelf(words[0]):
+    elif library.group_root(words[0]):
         entries = [entry for entry in library.in_group(words[0]) if entry.name == words[1]]
     else:
         entries = [entry for entry in entries if entry.name == words[0]]

@@ -4,10 +4,10 @@ import asyncio
 from collections.abc import Iterator
 
 from ..analysis.text import counted, printable
-from ..exec.library import Library
+from ..exec.library.library import Library
 from ..exec.models.health import Finding, examine
-from ..exec.paths import exists, shown
-from ..exec.settings import config_path
+from ..exec.system.paths import exists, shown
+from ..exec.system.settings import config_path
 from .commands import CommandParser
 from .output import Output
 from .targets import library_here

@@ -3,9 +3,9 @@
 from ..analysis.config.model import DEFAULT_SYSTEM
 from ..analysis.config.shape import VERSION
 from ..analysis.errors import IntentlyError
-from ..exec.files import write_file
-from ..exec.paths import exists
-from ..exec.settings import actions_folder, config_path
+from ..exec.system.files import write_file
+from ..exec.system.paths import exists
+from ..exec.system.settings import actions_folder, config_path
 from .commands import CommandParser
 from .output import Output
 

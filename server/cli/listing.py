@@ -4,10 +4,10 @@ from .. import __version__
 from ..analysis.config.model import Group
 from ..analysis.errors import IntentlyError
 from ..analysis.text import counted, printable
-from ..exec.entry import Entry
-from ..exec.library import Library
-from ..exec.paths import shown
-from ..exec.workflow import Parameter
+from ..exec.library.entry import LibraryEntry
+from ..exec.library.library import Library
+from ..exec.system.paths import shown
+from ..exec.workflow import WorkflowParameter
 from .commands import COMMANDS
 from .output import Output
 from .targets import fetch_group, library_here
@@ -26,17 +26,17 @@ def _print_table(title: str, rows: list[tuple[str, str]]) -> None:
             print(printable(f"  {name:<{width}}  {' '.join(about.split())}").rstrip())
 
 
-def _row(entry: Entry) -> tuple[str, str]:
+def _row(entry: LibraryEntry) -> tuple[str, str]:
     if entry.errors:
         return (
             entry.name,
             f"({counted(len(entry.errors), 'error')}; see `intently check {shown(entry.path)}`)",
         )
-    is_behind_command = entry.shelf.group is None and entry.name in COMMANDS
+    is_behind_command = entry.search_root.group is None and entry.name in COMMANDS
     return entry.name, entry.loaded.about + (f" (`intently run {entry.name}`)" if is_behind_command else "")
 
 
-def _as_record(entry: Entry) -> dict[str, object]:
+def _as_record(entry: LibraryEntry) -> dict[str, object]:
     workflow = entry.workflow()
     args = [
         {"name": arg.name, "input": arg.kind, "short": arg.short, "help": arg.help, "default": arg.default}
@@ -47,12 +47,12 @@ def _as_record(entry: Entry) -> dict[str, object]:
         "about": entry.loaded.about,
         "args": args,
         "api": workflow.editor_settings,
-        "is_custom": entry.shelf.origin != "starter",
+        "is_custom": entry.search_root.origin != "starter",
         "yaml_path": str(entry.path),
     }
 
 
-def _usable(entries: list[Entry], output: Output) -> list[Entry]:
+def _usable(entries: list[LibraryEntry], output: Output) -> list[LibraryEntry]:
     for entry in entries:
         if entry.errors:
             output.warn(f"{shown(entry.path)} is left out: {entry.errors[0].message}")
@@ -71,16 +71,16 @@ def print_group(library: Library, group: Group, output: Output) -> None:
         _print_table("Pipelines", [_row(entry) for entry in entries])
 
 
-def _describe(parameter: Parameter) -> tuple[str, str]:
+def _describe(parameter: WorkflowParameter) -> tuple[str, str]:
     value = "[=false]" if parameter.is_flag else f" {parameter.kind.upper()}"
     flags = f"{f'-{parameter.short},' if parameter.short else '   '} --{parameter.name}{value}"
     default = "" if parameter.default is None else f"(default: {parameter.default or 'empty'})"
     return flags, f"{parameter.help or ''} {'(required)' if parameter.is_mandatory else default}"
 
 
-def print_help(entry: Entry) -> None:
+def print_help(entry: LibraryEntry) -> None:
     workflow = entry.workflow()
-    if entry.shelf.origin == "file":
+    if entry.search_root.origin == "file":
         words = f"run {shown(entry.path)}"
     else:
         words = f"run {entry.title}" if entry.title in COMMANDS else entry.title
@@ -93,7 +93,7 @@ def print_help(entry: Entry) -> None:
     print(printable(f"\nFile: {shown(entry.path)}"))
 
 
-def _print_records(library: Library, entries: list[Entry], output: Output) -> None:
+def _print_records(library: Library, entries: list[LibraryEntry], output: Output) -> None:
     for entry in _usable(entries, output):
         output.record("plain", {"export": "actions", **_as_record(entry)})
     # An IDE plugin offers only what this lists, so it could never cause a group's first run.
@@ -120,7 +120,7 @@ def main(words: list[str], output: Output) -> int:
         ("workspace", "This workspace's pipelines"),
         ("starter", "Starters"),
     ):
-        _print_table(title, [_row(entry) for entry in entries if entry.shelf.origin == origin])
+        _print_table(title, [_row(entry) for entry in entries if entry.search_root.origin == origin])
     groups = []
     for group in library.groups:
         names = ", ".join(entry.name for entry in library.in_group(group.name))

@@ -9,7 +9,7 @@ from typing import Literal
 
 from ..analysis.fences import unfenced
 from ..analysis.text import printable, trim
-from ..exec.settings import is_test_mode
+from ..exec.system.settings import is_test_mode
 
 Mode = Literal["cli", "plain", "json", "tracing", "test"]
 Level = Literal["error", "warn", "info", "debug", "trace"]

@@ -36,9 +36,9 @@ def main(words: list[str], output: Output) -> int:
     if target is None:
         return 0
     entry, invocation = target
-    workflow, gate = entry.workflow(), entry.gate()
-    previews = [] if options.plan else workflow.preview(invocation, gate)
-    plan = workflow.plan(invocation, gate) if options.plan or options.format == "text" else None
+    workflow, approval = entry.workflow(), entry.approval()
+    previews = [] if options.plan else workflow.preview(invocation, approval)
+    plan = workflow.plan(invocation, approval) if options.plan or options.format == "text" else None
     if options.plan and plan is None:
         raise UsageError("Only a pipeline has a plan. Leave out `--plan` to see the program's prompts.")
     if options.format == "json":

@@ -4,8 +4,8 @@ import time
 from pathlib import Path
 
 from ..analysis.languages import CASE_SUFFIX, is_case
+from ..exec.run import Run
 from ..exec.traces import store
-from ..exec.traces.tracing import Run
 from .commands import CommandParser
 from .output import Output
 from .progress import duration
@@ -15,11 +15,11 @@ from .terminal import Terminal
 
 
 async def _result(run: Run, terminal: Terminal, assumes_yes: bool) -> str:
-    gate = run.entry.gate()
+    approval = run.entry.approval()
     if assumes_yes:
-        gate.waive()
+        approval.waive()
     try:
-        return await run.result(gate, terminal)
+        return await run.result(approval, terminal)
     finally:
         terminal.progress.clear()
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ..analysis.errors import UsageError
 from ..analysis.text import quoted
-from ..exec.paths import is_file, is_folder
+from ..exec.system.paths import is_file, is_folder
 from ..exec.workflow import Setup
 
 SETUP_FLAGS = ("--root", "--auto", "--plugin", "--no-sniff", "--core-debug", "--max-inst")

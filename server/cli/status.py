@@ -2,9 +2,9 @@
 
 from .. import __version__
 from ..analysis.config.shape import VERSION as CONFIG_VERSION
-from ..exec.languages import PIPELINE_VERSION
-from ..exec.paths import exists
-from ..exec.settings import actions_folder, cache_folder, config_path, state_folder
+from ..exec.library.languages import PIPELINE_VERSION
+from ..exec.system.paths import exists
+from ..exec.system.settings import actions_folder, cache_folder, config_path, state_folder
 from .commands import CommandParser
 from .output import Output
 from .targets import library_here
@@ -20,7 +20,7 @@ def main(words: list[str], output: Output) -> int:
     offered = library.offered()
     usable = [entry for entry in offered if not entry.errors]
     with_api = [entry for entry in usable if entry.workflow().editor_settings is not None]
-    custom = [entry for entry in with_api if entry.shelf.origin != "starter"]
+    custom = [entry for entry in with_api if entry.search_root.origin != "starter"]
     if library.config_problem:
         output.warn(library.config_problem)
     if output.mode == "json":

@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TypeVar
 
-from ..exec.settings import is_test_mode, state_folder
+from ..exec.system.settings import is_test_mode, state_folder
 
 T = TypeVar("T")
 

@@ -7,10 +7,10 @@ from pathlib import Path
 from ..analysis.config.model import Group
 from ..analysis.errors import IntentlyError, UsageError
 from ..analysis.languages import SUFFIXES, is_program
-from ..exec.entry import Entry, entry_at
-from ..exec.library import Library
-from ..exec.paths import exists, is_file
-from ..exec.shelves import Shelf, workspace_around
+from ..exec.library.entry import LibraryEntry, entry_at
+from ..exec.library.library import Library
+from ..exec.library.search_roots import SearchRoot, workspace_around
+from ..exec.system.paths import exists, is_file
 from ..exec.workflow import Invocation, Setup
 from .commands import CommandParser
 from .flags import HelpWanted, read_invocation
@@ -66,13 +66,13 @@ def _program_flags(parser: CommandParser, words: list[str]) -> tuple[list[str], 
     return ours, others
 
 
-def _find(options: Namespace, output: Output, may_clone: bool) -> tuple[Entry | None, list[str]]:
+def _find(options: Namespace, output: Output, may_clone: bool) -> tuple[LibraryEntry | None, list[str]]:
     target, rest, library = options.target, options.rest, library_here(setup_from(options))
     # A bare word is always a name: a file of that name in a stranger's folder must not run unasked.
     if target.lower().endswith(SUFFIXES) or ("/" in target and is_file(target)):
         if not exists(target):
             raise UsageError(f"There is no file {target}.")
-        return entry_at(Path(target).absolute(), Shelf(Path.cwd(), "file"), library.setup), rest
+        return entry_at(Path(target).absolute(), SearchRoot(Path.cwd(), "file"), library.setup), rest
     group = library.group_named(target)
     if group is None:
         return library.find(target), rest
@@ -89,7 +89,9 @@ def _find(options: Namespace, output: Output, may_clone: bool) -> tuple[Entry | 
     return library.find(rest[0], group), rest[1:]
 
 
-def resolve_target(options: Namespace, output: Output, may_clone: bool) -> tuple[Entry, Invocation] | None:
+def resolve_target(
+    options: Namespace, output: Output, may_clone: bool
+) -> tuple[LibraryEntry, Invocation] | None:
     """None if the words asked for help, which has then been printed."""
     entry, words = _find(options, output, may_clone)
     if entry is None:

@@ -11,7 +11,7 @@ from ..analysis.errors import Declined
 from ..analysis.text import printable
 from ..exec.host import Event, NobodyToAsk, Question
 from ..exec.host import Output as Destination
-from ..exec.threads import in_thread
+from ..exec.system.threads import in_thread
 from .output import Output
 from .progress import Progress
 

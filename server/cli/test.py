@@ -14,8 +14,8 @@ from ..analysis.text import printable
 from ..exec.cases import testing
 from ..exec.cases.live import Rate
 from ..exec.cases.testing import Trial, Verdict
-from ..exec.files import write_file
-from ..exec.paths import exists, is_folder
+from ..exec.system.files import write_file
+from ..exec.system.paths import exists, is_folder
 from .commands import CommandParser
 from .output import Output
 from .stoppable import until_stopped

@@ -7,14 +7,14 @@ from typing import Protocol
 
 from ..analysis.prompts import Plan, Preview
 from ..analysis.samples import Sample
-from .files import read_source
 from .host import Host, Output
-from .traces.journal import Journal
-from .trust import Gate
+from .system.files import read_source
+from .traces.recorder import Recorder
+from .trust.approval import Approval
 
 
 @dataclass(frozen=True)
-class Parameter:
+class WorkflowParameter:
     name: str
     kind: str
     short: str | None
@@ -46,14 +46,14 @@ class Invocation:
     editor: EditorState | None = None
     samples: Mapping[str, str] = field(default_factory=dict)
     """The results of steps that are not to run."""
-    journal: Journal = field(default_factory=Journal, compare=False)
+    recorder: Recorder = field(default_factory=Recorder, compare=False)
     file: str = ""
     """The workflow's own, as the journal knows it."""
 
 
 class Workflow(Protocol):
     @property
-    def parameters(self) -> list[Parameter]: ...
+    def parameters(self) -> list[WorkflowParameter]: ...
 
     @property
     def takes_query(self) -> bool: ...
@@ -84,14 +84,14 @@ class Workflow(Protocol):
     def up_to(self, step: str) -> "Workflow":
         """Only that step and those that it reads."""
 
-    def plan(self, invocation: Invocation, gate: Gate) -> Plan | None: ...
+    def plan(self, invocation: Invocation, approval: Approval) -> Plan | None: ...
 
-    def preview(self, invocation: Invocation, gate: Gate) -> list[Preview]: ...
+    def preview(self, invocation: Invocation, approval: Approval) -> list[Preview]: ...
 
-    async def run(self, invocation: Invocation, gate: Gate, host: Host) -> str: ...
+    async def run(self, invocation: Invocation, approval: Approval, host: Host) -> str: ...
 
 
-class Shelved(Protocol):
+class NamedWorkflow(Protocol):
     path: Path
     text: str
 
@@ -100,7 +100,7 @@ class Shelved(Protocol):
 
     def workflow(self) -> Workflow: ...
 
-    def gate(self) -> Gate: ...
+    def approval(self) -> Approval: ...
 
 
 @dataclass(frozen=True)
@@ -108,7 +108,7 @@ class Setup:
     """How a file finds the others that it uses."""
 
     buffer: Callable[[Path], str | None] = lambda _: None
-    pipelines: Callable[[], Sequence[Shelved]] = tuple
+    pipelines: Callable[[], Sequence[NamedWorkflow]] = tuple
     root: Path | None = None
     variables: Mapping[str, object] = field(default_factory=dict)
     plugin_files: Sequence[Path] = ()

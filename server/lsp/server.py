@@ -7,32 +7,18 @@ from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
 from .. import __version__
-from . import (
-    cases,
-    code_actions,
-    completion,
-    hints,
-    hover,
-    lenses,
-    live_preview,
-    navigation,
-    new_pipeline,
-    offers,
-    previews,
-    runs,
-    samples,
-    signature_help,
-    structure,
-    symbols,
-    sync,
-    tokens,
-    traces,
-)
-from .abilities import abilities_of
-from .diagnostics import Publisher
-from .protocol import Protocol
-from .session import Session
-from .settings import settings_from
+from .core import sync
+from .core.capabilities import capabilities_of
+from .core.diagnostics import Publisher
+from .core.protocol import Protocol
+from .core.session import Session
+from .core.settings import settings_from
+from .extensions import cases, live_preview, new_pipeline, offers, previews, samples, traces
+from .features import code_actions, completion, hover, navigation, signature_help, structure, symbols
+from .features import code_lenses as lenses
+from .features import inlay_hints as hints
+from .features import semantic_tokens as tokens
+from .running import runs
 
 _SECONDS_BETWEEN_LOOKS = 1
 
@@ -67,7 +53,7 @@ def create_session() -> Session:
 
     @server.feature(types.INITIALIZE)
     def initialize(params: types.InitializeParams) -> None:
-        session.abilities = abilities_of(
+        session.capabilities = capabilities_of(
             params.capabilities, params.client_info.name if params.client_info else ""
         )
         session.settings = settings_from(params.initialization_options)

@@ -2,9 +2,9 @@
 
 import pytest
 
-from intently.analysis.aids import edited
-from intently.analysis.features import Surroundings
+from intently.analysis.features import edited
 from intently.analysis.fixing import is_sound
+from intently.analysis.interface import AnalysisInputs
 from intently.analysis.languages import analyse
 
 HEAD = "version: 0.0.2\nname: demo\nabout: A test\nactions:\n- tag: tag_a\n  run: small\n"
@@ -13,9 +13,9 @@ UNDECLARED = HEAD + "  action: '{x} {y}'\n"
 
 
 def fixed(text):
-    around = Surroundings(is_program=not text.startswith(HEAD), key="a")
+    around = AnalysisInputs(is_program=not text.startswith(HEAD), key="a")
     analysis = analyse(text, around)
-    offered = [fix for one in analysis.diagnostics for fix in analysis.aids.fixes(one)]
+    offered = [fix for one in analysis.diagnostics for fix in analysis.features.fixes(one)]
     sound = [fix for fix in offered if is_sound(fix, text, analysis, lambda new: analyse(new, around))]
     return edited(text, sound[0].edits) if sound else None
 

@@ -1,6 +1,6 @@
 import pytest
 
-from intently.analysis.aids import edited
+from intently.analysis.features import edited
 from intently.analysis.silencing import Silencer
 from support import marks, programs
 
@@ -21,7 +21,7 @@ PROGRAM = "@-\n@-\nllm f(str unused):\n__user__\nMOCK:TRU\nllmend\n"
 def left(text, everywhere=()):
     analysis = marks.analysed(text) if "actions" in text else programs.analysed(text)
     return [
-        one.span.of(text) for one in Silencer(text, analysis.aids, everywhere).shown(analysis.diagnostics)
+        one.span.of(text) for one in Silencer(text, analysis.features, everywhere).shown(analysis.diagnostics)
     ]
 
 
@@ -55,8 +55,8 @@ def test_a_setting_silences_everywhere_but_never_an_error():
 def test_the_offered_comment_silences_one_diagnostic_and_changes_no_prompt(text, support):
     analysis = support.analysed(text)
     for diagnostic in analysis.diagnostics:
-        after = edited(text, Silencer(text, analysis.aids).fix_for(diagnostic).edits)
+        after = edited(text, Silencer(text, analysis.features).fix_for(diagnostic).edits)
         assert len(left(after)) == len(left(text)) - 1
-        assert [span.of(after) for span in support.analysed(after).aids.texts()] == [
-            span.of(text) for span in analysis.aids.texts()
+        assert [span.of(after) for span in support.analysed(after).features.texts()] == [
+            span.of(text) for span in analysis.features.texts()
         ]

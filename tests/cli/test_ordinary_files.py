@@ -4,7 +4,7 @@ import codecs
 
 import pytest
 
-from intently.analysis.features import Surroundings
+from intently.analysis.interface import AnalysisInputs
 from intently.analysis.languages import analyse
 from support.pipelines import pipeline, step, val
 
@@ -169,7 +169,7 @@ def test_a_program_s_case_needs_no_final_newline(home):
 
 @pytest.mark.parametrize("is_program", [True, False])
 def test_the_editor_counts_a_file_s_size_in_bytes_as_a_run_does(is_program):
-    found = analyse("# " + "汉" * 700_000, Surroundings("actions", is_program=is_program)).diagnostics
+    found = analyse("# " + "汉" * 700_000, AnalysisInputs("actions", is_program=is_program)).diagnostics
     assert any("larger than 2,000,000 bytes" in one.message for one in found)
 
 

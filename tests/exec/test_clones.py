@@ -6,8 +6,8 @@ import subprocess
 import pytest
 
 from intently.analysis.errors import IntentlyError
-from intently.exec import clones
-from intently.exec.clones import clone_folder, clones_root, ensure_clone
+from intently.exec.library import clones
+from intently.exec.library.clones import clone_folder, clones_root, ensure_clone
 from support.web_site import WebSite
 
 REFS = "/a.git/info/refs?service=git-upload-pack"

@@ -1,6 +1,6 @@
 import pytest
 
-from intently.exec.credentials import without_credentials
+from intently.exec.system.credentials import without_credentials
 
 
 @pytest.mark.parametrize(

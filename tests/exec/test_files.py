@@ -1,7 +1,7 @@
 import os
 from pathlib import Path
 
-from intently.exec.files import write_file
+from intently.exec.system.files import write_file
 
 
 def test_a_replaced_file_keeps_its_owner_as_far_as_the_user_may_give_it_away(tmp_path):

@@ -6,7 +6,7 @@ import sys
 
 from lsprotocol import types
 
-from intently.lsp.documents import Documents
+from intently.lsp.core.documents import Documents
 from support.editor import until
 from support.model_server import Raw
 from support.pipelines import echo

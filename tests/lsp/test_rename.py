@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 from intently.analysis import navigation
-from intently.analysis.aids import edited
-from intently.analysis.features import Surroundings
+from intently.analysis.features import edited
+from intently.analysis.interface import AnalysisInputs
 from intently.analysis.languages import analyse
 from intently.exec.ibci.project import project_of
 from intently.exec.workflow import Setup
@@ -94,7 +94,7 @@ class Texts:
         is_program = key.endswith(".ibci")
         project = project_of(Path(key), Setup(lambda path: self.texts.get(str(path)))) if is_program else None
         return analyse(
-            self.texts[key], Surroundings("actions", key=key, is_program=is_program, project=project)
+            self.texts[key], AnalysisInputs("actions", key=key, is_program=is_program, project=project)
         )
 
     def with_texts(self, texts):
@@ -111,7 +111,7 @@ def renamings(key, text, tries):
     files, chance = Texts({key: text}), random.Random(1)
     own = {
         one.referent: one
-        for one in files.analysis(key).aids.mentions
+        for one in files.analysis(key).features.mentions
         if one.referent.home and not one.referent.why_fixed
     }
     for mention in own.values():

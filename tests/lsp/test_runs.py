@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from intently.exec.paths import path_of_uri
+from intently.exec.system.paths import path_of_uri
 from support.editor import until
 from support.home import write
 from support.pipelines import arg, echo, pipeline, step, val

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from intently.exec.entry import entry_at
-from intently.exec.settings import state_folder
-from intently.exec.shelves import Shelf
+from intently.exec.library.entry import entry_at
+from intently.exec.library.search_roots import SearchRoot
+from intently.exec.system.settings import state_folder
 from intently.exec.workflow import Setup
 
 RELEASE = Path(__file__).parent / "1e1d943"
@@ -72,8 +72,8 @@ def test_a_trace_opens_whole_and_replays_as_a_case(home, title):
 def test_an_approval_holds_until_its_file_changes(name):
     def is_approved(text):
         folder = RECORDED_AT / ".vibe-action" / "actions"
-        root = Shelf(folder, "workspace", workspace=RECORDED_AT)
-        return entry_at(folder / name, root, Setup(lambda _: text)).gate().is_open
+        root = SearchRoot(folder, "workspace", workspace=RECORDED_AT)
+        return entry_at(folder / name, root, Setup(lambda _: text)).approval().is_open
 
     text = (RELEASE / "project" / ".vibe-action" / "actions" / name).read_text(encoding="utf-8")
     assert is_approved(text) and not is_approved(text + "# A change\n")

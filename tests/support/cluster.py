@@ -10,7 +10,7 @@ from typing import Any, Self
 import pytest
 
 from intently.analysis.config.model import Config, Node
-from intently.exec.models.cluster import Answer, Cluster, ItemFailed
+from intently.exec.models.cluster import Cluster, ItemFailed, NodeReply
 from intently.exec.models.provider import Activity, Request, Requests
 
 
@@ -35,7 +35,7 @@ def node_at(host: str, provider: str = "ollama", model: str = "scripted", **opti
     return Node(provider, model, host, **options)
 
 
-async def ask(*nodes: Node, request: Request | None = None, attempts: int = 1) -> Answer:
+async def ask(*nodes: Node, request: Request | None = None, attempts: int = 1) -> NodeReply:
     async with RecordingCluster(*nodes, attempts=attempts) as cluster:
         (answer,) = await cluster.complete(
             "small", Requests.of(request or Request("Be brief.", "hi")), lambda _, a: a

@@ -8,7 +8,7 @@ from pathlib import Path
 from lsprotocol import types
 from pytest_lsp import LanguageClient
 
-from intently.exec.paths import path_of_uri
+from intently.exec.system.paths import path_of_uri
 from support.capabilities import CODECS
 from support.home import COMMAND
 
@@ -62,11 +62,11 @@ class Editor:
     def _as_function(handler):
         return lambda params: handler(params)
 
-    async def start(self, root, abilities, process_id=None):
+    async def start(self, root, capabilities, process_id=None):
         await self.client.start_io(*COMMAND, "serve", "--stdio")
         folders = [types.WorkspaceFolder(uri=root.as_uri(), name="project")] if root else None
         params = types.InitializeParams(
-            capabilities=abilities, workspace_folders=folders, process_id=process_id
+            capabilities=capabilities, workspace_folders=folders, process_id=process_id
         )
         self.process = self.client._server
         self.initialized = await self.client.initialize_session(params)

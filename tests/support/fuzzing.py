@@ -6,10 +6,10 @@ from pathlib import Path
 
 from intently.analysis.config.model import Config
 from intently.analysis.errors import IntentlyError
-from intently.analysis.features import Surroundings
+from intently.analysis.interface import AnalysisInputs
 from intently.analysis.languages import analyse
 from intently.analysis.text import Span
-from intently.analysis.vibe.preview import Knowledge, Previewer
+from intently.analysis.vibe.evaluation.preview import Knowledge, Previewer
 from intently.exec.ibci.compiler.module import compiled
 from support.fuzzing_handlers import fuzz_handlers
 from support.pipelines import pipeline, step, val
@@ -33,32 +33,40 @@ EDITED = [
 
 
 def _every_feature_answers(text, analysis):
-    aids, offset = analysis.aids, sum(text.encode(errors="replace")) % (len(text) + 1)
+    features, offset = analysis.features, sum(text.encode(errors="replace")) % (len(text) + 1)
     # No position of an editor's lies inside a CRLF.
     offset += text[:offset].endswith("\r") and text.startswith("\n", offset)
-    found = [*analysis.diagnostics, *aids.late_diagnostics()]
-    fixes = [*(fix for one in found[:5] for fix in aids.fixes(one)), *aids.improvements(offset)]
-    stops = aids.stops() or []
+    found = [*analysis.diagnostics, *features.late_diagnostics()]
+    fixes = [*(fix for one in found[:5] for fix in features.fixes(one)), *features.improvements(offset)]
+    stops = features.stops() or []
     placed = [
-        *(*found, *aids.mentions, *aids.tokens(), *aids.outline(), *aids.links(), *aids.lenses(), *stops),
+        *(
+            *found,
+            *features.mentions,
+            *features.tokens(),
+            *features.outline(),
+            *features.links(),
+            *features.lenses(),
+            *stops,
+        ),
         *(edit for fix in fixes for edit in fix.edits),
         *filter(None, [analysis.hover(offset)]),
     ]
-    for span in [*(one.span for one in placed), *aids.folds(), *aids.texts()]:
+    for span in [*(one.span for one in placed), *features.folds(), *features.texts()]:
         assert 0 <= span.start <= span.end <= len(text), span
     assert all(item.replaces.touches(offset) for item in analysis.complete(offset))
-    aids.hints(Span(0, len(text)))
+    features.hints(Span(0, len(text)))
     analysis.signature(offset)
     for stop in stops[:5]:
         stop.preview()
 
 
 def fuzz_pipeline(text):
-    _every_feature_answers(text, analyse(text, Surroundings("actions", key="a.yaml", is_edited=True)))
+    _every_feature_answers(text, analyse(text, AnalysisInputs("actions", key="a.yaml", is_edited=True)))
 
 
 def fuzz_program(text):
-    analysis = analyse(text, Surroundings(key="a.ibci", is_program=True))
+    analysis = analyse(text, AnalysisInputs(key="a.ibci", is_program=True))
     _every_feature_answers(text, analysis)
     if not any(one.severity == "error" for one in analysis.diagnostics):
         with suppress(IntentlyError):
@@ -71,7 +79,7 @@ def fuzz_chain(text):
     steps = [
         step(f"tag_{key}", "{x}", "value", val("x", "query_raw", **{key: chain})) for key in ("mods", "when")
     ]
-    analysis = analyse(pipeline(*steps), Surroundings("actions"))
+    analysis = analyse(pipeline(*steps), AnalysisInputs("actions"))
     previewer = Previewer(analysis.pipeline, Knowledge(Config(), {}, given, is_in_editor=True))
     assert analysis.diagnostics is not None
     for one in analysis.pipeline.steps:

@@ -113,8 +113,8 @@ def _as_json(line, character):
 async def _edit_and_ask(project, choices, text, edits):
     uri = (project / NAMES.get(choices[0], "a.yml")).as_uri()
     encoding, client = list(CODECS)[ord(choices[1]) % len(CODECS)], _Client()
-    abilities = declared_by(CLIENTS[ord(choices[2]) % 2]) | {"general": {"positionEncodings": [encoding]}}
-    await client.ask(("initialize", {"rootUri": project.as_uri(), "capabilities": abilities}))
+    capabilities = declared_by(CLIENTS[ord(choices[2]) % 2]) | {"general": {"positionEncodings": [encoding]}}
+    await client.ask(("initialize", {"rootUri": project.as_uri(), "capabilities": capabilities}))
     client.send(method="initialized", params={})
     opened = {"uri": uri, "languageId": "", "version": 0, "text": text}
     client.send(method="textDocument/didOpen", params={"textDocument": opened})

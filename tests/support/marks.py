@@ -4,7 +4,7 @@ import re
 from textwrap import dedent
 
 from intently.analysis.config.model import Config, Node
-from intently.analysis.features import Surroundings
+from intently.analysis.interface import AnalysisInputs
 from intently.analysis.languages import analyse
 
 HEAD = "version: 0.0.2\nname: demo\nabout: A test\n"
@@ -25,7 +25,7 @@ def one_step(*lines, run="small", action="'{x}'"):
 
 
 def analysed(text, location="actions"):
-    return analyse(text, Surroundings(location, CONFIG, facts={"system_os": "linux"}))
+    return analyse(text, AnalysisInputs(location, CONFIG, facts={"system_os": "linux"}))
 
 
 def check_diagnostics(marked, *expected, location="actions"):

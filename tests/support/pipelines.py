@@ -5,8 +5,8 @@ from pathlib import Path
 
 import yaml
 
-from intently.exec.entry import entry_at
-from intently.exec.shelves import Shelf
+from intently.exec.library.entry import entry_at
+from intently.exec.library.search_roots import SearchRoot
 from intently.exec.workflow import Invocation, Setup
 
 
@@ -84,16 +84,16 @@ class RecordingHost:
 
 def entry_of(text, workspace=None):
     return entry_at(
-        Path.cwd() / "demo.yaml", Shelf(Path.cwd(), "file", workspace=workspace), Setup(lambda _: text)
+        Path.cwd() / "demo.yaml", SearchRoot(Path.cwd(), "file", workspace=workspace), Setup(lambda _: text)
     )
 
 
 def run(text, query=None, host=None, workspace=None, **args):
     entry = entry_of(text, workspace)
     invocation = Invocation(Path.cwd(), query, args)
-    return asyncio.run(entry.workflow().run(invocation, entry.gate(), host or RecordingHost()))
+    return asyncio.run(entry.workflow().run(invocation, entry.approval(), host or RecordingHost()))
 
 
 def preview(text, query=None, workspace=None, **args):
     entry = entry_of(text, workspace)
-    return entry.workflow().preview(Invocation(Path.cwd(), query, args), entry.gate())
+    return entry.workflow().preview(Invocation(Path.cwd(), query, args), entry.approval())

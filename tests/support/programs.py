@@ -3,9 +3,9 @@
 import re
 from textwrap import dedent
 
-from intently.analysis.features import Surroundings
 from intently.analysis.ibci.analysis import ProgramAnalysis
-from intently.analysis.ibci.program import Memory
+from intently.analysis.ibci.modules.program import Memory
+from intently.analysis.interface import AnalysisInputs
 from intently.exec.ibci.project import project_of
 from intently.exec.workflow import Setup
 from support.marks import CONFIG
@@ -25,7 +25,7 @@ def as_saved(text):
 def analysed(text, path=None, memory=None, pipelines=()):
     """With a path, its imports are found on disk."""
     project = project_of(path, Setup(pipelines=lambda: pipelines)) if path else None
-    around = Surroundings(config=CONFIG, key=str(path or "main.ibci"), is_program=True, project=project)
+    around = AnalysisInputs(config=CONFIG, key=str(path or "main.ibci"), is_program=True, project=project)
     return ProgramAnalysis(text, around, memory or Memory())
 
 

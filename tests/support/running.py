@@ -5,9 +5,9 @@ from pathlib import Path
 import pytest
 
 from intently.analysis.errors import IntentlyError
-from intently.exec.entry import entry_at
-from intently.exec.library import Library
-from intently.exec.shelves import Shelf
+from intently.exec.library.entry import entry_at
+from intently.exec.library.library import Library
+from intently.exec.library.search_roots import SearchRoot
 from intently.exec.workflow import Invocation
 from support.home import write
 from support.pipelines import RecordingHost
@@ -19,9 +19,9 @@ MOCKED = 'ai.set_config("TESTONLY", "", "")\n'
 async def run(text, host=None, query=None, is_trusted=True):
     """The host, which holds what was printed."""
     host, folder = host or RecordingHost(), Path.cwd()
-    shelf = Shelf(folder, "file", workspace=None if is_trusted else folder)
-    entry = entry_at(write(folder / "main.ibci", program(text)), shelf, Library([folder], folder).setup)
-    await entry.workflow().run(Invocation(folder, query), entry.gate(), host)
+    search_root = SearchRoot(folder, "file", workspace=None if is_trusted else folder)
+    entry = entry_at(write(folder / "main.ibci", program(text)), search_root, Library([folder], folder).setup)
+    await entry.workflow().run(Invocation(folder, query), entry.approval(), host)
     return host
 
 

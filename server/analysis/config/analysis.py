@@ -1,9 +1,9 @@
 """`config.yaml`, as an editor or `intently check` sees it."""
 
-from ..aids import Aids
-from ..features import Completion, Hover
-from ..yaml.aids import YamlAids
+from ..features import LanguageFeatures
+from ..interface import Completion, Hover
 from ..yaml.cursor import complete_from_shape, cursor_at, hover_from_shape, locate, starts_a_value
+from ..yaml.features import YamlFeatures
 from ..yaml.layout import Layout
 from ..yaml.parser import Document
 from .checks import check_config
@@ -18,8 +18,8 @@ class ConfigAnalysis:
         self.diagnostics = check_config(document)
 
     @property
-    def aids(self) -> Aids:
-        return YamlAids(Layout(self._document))
+    def features(self) -> LanguageFeatures:
+        return YamlFeatures(Layout(self._document))
 
     def depends_on(self, key: str) -> bool:
         return False

@@ -6,16 +6,16 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from ..diagnostics import Diagnostic, FileCode
-from ..features import Completion, Hover, Signature, Surroundings
+from ..interface import AnalysisInputs, Completion, Hover, Signature
 from ..text import MAX_SOURCE_BYTES, Span, is_too_large
-from .module import Module
-from .offsets import Offsets
-from .program import Memory, Program, normalised
-from .project import NoProject
+from .modules.module import Module
+from .modules.program import Memory, Program, normalised
+from .modules.project import NoProject
+from .syntax.offsets import Offsets
 from .types import ANY, Builtin, Symbol
 
 if TYPE_CHECKING:
-    from .aids import ProgramAids
+    from .ide.features import ProgramFeatures
 
 _MEMORY = Memory(files=200)
 _OPENS_COMPLETION = re.compile(r"""(?:[.$@]|MOCK:|@[-+] ?#|pipeline\.run\(["']|\b(?:import|from) )\Z""")
@@ -25,10 +25,10 @@ _ABOUT = re.compile(r"\ufeff?(?:#(?:!|[ \t]*intently:)[^\r\n]*[\r\n]+)*#([^\r\n]
 class ProgramAnalysis:
     title = None
 
-    def __init__(self, text: str, surroundings: Surroundings, memory: Memory = _MEMORY) -> None:
+    def __init__(self, text: str, inputs: AnalysisInputs, memory: Memory = _MEMORY) -> None:
         self._is_too_large = is_too_large(text)
         self._text = "" if self._is_too_large else text
-        self._surroundings = surroundings
+        self._inputs = inputs
         self._memory = memory
         self._offsets = Offsets(self._text)
 
@@ -39,7 +39,7 @@ class ProgramAnalysis:
         return found[1].strip() if found else ""
 
     def _program(self, text: str, is_draft: bool) -> Program:
-        around = self._surroundings
+        around = self._inputs
         predefined = [
             Symbol(
                 name,
@@ -63,10 +63,10 @@ class ProgramAnalysis:
         return [replace(one, span=self._offsets.outward(one.span)) for one in self.program.entry.diagnostics]
 
     @cached_property
-    def aids(self) -> "ProgramAids":
-        from .aids import ProgramAids
+    def features(self) -> "ProgramFeatures":
+        from .ide.features import ProgramFeatures
 
-        return ProgramAids(self._text, self.program.entry, self._offsets, self._surroundings)
+        return ProgramFeatures(self._text, self.program.entry, self._offsets, self._inputs)
 
     def depends_on(self, key: str) -> bool:
         entry = self.program.entry
@@ -78,13 +78,13 @@ class ProgramAnalysis:
         return _OPENS_COMPLETION.search(self._text, max(offset - 20, 0), offset) is not None
 
     def _marked(self, offset: int) -> Module:
-        from .completion import MARK
+        from .ide.completion import MARK
 
         text = normalised(self._text)
         return self._program(text[:offset] + MARK + text[offset:], is_draft=True).entry
 
     def complete(self, offset: int) -> list[Completion]:
-        from .completion import completions_at
+        from .ide.completion import completions_at
 
         at = self._offsets.inward(offset)
         return [
@@ -93,15 +93,15 @@ class ProgramAnalysis:
         ]
 
     def signature(self, offset: int) -> Signature | None:
-        from .signature_help import signature_at
+        from .ide.signature_help import signature_at
 
         at, module = self._offsets.inward(offset), self.program.entry
         # A mark would break `f(1‸)`, but is needed where the line stops short of the cursor, as in `f(1, ‸`.
         return signature_at(module, at) or signature_at(self._marked(at), at)
 
     def hover(self, offset: int) -> Hover | None:
-        from .hover import hover_at
+        from .ide.hover import hover_at
 
-        found = hover_at(self.program.entry, self.aids.previewer, self._offsets.inward(offset))
+        found = hover_at(self.program.entry, self.features.previewer, self._offsets.inward(offset))
         outward = self._offsets.outward
         return found and Hover(outward(found.span), found.markdown, found.site and outward(found.site))

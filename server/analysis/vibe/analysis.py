@@ -3,18 +3,18 @@
 from functools import cached_property
 
 from ..diagnostics import Diagnostic
-from ..features import Completion, Hover, Surroundings
+from ..interface import AnalysisInputs, Completion, Hover
 from ..yaml.cursor import starts_a_value
-from .aids import PipelineAids
-from .completion import complete
-from .hover import Hovers
-from .reading import Reading
+from .ide.completion import complete
+from .ide.features import PipelineFeatures
+from .ide.hover import Hovers
+from .incremental import IncrementalPipeline
 
 
 class PipelineAnalysis:
-    def __init__(self, reading: Reading, surroundings: Surroundings) -> None:
+    def __init__(self, reading: IncrementalPipeline, inputs: AnalysisInputs) -> None:
         self._reading = reading
-        self._surroundings = surroundings
+        self._inputs = inputs
         self.pipeline = reading.pipeline
 
     @property
@@ -26,11 +26,11 @@ class PipelineAnalysis:
         return self.pipeline.name.value, self._reading.layout.outward(self.pipeline.name.span)
 
     @cached_property
-    def aids(self) -> PipelineAids:
-        return PipelineAids(self._reading, self._surroundings)
+    def features(self) -> PipelineFeatures:
+        return PipelineFeatures(self._reading, self._inputs)
 
     def depends_on(self, key: str) -> bool:
-        return any(sample.path == key for sample in self.aids.samples.by_name.values())
+        return any(sample.path == key for sample in self.features.samples.by_name.values())
 
     def opens_completion(self, offset: int) -> bool:
         return starts_a_value(self._reading.text, offset)
@@ -39,7 +39,7 @@ class PipelineAnalysis:
         return complete(self._reading, offset)
 
     def hover(self, offset: int) -> Hover | None:
-        return Hovers(self._reading, self._surroundings, self.aids.previewer_of(self.pipeline)).at(offset)
+        return Hovers(self._reading, self._inputs, self.features.previewer_of(self.pipeline)).at(offset)
 
     def signature(self, offset: int) -> None:
         """Nothing here is called with arguments in parentheses."""

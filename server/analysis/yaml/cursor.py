@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from ..features import Completion, CompletionKind, Hover
+from ..interface import Completion, CompletionKind, Hover
 from ..markdown import code, fenced, paragraphs
 from ..text import Span, line_around
 from .layout import Layout

@@ -3,9 +3,9 @@
 import json
 import re
 
-from ..aids import Edit
+from ..features import Edit
 from ..text import LineIndex, Span
-from .aids import extent
+from .features import extent
 from .nodes import Mapping, Node
 
 

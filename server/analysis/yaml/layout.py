@@ -14,7 +14,7 @@ from itertools import accumulate
 
 from ..diagnostics import Diagnostic
 from ..text import MAX_SOURCE_BYTES, Span, is_too_large
-from .nodes import Entry, Mapping, Sequence
+from .nodes import Mapping, MappingEntry, Sequence
 from .parser import Document, is_well_formed, parse
 
 _SLOT = 1 << 22
@@ -38,7 +38,7 @@ def _part(key_line: str, text: str, base: int) -> _Part | None:
     """None unless the text is one mapping."""
     document = parse(key_line + text, moved=(len(key_line), base - len(key_line)))
     match document.roots:
-        case [Mapping([Entry(value=Sequence([Mapping() as node]))])]:
+        case [Mapping([MappingEntry(value=Sequence([Mapping() as node]))])]:
             return _Part(text, base, document, node)
     return None
 
@@ -102,7 +102,7 @@ class ItemLayout(Layout):
         self._starts = [0, *accumulate((len(part.text) for part in parts), initial=len(before))]
         self._bases = [0, *(part.base for part in parts), _TAIL]
         items = Sequence([part.node for part in parts], Span(parts[0].base, _TAIL))
-        entries = [Entry(one.key, items) if one.name == key else one for one in head.root.entries]
+        entries = [MappingEntry(one.key, items) if one.name == key else one for one in head.root.entries]
         super().__init__(Document(text, [Mapping(entries, Span(head.root.span.start, _TAIL + _SLOT))]))
 
     def inward(self, offset: int) -> int:

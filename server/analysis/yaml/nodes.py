@@ -67,7 +67,7 @@ class Sequence:
 
 
 @dataclass(eq=False)
-class Entry:
+class MappingEntry:
     key: Node
     value: Node
     name: str = field(init=False)
@@ -80,7 +80,7 @@ class Entry:
 class Mapping:
     """The accessors treat a value of the wrong kind as absent: the shape check reports it."""
 
-    entries: list[Entry]
+    entries: list[MappingEntry]
     span: Span
     is_flow: bool = False
 
@@ -92,7 +92,7 @@ class Mapping:
     def first_key(self) -> Span:
         return self.entries[0].key.span if self.entries else self.span
 
-    def entry(self, name: str) -> Entry | None:
+    def entry(self, name: str) -> MappingEntry | None:
         for entry in self.entries:
             if entry.name == name:
                 return entry

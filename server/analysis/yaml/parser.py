@@ -9,7 +9,7 @@ import yaml
 from ..diagnostics import Diagnostic, FileCode, Report
 from ..text import MAX_SOURCE_BYTES, LineIndex, Span, is_too_large
 from .codes import YamlCode
-from .nodes import Entry, Mapping, Node, Scalar, Sequence
+from .nodes import Mapping, MappingEntry, Node, Scalar, Sequence
 from .recovery import Repair, TooDeep, mend
 from .source import Source
 from .tabs import without_idle_tabs
@@ -121,7 +121,7 @@ class _Builder:
             children.append(self._node(event, depth + 1))
         if not isinstance(start, yaml.MappingStartEvent):
             return Sequence(children, self._span(start, event))
-        entries = [Entry(key, value) for key, value in zip(children[::2], children[1::2], strict=True)]
+        entries = [MappingEntry(key, value) for key, value in zip(children[::2], children[1::2], strict=True)]
         seen = set()
         for entry in entries:
             if entry.name and entry.name in seen:

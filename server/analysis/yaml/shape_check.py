@@ -6,7 +6,7 @@ from math import isfinite
 from ..diagnostics import Report, closest, did_you_mean, listed
 from ..text import Span
 from .codes import YamlCode
-from .nodes import Entry, Mapping, Node, Scalar, Sequence, is_null
+from .nodes import Mapping, MappingEntry, Node, Scalar, Sequence, is_null
 from .parser import Document
 from .shapes import Flag, FlagOr, ListOf, MapOf, Number, Record, Shape, Text, number_in
 
@@ -135,7 +135,7 @@ def _holds_key(shape: Shape, name: str) -> bool:
     return False
 
 
-def _report_unknown_key(entry: Entry, record: Record, report: Report) -> None:
+def _report_unknown_key(entry: MappingEntry, record: Record, report: Report) -> None:
     span, severity = entry.key.span, record.unknown_keys
     if entry.name in record.old_keys:
         message = f"`{entry.name}` belongs to the old format and has no effect. {record.old_keys[entry.name]}"

@@ -13,7 +13,7 @@ from ...analysis.errors import IntentlyError
 from ...analysis.languages import CASE_SUFFIX, is_case
 from ...analysis.text import quoted, well_formed
 from ...analysis.vibe.regex import compile_regex
-from ..files import read_source, write_file
+from ..system.files import read_source, write_file
 from ..traces.records import Record, Site, Target, Trace
 from .validation import VERSION, damaged, validated
 

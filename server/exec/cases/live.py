@@ -11,7 +11,7 @@ from ...analysis.text import quoted
 from ...analysis.vibe.regex import compile_regex
 from ..models.cluster import Cluster, CutShort, ItemFailed
 from ..models.provider import Request, Requests
-from ..traces.journal import Halt, answered
+from ..traces.recorder import Halt, answered
 from ..traces.records import Record
 from .replay import Replay
 

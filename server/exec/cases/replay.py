@@ -7,11 +7,11 @@ from typing import NoReturn
 
 from ...analysis.config.model import Config
 from ..host import Event, Host, Question
-from ..traces.journal import Halt, Journal
+from ..run import CASE_ROOM
+from ..traces.recorder import Halt, Recorder
 from ..traces.records import Record
 from ..traces.secrets import fits
 from ..traces.showing import as_lines
-from ..traces.tracing import CASE_ROOM
 
 _COMPARED = 50
 _NOUNS = {"model": "prompt", "command": "command", "effect": "effect", "read": "input"}
@@ -28,7 +28,7 @@ def _asked_text(asked: dict[str, object]) -> str:
     return "\n".join(f"[{name}]\n{as_lines(part)}" for name, part in asked.items())
 
 
-class Replay(Journal):
+class Replay(Recorder):
     is_replay = is_offline = True
 
     def __init__(self, records: list[Record], config: Config) -> None:

@@ -10,14 +10,14 @@ from typing import Literal
 
 from ...analysis.errors import IntentlyError
 from ...analysis.languages import CASE_SUFFIX
-from ..files import SKIPPED_FOLDERS, files_in
 from ..host import Host
-from ..library import Library
+from ..library.library import Library
 from ..models.cluster import Cluster
-from ..threads import in_thread
-from ..traces.journal import Halt
+from ..run import Run
+from ..system.files import SKIPPED_FOLDERS, files_in
+from ..system.threads import in_thread
+from ..traces.recorder import Halt
 from ..traces.secrets import fits
-from ..traces.tracing import Run
 from . import case as cases
 from .case import Case
 from .live import Live, Rate, rates
@@ -68,13 +68,13 @@ async def _verdict(
 
 async def replay(path: Path, library: Library) -> Verdict:
     async def judge(case: Case, run: Run) -> Verdict:
-        journal, gate = Replay(case.records, library.config), await in_thread(run.entry.gate)
-        gate.waive()  # Nothing that it guards happens in a replay.
-        journal.keep_printed(await run.through(journal, gate, ReplayHost()))
-        journal.check_all_was_used()
-        result = "".join(journal.printed)
+        recorder, approval = Replay(case.records, library.config), await in_thread(run.entry.approval)
+        approval.waive()  # Nothing that it guards happens in a replay.
+        recorder.keep_printed(await run.through(recorder, approval, ReplayHost()))
+        recorder.check_all_was_used()
+        result = "".join(recorder.printed)
         if not fits(case.result, result):
-            raise Changed("The result has changed.", case.result, journal.secrets.hidden(result))
+            raise Changed("The result has changed.", case.result, recorder.secrets.hidden(result))
         return Verdict("passed")
 
     return await _verdict(path, library, judge, "The run failed.")
@@ -89,15 +89,15 @@ class Trial:
 
 async def try_live(path: Path, library: Library, host: Host, trial: Trial, assumes_yes: bool) -> Verdict:
     async def judge(case: Case, run: Run) -> Verdict:
-        gate, quiet = await in_thread(run.entry.gate), ReplayHost(host)
+        approval, quiet = await in_thread(run.entry.approval), ReplayHost(host)
         if assumes_yes:
-            gate.waive()
+            approval.waive()
         async with aclosing(Cluster(library.config, host.report, host.warn)) as cluster:
-            journal = Live(
+            recorder = Live(
                 case.records, library.config, trial.repeat, (trial.role, cluster) if trial.role else None
             )
-            await run.through(journal, gate, quiet)
-        found = rates(journal.tried)
+            await run.through(recorder, approval, quiet)
+        found = rates(recorder.tried)
         if not found:
             return Verdict("passed", "It calls no model.")
         is_enough = all(rate.passed * 100 >= trial.least_percent * rate.tried for rate in found)
@@ -126,10 +126,13 @@ async def update(
     path: Path, library: Library, host: Host, assumes_yes: bool = False, keeps_trace: bool = True
 ) -> Verdict:
     async def judge(case: Case, run: Run) -> Verdict:
-        gate, run = await in_thread(run.entry.gate), replace(run, is_kept=keeps_trace, is_for_a_case=True)
+        approval, run = (
+            await in_thread(run.entry.approval),
+            replace(run, is_kept=keeps_trace, is_for_a_case=True),
+        )
         if assumes_yes:
-            gate.waive()
-        await run.result(gate, host)
+            approval.waive()
+        await run.result(approval, host)
         assert run.trace
         lost = _keep_expectations(fresh := cases.case_of(run.trace), case)
         await in_thread(lambda: cases.save(fresh, path))

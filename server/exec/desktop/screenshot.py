@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ...analysis.errors import IntentlyError
-from ..programs import Finished, run_program
 from ..readers.folders import downloads_folder, partial_file
+from ..system.tools import Finished, run_program
 
 _X11, _WAYLAND = "DISPLAY", "WAYLAND_DISPLAY"
 

@@ -11,7 +11,7 @@ import tempfile
 from dataclasses import dataclass
 
 from ...analysis.errors import IntentlyError
-from ..paths import path_of_uri
+from ..system.paths import path_of_uri
 
 _TIMEOUT_SECONDS = 10
 _TEXT_TYPES = ("text/plain;charset=utf-8", "UTF8_STRING", "text/plain", "STRING")

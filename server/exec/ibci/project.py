@@ -5,12 +5,12 @@ from functools import cached_property
 from pathlib import Path
 
 from ...analysis.errors import IntentlyError
-from ...analysis.ibci.plugins import read_spec
-from ...analysis.ibci.project import Found
+from ...analysis.ibci.modules.plugins import read_spec
+from ...analysis.ibci.modules.project import Found
 from ...analysis.languages import PROGRAM_SUFFIX
-from ..paths import exists, is_file, is_folder, real
+from ..system.paths import exists, is_file, is_folder, real
 from ..workflow import Setup
-from .sandbox import PLUGIN_FOLDERS
+from .child.sandbox import PLUGIN_FOLDERS
 
 _ROOT_FOLDERS = ("plugins", "ibci_modules", ".ibci")
 _ROOT_FILES = ("ibci.json", "ibci.lock", "project.ibci")

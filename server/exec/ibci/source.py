@@ -5,11 +5,11 @@ from pathlib import Path
 
 from ...analysis.diagnostics import errors_in
 from ...analysis.errors import IntentlyError
-from ...analysis.features import Surroundings
 from ...analysis.ibci.analysis import ProgramAnalysis
-from ...analysis.ibci.program import Program
-from ..config_file import error_lines
-from ..paths import is_file, real
+from ...analysis.ibci.modules.program import Program
+from ...analysis.interface import AnalysisInputs
+from ..system.config_file import error_lines
+from ..system.paths import is_file, real
 from ..workflow import Setup
 from .project import project_of
 
@@ -20,7 +20,7 @@ class Source:
         self.text = text
         self.setup = setup
         self.project = project_of(self.path, setup)
-        around = Surroundings(key=str(self.path), project=self.project, predefined=setup.variables)
+        around = AnalysisInputs(key=str(self.path), project=self.project, predefined=setup.variables)
         self.analysis = ProgramAnalysis(text, around)
 
     @property

@@ -6,10 +6,10 @@ from pathlib import Path
 from ...analysis.errors import IntentlyError
 from ...analysis.prompts import Preview
 from ...analysis.samples import QUERY, Sample
-from ..config_file import config_or_problem
 from ..host import Host
-from ..trust import Gate
-from ..workflow import EditorState, Invocation, Parameter, Setup
+from ..system.config_file import config_or_problem
+from ..trust.approval import Approval
+from ..workflow import EditorState, Invocation, Setup, WorkflowParameter
 from .source import Source
 
 
@@ -24,7 +24,7 @@ class ProgramWorkflow:
         self.analysis = self._source.analysis
 
     @property
-    def parameters(self) -> list[Parameter]:
+    def parameters(self) -> list[WorkflowParameter]:
         return []
 
     @property
@@ -43,11 +43,11 @@ class ProgramWorkflow:
     def up_to(self, step: str) -> "ProgramWorkflow":
         raise IntentlyError("A program has no steps. Run all of it.")
 
-    def plan(self, invocation: Invocation, gate: Gate) -> None:
+    def plan(self, invocation: Invocation, approval: Approval) -> None:
         """Only a run shows which of a program's lines run, and in what order."""
 
-    def preview(self, invocation: Invocation, gate: Gate) -> list[Preview]:
-        from ...analysis.ibci.previews import Previewer
+    def preview(self, invocation: Invocation, approval: Approval) -> list[Preview]:
+        from ...analysis.ibci.prompts.previews import Previewer
 
         config, _ = config_or_problem()
         modules = self.analysis.program.modules.values()
@@ -55,9 +55,9 @@ class ProgramWorkflow:
             preview for module in modules for preview in Previewer(module, config, invocation.query).all()
         ]
 
-    async def run(self, invocation: Invocation, gate: Gate, host: Host) -> str:
-        from .services import run_program
+    async def run(self, invocation: Invocation, approval: Approval, host: Host) -> str:
+        from .parent.services import run_program
 
         self._source.require_no_errors()
-        await run_program(self._source, invocation, gate, host)
+        await run_program(self._source, invocation, approval, host)
         return ""

@@ -20,7 +20,7 @@ LONGEST_WAIT_SECONDS = 60
 
 
 @dataclass(frozen=True)
-class Answer:
+class NodeReply:
     node: Node
     reply: Reply
     seconds: float
@@ -51,7 +51,7 @@ class Cluster:
         self._starting = asyncio.Lock()
         self._missing_roles: set[str] = set()
 
-    async def complete(self, role: str, requests: Requests, accept: Callable[[int, Answer], T]) -> list[T]:
+    async def complete(self, role: str, requests: Requests, accept: Callable[[int, NodeReply], T]) -> list[T]:
         """What `accept` makes of each answer, in the order of `requests`.
 
         The first failure cancels the rest and raises ItemFailed.
@@ -120,7 +120,7 @@ class Cluster:
 
     async def _answer(
         self, members: list[Member], requests: Requests, index: int, retries: list[str]
-    ) -> Answer:
+    ) -> NodeReply:
         request: Request | None = None
         candidates = members
         while not all(member.failure for member in candidates):
@@ -139,7 +139,7 @@ class Cluster:
                 self._slots.give_back(member)
         raise _nobody_left(members, candidates)
 
-    async def _ask(self, member: Member, request: Request, retries: list[str]) -> Answer | None:
+    async def _ask(self, member: Member, request: Request, retries: list[str]) -> NodeReply | None:
         """None if the request has images and the model cannot read them."""
         attempts_left, first_failure = self._config.attempts, ""
         while True:
@@ -164,7 +164,7 @@ class Cluster:
             else:
                 if reply.hit_length_limit:
                     raise _cut_short(member.node)
-                return Answer(member.node, reply, time.monotonic() - started, tuple(retries))
+                return NodeReply(member.node, reply, time.monotonic() - started, tuple(retries))
 
     async def _wait_for_turn(self) -> None:
         """Requests that start on one turn of the loop stay in step, each waiting for the others' CPU time."""

@@ -13,7 +13,7 @@ from socksio import SOCKSError
 
 from ...analysis.config.model import Node
 from ...analysis.errors import IntentlyError
-from ..network import client_for
+from ..system.network import client_for
 from .address import base_url
 from .credentials import credentials_for
 from .events import EventDecoder, Json, Malformed

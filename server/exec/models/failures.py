@@ -13,7 +13,7 @@ import httpx
 from socksio import SOCKSError
 
 from ...analysis.config.model import Node
-from ..network import is_loopback
+from ..system.network import is_loopback
 from .address import base_url
 from .credentials import Credentials
 from .events import Json

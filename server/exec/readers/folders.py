@@ -6,7 +6,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from ...analysis.errors import IntentlyError
-from ..settings import cache_folder
+from ..system.settings import cache_folder
 
 
 def downloads_folder() -> Path:

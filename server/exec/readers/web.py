@@ -10,9 +10,9 @@ from pathlib import Path
 import httpx
 
 from ...analysis.errors import IntentlyError
-from .. import http_causes
-from ..credentials import without_credentials
-from ..network import client_for
+from ..system import http_causes
+from ..system.credentials import without_credentials
+from ..system.network import client_for
 from .documents import HTML_EXTENSIONS
 from .folders import downloads_folder, partial_file
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from ...analysis.markdown import code, fenced, paragraphs, sentence
 from ...analysis.text import counted, shorten
-from ..paths import shown
+from ..system.paths import shown
 from .records import Record, Summary, Trace
 
 _READ_CHARACTERS = 200

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from ...analysis.errors import IntentlyError
-from ..settings import state_folder
+from ..system.settings import state_folder
 from .records import Record, Site, Summary, Target, Trace
 
 MAX_TRACES = 50

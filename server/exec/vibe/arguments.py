@@ -5,13 +5,13 @@ from pathlib import Path
 
 from ...analysis.errors import Declined, IntentlyError, UsageError
 from ...analysis.text import quoted, trim
-from ...analysis.vibe.inputs import is_mandatory, truth
-from ...analysis.vibe.model import Arg, Pipeline
+from ...analysis.vibe.evaluation.inputs import is_mandatory, truth
+from ...analysis.vibe.syntax.model import Arg, Pipeline
 from ...analysis.vibe.tags import TAGS
 from ...analysis.vibe.values import number_in, number_text
 from ..host import Host
+from ..system.written_paths import resolve
 from ..workflow import EditorState, Invocation
-from ..written_paths import resolve
 
 _WHEN_MISSING = {
     "query_raw": "Select some text first.",

@@ -4,31 +4,31 @@ import base64
 
 from ...analysis.fences import unfenced
 from ...analysis.text import is_web_address, quoted, trim
-from ...analysis.vibe.evaluation import Effect
+from ...analysis.vibe.evaluation.candidates import Effect
 from ...analysis.vibe.values import UNIT_SEPARATOR, StepError, Value, as_text, items_of
-from ..credentials import without_credentials
-from ..files import write_file
 from ..host import Host
 from ..readers.images import is_base64_image
-from ..settings import max_download_bytes
-from ..threads import in_thread
-from ..trust import Gate
+from ..system.credentials import without_credentials
+from ..system.files import write_file
+from ..system.settings import max_download_bytes
+from ..system.threads import in_thread
+from ..trust.approval import Approval
 from .local_reads import LocalReads, encoding_warning
 
 WRITERS = ("file", "clipboard_text", "clipboard_image")
 
 
-async def downloaded(url: str, gate: Gate) -> str:
-    gate.require(f"download {without_credentials(url)}")
+async def downloaded(url: str, approval: Approval) -> str:
+    approval.require(f"download {without_credentials(url)}")
     from ..readers.web import download
 
     return str(await download(trim(url), max_download_bytes()))
 
 
 class Effects:
-    def __init__(self, reads: LocalReads, gate: Gate, host: Host) -> None:
+    def __init__(self, reads: LocalReads, approval: Approval, host: Host) -> None:
         self._reads = reads
-        self._gate = gate
+        self._approval = approval
         self._host = host
 
     async def perform(self, effect: Effect) -> Value:
@@ -36,7 +36,9 @@ class Effects:
         match effect.operator.name:
             case "fetch":
                 paths = [
-                    await downloaded(item, self._gate) if is_web_address(item) else self._reads.fetched(item)
+                    await downloaded(item, self._approval)
+                    if is_web_address(item)
+                    else self._reads.fetched(item)
                     for item in items_of(value)
                 ]
                 return paths[0] if isinstance(value, str) else tuple(paths)

@@ -6,14 +6,14 @@ from pathlib import Path
 
 from ...analysis.errors import IntentlyError
 from ...analysis.text import is_web_address, quoted
-from ...analysis.vibe.evaluation import Effect
+from ...analysis.vibe.evaluation.candidates import Effect
 from ...analysis.vibe.operators.inspect import verdicts
 from ...analysis.vibe.values import StepError, Value, each_of, items_of
-from ..paths import exists, is_file, is_folder
 from ..readers.documents import read_text
 from ..readers.images import is_base64_image
-from ..trust import Gate, NeedsApproval
-from ..written_paths import resolve
+from ..system.paths import exists, is_file, is_folder
+from ..system.written_paths import resolve
+from ..trust.approval import Approval, NeedsApproval
 
 
 def encoding_warning(effect: Effect, answer: Value) -> str | None:
@@ -27,10 +27,10 @@ def encoding_warning(effect: Effect, answer: Value) -> str | None:
 
 class LocalReads:
     def __init__(
-        self, directory: Path, gate: Gate, buffer: Callable[[Path], str | None] = lambda _: None
+        self, directory: Path, approval: Approval, buffer: Callable[[Path], str | None] = lambda _: None
     ) -> None:
         self.directory = directory
-        self._gate = gate
+        self._approval = approval
         self._buffer = buffer
 
     def answer(self, effect: Effect) -> Value | None:
@@ -82,7 +82,7 @@ class LocalReads:
         path = self.file_at(item)
         if path is None:
             return self._text_without_file(item)
-        self._gate.require_to_read(path)
+        self._approval.require_to_read(path)
         return read_text(path, self._buffer(path))
 
     def _text_without_file(self, item: str) -> str:
@@ -104,7 +104,7 @@ class LocalReads:
             raise StepError(
                 f"`scan` found no folder {quoted(item)}. Relative paths start at {self.directory}."
             )
-        self._gate.require_to_read(Path(folder))
+        self._approval.require_to_read(Path(folder))
         return files_below(Path(folder))
 
     def _outline(self, item: str, mode: str) -> dict[str, object] | None:
@@ -120,7 +120,7 @@ class LocalReads:
             return None
 
     def bytes_at(self, path: Path) -> bytes:
-        self._gate.require_to_read(path)
+        self._approval.require_to_read(path)
         try:
             return path.read_bytes()
         except OSError as error:

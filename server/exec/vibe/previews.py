@@ -7,15 +7,15 @@ from dataclasses import replace
 from ...analysis.config.model import Config
 from ...analysis.errors import IntentlyError
 from ...analysis.prompts import Plan, Preview
-from ...analysis.vibe.evaluation import Effect
-from ...analysis.vibe.inputs import query_candidates
-from ...analysis.vibe.model import Pipeline, Step
-from ...analysis.vibe.order import run_order
-from ...analysis.vibe.plan import plan_of
-from ...analysis.vibe.preview import Knowledge, Previewer
+from ...analysis.vibe.evaluation.candidates import Effect
+from ...analysis.vibe.evaluation.inputs import query_candidates
+from ...analysis.vibe.evaluation.order import run_order
+from ...analysis.vibe.evaluation.plan import plan_of
+from ...analysis.vibe.evaluation.preview import Knowledge, Previewer
+from ...analysis.vibe.syntax.model import Pipeline, Step
 from ...analysis.vibe.values import Value
-from ..settings import max_items
-from ..trust import NeedsApproval
+from ..system.settings import max_items
+from ..trust.approval import NeedsApproval
 from ..workflow import Invocation
 from .arguments import given_value
 from .local_reads import LocalReads, encoding_warning

@@ -6,13 +6,13 @@ from pathlib import Path
 from ...analysis.config.model import Config
 from ...analysis.errors import IntentlyError
 from ...analysis.text import is_web_address, quoted, trim
-from ...analysis.vibe.inputs import first_line
+from ...analysis.vibe.evaluation.inputs import first_line
 from ..host import Host
-from ..paths import exists, is_folder, path_of_uri
 from ..readers.images import image_as_base64, is_base64_image
-from ..threads import in_thread
-from ..trust import Gate
-from ..written_paths import resolve
+from ..system.paths import exists, is_folder, path_of_uri
+from ..system.threads import in_thread
+from ..system.written_paths import resolve
+from ..trust.approval import Approval
 from .effects import downloaded
 from .local_reads import LocalReads
 
@@ -76,11 +76,11 @@ def _image(source: str, reads: LocalReads) -> str:
 
 
 class QueryTags:
-    def __init__(self, query: str, reads: LocalReads, config: Config, gate: Gate, host: Host) -> None:
+    def __init__(self, query: str, reads: LocalReads, config: Config, approval: Approval, host: Host) -> None:
         self._query = query
         self._reads = reads
         self._config = config
-        self._gate = gate
+        self._approval = approval
         self._host = host
 
     async def value(self, name: str) -> str:
@@ -89,7 +89,7 @@ class QueryTags:
             return local
         match name:
             case "query_image":
-                path = await downloaded(trim(self._query), self._gate)
+                path = await downloaded(trim(self._query), self._approval)
                 return await in_thread(lambda: _image(path, self._reads))
             case "query_clipboard_text":
                 return await self._host.read_clipboard()

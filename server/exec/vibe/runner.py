@@ -9,18 +9,18 @@ from typing import Generic
 from ...analysis.config.model import Config
 from ...analysis.errors import Declined, IntentlyError, UsageError
 from ...analysis.text import quoted, trim
-from ...analysis.vibe.assembly import Items
-from ...analysis.vibe.deeds import certain_deeds, changes, possible_deeds
-from ...analysis.vibe.evaluation import Effect, Evaluation, Outcome, Read, T, is_off, winners
-from ...analysis.vibe.model import Pipeline, Step
-from ...analysis.vibe.order import run_order
+from ...analysis.vibe.evaluation.assembly import Items
+from ...analysis.vibe.evaluation.candidates import Effect, Evaluation, Outcome, Read, T, is_off, winners
+from ...analysis.vibe.evaluation.effects import certain_deeds, changes, possible_deeds
+from ...analysis.vibe.evaluation.order import run_order
+from ...analysis.vibe.syntax.model import Pipeline, Step
 from ...analysis.vibe.values import StepError, Value, as_text
 from ..host import Host, StepStarted
 from ..models.cluster import Cluster, ItemFailed
-from ..settings import max_items
-from ..threads import in_thread
+from ..system.settings import max_items
+from ..system.threads import in_thread
 from ..traces.records import Record, Site
-from ..trust import Gate, NeedsApproval
+from ..trust.approval import Approval, NeedsApproval
 from ..workflow import Invocation
 from .effects import WRITERS, Effects
 from .local_reads import LocalReads
@@ -70,25 +70,25 @@ def _blaming(step: Step, items: Items | None = None) -> Iterator[None]:
 
 
 async def run_pipeline(
-    pipeline: Pipeline, invocation: Invocation, config: Config, gate: Gate, host: Host
+    pipeline: Pipeline, invocation: Invocation, config: Config, approval: Approval, host: Host
 ) -> str:
     check_mandatory_args(pipeline, invocation)
-    journal, args = invocation.journal, await journalled_args(pipeline, invocation)
-    if not (gate.is_open or journal.is_replay) and (deeds := certain_deeds(pipeline)):
-        await gate.ask(host, deeds + possible_deeds(pipeline))
+    recorder, args = invocation.recorder, await journalled_args(pipeline, invocation)
+    if not (approval.is_open or recorder.is_replay) and (deeds := certain_deeds(pipeline)):
+        await approval.ask(host, deeds + possible_deeds(pipeline))
     if changes(pipeline):
         await host.before_side_effects()
     query = invocation.query
     if not query and "query_prompt" in pipeline.reads:
         question = trim(pipeline.about) or pipeline.name.value
-        query = await journal.read("query_prompt", lambda: host.ask_text(question))
+        query = await recorder.read("query_prompt", lambda: host.ask_text(question))
     if any(step.is_model for step in pipeline.steps):
         # Recorded like an input, so that a case passes on a machine with another config.
-        system = await journal.read("the config's system message", lambda: in_thread(lambda: config.system))
+        system = await recorder.read("the config's system message", lambda: in_thread(lambda: config.system))
         config = replace(config, system=system)
     invocation = replace(invocation, query=query or "")
     async with aclosing(Cluster(config, host.report, host.warn)) as cluster:
-        return await _Run(pipeline, invocation, args, config, cluster, gate, host).result()
+        return await _Run(pipeline, invocation, args, config, cluster, approval, host).result()
 
 
 class _Run:
@@ -99,26 +99,26 @@ class _Run:
         args: dict[str, str],
         config: Config,
         cluster: Cluster,
-        gate: Gate,
+        approval: Approval,
         host: Host,
     ) -> None:
         self._pipeline = pipeline
         self._invocation = invocation
-        self._journal = invocation.journal
+        self._recorder = invocation.recorder
         self._site = Site(pipeline.name.value, "")
         self._config = config
         self._cluster = cluster
-        self._gate = gate
+        self._approval = approval
         self._host = host
-        self._reads = LocalReads(invocation.directory, gate, host.buffer)
-        self._effects = Effects(self._reads, gate, host)
+        self._reads = LocalReads(invocation.directory, approval, host.buffer)
+        self._effects = Effects(self._reads, approval, host)
         self._table = Table(
-            pipeline, args, invocation, QueryTags(invocation.query or "", self._reads, config, gate, host)
+            pipeline, args, invocation, QueryTags(invocation.query or "", self._reads, config, approval, host)
         )
 
     async def result(self) -> str:
         await self._once_approved(self._table.check_query)
-        if not self._journal.is_replay:
+        if not self._recorder.is_replay:
             await self._check_foreseen_counts()
         result: Value = ""
         order = run_order(self._pipeline)
@@ -126,13 +126,13 @@ class _Run:
             site = self._start(step)
             if step.name in self._invocation.samples and step is not order[-1]:
                 result = self._table.values[step.name] = self._invocation.samples[step.name]
-                self._journal.keep(Record("value", site, value=result, position="sample"))
+                self._recorder.keep(Record("value", site, value=result, position="sample"))
                 continue
             with _blaming(step):
                 items = None if await self._drive(is_off(step)) else await self._items_of(step)
             if items is None:
                 self._table.values[step.name] = ""
-                self._journal.keep(Record("value", site, position="off"))
+                self._recorder.keep(Record("value", site, position="off"))
                 continue
             self._host.report(StepStarted(step.name, step.run, items.count))
             run = StepRun(step, site, items, self._invocation, self._config.system, self._cluster, self._host)
@@ -140,15 +140,15 @@ class _Run:
             with _blaming(step, items):
                 result = self._table.values[step.name] = items.merge(await run.outputs())
             if step.run == "value":
-                self._journal.keep(Record("value", site, value=as_text(result)))
-        self._journal.failure = None
+                self._recorder.keep(Record("value", site, value=as_text(result)))
+        self._recorder.failure = None
         return as_text(result)
 
     def _start(self, step: Step) -> Site:
         """From here on, a failure is this step's."""
         file = self._invocation.file
-        line = self._journal.line_of(file, step.tag.span.start)
-        self._site = self._journal.failure = self._journal.site(step.name, step.run, file, line)
+        line = self._recorder.line_of(file, step.tag.span.start)
+        self._site = self._recorder.failure = self._recorder.site(step.name, step.run, file, line)
         return self._site
 
     async def _check_foreseen_counts(self) -> None:
@@ -168,7 +168,7 @@ class _Run:
             "append" if name == "file" and arguments.has_suffix else "",
         ]
         asked = {"operator": ":".join(filter(None, [name, *written])), "input": effect.value}
-        record = await self._journal.outcome(
+        record = await self._recorder.outcome(
             "effect" if name in WRITERS else "read", self._site, asked, lambda: self._effects.perform(effect)
         )
         return record.answer if isinstance(record.answer, str) else tuple(record.answer)
@@ -197,5 +197,5 @@ class _Run:
         try:
             return await attempt()
         except NeedsApproval as deed:
-            await self._gate.ask(self._host, [str(deed), *possible_deeds(self._pipeline)])
+            await self._approval.ask(self._host, [str(deed), *possible_deeds(self._pipeline)])
             return await attempt()

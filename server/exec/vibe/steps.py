@@ -4,16 +4,16 @@ from contextlib import suppress
 
 from ...analysis.errors import Declined, IntentlyError
 from ...analysis.text import quoted, shorten, trim
-from ...analysis.vibe.assembly import Items
-from ...analysis.vibe.model import Step
+from ...analysis.vibe.evaluation.assembly import Items
+from ...analysis.vibe.evaluation.replies import cleaned
 from ...analysis.vibe.regex import compile_regex
-from ...analysis.vibe.replies import cleaned
+from ...analysis.vibe.syntax.model import Step
 from ...analysis.vibe.values import StepError, check_size
 from ..host import Drafted, Exchange, Host, ItemDone, NobodyToAsk, Question
 from ..models.cluster import Cluster, ItemFailed
 from ..models.provider import Request, Requests
-from ..shell import run_script
-from ..threads import in_thread
+from ..system.shell import run_script
+from ..system.threads import in_thread
 from ..traces.records import Record, Site
 from ..workflow import Invocation
 
@@ -35,7 +35,7 @@ class StepRun:
         self._items = items
         self._site = site
         self._directory = invocation.directory
-        self._journal = invocation.journal
+        self._recorder = invocation.recorder
         self._system = system
         self._cluster = cluster
         self._host = host
@@ -114,12 +114,12 @@ class StepRun:
 
     async def _command(self, index: int, script: str) -> str:
         asked = {"command": script}
-        record = await self._journal.outcome("command", self._site, asked, lambda: self._stdout_of(script))
+        record = await self._recorder.outcome("command", self._site, asked, lambda: self._stdout_of(script))
         record.position = self._position(index)
         try:
             return self._finished(record.answer)
         except StepError as error:
-            self._journal.keep_failed(record, str(error))
+            self._recorder.keep_failed(record, str(error))
             raise
 
     def _show(self, reply: str) -> None:
@@ -148,7 +148,7 @@ class StepRun:
 
         requests = Requests(len(indexes), request)
         try:
-            return await self._journal.replies(
+            return await self._recorder.replies(
                 self._cluster, self._site, requests, accept, lambda at: self._position(indexes[at])
             )
         except ItemFailed as failure:

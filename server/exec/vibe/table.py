@@ -4,11 +4,11 @@ from functools import partial
 
 from ...analysis.errors import IntentlyError, UsageError
 from ...analysis.text import trim
-from ...analysis.vibe.inputs import default_tag, is_mandatory, query_candidates, truth
-from ...analysis.vibe.model import Arg, Candidate, Pipeline, Step
+from ...analysis.vibe.evaluation.inputs import default_tag, is_mandatory, query_candidates, truth
+from ...analysis.vibe.syntax.model import Arg, Candidate, Pipeline, Step
 from ...analysis.vibe.tags import QUERY_TAGS, TAGS
 from ...analysis.vibe.values import Value, as_text
-from ..threads import in_thread
+from ..system.threads import in_thread
 from ..workflow import Invocation
 from .arguments import given_value
 from .query_tags import PROJECT_MARKERS, QueryTags
@@ -33,7 +33,7 @@ async def journalled_args(pipeline: Pipeline, invocation: Invocation) -> dict[st
         if arg.kind != "path":
             return given_value(arg, text, invocation.directory)
         find = partial(given_value, arg, text, invocation.directory)
-        return await invocation.journal.read(f"the path {text}", lambda: in_thread(find))
+        return await invocation.recorder.read(f"the path {text}", lambda: in_thread(find))
 
     return {name: await value(name, text) for name, text in invocation.args.items()}
 
@@ -64,7 +64,7 @@ class Table:
     ) -> None:
         self._pipeline = pipeline
         self._directory = invocation.directory
-        self._journal = invocation.journal
+        self._recorder = invocation.recorder
         self._query_tags = query_tags
         self.values: dict[str, Value] = dict(args)
 
@@ -79,8 +79,8 @@ class Table:
         if name in _FROM_THE_QUERY_ALONE:
             return await self._query_tags.value(name)
         if name in QUERY_TAGS:
-            return await self._journal.read(name, lambda: self._query_tags.value(name))
-        return await self._journal.read(name, lambda: in_thread(lambda: system_tag(name, self._directory)))
+            return await self._recorder.read(name, lambda: self._query_tags.value(name))
+        return await self._recorder.read(name, lambda: in_thread(lambda: system_tag(name, self._directory)))
 
     async def _default(self, arg: Arg) -> str:
         tag = default_tag(self._pipeline, arg)

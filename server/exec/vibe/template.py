@@ -2,7 +2,7 @@
 
 import json
 
-from ...analysis.vibe.shape import VERSION
+from ...analysis.vibe.syntax.shape import VERSION
 
 _TEMPLATE = """\
 version: {version}

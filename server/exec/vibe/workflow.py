@@ -7,14 +7,14 @@ from ...analysis.config.model import Config
 from ...analysis.errors import IntentlyError
 from ...analysis.prompts import Plan, Preview
 from ...analysis.samples import Sample
-from ...analysis.vibe.inputs import is_mandatory
-from ...analysis.vibe.model import Pipeline
-from ...analysis.vibe.order import up_to, with_results
-from ...analysis.vibe.sampling import sampled_args, sampled_query, sampled_results
-from ..config_file import load_config
+from ...analysis.vibe.evaluation.inputs import is_mandatory
+from ...analysis.vibe.evaluation.order import up_to, with_results
+from ...analysis.vibe.evaluation.sampling import sampled_args, sampled_query, sampled_results
+from ...analysis.vibe.syntax.model import Pipeline
 from ..host import Host, Output
-from ..trust import Gate
-from ..workflow import EditorState, Invocation, Parameter
+from ..system.config_file import load_config
+from ..trust.approval import Approval
+from ..workflow import EditorState, Invocation, WorkflowParameter
 from .arguments import completed, invocation_from
 
 
@@ -23,9 +23,9 @@ class PipelineWorkflow:
         self._pipeline = pipeline
 
     @property
-    def parameters(self) -> list[Parameter]:
+    def parameters(self) -> list[WorkflowParameter]:
         return [
-            Parameter(
+            WorkflowParameter(
                 arg.name.value,
                 arg.kind,
                 arg.short.value if arg.short else None,
@@ -79,22 +79,24 @@ class PipelineWorkflow:
             raise IntentlyError(f"No step is named `{step}` any more.")
         return PipelineWorkflow(up_to(self._pipeline, step))
 
-    def plan(self, invocation: Invocation, gate: Gate) -> Plan:
+    def plan(self, invocation: Invocation, approval: Approval) -> Plan:
         from .local_reads import LocalReads
         from .previews import plan
 
-        return plan(self._pipeline, invocation, self._config(), LocalReads(invocation.directory, gate))
+        return plan(self._pipeline, invocation, self._config(), LocalReads(invocation.directory, approval))
 
-    def preview(self, invocation: Invocation, gate: Gate) -> list[Preview]:
+    def preview(self, invocation: Invocation, approval: Approval) -> list[Preview]:
         from .local_reads import LocalReads
         from .previews import previews
 
-        return previews(self._pipeline, invocation, self._config(), LocalReads(invocation.directory, gate))
+        return previews(
+            self._pipeline, invocation, self._config(), LocalReads(invocation.directory, approval)
+        )
 
-    async def run(self, invocation: Invocation, gate: Gate, host: Host) -> str:
+    async def run(self, invocation: Invocation, approval: Approval, host: Host) -> str:
         from .runner import run_pipeline
 
-        config = Config() if invocation.journal.is_offline else self._config()
+        config = Config() if invocation.recorder.is_offline else self._config()
         return await run_pipeline(
-            with_results(self._pipeline, invocation.samples), invocation, config, gate, host
+            with_results(self._pipeline, invocation.samples), invocation, config, approval, host
         )

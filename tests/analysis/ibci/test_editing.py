@@ -5,7 +5,7 @@ from pathlib import Path
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from intently.analysis.ibci.program import Memory
+from intently.analysis.ibci.modules.program import Memory
 from support.programs import analysed
 
 EXAMPLES = [path.read_text() for path in sorted((Path(__file__).parents[3] / "examples").rglob("*.ibci"))]

@@ -1,7 +1,7 @@
 import pytest
 
 from intently.analysis.vibe.codes import VibeCode
-from intently.exec.settings import STARTERS
+from intently.exec.system.settings import STARTERS
 from support.marks import HEAD, analysed, check_diagnostics, one_step, source
 
 

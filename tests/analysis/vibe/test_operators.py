@@ -6,12 +6,12 @@ from hypothesis import strategies as st
 from lark import Lark
 
 from intently.analysis.text import trim
-from intently.analysis.vibe.chain import parse_chain
+from intently.analysis.vibe.evaluation.replies import cleaned
 from intently.analysis.vibe.operators import OPERATORS
+from intently.analysis.vibe.operators.chain import parse_chain
 from intently.analysis.vibe.operators.declaration import bind
 from intently.analysis.vibe.operators.formats import reformat
 from intently.analysis.vibe.regex import BadRegex, compile_regex
-from intently.analysis.vibe.replies import cleaned
 from intently.analysis.vibe.values import StepError, number_text
 
 

@@ -5,10 +5,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from intently.analysis.diagnostics import errors_in
-from intently.analysis.features import Surroundings
-from intently.analysis.vibe import reading as readings
+from intently.analysis.interface import AnalysisInputs
+from intently.analysis.vibe import incremental as readings
 from intently.analysis.vibe.analysis import PipelineAnalysis
-from intently.analysis.vibe.reading import Reading
+from intently.analysis.vibe.incremental import IncrementalPipeline
 from intently.analysis.yaml.layout import ItemLayout, Layout
 from intently.analysis.yaml.parser import parse
 
@@ -69,7 +69,7 @@ def any_length(monkeypatch):
 
 
 def whole(text):
-    return Reading(Layout(parse(text)))
+    return IncrementalPipeline(Layout(parse(text)))
 
 
 def test_a_keystroke_reads_only_its_own_step():
@@ -114,8 +114,8 @@ def test_any_edits(edits, offset, text):
         # Each guesses by itself at what was meant.
         assert errors_in(reading.diagnostics)
         return
-    ours, theirs = (PipelineAnalysis(one, Surroundings()) for one in (reading, expected))
+    ours, theirs = (PipelineAnalysis(one, AnalysisInputs()) for one in (reading, expected))
     assert ours.diagnostics == theirs.diagnostics
     assert ours.hover(offset) == theirs.hover(offset)
-    assert sorted(ours.aids.texts()) == sorted(theirs.aids.texts())
-    assert ours.aids.late_diagnostics() == theirs.aids.late_diagnostics()
+    assert sorted(ours.features.texts()) == sorted(theirs.features.texts())
+    assert ours.features.late_diagnostics() == theirs.features.late_diagnostics()

@@ -2,10 +2,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from intently.analysis.features import Surroundings
+from intently.analysis.interface import AnalysisInputs
 from intently.analysis.languages import analyse
 from intently.analysis.yaml.parser import parse
-from intently.exec.settings import STARTERS
+from intently.exec.system.settings import STARTERS
 from support.marks import analysed, check_diagnostics, one_step, source
 
 SAMPLES = [path.read_text() for path in sorted(STARTERS.glob("*.yaml"))]
@@ -106,7 +106,7 @@ def test_any_edit_leaves_every_feature_answering(sample, data):
     end = data.draw(st.sampled_from([start, start + 1, start + 15, len(sample)]))
     typed = data.draw(st.text("'\"{}[]:|>-#&*!%?,\\\n\r\t ax😋\ufeff\x00", max_size=4))
     text = sample[:start] + typed + sample[end:]
-    analysis = analyse(text, Surroundings("actions"))
+    analysis = analyse(text, AnalysisInputs("actions"))
     offset = start + len(typed)
     hover = analysis.hover(offset)
     spans = [found.span for found in analysis.diagnostics] + ([hover.span] if hover else [])

@@ -4,7 +4,7 @@ import os
 import pytest
 
 from intently.analysis.errors import IntentlyError
-from intently.exec.network import client_for
+from intently.exec.system.network import client_for
 from support.cluster import ask, error_of, node_at, refusing_url
 from support.model_server import ScriptedModel
 

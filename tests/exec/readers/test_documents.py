@@ -57,7 +57,7 @@ def test_plain_text_imports_no_heavy_library(tmp_path):
     (tmp_path / "a.txt").write_text("a")
     script = """
 import pathlib, sys
-from intently.exec import clones
+from intently.exec.library import clones
 from intently.exec.desktop import clipboard, notices, screenshot
 from intently.exec.readers import documents, images, outline, scan
 from intently.exec.vibe import effects

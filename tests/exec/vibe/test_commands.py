@@ -5,8 +5,8 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from intently.analysis.errors import IntentlyError
-from intently.analysis.vibe.shell import fill_command
-from intently.analysis.vibe.template import parse_template
+from intently.analysis.vibe.shell.script import fill_command
+from intently.analysis.vibe.syntax.template import parse_template
 from support.pipelines import pipeline, run, step, val
 
 # Each prints exactly `[`, the value, `]`.

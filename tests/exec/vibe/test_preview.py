@@ -3,10 +3,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from intently.analysis.errors import IntentlyError
-from intently.analysis.features import Surroundings
+from intently.analysis.interface import AnalysisInputs
 from intently.analysis.languages import analyse
 from intently.analysis.markdown import fenced
-from intently.exec.config_file import load_config
+from intently.exec.system.config_file import load_config
 from support.pipelines import arg, pipeline, preview, run, step, val
 
 TEXTS = st.text("ab é😋{}|:\\'\"\n\r\x1f`", min_size=1, max_size=8).map("<{}>".format)
@@ -62,7 +62,7 @@ def test_a_preview_without_holes_is_the_request(home, model, text, query):
 @given(text=pipelines(["arg_a"]))
 def test_a_hover_without_holes_is_the_first_request(home, model, text):
     model.requests.clear()
-    shown = analyse(text, Surroundings(config=load_config())).hover(text.rindex("tag: ") + 6).markdown
+    shown = analyse(text, AnalysisInputs(config=load_config())).hover(text.rindex("tag: ") + 6).markdown
     run(text)
     first = model.requests[0]
     assert f"**System**\n\n{fenced(first.system)}\n\n**User**\n\n{fenced(first.user)}" in shown

@@ -1,6 +1,5 @@
 """Which type may go where."""
 
-from ..environment import View
 from ..types import (
     BOOL,
     FLOAT,
@@ -15,6 +14,7 @@ from ..types import (
     is_dynamic,
     name_of,
 )
+from .environment import View
 
 
 def is_callable(view: View, type_: Type) -> bool:

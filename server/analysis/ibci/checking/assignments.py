@@ -23,14 +23,14 @@ from ..types import (
     name_of,
 )
 from .assignability import is_assignable, is_callable, mismatch_advice
-from .context import Context
+from .context import CheckContext
 from .expressions import infer
 from .operators import method_result
 from .scopes import Variable
 from .type_names import resolve
 
 
-def check_fits(context: Context, value: n.Expression, source: Type, target: Type, subject: str) -> None:
+def check_fits(context: CheckContext, value: n.Expression, source: Type, target: Type, subject: str) -> None:
     if source == VOID:
         context.report(IbciCode.SEM_003, value, "This call returns nothing, so there is no value to assign.")
     elif target == FN and not is_callable(context.view, source):
@@ -62,7 +62,7 @@ def parts_of(whole: Type, count: int) -> list[Type]:
     return [element_of(whole)] * count
 
 
-def _check_not_outer(context: Context, name: n.Name, variable: Variable | None) -> bool:
+def _check_not_outer(context: CheckContext, name: n.Name, variable: Variable | None) -> bool:
     """A handler may assign only what it declares."""
     scope = context.scope
     if not scope.handlers or variable is None or variable.owner is not scope.node:
@@ -78,7 +78,7 @@ def _check_not_outer(context: Context, name: n.Name, variable: Variable | None) 
     return not is_outer
 
 
-def check_declaration(context: Context, node: n.Declare) -> None:
+def check_declaration(context: CheckContext, node: n.Declare) -> None:
     declared = [resolve(context, target.type) if target.type else ANY for target in node.targets]
     values: list[Type] = [ANY] * len(declared)
     if node.value and node.unpacks:
@@ -92,7 +92,7 @@ def check_declaration(context: Context, node: n.Declare) -> None:
             context.declare(name, Symbol(name.text, "variable", fixed_type(type_, value)))
 
 
-def _place_type(context: Context, target: n.Expression) -> Type:
+def _place_type(context: CheckContext, target: n.Expression) -> Type:
     if isinstance(target, n.Name):
         variable = context.own_variable(target.text)
         type_ = variable.symbol.type if variable and variable.symbol.kind != "module" else ANY
@@ -108,7 +108,7 @@ def _place_type(context: Context, target: n.Expression) -> Type:
     return FN if isinstance(type_, Function) and type_.kind != "signature" else type_
 
 
-def _element_type(context: Context, target: n.Subscript) -> Type:
+def _element_type(context: CheckContext, target: n.Subscript) -> Type:
     with context.quietly():
         owner = infer(context, target.owner)
     if not isinstance(owner, Instance):
@@ -128,7 +128,7 @@ def _element_type(context: Context, target: n.Subscript) -> Type:
     return ANY
 
 
-def _store(context: Context, target: n.Expression) -> None:
+def _store(context: CheckContext, target: n.Expression) -> None:
     if isinstance(target, n.TupleOf):
         for item in target.items:
             _place_type(context, item)
@@ -146,7 +146,7 @@ def _store(context: Context, target: n.Expression) -> None:
             context.define(target, Symbol(target.text, "variable", ANY, is_declared=False))
 
 
-def check_assignment(context: Context, node: n.Assign) -> None:
+def check_assignment(context: CheckContext, node: n.Assign) -> None:
     target = context.facts.types[node] = _place_type(context, node.target)
     source = infer(context, node.value, target)
     if not isinstance(node.target, n.TupleOf):
@@ -154,7 +154,7 @@ def check_assignment(context: Context, node: n.Assign) -> None:
     _store(context, node.target)
 
 
-def check_update(context: Context, node: n.Update) -> None:
+def check_update(context: CheckContext, node: n.Update) -> None:
     infer(context, node.target)
     infer(context, node.value)
     if not isinstance(node.target, n.Name | n.Attribute | n.Subscript):

@@ -10,7 +10,7 @@ from ..codes import IbciCode
 from ..syntax import nodes as n
 from ..types import ANY, AUTO, UNKNOWN, ClassOf, Function, Instance, Type
 from .assignability import is_callable, mismatch_advice, suits_parameter
-from .context import Context
+from .context import CheckContext
 from .members import automatic_fields, function_of
 
 _MODEL_VERBS = ("call", "complete", "generate", "execute", "run", "invoke", "ask")
@@ -33,19 +33,19 @@ def is_key(text: str) -> bool:
     return _KEY.fullmatch(text) is not None and not _PLACEHOLDER.search(text)
 
 
-def check_text_for_key(context: Context, constant: n.Constant) -> None:
+def check_text_for_key(context: CheckContext, constant: n.Constant) -> None:
     if isinstance(constant.value, str) and is_key(constant.value):
         context.report(IbciCode.KEY_IN_SOURCE, constant, _KEY_ADVICE)
 
 
-def _check_secret(context: Context, call: n.Call, name: str) -> None:
+def _check_secret(context: CheckContext, call: n.Call, name: str) -> None:
     for secret in call.arguments[SECRET_ARGUMENTS[name] :][:1]:
         text = secret.value if isinstance(secret, n.Constant) and isinstance(secret.value, str) else ""
         if _LIKE_A_KEY.fullmatch(text) and not _PLACEHOLDER.search(text) and not is_key(text):
             context.report(IbciCode.KEY_IN_SOURCE, secret, _KEY_ADVICE)
 
 
-def _check_pipeline(context: Context, call: n.Call) -> None:
+def _check_pipeline(context: CheckContext, call: n.Call) -> None:
     match call.arguments:
         case [n.Constant(value=str(name)) as named, *_] if name not in (
             known := context.view.get(("pipelines", ""))
@@ -59,7 +59,7 @@ def _check_pipeline(context: Context, call: n.Call) -> None:
             )
 
 
-def type_of_call(context: Context, call: n.Call, callee: Type, arguments: list[Type]) -> Type:
+def type_of_call(context: CheckContext, call: n.Call, callee: Type, arguments: list[Type]) -> Type:
     function = function_of(context.view, callee)
     name = builtin_name(function)
     is_method = isinstance(call.callee, n.Attribute) and isinstance(
@@ -99,7 +99,7 @@ def type_of_call(context: Context, call: n.Call, callee: Type, arguments: list[T
     return ANY if function.result == AUTO else function.result
 
 
-def _check_count(context: Context, call: n.Call, callee: Type, function: Function) -> None:
+def _check_count(context: CheckContext, call: n.Call, callee: Type, function: Function) -> None:
     parameters, given = function.parameters, len(call.arguments)
     needed = [parameter for parameter in parameters if not parameter.is_optional]
     if given >= len(needed) and (
@@ -124,7 +124,7 @@ def _check_count(context: Context, call: n.Call, callee: Type, function: Functio
     context.report(code, span, f"`{context.source(call.callee)}` takes {takes}, but gets {given}. {advice}")
 
 
-def _check_types(context: Context, call: n.Call, function: Function, arguments: list[Type]) -> None:
+def _check_types(context: CheckContext, call: n.Call, function: Function, arguments: list[Type]) -> None:
     for parameter, argument, type_ in zip(function.parameters, call.arguments, arguments, strict=False):
         if not suits_parameter(context.view, type_, parameter.type):
             subject = f"`{parameter.name}`" if parameter.name else "This parameter"

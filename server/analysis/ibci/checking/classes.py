@@ -4,9 +4,9 @@ from dataclasses import replace
 
 from ...diagnostics import closest
 from ...text import counted
-from .. import later_dialect
 from ..catalogue.builtins import PROTOCOLS
 from ..codes import IbciCode
+from ..syntax import later_dialect
 from ..syntax import nodes as n
 from ..types import (
     ANY,
@@ -20,7 +20,7 @@ from ..types import (
 )
 from .assignability import is_assignable
 from .assignments import check_fits, fixed_type
-from .context import Context
+from .context import CheckContext
 from .definitions import CheckBlock, check_callable, first_symbols
 from .expressions import infer
 from .scopes import Scope, Variable, declared_names
@@ -36,7 +36,7 @@ _MAY_DIFFER = (
 )
 
 
-def check_class(context: Context, node: n.Class, check_block: CheckBlock) -> None:
+def check_class(context: CheckContext, node: n.Class, check_block: CheckBlock) -> None:
     path, view = context.scope.child_path(node.name.text), context.view
     info = class_info_of(context, node, path)
     if info.parent and node.parent and view.descends(info.parent, info.type):
@@ -69,7 +69,7 @@ def check_class(context: Context, node: n.Class, check_block: CheckBlock) -> Non
 
 
 def _check_member(
-    context: Context, info: ClassInfo, statement: n.Statement, check_block: CheckBlock
+    context: CheckContext, info: ClassInfo, statement: n.Statement, check_block: CheckBlock
 ) -> list[tuple[n.Name, Type]]:
     """Gives the types that its members turn out to have."""
     if isinstance(statement, n.Definition):
@@ -114,7 +114,7 @@ def _check_member(
     return []
 
 
-def _check_override(context: Context, info: ClassInfo, node: n.Definition, function: Function) -> None:
+def _check_override(context: CheckContext, info: ClassInfo, node: n.Definition, function: Function) -> None:
     inherited = context.view.member(info.parent, node.name.text)
     if inherited and isinstance(inherited.type, Function) and node.name.text not in _MAY_DIFFER:
         count = len(inherited.type.parameters)
@@ -126,7 +126,7 @@ def _check_override(context: Context, info: ClassInfo, node: n.Definition, funct
             context.report(IbciCode.SEM_002, node.name, message)
 
 
-def _check_protocol(context: Context, node: n.Definition, function: Function) -> None:
+def _check_protocol(context: CheckContext, node: n.Definition, function: Function) -> None:
     name = node.name.text
     protocol = PROTOCOLS.get(name)
     if name in later_dialect.METHODS:

@@ -9,10 +9,10 @@ from ...text import Span
 from ..catalogue.builtins import BUILTINS
 from ..catalogue.modules import MODULES
 from ..codes import IbciCode
-from ..environment import View
 from ..syntax import nodes as n
 from ..syntax.chunks import Chunk
 from ..types import Symbol, Type
+from .environment import View
 from .scopes import Scope, Variable
 
 
@@ -30,7 +30,7 @@ class Facts:
     """The behaviours and calls that may send or read the intents."""
 
 
-class Context:
+class CheckContext:
     def __init__(self, view: View, chunk: Chunk) -> None:
         self.view = view
         self.chunk = chunk

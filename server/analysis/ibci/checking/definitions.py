@@ -22,17 +22,17 @@ from ..types import (
     name_of,
 )
 from .assignability import is_assignable
-from .context import Context
+from .context import CheckContext
 from .endings import ends_every_path
 from .expressions import check_template, declare_parameters
 from .scopes import Scope, Variable, declared_names, names_in_handlers
 from .targets import check_mock, check_target
 from .type_names import class_info_of, resolve, signature_of
 
-CheckBlock = Callable[[Context, list[n.Statement]], None]
+CheckBlock = Callable[[CheckContext, list[n.Statement]], None]
 
 
-def first_symbols(context: Context, statement: n.Statement) -> list[Symbol]:
+def first_symbols(context: CheckContext, statement: n.Statement) -> list[Symbol]:
     """What a statement declares, as far as that can be told without looking at any value."""
     if isinstance(statement, n.Declare):
         targets = (target for target in statement.targets if target.name.text and target.type)
@@ -50,7 +50,7 @@ def first_symbols(context: Context, statement: n.Statement) -> list[Symbol]:
     return [Symbol(statement.name.text, "function", signature_of(context, statement, path), origin=origin)]
 
 
-def _declare_locals(context: Context, body: list[n.Statement]) -> None:
+def _declare_locals(context: CheckContext, body: list[n.Statement]) -> None:
     """A typed declaration makes its name local to the whole function."""
     scope, statements = context.scope, list(n.statements_in(body))
     scope.global_names = {
@@ -76,7 +76,7 @@ def _declare_locals(context: Context, body: list[n.Statement]) -> None:
                 )
 
 
-def _inferred_result(context: Context, scope: Scope) -> Type:
+def _inferred_result(context: CheckContext, scope: Scope) -> Type:
     returns = [(node, type_) for node, type_ in scope.returns if type_ not in (VOID, NONE)]
     known = [
         (node, replace(type_, origin=None) if isinstance(type_, Function) else type_)
@@ -104,7 +104,7 @@ def _inferred_result(context: Context, scope: Scope) -> Type:
 
 
 def check_callable(
-    context: Context, node: n.Definition, path: str, owner: Instance | None, check_block: CheckBlock
+    context: CheckContext, node: n.Definition, path: str, owner: Instance | None, check_block: CheckBlock
 ) -> Function:
     function = signature_of(context, node, path)
     scope = Scope(node, context.scope, path, owner, None if function.result == AUTO else function.result)
@@ -137,7 +137,7 @@ def check_callable(
     return function
 
 
-def _check_prompt(context: Context, node: n.Llm, function: Function) -> None:
+def _check_prompt(context: CheckContext, node: n.Llm, function: Function) -> None:
     context.scope.reaches_model = True
     for section in node.sections:
         check_template(context, section.template)
@@ -163,7 +163,7 @@ def _check_prompt(context: Context, node: n.Llm, function: Function) -> None:
             context.report(IbciCode.UNUSED_PARAMETER, typed.name, message)
 
 
-def check_function(context: Context, node: n.Definition, check_block: CheckBlock) -> None:
+def check_function(context: CheckContext, node: n.Definition, check_block: CheckBlock) -> None:
     name = node.name.text
     path = context.scope.child_path(name)
     function = check_callable(context, node, path, None, check_block)

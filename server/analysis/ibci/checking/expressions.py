@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from ...text import Span
-from .. import later_dialect
 from ..codes import IbciCode
+from ..syntax import later_dialect
 from ..syntax import nodes as n
 from ..types import (
     ANY,
@@ -26,7 +26,7 @@ from ..types import (
 )
 from .assignability import is_assignable, mismatch_advice
 from .calls import check_text_for_key, type_of_call
-from .context import Context
+from .context import CheckContext
 from .names import type_of_member, type_of_name
 from .operators import binary_result, can_compare, item_of, subscript_result, unary_result
 from .scopes import Scope
@@ -36,23 +36,25 @@ from .type_names import parameters_of, resolve
 _CONSTANTS: dict[type, Type] = {bool: BOOL, int: INT, float: FLOAT, str: STR, type(None): NONE}
 
 
-def infer(context: Context, node: n.Expression, target: Type | None = None, in_prompt: bool = False) -> Type:
+def infer(
+    context: CheckContext, node: n.Expression, target: Type | None = None, in_prompt: bool = False
+) -> Type:
     """`target` is what the reply is parsed as, should the expression be a behaviour."""
     type_ = context.facts.types[node] = _infer(context, node, target, in_prompt)
     return type_
 
 
-def condition(context: Context, node: n.Expression) -> None:
+def condition(context: CheckContext, node: n.Expression) -> None:
     infer(context, node, BOOL)
 
 
-def check_template(context: Context, template: n.Template) -> None:
+def check_template(context: CheckContext, template: n.Template) -> None:
     for part in template.parts:
         if isinstance(part, n.Expression):
             infer(context, part, in_prompt=True)
 
 
-def _infer(context: Context, node: n.Expression, target: Type | None, in_prompt: bool) -> Type:
+def _infer(context: CheckContext, node: n.Expression, target: Type | None, in_prompt: bool) -> Type:
     match node:
         case n.Name():
             return type_of_name(context, node, in_prompt)
@@ -110,7 +112,7 @@ def _infer(context: Context, node: n.Expression, target: Type | None, in_prompt:
     return UNKNOWN
 
 
-def _behaviour(context: Context, node: n.Behaviour, target: Type | None) -> Type:
+def _behaviour(context: CheckContext, node: n.Behaviour, target: Type | None) -> Type:
     check_template(context, node.template)
     check_mock(context, node.template)
     context.reach_model(node)
@@ -128,7 +130,7 @@ def _behaviour(context: Context, node: n.Behaviour, target: Type | None) -> Type
     return target
 
 
-def _operand(context: Context, node: n.Expression) -> Type:
+def _operand(context: CheckContext, node: n.Expression) -> Type:
     type_ = infer(context, node)
     if isinstance(node, n.Behaviour):
         message = (
@@ -139,12 +141,12 @@ def _operand(context: Context, node: n.Expression) -> Type:
     return type_
 
 
-def _between(context: Context, left: n.Node, right: n.Node, operator: str) -> Span:
+def _between(context: CheckContext, left: n.Node, right: n.Node, operator: str) -> Span:
     start = context.chunk.text.find(operator, left.end, right.start)
     return Span(start, start + len(operator)) if start >= 0 else Span(left.start, right.end)
 
 
-def _binary(context: Context, node: n.Binary) -> Type:
+def _binary(context: CheckContext, node: n.Binary) -> Type:
     left, right = _operand(context, node.left), _operand(context, node.right)
     _note_user_code(context, node, left)
     if result := binary_result(context.view, left, node.operator, right):
@@ -157,14 +159,14 @@ def _binary(context: Context, node: n.Binary) -> Type:
     return UNKNOWN
 
 
-def _note_user_code(context: Context, node: n.Node, operand: Type) -> None:
+def _note_user_code(context: CheckContext, node: n.Node, operand: Type) -> None:
     """An operator on an object calls a method."""
     if isinstance(operand, Instance) and operand.module and not context.view.is_enum(operand):
         context.reach_model(node)
         context.fallible_count += 1
 
 
-def _compare(context: Context, node: n.Compare) -> Type:
+def _compare(context: CheckContext, node: n.Compare) -> Type:
     types = [
         *(_operand(context, operand) for operand in node.operands[:-1]),
         infer(context, node.operands[-1]),
@@ -184,7 +186,7 @@ def _compare(context: Context, node: n.Compare) -> Type:
     return BOOL
 
 
-def _unary(context: Context, node: n.Unary) -> Type:
+def _unary(context: CheckContext, node: n.Unary) -> Type:
     operand = (
         infer(context, node.operand, BOOL) if node.operator == "not" else _operand(context, node.operand)
     )
@@ -203,7 +205,7 @@ def _literal_index(node: n.Expression) -> int | None:
     return sign * number.value if isinstance(number, n.Constant) and isinstance(number.value, int) else None
 
 
-def _subscript(context: Context, node: n.Subscript, in_prompt: bool) -> Type:
+def _subscript(context: CheckContext, node: n.Subscript, in_prompt: bool) -> Type:
     owner = infer(context, node.owner, in_prompt=in_prompt)
     infer(context, node.index)
     _note_user_code(context, node, owner)
@@ -218,7 +220,7 @@ def _subscript(context: Context, node: n.Subscript, in_prompt: bool) -> Type:
     return result or UNKNOWN
 
 
-def _slice(context: Context, node: n.Slice) -> Type:
+def _slice(context: CheckContext, node: n.Slice) -> Type:
     owner = infer(context, node.owner)
     for bound in filter(None, node.bounds):
         infer(context, bound)
@@ -228,7 +230,7 @@ def _slice(context: Context, node: n.Slice) -> Type:
     return UNKNOWN
 
 
-def declare_parameters(context: Context, written: list[n.Typed], function: Function) -> None:
+def declare_parameters(context: CheckContext, written: list[n.Typed], function: Function) -> None:
     for typed, parameter in zip(written, function.parameters, strict=True):
         if parameter.name in context.scope.variables:
             context.report(
@@ -237,7 +239,7 @@ def declare_parameters(context: Context, written: list[n.Typed], function: Funct
         context.define(typed.name, Symbol(parameter.name, "parameter", parameter.type))
 
 
-def _lambda(context: Context, node: n.Lambda) -> Type:
+def _lambda(context: CheckContext, node: n.Lambda) -> Type:
     result = resolve(context, node.result) if node.result else AUTO
     function = Function("lambda", parameters_of(context, node.parameters), result)
     fallible_count = context.fallible_count
@@ -253,7 +255,7 @@ def _lambda(context: Context, node: n.Lambda) -> Type:
     return function
 
 
-def loop_item(context: Context, subject: n.Expression) -> Type:
+def loop_item(context: CheckContext, subject: n.Expression) -> Type:
     type_ = infer(context, subject)
     item = item_of(context.view, type_)
     if item is not None:

@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 from ..catalogue.builtins import METHODS
-from ..environment import OPEN, View
 from ..types import (
     Builtin,
     ClassOf,
@@ -18,6 +17,7 @@ from ..types import (
     name_of,
     value_of,
 )
+from .environment import OPEN, View
 
 
 def _specialised(type_: Type, owner: Builtin) -> Type:

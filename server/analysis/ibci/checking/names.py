@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from ...diagnostics import Advice, closest, did_you_mean, write_instead
-from .. import later_dialect
 from ..codes import IbciCode
+from ..syntax import later_dialect
 from ..syntax import nodes as n
 from ..types import (
     ANY,
@@ -21,14 +21,14 @@ from ..types import (
     is_dynamic,
     name_of,
 )
-from .context import Context
+from .context import CheckContext
 from .members import constructor_of, has_unknown_members, member_names, member_of
 from .scopes import Variable
 
 _FOREIGN = {"none": "None", "null": "None", "nil": "None", "true": "True", "false": "False", "this": "self"}
 
 
-def _implicit(context: Context, name: str) -> Symbol | None:
+def _implicit(context: CheckContext, name: str) -> Symbol | None:
     own = next(filter(None, (scope.self_type for scope in context.scope.outwards())), None)
     if name != "super" or own is None:
         return None
@@ -37,7 +37,7 @@ def _implicit(context: Context, name: str) -> Symbol | None:
     return Symbol("super", "function", function, "`super().name(…)` calls the parent class's method.")
 
 
-def type_of_name(context: Context, name: n.Name, in_prompt: bool = False) -> Type:
+def type_of_name(context: CheckContext, name: n.Name, in_prompt: bool = False) -> Type:
     variable = context.lookup(name.text)
     if variable is None and (implicit := _implicit(context, name.text)):
         variable = Variable(implicit)
@@ -58,7 +58,7 @@ def type_of_name(context: Context, name: n.Name, in_prompt: bool = False) -> Typ
     return UNKNOWN
 
 
-def _advice(context: Context, word: str) -> Advice:
+def _advice(context: CheckContext, word: str) -> Advice:
     own = next(filter(None, (scope.self_type for scope in context.scope.outwards())), None)
     if word == "self":
         return Advice("Only a method has it.")
@@ -69,7 +69,7 @@ def _advice(context: Context, word: str) -> Advice:
     return did_you_mean(word, context.visible_names(word))
 
 
-def _report_in_prompt(context: Context, name: n.Name) -> None:
+def _report_in_prompt(context: CheckContext, name: n.Name) -> None:
     word = name.text
     if word and context.view.may_be_lost(word):
         return
@@ -101,7 +101,7 @@ def _report_in_prompt(context: Context, name: n.Name) -> None:
     context.report(IbciCode.SEM_001, name, message, write=meant and sign + meant)
 
 
-def type_of_member(context: Context, owner: Type, name: n.Name, in_prompt: bool = False) -> Type:
+def type_of_member(context: CheckContext, owner: Type, name: n.Name, in_prompt: bool = False) -> Type:
     view = context.view
     if name.text == "__init__" and isinstance(owner, Instance):
         return replace(constructor_of(view, owner), result=VOID)

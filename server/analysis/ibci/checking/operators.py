@@ -1,7 +1,6 @@
 """The types that operators and subscripts give. None means that the operands do not fit."""
 
 from ..catalogue.builtins import OPERATOR_METHODS, UNARY_METHODS
-from ..environment import View
 from ..types import (
     ANY,
     BOOL,
@@ -18,6 +17,7 @@ from ..types import (
     name_of,
     value_of,
 )
+from .environment import View
 
 _BITWISE = ("&", "|", "^", "<<", ">>")
 _NUMBERS = ("int", "float", "bool")

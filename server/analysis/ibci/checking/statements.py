@@ -5,15 +5,15 @@ from itertools import zip_longest
 
 from ...text import Span
 from ..codes import IbciCode
-from ..environment import View
 from ..syntax import nodes as n
 from ..syntax.chunks import Chunk
 from ..types import ANY, AUTO, EXCEPTION, NONE, UNKNOWN, VOID, ClassOf, Symbol, Type, is_dynamic, name_of
 from .assignability import is_assignable, mismatch_advice
 from .assignments import check_assignment, check_declaration, check_update, parts_of
 from .classes import check_class
-from .context import Context, Facts
+from .context import CheckContext, Facts
 from .definitions import check_function
+from .environment import View
 from .expressions import check_template, condition, infer, loop_item
 from .names import type_of_name
 from .type_names import resolve
@@ -22,7 +22,7 @@ _PROTECTABLE = (n.Declare, n.Assign, n.Update, n.Evaluate, n.Return, n.If, n.Swi
 
 
 def check_chunk(view: View, chunk: Chunk) -> Facts:
-    context = Context(view, chunk)
+    context = CheckContext(view, chunk)
     try:
         check_body(context, chunk.statements)
     except RecursionError:
@@ -32,7 +32,7 @@ def check_chunk(view: View, chunk: Chunk) -> Facts:
     return context.facts
 
 
-def check_body(context: Context, block: list[n.Statement]) -> None:
+def check_body(context: CheckContext, block: list[n.Statement]) -> None:
     """The body of a module, a function or a handler."""
     for statement, following in zip_longest(block, block[1:]):
         if isinstance(statement, n.Intent) and statement.is_one_shot and not context.chunk.problems:
@@ -48,12 +48,12 @@ def check_body(context: Context, block: list[n.Statement]) -> None:
     _check_block(context, block)
 
 
-def _check_block(context: Context, block: list[n.Statement]) -> None:
+def _check_block(context: CheckContext, block: list[n.Statement]) -> None:
     for statement in block:
         _check(context, statement)
 
 
-def _check(context: Context, node: n.Statement) -> bool:
+def _check(context: CheckContext, node: n.Statement) -> bool:
     """Says whether its value or header holds something that a handler could protect."""
     before = context.fallible_count
     match node:
@@ -107,7 +107,7 @@ def _check(context: Context, node: n.Statement) -> bool:
     return context.fallible_count > before
 
 
-def _check_return(context: Context, node: n.Return) -> None:
+def _check_return(context: CheckContext, node: n.Return) -> None:
     scope = context.scope
     type_ = infer(context, node.value) if node.value else VOID
     expected = scope.result
@@ -146,7 +146,7 @@ def _check_return(context: Context, node: n.Return) -> None:
         )
 
 
-def _check_global(context: Context, node: n.Global) -> None:
+def _check_global(context: CheckContext, node: n.Global) -> None:
     if context.scope.node is None:
         context.report(
             IbciCode.SEM_004, node, "`global` belongs in a function. Here every name is global: remove it."
@@ -155,7 +155,7 @@ def _check_global(context: Context, node: n.Global) -> None:
         type_of_name(context, name)
 
 
-def _bind(context: Context, name: n.Name, type_: Type, is_loop: bool) -> None:
+def _bind(context: CheckContext, name: n.Name, type_: Type, is_loop: bool) -> None:
     existing = context.own_variable(name.text)
     if existing and existing.symbol.is_declared:
         if is_loop:
@@ -171,7 +171,7 @@ def _bind(context: Context, name: n.Name, type_: Type, is_loop: bool) -> None:
         )
 
 
-def _check_for(context: Context, node: n.For) -> bool:
+def _check_for(context: CheckContext, node: n.For) -> bool:
     before = context.fallible_count
     if node.targets:
         item = loop_item(context, node.subject)
@@ -189,7 +189,7 @@ def _check_for(context: Context, node: n.For) -> bool:
     return is_fallible
 
 
-def _check_loop_body(context: Context, body: list[n.Statement]) -> None:
+def _check_loop_body(context: CheckContext, body: list[n.Statement]) -> None:
     context.scope.loop_depth += 1
     _check_block(context, body)
     context.scope.loop_depth -= 1
@@ -203,7 +203,7 @@ def _caught_type(named: Type) -> Type:
     return UNKNOWN if named == UNKNOWN else ANY
 
 
-def _check_handler(context: Context, name: n.Name, type_: Type, body: list[n.Statement]) -> None:
+def _check_handler(context: CheckContext, name: n.Name, type_: Type, body: list[n.Statement]) -> None:
     """A declared variable has the exception's type only in the handler."""
     existing = context.own_variable(name.text)
     declared = existing.symbol if existing and existing.symbol.is_declared else None
@@ -216,7 +216,7 @@ def _check_handler(context: Context, name: n.Name, type_: Type, body: list[n.Sta
         context.define(name, declared)
 
 
-def _check_clause(context: Context, clause: n.Clause) -> bool:
+def _check_clause(context: CheckContext, clause: n.Clause) -> bool:
     before = context.fallible_count
     if clause.value and clause.keyword in ("if", "elif", "while"):
         condition(context, clause.value)
@@ -231,7 +231,7 @@ def _check_clause(context: Context, clause: n.Clause) -> bool:
     return is_fallible
 
 
-def _check_protected(context: Context, node: n.Protected) -> None:
+def _check_protected(context: CheckContext, node: n.Protected) -> None:
     statement, handler = node.statement, node.handler
     is_fallible = _check(context, statement)
     if (

@@ -4,17 +4,17 @@ import re
 
 from ...diagnostics import did_you_mean
 from ...text import Span
-from .. import later_dialect
 from ..catalogue.words import MOCK_DIRECTIVES
 from ..codes import IbciCode
+from ..syntax import later_dialect
 from ..syntax import nodes as n
 from ..types import Instance, Type, name_of
-from .context import Context
+from .context import CheckContext
 
 _MOCK = re.compile(r"\s*MOCK:[ \t]*(\w*:?)")
 
 
-def check_target(context: Context, place: n.Node | Span, target: Type) -> None:
+def check_target(context: CheckContext, place: n.Node | Span, target: Type) -> None:
     view = context.view
     if name_of(target) == "Optional":
         message = f"A reply cannot be parsed as `{target}`, so it stays text. Ask for the plain type."
@@ -29,7 +29,7 @@ def check_target(context: Context, place: n.Node | Span, target: Type) -> None:
         context.report(IbciCode.NO_PARSER, place, message)
 
 
-def check_mock(context: Context, template: n.Template) -> None:
+def check_mock(context: CheckContext, template: n.Template) -> None:
     first = template.parts[0] if template.parts else None
     found = _MOCK.match(first) if isinstance(first, str) else None
     if found is None or not found[1] or found[1] in MOCK_DIRECTIVES or found[1] == "REPAIR:":

@@ -1,10 +1,9 @@
 """From types as they are written to types, and from definitions to their signatures."""
 
 from ...diagnostics import did_you_mean, write_instead
-from .. import later_dialect
 from ..catalogue.builtins import BUILTINS
 from ..codes import IbciCode
-from ..environment import OPEN
+from ..syntax import later_dialect
 from ..syntax import nodes as n
 from ..types import (
     ANY,
@@ -23,7 +22,8 @@ from ..types import (
     Symbol,
     Type,
 )
-from .context import Context
+from .context import CheckContext
+from .environment import OPEN
 from .scopes import Variable, assigned_names
 
 _KEYWORD_TYPES = {"auto": AUTO, "fn": FN, "None": NONE}
@@ -41,7 +41,7 @@ _FOREIGN = {
 }
 
 
-def _named(context: Context, path: list[n.Name]) -> Type:
+def _named(context: CheckContext, path: list[n.Name]) -> Type:
     """What a dotted name means as a value."""
     first = path[0]
     variable = context.lookup(first.text)
@@ -69,7 +69,7 @@ def _named(context: Context, path: list[n.Name]) -> Type:
     return found
 
 
-def _report_unknown(context: Context, name: n.Name) -> None:
+def _report_unknown(context: CheckContext, name: n.Name) -> None:
     if name.text in later_dialect.NAMES:
         message = later_dialect.message(f"`{name.text}`", later_dialect.NAMES[name.text])
         context.report(IbciCode.LATER_DIALECT, name, message)
@@ -85,7 +85,7 @@ def _report_unknown(context: Context, name: n.Name) -> None:
         context.report(IbciCode.SEM_001, name, f"No type is named `{name.text}`.{advice}", write=advice.word)
 
 
-def class_named(context: Context, path: list[n.Name]) -> Type:
+def class_named(context: CheckContext, path: list[n.Name]) -> Type:
     found = _named(context, path)
     if isinstance(found, ClassOf):
         return found.instance
@@ -94,7 +94,7 @@ def class_named(context: Context, path: list[n.Name]) -> Type:
     return UNKNOWN
 
 
-def resolve(context: Context, written: n.TypeName) -> Type:
+def resolve(context: CheckContext, written: n.TypeName) -> Type:
     arguments = tuple(resolve(context, argument) for argument in written.arguments)
     if written.result:
         found: Type = Function(
@@ -112,7 +112,7 @@ def resolve(context: Context, written: n.TypeName) -> Type:
     return found
 
 
-def parameters_of(context: Context, written: list[n.Typed]) -> tuple[Parameter, ...]:
+def parameters_of(context: CheckContext, written: list[n.Typed]) -> tuple[Parameter, ...]:
     types = (resolve(context, typed.type) if typed.type else ANY for typed in written)
     return tuple(
         Parameter(typed.name.text, ANY if type_ == AUTO else type_)
@@ -120,7 +120,7 @@ def parameters_of(context: Context, written: list[n.Typed]) -> tuple[Parameter, 
     )
 
 
-def signature_of(context: Context, definition: n.Definition, path: str) -> Function:
+def signature_of(context: CheckContext, definition: n.Definition, path: str) -> Function:
     """A result that is yet to be inferred is `auto`."""
     is_llm = isinstance(definition, n.Llm)
     result = resolve(context, definition.result) if definition.result else AUTO
@@ -132,7 +132,7 @@ def signature_of(context: Context, definition: n.Definition, path: str) -> Funct
     return Function("llm" if is_llm else "func", parameters, result, origin, definition.is_incomplete)
 
 
-def _members(context: Context, statement: n.Statement, path: str) -> list[Symbol]:
+def _members(context: CheckContext, statement: n.Statement, path: str) -> list[Symbol]:
     module = context.view.module
     if isinstance(statement, n.Definition):
         name = statement.name.text
@@ -162,7 +162,7 @@ def _members(context: Context, statement: n.Statement, path: str) -> list[Symbol
     ]
 
 
-def class_info_of(context: Context, definition: n.Class, path: str) -> ClassInfo:
+def class_info_of(context: CheckContext, definition: n.Class, path: str) -> ClassInfo:
     parent = class_named(context, [definition.parent]) if definition.parent else None
     if definition.parent and parent != UNKNOWN and not isinstance(parent, Instance):
         context.report(

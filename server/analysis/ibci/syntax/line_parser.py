@@ -10,8 +10,8 @@ from lark.exceptions import UnexpectedToken
 from lark.lexer import Lexer
 
 from ...text import Span
-from .. import later_dialect
 from ..codes import IbciCode
+from . import later_dialect
 from .ambiguities import IsType, disambiguated, end_of_type
 from .builder import Builder
 from .lexer import Line, Token

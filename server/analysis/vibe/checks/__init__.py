@@ -5,8 +5,8 @@ from ...yaml.codes import YamlCode
 from ...yaml.nodes import Sequence
 from ...yaml.parser import Document
 from ...yaml.shape_check import check_record, check_shape
-from ..model import Pipeline, Step
-from ..shape import PIPELINE, STEP
+from ..syntax.model import Pipeline, Step
+from ..syntax.shape import PIPELINE, STEP
 from .chains import check_chains
 from .flow import check_flow
 from .kinds import check_kinds

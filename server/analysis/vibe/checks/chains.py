@@ -6,10 +6,10 @@ from ...diagnostics import Advice, Report, did_you_mean, listed
 from ...text import Span
 from ...yaml.codes import YamlCode
 from ..codes import VibeCode
-from ..model import Chain, Link, Pipeline, Step
 from ..operators import OLD_OPERATORS, OPERATORS
-from ..operators.declaration import BadArgument, Call
+from ..operators.declaration import BadArgument, OperatorCall
 from ..regex import BadRegex
+from ..syntax.model import Chain, ChainLink, Pipeline, Step
 from ..values import StepError
 
 _INSPECT_NAMES = [name for name, operator in OPERATORS.items() if operator.kind == "inspect"]
@@ -31,13 +31,15 @@ def check_chains(pipeline: Pipeline, step: Step, report: Report) -> None:
             report.add(VibeCode.INVERTED_FAIL, candidate.fail.scalar.span_of(), message, write="is:empty:not")
 
 
-def _takes_regex(link: Link | None) -> bool:
+def _takes_regex(link: ChainLink | None) -> bool:
     return bool(
         link and link.call and any(parameter.kind == "regex" for parameter in link.call.operator.parameters)
     )
 
 
-def _check_link(chain: Chain, previous: Link | None, link: Link, is_guard: bool, report: Report) -> None:
+def _check_link(
+    chain: Chain, previous: ChainLink | None, link: ChainLink, is_guard: bool, report: Report
+) -> None:
     name, span = link.stage.name, chain.where(link.stage.name_span)
     if link.call is None:
         _report_unknown(chain, previous, link, is_guard, report)
@@ -80,7 +82,7 @@ def _check_link(chain: Chain, previous: Link | None, link: Link, is_guard: bool,
         _check_surprises(chain, link, link.call, report)
 
 
-def _with_not_last(link: Link, call: Call) -> str | None:
+def _with_not_last(link: ChainLink, call: OperatorCall) -> str | None:
     """Only `filter` takes `not` first, and is easily copied."""
     rest = link.stage.argument.removeprefix("not:")
     takes_not_last = call.operator.suffix is not None and call.operator.suffix[0] == "not"
@@ -89,7 +91,7 @@ def _with_not_last(link: Link, call: Call) -> str | None:
     return f"{rest}:not"
 
 
-def _faulty_part(link: Link, call: Call) -> Span:
+def _faulty_part(link: ChainLink, call: OperatorCall) -> Span:
     if not link.stage.argument:
         return link.stage.name_span
     start = link.stage.argument_span.start
@@ -104,7 +106,9 @@ def _faulty_part(link: Link, call: Call) -> Span:
     return link.stage.argument_span
 
 
-def _report_unknown(chain: Chain, previous: Link | None, link: Link, is_guard: bool, report: Report) -> None:
+def _report_unknown(
+    chain: Chain, previous: ChainLink | None, link: ChainLink, is_guard: bool, report: Report
+) -> None:
     name, span = link.stage.name, chain.where(link.stage.name_span if link.stage.name else link.stage.span)
     if current := OLD_OPERATORS.get(name):
         report.add(
@@ -130,7 +134,7 @@ def _report_unknown(chain: Chain, previous: Link | None, link: Link, is_guard: b
     report.add(VibeCode.UNKNOWN_OPERATOR, span, f"`{name}` is no operator.{advice}", write=guess.word)
 
 
-def _check_surprises(chain: Chain, link: Link, call: Call, report: Report) -> None:
+def _check_surprises(chain: Chain, link: ChainLink, call: OperatorCall, report: Report) -> None:
     name, argument, start = link.stage.name, link.stage.argument, link.stage.argument_span.start
     whole = chain.where(link.stage.argument_span)
     kinds = {parameter.kind for parameter in call.operator.parameters}

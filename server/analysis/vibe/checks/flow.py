@@ -3,9 +3,9 @@
 from ...diagnostics import Report
 from ...text import Span
 from ..codes import VibeCode
-from ..inputs import query_candidates
-from ..model import Candidate, Pipeline, Step
-from ..order import cycles, run_order
+from ..evaluation.inputs import query_candidates
+from ..evaluation.order import cycles, run_order
+from ..syntax.model import Candidate, Pipeline, Step
 from ..tags import QUERY_TAGS, TAGS
 
 

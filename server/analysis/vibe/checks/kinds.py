@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 
 from ...diagnostics import Report
 from ..codes import VibeCode
-from ..model import Candidate, Chain, Link, Pipeline, Step
 from ..operators.effects import SOURCE_EXTENSIONS
+from ..syntax.model import Candidate, Chain, ChainLink, Pipeline, Step
 from ..values import UNIT_SEPARATOR
 
 _PATH_TAGS = ("query_file_path", "query_project_path", "query_clipboard_path")
@@ -63,7 +63,7 @@ def _is_spoilt_by_newline(pattern: str) -> bool:
     return pattern.endswith("$") and not re.search(r"\\[ns$]|\n|\(\?[a-z]*[ms]|\[\^|\^\$", pattern)
 
 
-def _compares_exactly(link: Link) -> bool:
+def _compares_exactly(link: ChainLink) -> bool:
     name, values = link.stage.name, link.call.pattern.values if link.call else ()
     if not values or "\n" in values[0]:
         return False
@@ -111,7 +111,7 @@ def _check_candidate(step: Step, candidate: Candidate, kind: _Kind, report: Repo
         _check_path_use(step, candidate, report)
 
 
-def _check_link(mods: Chain, link: Link, kind: _Kind, report: Report) -> None:
+def _check_link(mods: Chain, link: ChainLink, kind: _Kind, report: Report) -> None:
     name, span = link.stage.name, mods.where(link.stage.span)
     values = link.call.pattern.values if link.call else ()
     if kind.is_list and name in ("split", "base64") and values != (UNIT_SEPARATOR,):
@@ -128,7 +128,7 @@ def _check_link(mods: Chain, link: Link, kind: _Kind, report: Report) -> None:
         report.add(VibeCode.FINAL_NEWLINE, span, message)
 
 
-def _after(link: Link, kind: _Kind) -> _Kind:
+def _after(link: ChainLink, kind: _Kind) -> _Kind:
     if link.call is None:
         return _Kind()
     operator, name = link.call.operator, link.stage.name

@@ -8,10 +8,10 @@ from ...config.model import RESERVED_NAMES
 from ...diagnostics import Advice, Report, did_you_mean, listed
 from ...yaml.codes import YamlCode
 from ...yaml.nodes import Scalar
-from ..chain import NAME_IN_BRACES
 from ..codes import VibeCode
-from ..inputs import default_tag, usable_as_default
-from ..model import Arg, Candidate, Chain, Pipeline, Step
+from ..evaluation.inputs import default_tag, usable_as_default
+from ..operators.chain import NAME_IN_BRACES
+from ..syntax.model import Arg, Candidate, Chain, Pipeline, Step
 from ..tags import QUERY_TAGS, RESERVED_PREFIXES, TAGS
 from .old_format import current_query_tag
 

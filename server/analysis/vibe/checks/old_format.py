@@ -5,8 +5,8 @@ import re
 from ...diagnostics import Report, Severity, did_you_mean, listed
 from ...yaml.codes import YamlCode
 from ...yaml.nodes import Sequence
-from ..model import Pipeline, Step
-from ..shape import OLD_VERSION, RUNS, VERSION
+from ..syntax.model import Pipeline, Step
+from ..syntax.shape import OLD_VERSION, RUNS, VERSION
 from ..tags import QUERY_TAGS
 
 _OLD_QUERY = re.compile(r"\{?query(?:\|(\w+))?\}?")

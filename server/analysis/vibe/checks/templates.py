@@ -5,11 +5,11 @@ import re
 from ...diagnostics import Report, did_you_mean
 from ...yaml.codes import YamlCode
 from ..codes import VibeCode
-from ..model import Pipeline, Step
 from ..regex import BadRegex, compile_regex
-from ..shell import placeholder_contexts
+from ..shell.script import placeholder_contexts
+from ..syntax.model import Pipeline, Step
+from ..syntax.template import Placeholder
 from ..tags import TAGS
-from ..template import Placeholder
 from .old_format import is_old
 
 _LOOSE_PLACEHOLDER = re.compile(r"\{\{? *(\w+) *\}\}?")

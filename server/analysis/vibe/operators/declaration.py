@@ -7,9 +7,9 @@ from typing import Literal
 
 from ...diagnostics import did_you_mean, listed
 from ...text import quoted
-from ..chain import NAME_IN_BRACES, cut_outside_braces, unbrace
 from ..regex import compile_regex
 from ..values import StepError, Value, expand_mnemonics, integer_in, number_in
+from .chain import NAME_IN_BRACES, cut_outside_braces, unbrace
 
 Kind = Literal["inspect", "transform", "read", "write"]
 Gives = Literal["text", "list", "same"]
@@ -27,7 +27,7 @@ class BadArgument(StepError):
 
 
 @dataclass(frozen=True)
-class Parameter:
+class OperatorParameter:
     name: str
     kind: Literal["text", "separator", "path", "regex", "number", "index", "count", "choice"] = "text"
     choices: Mapping[str, str] = field(default_factory=dict)
@@ -84,7 +84,7 @@ class Operator:
     example: Example
     apply: Callable[[Value, Arguments], Value | None] | None = None
     """Absent, or giving None, where the runtime must do it."""
-    parameters: tuple[Parameter, ...] = ()
+    parameters: tuple[OperatorParameter, ...] = ()
     prefixes: Mapping[str, str] = field(default_factory=dict)
     suffix: tuple[str, str] | None = None
     """The word, and what it means."""
@@ -100,7 +100,7 @@ class Operator:
 
 
 @dataclass(frozen=True)
-class Call:
+class OperatorCall:
     """An operator with its argument read, all but the values of the tags that it names."""
 
     operator: Operator
@@ -128,15 +128,15 @@ class Call:
         return Arguments(tuple(values), self.pattern.prefix, self.pattern.has_suffix)
 
 
-def _read_part(parameter: Parameter, text: str) -> str:
+def _read_part(parameter: OperatorParameter, text: str) -> str:
     if parameter.kind in ("index", "count", "choice"):
         return text
     return expand_mnemonics(unbrace(text)) if parameter.kind == "separator" else unbrace(text)
 
 
-def bind(operator: Operator, argument: str, known_tags: Container[str]) -> Call:
+def bind(operator: Operator, argument: str, known_tags: Container[str]) -> OperatorCall:
     if not operator.parameters:
-        return Call(operator, Arguments(), ())
+        return OperatorCall(operator, Arguments(), ())
     tags = list(dict.fromkeys(name for name in NAME_IN_BRACES.findall(argument) if name in known_tags))[
         :_SLOTS
     ]
@@ -151,4 +151,4 @@ def bind(operator: Operator, argument: str, known_tags: Container[str]) -> Call:
     )
     if len(parts) == len(operator.parameters):
         parts = list(map(_read_part, operator.parameters, parts))
-    return Call(operator, Arguments(tuple(parts), prefix, bare != text), tuple(tags))
+    return OperatorCall(operator, Arguments(tuple(parts), prefix, bare != text), tuple(tags))

@@ -1,7 +1,7 @@
 """Operators that read or write the world. They are declared here, and done by the runtime."""
 
 from ..tags import CODE_EXTENSIONS, SHELL_EXTENSIONS
-from .declaration import Example, Operator, Parameter
+from .declaration import Example, Operator, OperatorParameter
 
 SOURCE_EXTENSIONS = (*CODE_EXTENSIONS, *SHELL_EXTENSIONS, "md")
 _AST_MODES = {
@@ -31,7 +31,7 @@ EFFECT_OPERATORS = (
         "The full path, with `~/` and links resolved, if it exists; else empty text.",
         Example("./src", "resolve:dir", "‹the folder's full path›"),
         parameters=(
-            Parameter(
+            OperatorParameter(
                 "KIND",
                 "choice",
                 {"dir": "Only a folder.", "file": "Only a file."},
@@ -53,7 +53,7 @@ EFFECT_OPERATORS = (
         "read",
         "An outline of each source file as one line of JSON. Files that it cannot read are dropped.",
         Example("./src", "scan|ast|format:json", "‹a JSON array of outlines›"),
-        parameters=(Parameter("MODE", "choice", _AST_MODES, default="brief"),),
+        parameters=(OperatorParameter("MODE", "choice", _AST_MODES, default="brief"),),
     ),
     Operator(
         "screenshot",
@@ -67,7 +67,7 @@ EFFECT_OPERATORS = (
         "write",
         "Writes its input to `PATH` exactly, and passes it on. It makes no folders and does not expand `~`.",
         Example("done", "file:status.txt", "done"),
-        parameters=(Parameter("PATH", "path"),),
+        parameters=(OperatorParameter("PATH", "path"),),
         suffix=("append", "Adds to the file's end."),
     ),
     Operator(

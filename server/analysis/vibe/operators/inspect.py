@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from ..regex import compile_regex
 from ..values import Value, as_text, integer_in, number_in
-from .declaration import Arguments, Example, Operator, Parameter
+from .declaration import Arguments, Example, Operator, OperatorParameter
 
 _NOT = ("not", "Inverts the verdict.")
 _RELATIONS = {"gt": operator.gt, "lt": operator.lt, "gte": operator.ge, "lte": operator.le}
@@ -70,7 +70,7 @@ INSPECT_OPERATORS = (
         "Whether the text contains `TEXT`. Case matters.",
         Example("disk full", "contains:full", "true"),
         lambda value, arguments: verdicts(value, arguments, lambda item: arguments.first in item),
-        (Parameter("TEXT"),),
+        (OperatorParameter("TEXT"),),
         suffix=_NOT,
     ),
     Operator(
@@ -79,7 +79,7 @@ INSPECT_OPERATORS = (
         "Whether the text is exactly `TEXT`. Case matters, and nothing is trimmed.",
         Example("draft", "equals:final:not", "true"),
         lambda value, arguments: verdicts(value, arguments, lambda item: item == arguments.first),
-        (Parameter("TEXT"),),
+        (OperatorParameter("TEXT"),),
         suffix=_NOT,
     ),
     Operator(
@@ -88,7 +88,7 @@ INSPECT_OPERATORS = (
         "Whether `REGEX` matches anywhere. Put a pattern with `|` in braces, and write `{2}` as `{{2}}`.",
         Example("no", "matches:{^(yes|no)$}", "true"),
         lambda value, arguments: verdicts(value, arguments, compile_regex(arguments.first)),
-        (Parameter("REGEX", "regex"),),
+        (OperatorParameter("REGEX", "regex"),),
         suffix=_NOT,
     ),
     Operator(
@@ -98,12 +98,12 @@ INSPECT_OPERATORS = (
         Example("12", "compare:gte:10", "true"),
         _compare,
         (
-            Parameter(
+            OperatorParameter(
                 "RELATION",
                 "choice",
                 {"gt": "Greater than.", "lt": "Less than.", "gte": "At least.", "lte": "At most."},
             ),
-            Parameter("N", "number"),
+            OperatorParameter("N", "number"),
         ),
         suffix=_NOT,
     ),
@@ -113,7 +113,7 @@ INSPECT_OPERATORS = (
         "Whether the text is of a kind.",
         Example("some text", "is:empty:not", "true"),
         _is,
-        (Parameter("KIND", "choice", {kind: doc for kind, (doc, _) in _KINDS.items()}),),
+        (OperatorParameter("KIND", "choice", {kind: doc for kind, (doc, _) in _KINDS.items()}),),
         suffix=_NOT,
     ),
 )

@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterable, Sequence
 
 from ..regex import compile_regex
 from ..values import SEPARATORS, UNIT_SEPARATOR, StepError, Value, collapsed, cut, items_of, merged
-from .declaration import Arguments, Example, Operator, Parameter
+from .declaration import Arguments, Example, Operator, OperatorParameter
 
-_SEPARATOR = Parameter("SEPARATOR", "separator", SEPARATORS, default="\n")
+_SEPARATOR = OperatorParameter("SEPARATOR", "separator", SEPARATORS, default="\n")
 
 
 def _split(value: Value, arguments: Arguments) -> Value:
@@ -81,7 +81,7 @@ LIST_OPERATORS = (
         "One item of a list, counted from 0, or from the end if negative. Out of range gives empty text.",
         Example("src/app/main.py", "split:/|item:-1", "main.py"),
         _item,
-        (Parameter("N", "index"),),
+        (OperatorParameter("N", "index"),),
         gives="text",
     ),
     Operator(
@@ -90,7 +90,7 @@ LIST_OPERATORS = (
         "The first `N` items of a list, or characters of a text.",
         Example("3f9c2e71", "take:4", "3f9c"),
         _rearranging(lambda items, arguments: items[: int(arguments.first)]),
-        (Parameter("N", "count"),),
+        (OperatorParameter("N", "count"),),
     ),
     Operator(
         "tail",
@@ -98,7 +98,7 @@ LIST_OPERATORS = (
         "The last `N` items of a list, or characters of a text.",
         Example("one two three", "split:\\s|tail:2", ("two", "three")),
         _rearranging(lambda items, arguments: items[max(len(items) - int(arguments.first), 0) :]),
-        (Parameter("N", "count"),),
+        (OperatorParameter("N", "count"),),
     ),
     Operator(
         "size",
@@ -114,7 +114,7 @@ LIST_OPERATORS = (
         "Sorts a list by code point. On a text it sorts the characters.",
         Example("pear,fig,plum", "split:,|sort", ("fig", "pear", "plum")),
         _rearranging(lambda items, arguments: sorted(items, reverse=arguments.first == "desc")),
-        (Parameter("ORDER", "choice", {"asc": "Ascending.", "desc": "Descending."}, default="asc"),),
+        (OperatorParameter("ORDER", "choice", {"asc": "Ascending.", "desc": "Descending."}, default="asc"),),
     ),
     Operator(
         "reverse",
@@ -136,7 +136,7 @@ LIST_OPERATORS = (
         "**Drops** the items that contain `TEXT`. A text is kept or emptied whole.",
         Example("keep,-,this", "split:,|filter:eq:-", ("keep", "this")),
         _filter,
-        (Parameter("TEXT"),),
+        (OperatorParameter("TEXT"),),
         prefixes={
             "eq": "Drops the items that equal the text.",
             "not": "**Keeps** the items that contain the text.",
@@ -149,7 +149,7 @@ LIST_OPERATORS = (
         "`split` it to search by line.",
         Example("app.py,app.md", "split:,|grep:\\.py$", ("app.py",)),
         _grep,
-        (Parameter("REGEX", "regex"),),
+        (OperatorParameter("REGEX", "regex"),),
         suffix=("not", "Keeps the items that do not match."),
     ),
 )

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from ...text import WHITE_SPACE, trim
 from ..values import StepError, Value, check_size, collapsed, each_of, items_of
-from .declaration import Arguments, Example, Operator, Parameter
+from .declaration import Arguments, Example, Operator, OperatorParameter
 from .formats import FORMATS, reformat
 
 _WRAPPERS = re.compile(r'```[^\n]*\n(.*)```|~~~[^\n]*\n(.*)~~~|`([^`\n][^\n]*)(?<!`)`|"""(.*)"""', re.DOTALL)
@@ -59,7 +59,7 @@ TEXT_OPERATORS = (
         "and drops nothing.",
         Example("- buy milk.", "trim:-.", "buy milk"),
         _trim,
-        (Parameter("CHARS", default=""),),
+        (OperatorParameter("CHARS", default=""),),
     ),
     Operator(
         "strip",
@@ -88,7 +88,7 @@ TEXT_OPERATORS = (
         "Replaces every `OLD` by `NEW`, literally. Put a part with `:`, `|` or outer spaces in braces.",
         Example("09:30", "replace:{:}:h", "09h30"),
         _replace,
-        (Parameter("OLD"), Parameter("NEW")),
+        (OperatorParameter("OLD"), OperatorParameter("NEW")),
     ),
     Operator(
         "default",
@@ -96,7 +96,7 @@ TEXT_OPERATORS = (
         "Turns empty text, an empty item or an empty list into `TEXT`.",
         Example("", "default:nothing found", "nothing found"),
         _default,
-        (Parameter("TEXT"),),
+        (OperatorParameter("TEXT"),),
     ),
     Operator(
         "base64",
@@ -104,7 +104,11 @@ TEXT_OPERATORS = (
         "Standard, padded base64. Invalid input, even a final newline, decodes to empty text.",
         Example("tea", "base64:encode", "dGVh"),
         _base64,
-        (Parameter("DIRECTION", "choice", {"encode": "Text to base64.", "decode": "Base64 to text."}),),
+        (
+            OperatorParameter(
+                "DIRECTION", "choice", {"encode": "Text to base64.", "decode": "Base64 to text."}
+            ),
+        ),
         gives="text",
     ),
     Operator(
@@ -113,7 +117,7 @@ TEXT_OPERATORS = (
         "Reads each item as JSON, JSON5, YAML or TOML, and writes them in one format.",
         Example("port: 80", "format:json", '[{"port":80}]'),
         lambda value, arguments: reformat(value, arguments.first),
-        (Parameter("FORMAT", "choice", FORMATS, default="json"),),
+        (OperatorParameter("FORMAT", "choice", FORMATS, default="json"),),
         gives="text",
     ),
 )

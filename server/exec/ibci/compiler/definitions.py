@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from ....analysis.ibci.syntax import nodes as n
 from ....analysis.ibci.types import INTENT_CONTEXT, Function, Instance, ModuleType, is_dynamic
-from ..runtime.objects import PREFIX
+from ..child.runtime.objects import PREFIX
 from .building import (
     Block,
     assign,

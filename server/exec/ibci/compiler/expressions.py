@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from ....analysis.ibci.syntax import nodes as n
 from ....analysis.ibci.types import DATA_KINDS, Builtin, Function, Instance, Type, name_of
-from ..runtime.objects import PREFIX
+from ..child.runtime.objects import PREFIX
 from .building import call, keeping, lenient, load, negated, same, thunk, tree, tuple_of, variable
 from .unit import Unit
 

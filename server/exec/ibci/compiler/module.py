@@ -4,7 +4,7 @@ import ast
 from types import CodeType
 
 from ....analysis.errors import IntentlyError
-from ....analysis.ibci.module import Module
+from ....analysis.ibci.modules.module import Module
 from .building import assign, dict_of, function, tree
 from .statements import block_of
 from .stores import concurrent_assignment

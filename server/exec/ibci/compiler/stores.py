@@ -4,7 +4,7 @@ import ast
 
 from ....analysis.ibci.syntax import nodes as n
 from ....analysis.ibci.types import ANY, Builtin, Type, name_of
-from ..runtime.objects import PREFIX
+from ..child.runtime.objects import PREFIX
 from .building import Block, assign, call, delete, keeping, load, negated, run, same, variable, when
 from .expressions import DATA_TYPES, arithmetic, is_declared_member, member_of, model_call, value_of
 from .unit import Unit

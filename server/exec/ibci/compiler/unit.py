@@ -9,10 +9,10 @@ from typing import TypeVar
 
 from ....analysis.ibci.checking.context import Facts
 from ....analysis.ibci.checking.scopes import Variable
-from ....analysis.ibci.module import Module
+from ....analysis.ibci.modules.module import Module
 from ....analysis.ibci.syntax import nodes as n
 from ....analysis.ibci.types import UNKNOWN, Instance, Type
-from ..runtime.objects import PREFIX
+from ..child.runtime.objects import PREFIX
 from .building import Block, assign, call, variable
 
 Located = TypeVar("Located", ast.stmt, ast.expr)

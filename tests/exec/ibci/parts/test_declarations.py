@@ -11,16 +11,16 @@ import pytest
 
 from intently.analysis.ibci.catalogue import builtins
 from intently.analysis.ibci.catalogue.modules import MODULE_MEMBERS
+from intently.exec.ibci.child.sandbox import Sandbox
+from intently.exec.ibci.child.stdlib.file_module import Files
+from intently.exec.ibci.child.stdlib.json_module import Json
+from intently.exec.ibci.child.stdlib.math_module import Math
+from intently.exec.ibci.child.stdlib.net_module import Net
+from intently.exec.ibci.child.stdlib.schema_module import Schema
+from intently.exec.ibci.child.stdlib.time_module import Time
+from intently.exec.ibci.child.values.methods import METHODS
+from intently.exec.ibci.child.values.plain_data import copied
 from intently.exec.ibci.faults import Fault
-from intently.exec.ibci.methods import METHODS
-from intently.exec.ibci.plain_data import copied
-from intently.exec.ibci.sandbox import Sandbox
-from intently.exec.ibci.stdlib.file_module import Files
-from intently.exec.ibci.stdlib.json_module import Json
-from intently.exec.ibci.stdlib.math_module import Math
-from intently.exec.ibci.stdlib.net_module import Net
-from intently.exec.ibci.stdlib.schema_module import Schema
-from intently.exec.ibci.stdlib.time_module import Time
 
 CLASSES = {"file": Files, "json": Json, "math": Math, "net": Net, "schema": Schema, "time": Time}
 RECEIVERS = ["a {} b", "", 3, 2.5, True, None, [], [2, "a"], {}, {"a": 1}, (1,)]
@@ -102,10 +102,10 @@ def test_any_arguments_of_a_module_give_data_or_a_fault(name, tmp_path):
 
 
 def test_what_every_run_imports_is_light():
-    parts = ("methods", "replies", "mocks", "sandbox", "stdlib.net_module")
+    parts = ("values.methods", "values.replies", "runtime.mocks", "sandbox", "stdlib.net_module")
     script = (
         "import sys; before = set(sys.modules); "
-        f"import {', '.join(f'intently.exec.ibci.{part}' for part in parts)}; "
+        f"import {', '.join(f'intently.exec.ibci.child.{part}' for part in parts)}; "
         "print(*set(sys.modules) - before)"
     )
     output = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout

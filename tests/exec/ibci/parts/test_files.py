@@ -3,9 +3,9 @@ import os
 import pytest
 
 from intently.analysis.errors import Declined
+from intently.exec.ibci.child.sandbox import Sandbox
+from intently.exec.ibci.child.stdlib.file_module import Files
 from intently.exec.ibci.faults import Fault
-from intently.exec.ibci.sandbox import Sandbox
-from intently.exec.ibci.stdlib.file_module import Files
 
 
 class Project:

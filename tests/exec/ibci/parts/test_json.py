@@ -1,8 +1,8 @@
 import pytest
 
+from intently.exec.ibci.child.stdlib.json_module import Json
+from intently.exec.ibci.child.values.json_text import MAX_DEPTH
 from intently.exec.ibci.faults import Fault
-from intently.exec.ibci.json_text import MAX_DEPTH
-from intently.exec.ibci.stdlib.json_module import Json
 
 json = Json(pytest.fail)
 

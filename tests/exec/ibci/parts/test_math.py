@@ -1,7 +1,7 @@
 import pytest
 
+from intently.exec.ibci.child.stdlib.math_module import Math
 from intently.exec.ibci.faults import Fault
-from intently.exec.ibci.stdlib.math_module import Math
 
 math = Math()
 

@@ -1,7 +1,7 @@
 import pytest
 
+from intently.exec.ibci.child.values.methods import METHODS
 from intently.exec.ibci.faults import Fault
-from intently.exec.ibci.methods import METHODS
 
 
 def call(receiver, name, *arguments):

@@ -1,6 +1,6 @@
 import pytest
 
-from intently.exec.ibci.mocks import BadMock, MockReply, Mocks
+from intently.exec.ibci.child.runtime.mocks import BadMock, MockReply, Mocks
 
 FAILURE = MockReply("MAYBE_YES_MAYBE_NO_this_is_ambiguous", fails=True)
 REPAIR = MockReply("__MOCK_REPAIR__", fails=True)

@@ -3,8 +3,8 @@ from typing import NamedTuple
 import pytest
 
 from intently.analysis.errors import Declined
+from intently.exec.ibci.child.stdlib.net_module import Net
 from intently.exec.ibci.faults import Fault
-from intently.exec.ibci.stdlib.net_module import Net
 from support.cluster import refusing_url
 from support.web_site import WebSite
 

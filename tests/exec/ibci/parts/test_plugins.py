@@ -1,7 +1,7 @@
 import pytest
 
+from intently.exec.ibci.child.plugins.loading import load_plugin, load_plugin_file
 from intently.exec.ibci.faults import Fault
-from intently.exec.ibci.plugin_loader import load_plugin, load_plugin_file
 
 SPEC = """
 def __ibcext_metadata__():

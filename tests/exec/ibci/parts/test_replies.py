@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from intently.exec.ibci.plain_data import copied
-from intently.exec.ibci.python_literals import MAX_CHARACTERS
-from intently.exec.ibci.replies import Unparsable, cleaned, parsed
+from intently.exec.ibci.child.values.plain_data import copied
+from intently.exec.ibci.child.values.python_literals import MAX_CHARACTERS
+from intently.exec.ibci.child.values.replies import Unparsable, cleaned, parsed
 
 pytestmark = pytest.mark.filterwarnings("error")
 

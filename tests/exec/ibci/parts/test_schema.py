@@ -1,7 +1,7 @@
 import pytest
 
+from intently.exec.ibci.child.stdlib.schema_module import Schema
 from intently.exec.ibci.faults import Fault
-from intently.exec.ibci.stdlib.schema_module import Schema
 
 schema = Schema()
 

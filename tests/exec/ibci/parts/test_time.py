@@ -2,8 +2,8 @@ import time as clock
 
 import pytest
 
+from intently.exec.ibci.child.stdlib.time_module import Time
 from intently.exec.ibci.faults import Fault
-from intently.exec.ibci.stdlib.time_module import Time
 
 time = Time()
 

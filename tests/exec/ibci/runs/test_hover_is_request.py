@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from intently.analysis.config.model import Config
-from intently.analysis.ibci.previews import Previewer
+from intently.analysis.ibci.prompts.previews import Previewer
 from support.programs import analysed
 from support.running import run
 

@@ -1,0 +1,1 @@
+"""Data-flow analysis: which intents and values can reach each model call."""

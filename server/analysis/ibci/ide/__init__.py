@@ -1,0 +1,1 @@
+"""The editor features of programs: completion, hover, navigation and quick fixes."""

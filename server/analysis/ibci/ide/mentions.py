@@ -1,0 +1,172 @@
+"""Every name in a module, with the thing that it stands for."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Literal
+
+from ...features import Kind, Mention, Referent
+from ...text import Span
+from ..catalogue.builtins import CLASSES, METHODS, PROTOCOLS
+from ..checking.scopes import assigned_names, bound_names, declared_names
+from ..modules.module import Module, Placed
+from ..syntax import nodes as n
+from ..types import ClassOf, Instance, ModuleType, Symbol, Type, is_dynamic
+
+Role = Literal["definition", "write", "read"]
+
+_KINDS: dict[str, Kind] = {"loop variable": "variable", "module": "namespace", "field": "property"}
+_BUILT_IN_MEMBERS = {name for methods in METHODS.values() for name in methods} | {
+    member.name for info in CLASSES.values() for member in info.members
+}
+
+
+def is_protocol(name: str) -> bool:
+    return name in PROTOCOLS or name in ("len", "to_bool", "cast_to") or name[:2] == name[-2:] == "__"
+
+
+def _kind(symbol: Symbol | None) -> Kind:
+    match symbol and symbol.kind:
+        case "parameter" | "function" | "class" | "method" as kind:
+            return kind
+    return _KINDS.get(symbol.kind, "variable") if symbol else "property"
+
+
+def _of_module(type_: ModuleType) -> Referent:
+    name = type_.name.rpartition(".")[2]
+    home = type_.key if type_.key != type_.name else ""
+    return Referent(name, home, "module", "project", f"`{name}` is a module. Rename its file instead.")
+
+
+def _of_export(module: Module, key: str, name: str, seen: frozenset[str] = frozenset()) -> Referent:
+    if other := module.program.modules.get(key):
+        return _of_global(other, name, seen)
+    if key in module.program.plugins:
+        return Referent(name, key, None, "project", f"`{name}` belongs to a Python plugin.")
+    return Referent(name, scope=key)
+
+
+def _of_global(module: Module, name: str, seen: frozenset[str] = frozenset()) -> Referent:
+    """An imported name is the thing of the module that it comes from, unless `as` gives it a new name."""
+    if module.key in seen:
+        return Referent(name)
+    is_declared = ("first declaration", name) in module.environment.entries
+    for statement, importer in reversed(module.importers.items()) if not is_declared else ():
+        assert isinstance(statement, n.Import | n.FromImport)
+        for node, symbol in (binding for binding in importer.bindings if binding[1].name == name):
+            if node and any(alias.rename is node for alias in statement.aliases):
+                return Referent(name, module.key, None, "project")
+            if isinstance(symbol.type, ModuleType):
+                return _of_module(symbol.type)
+            return _of_export(module, importer.source or "", name, seen | {module.key})
+    is_own = ("name", name) in module.environment.entries
+    return Referent(name, module.key, None, "project") if is_own else Referent(name)
+
+
+def _of_member(module: Module, owner: Type | None, name: str) -> Referent:
+    instance = owner.instance if isinstance(owner, ClassOf) else owner
+    if isinstance(instance, ModuleType):
+        symbol = module.program.exports(instance.key).get(name)
+        is_submodule = symbol and symbol is module.program.submodules.get(instance.key, {}).get(name)
+        if symbol and is_submodule and isinstance(symbol.type, ModuleType):
+            return _of_module(symbol.type)
+        return _of_export(module, instance.key, name)
+    # An override is the same thing as what it overrides.
+    lineage = module.view.lineage(instance) if isinstance(instance, Instance) else ()
+    if homes := [info.type for info in lineage if info.member(name)]:
+        referent = Referent(name, homes[-1].module, homes[-1].path, "member" if homes[-1].module else "file")
+        if module.view.is_enum(homes[-1]):
+            return replace(
+                referent,
+                why_fixed="A model is asked for an enum's members by name, so prompts would change.",
+            )
+        return replace(
+            referent, why_fixed=f"The language calls `{name}` by that name." if is_protocol(name) else ""
+        )
+    if instance is None or isinstance(instance, Instance) or is_dynamic(instance):
+        why_fixed = f"`{name}` may be a built-in member here." if name in _BUILT_IN_MEMBERS else ""
+        return Referent(name, "", "unknown", "any member", why_fixed)
+    return Referent(name, scope=str(instance))
+
+
+class _Reader:
+    """Reads one top-level statement. Parents come first, and say what the names below them are."""
+
+    def __init__(self, module: Module, placed: Placed) -> None:
+        self._module = module
+        self._placed = placed
+        self._facts = placed.facts
+        self._roles: dict[n.Name, Role] = {}
+        self._owners: dict[n.Name, Type | None] = {}
+        self._imported: dict[n.Name, tuple[Referent, Symbol]] = {}
+
+    def mentions(self) -> Iterator[Mention]:
+        for node in (node for statement in self._placed.chunk.statements for node in statement.walk()):
+            if not isinstance(node, n.Name):
+                self._note(node)
+            elif node.text and (referent := self._referent(node)):
+                symbol = self._imported[node][1] if node in self._imported else self._facts.symbols.get(node)
+                end = self._placed.offset + node.end
+                yield Mention(
+                    Span(end - len(node.text), end), referent, _kind(symbol), self._roles.get(node, "read")
+                )
+
+    def _note(self, node: n.Node) -> None:
+        if isinstance(node, n.Statement):
+            self._roles |= dict.fromkeys(bound_names(node), "write")
+            self._roles |= dict.fromkeys(declared_names(node), "definition")
+        match node:
+            case n.Assign(target=n.Attribute(name=name)) | n.Update(target=n.Attribute(name=name)):
+                self._roles[name] = "write"
+            case n.Update():
+                self._roles |= dict.fromkeys(assigned_names(node.target), "write")
+            case n.Definition() | n.Lambda():
+                self._roles |= {typed.name: "definition" for typed in node.parameters}
+            case n.Class():
+                members = (name for statement in node.body for name in declared_names(statement))
+                self._owners |= dict.fromkeys(members, self._facts.types.get(node))
+            case n.Attribute():
+                self._owners[node.name] = self._facts.types.get(node.owner)
+            case n.TypeName():
+                for owner, name in zip(node.path, node.path[1:], strict=False):
+                    self._owners[name] = (
+                        self._facts.symbols[owner].type if owner in self._facts.symbols else None
+                    )
+            case n.Import() | n.FromImport() if node in self._module.importers:
+                self._note_import(node)
+
+    def _note_import(self, statement: n.Import | n.FromImport) -> None:
+        importer = self._module.importers[statement]
+        renames = {alias.rename for alias in statement.aliases}
+        for name, symbol in importer.named.items():
+            if name in renames:
+                self._roles[name] = "definition"
+                referent = _of_global(self._module, name.text)
+            elif isinstance(symbol.type, ModuleType):
+                referent = _of_module(symbol.type)
+            else:
+                referent = _of_export(self._module, importer.source or "", name.text)
+            self._imported[name] = referent, symbol
+
+    def _referent(self, name: n.Name) -> Referent | None:
+        if name in self._imported:
+            return self._imported[name][0]
+        if name in self._owners:
+            return _of_member(self._module, self._owners[name], name.text)
+        variable = self._facts.variables.get(name)
+        if variable is None:
+            return None
+        if variable.owner is None:
+            return _of_global(self._module, name.text)
+        # The owner too, as every method has a `self` that nothing declares.
+        scope = self._placed.offset + variable.owner.start, variable.visible_from
+        return Referent(
+            name.text,
+            self._module.key,
+            scope,
+            why_fixed="`self` has to keep its name." if name.text == "self" else "",
+        )
+
+
+def mentions_in(module: Module) -> list[Mention]:
+    found = (mention for placed in module.placed for mention in _Reader(module, placed).mentions())
+    return sorted(dict.fromkeys(found), key=lambda mention: mention.span)

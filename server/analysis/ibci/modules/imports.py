@@ -1,0 +1,150 @@
+"""Binds the names of one import statement."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from ...diagnostics import Diagnostic, did_you_mean, errors_in
+from ...text import Span
+from ..catalogue.modules import ADDED_MODULES, MODULES
+from ..checking.environment import OPEN
+from ..codes import IbciCode
+from ..syntax import nodes as n
+from ..types import UNKNOWN, ModuleType, Symbol
+
+if TYPE_CHECKING:
+    from .program import Program
+
+MAX_DEPTH = 40
+
+
+class Importer:
+    def __init__(self, program: Program, module: str) -> None:
+        self._program = program
+        self._module = module
+        self.diagnostics: list[Diagnostic] = []
+        self.bindings: list[tuple[n.Name | None, Symbol]] = []
+        self.named: dict[n.Name, Symbol] = {}
+        """What each name in the statement means."""
+        self.source: str | None = None
+        """The key of the module that `from` takes names from."""
+        self.loads: list[str] = []
+        """The keys of the modules that it runs, in order."""
+
+    def _report(self, code: IbciCode, names: list[n.Name], message: str, write: str | None = None) -> None:
+        self.diagnostics.append(
+            Diagnostic(code, Span(names[0].start, names[-1].end), message, code.severity, write)
+        )
+
+    def _load(self, dots: int, names: list[n.Name], place: list[n.Name]) -> Symbol | None:
+        path, program = tuple(name.text for name in names), self._program
+        dotted = "." * dots + ".".join(path)
+        if dotted in MODULES and dotted not in ADDED_MODULES:
+            return MODULES[dotted]
+        found = program.project.find(self._module, dots, path)
+        if dotted in MODULES and (found is None or found.kind == "package" or found.key == self._module):
+            return MODULES[dotted]
+        if found is None:
+            known = [
+                *program.project.names_in(self._module, dots, path[:-1]),
+                *([] if dots or len(path) > 1 else MODULES),
+            ]
+            otherwise = (
+                f"Create {'/'.join(path)}.ibci "
+                f"{'beside this file' if dots == 1 else 'in the root of the project'}."
+            )
+            advice = did_you_mean(path[-1] if path else "", known, otherwise)
+            meant = advice.word and ".".join([*path[:-1], advice.word][-len(place) :])
+            self._report(IbciCode.DEP_001, place, f"No module is named `{dotted}`.{advice}", meant)
+        elif found.kind == "outside":
+            self._report(
+                IbciCode.DEP_006,
+                place,
+                f"`{dotted}` lies outside the project's root, {found.text}. Move it inside.",
+            )
+        elif found.kind == "unreadable":
+            self._report(IbciCode.DEP_002, place, f"`{dotted}` cannot be imported. {found.text}")
+        elif program.depth >= MAX_DEPTH:
+            self._report(
+                IbciCode.DEP_004,
+                place,
+                f"Imports are nested more than {MAX_DEPTH} deep. Import fewer modules in a row.",
+            )
+        else:
+            doc = program.load(found)
+            self.loads.append(found.key)
+            if (module := program.modules.get(found.key)) and (errors := errors_in(module.diagnostics)):
+                first = errors[0]
+                if first.code is IbciCode.DEP_004:
+                    self._report(IbciCode.DEP_004, place, first.message)
+                else:
+                    line = module.line_of(first.span.start)
+                    self._report(
+                        IbciCode.DEP_005, place, f"`{dotted}` has errors. On its line {line}: {first.message}"
+                    )
+            return Symbol(path[-1] if path else dotted, "module", ModuleType(found.key, dotted), doc)
+        return None
+
+    def _bind(self, name: n.Name, symbol: Symbol | None) -> None:
+        bound = replace(symbol, name=name.text) if symbol else Symbol(name.text, "variable", UNKNOWN)
+        self.bindings.append((name, bound))
+        self.named[name] = bound
+
+    def read(self, statement: n.Import | n.FromImport) -> None:
+        if isinstance(statement, n.FromImport):
+            self._from_import(statement)
+            return
+        for alias in statement.aliases:
+            symbol = self._load(0, alias.path, alias.path)
+            if symbol:
+                self.named[alias.path[-1]] = symbol
+            if alias.rename or len(alias.path) == 1:
+                self._bind(alias.rename or alias.path[0], symbol)
+            else:
+                self._bind(alias.path[0], symbol and self._package_of(alias.path, symbol))
+
+    def _package_of(self, path: list[n.Name], module: Symbol) -> Symbol:
+        """`import a.b` binds `a`, through which `b` is reached."""
+        for length in range(len(path) - 1, 0, -1):
+            dotted = ".".join(name.text for name in path[:length])
+            found = self._program.project.find(self._module, 0, tuple(dotted.split(".")))
+            key = found.key if found and found.kind in ("source", "package") else f"{dotted}/"
+            if found and found.kind == "source":
+                self._program.load(found)
+                self.loads.insert(0, key)
+            self._program.submodules.setdefault(key, {})[module.name] = module
+            module = self.named[path[length - 1]] = Symbol(
+                path[length - 1].text, "module", ModuleType(key, dotted)
+            )
+        return module
+
+    def _from_import(self, statement: n.FromImport) -> None:
+        place = statement.module or [n.Name(statement.start, statement.end, "")]
+        source = self._load(statement.dots, statement.module, place)
+        key = self.source = source.type.key if source and isinstance(source.type, ModuleType) else None
+        exports = self._program.exports(key) if key else {OPEN: Symbol(OPEN, "variable", UNKNOWN)}
+        if source and statement.module:
+            self.named[statement.module[-1]] = source
+        if not statement.aliases:
+            self.bindings += [(None, symbol) for symbol in exports.values()]
+        for alias in statement.aliases:
+            name = ".".join(part.text for part in alias.path)
+            symbol = exports.get(name)
+            path = [*statement.module, *alias.path]
+            if (
+                symbol is None
+                and key
+                and self._program.project.find(
+                    self._module, statement.dots, tuple(part.text for part in path)
+                )
+            ):
+                symbol = self._load(statement.dots, path, alias.path)
+            elif symbol is None and source and OPEN not in exports:
+                advice = did_you_mean(name, exports)
+                self._report(
+                    IbciCode.SEM_001, alias.path, f"`{source.name}` has no `{name}`.{advice}", advice.word
+                )
+            if symbol:
+                self.named[alias.path[-1]] = symbol
+            self._bind(alias.rename or alias.path[-1], symbol)

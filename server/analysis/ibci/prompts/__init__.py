@@ -1,0 +1,1 @@
+"""Builds the prompt of a model call, for previews and for runs."""

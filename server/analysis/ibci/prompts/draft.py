@@ -1,0 +1,300 @@
+"""One preview in the making: its texts, holes, intents and sources."""
+
+from collections.abc import Hashable, Mapping
+from contextlib import suppress
+from dataclasses import replace
+
+from ...config.model import Config
+from ...keys import MARK
+from ...pieces import Origin, Piece
+from ...prompts import Message, Preview, models_for
+from ...text import file_name, shorten
+from ..catalogue.printing import interpolated
+from ..flow import keys
+from ..flow.call_states import CallState, CallStates
+from ..flow.constants import Evaluator, NotKnown, key_of
+from ..flow.intent_states import ActiveIntent, IntentState, Unseen
+from ..flow.known_values import Values
+from ..flow.states import ENDPOINT, PROBE
+from ..flow.survey import survey_of
+from ..modules.cursor import nodes_at
+from ..modules.module import Module, Placed
+from ..syntax import nodes as n
+from ..types import Instance, Type, name_of
+from .assembly import Prompt, enum_hint, hint_for, role_for
+
+_MAX_LINES = 8
+
+
+class Draft:
+    def __init__(
+        self, situations: CallStates, placed: Placed, situation: CallState, samples: Mapping[str, str]
+    ) -> None:
+        self.samples = samples
+        self.sampled: list[str] = []
+        self.clues: dict[str, list[Piece]] = {}
+        """For each text that has been filled in."""
+        self.situations = situations
+        self.module = situations.module
+        self.placed = placed
+        self.situation = situation
+        self.values = situation.state.values
+        self.holes: list[str] = []
+        self.sources: list[str] = []
+
+    def hole(self, label: str) -> str:
+        self.holes.append(f"‹{label}›")
+        return self.holes[-1]
+
+    def line(self, placed: Placed, node: n.Node, module: Module | None = None) -> str:
+        module = module or self.module
+        file = "" if module is module.program.entry else f" of {file_name(module.key)}"
+        return f"line {module.line_of(placed.offset + node.start)}{file}"
+
+    def piece(
+        self, text: str, origin: Origin, label: str, placed: Placed, node: n.Node, module: Module
+    ) -> Piece:
+        span = node.span.shifted(placed.offset)
+        if module is self.module:
+            return Piece(self._without_keys(text), origin, label, span)
+        return Piece(
+            self._without_keys(text), origin, label, elsewhere=(module.key, module.line_of(span.start))
+        )
+
+    def prompt(
+        self,
+        placed: Placed,
+        node: n.Behaviour | n.Section,
+        values: Values,
+        labels: dict[str, str],
+        module: Module,
+    ) -> str:
+        """`labels` has the source text of a call's arguments, by parameter."""
+        texts, pieces = [], []
+        for part in node.template.parts:
+            if isinstance(part, str):
+                texts.append(part)
+                pieces.append(
+                    self.piece(part, "literal", self.line(placed, node, module), placed, node, module)
+                )
+            else:
+                texts.append(self._value(placed, part, values, labels))
+                label = shorten(self._without_keys(part.span.of(placed.chunk.text)), 40)
+                pieces.append(self.piece(texts[-1], "value", label, placed, part, module))
+        text = self._without_keys("".join(texts))
+        self.clues[text] = pieces
+        return text
+
+    def text(self, placed: Placed, parts: list[str | n.Expression], values: Values) -> str:
+        text = "".join(
+            part if isinstance(part, str) else self._value(placed, part, values, {}) for part in parts
+        )
+        return self._without_keys(text)
+
+    def _without_keys(self, text: str) -> str:
+        safe = keys.without_keys(text, self.situations.keys)
+        self.holes += [MARK] if safe != text else []
+        return safe
+
+    def _value(self, placed: Placed, part: n.Expression, values: Values, labels: dict[str, str]) -> str:
+        written = " ".join(part.span.of(placed.chunk.text).removeprefix("$").split())
+        try:
+            value = Evaluator(self.module, placed.facts, values).value(part)
+        except NotKnown:
+            self.sampled += [written] if written.isidentifier() else []
+            if written in self.samples:
+                self.sources.append(f"`${written}` is a sample.")
+                return self.samples[written]
+            return self.hole(shorten(self._without_keys(labels.get(written, written or "$")), 60))
+        variable = placed.facts.variables.get(part) if isinstance(part, n.Name) else None
+        if written in labels:
+            self.sources.append(f"`${written}` is this call's argument.")
+        elif variable and (lines := self.situations.lines_that_give(key_of(variable), value)):
+            self.sources.append(f"`${written}` has its value from {_lines(lines)}.")
+        return interpolated(value)
+
+    def setting(self, key: Hashable, label: str) -> str:
+        return self._without_keys(str(self.values[key])) if key in self.values else self.hole(label)
+
+    def intents(self, worlds: tuple[IntentState, ...]) -> list[str]:
+        """A text is sent once, so two intents with the same text count as one."""
+        texts: dict[object, str] = {}
+        order: list[str] = []
+        entries: dict[str, list[tuple[IntentState, ActiveIntent | Unseen]]] = {}
+        for world in worlds:
+            at = 0
+            for entry in world.in_force:
+                if _origin(entry) not in texts:
+                    texts[_origin(entry)] = self._intent_text(entry)
+                text = texts[_origin(entry)]
+                if text in entries:
+                    at = max(at, order.index(text) + 1) if len(worlds) > 1 else at
+                else:
+                    order.insert(at, text)
+                    at += 1
+                entries.setdefault(text, []).append((world, entry))
+        return [self._intent(text, entries[text], worlds) for text in order if text]
+
+    def _intent_text(self, entry: ActiveIntent | Unseen) -> str:
+        if isinstance(entry, Unseen):
+            return self.hole(entry.label)
+        return self.text(self.module.homes[entry.chunk], entry.parts, self.values).strip()
+
+    def _intent(
+        self,
+        text: str,
+        found: list[tuple[IntentState, ActiveIntent | Unseen]],
+        worlds: tuple[IntentState, ...],
+    ) -> str:
+        entries = [entry for _, entry in found if isinstance(entry, ActiveIntent)]
+        if not entries:
+            self.sources.append(f"{text[1].upper()}{text[2:-1]} cannot be known here; there may be none.")
+            return text
+        having = {world for world, _ in found}
+        callers = sorted({entry.caller for entry in entries if entry.caller})
+        lacking = [world for world in worlds if world not in having]
+        is_own = any(entry.caller is None for entry in entries)
+        conditions = []
+        if callers and (lacking or not is_own):
+            conditions.append(f"when called from {_lines(callers)}")
+        if any(is_own or world.caller in callers for world in lacking):
+            conditions.append("on some paths only")
+        condition = (" or " if is_own else ", ").join(conditions)
+        places = {
+            self.module.homes[entry.chunk].offset + entry.source.start: (
+                f"the {_kind_of(entry)} on {self.line(self.module.homes[entry.chunk], entry.source)}"
+            )
+            for entry in entries
+        }
+        place = " or ".join(places[offset] for offset in sorted(places))
+        self.sources.append(f"“{shorten(text, 50)}” is {place}{condition and ', '}{condition}.")
+        sent, first = f"{text} {self.hole(condition)}" if condition else text, entries[0]
+        home = self.module.homes[first.chunk]
+        self.clues[f"- {sent}"] = [self.piece(f"- {sent}", "intent", place, home, first.source, self.module)]
+        return sent
+
+    def type_hint(self, target: Type | None) -> str:
+        view = self.module.view
+        if isinstance(target, Instance) and (method := view.member(target, "__outputhint_prompt__")):
+            found = self.module.program.definition(method.origin) if method.origin else None
+            place = f" on {self.line(found.placed, found.node, found.module)}" if found else ""
+            self.sources.append(f"The output format comes from `{target}.__outputhint_prompt__`{place}.")
+            match found.node.body if found and isinstance(found.node, n.Func) else None:
+                case [n.Return(value=n.Expression() as value)] if found:
+                    with suppress(NotKnown):
+                        hint = str(Evaluator(found.module, found.placed.facts, {}).value(value))
+                        return self._without_keys(hint)
+            return self.hole(f"output hint of {target}")
+        if isinstance(target, Instance) and view.is_enum(target):
+            self.sources.append(f"The output format lists the members of `{target}`.")
+            members = (member for info in reversed(list(view.lineage(target))) for member in info.members)
+            return enum_hint(dict.fromkeys(member.name for member in members if member.kind == "field"))
+        hint = hint_for(name_of(target)) if target else ""
+        self.sources += [f"The output format is the hint of `{name_of(target)}`."] if target and hint else []
+        return hint
+
+    def handler_hint(self, site: n.Node) -> str:
+        if self.situation.handler:
+            return self._hint_of(self.placed, self.situation)
+        callers: dict[str, list[int]] = {}
+        for placed, call, situation in self.situations.handlers_of_callers(site):
+            if hint := self._hint_of(placed, situation):
+                callers.setdefault(hint, []).append(self.module.line_of(placed.offset + call.start))
+        return " ".join(
+            f"{hint} {self.hole(f'when called from {_lines(sorted(lines))}')}"
+            for hint, lines in callers.items()
+        )
+
+    def _hint_of(self, placed: Placed, situation: CallState) -> str:
+        handler = situation.handler
+        inside = list(n.statements_in(handler.body)) if handler else []
+        retries = [statement for statement in inside if isinstance(statement, n.Retry)]
+        if not handler or not retries:
+            return ""
+        self.sources.append(f"The retry hint comes from the handler on {self.line(placed, handler)}.")
+        if retries[-1] not in handler.body:
+            return self.hole("the hint that the handler chooses")
+        changes_values = any(isinstance(statement, n.Update) for statement in inside)
+        is_simple = not n.blocks_of(survey_of(placed).protected[handler]) and not changes_values
+        hint = retries[-1].hint
+        return self.text(placed, [hint], situation.state.values if is_simple else {}) if hint else ""
+
+    def finished(
+        self, node: n.Node, prompt: Prompt, second_hint: str, target: Type | None, tag: str, config: Config
+    ) -> Preview:
+        def system(prompt: Prompt) -> str:
+            doubts = [] if PROBE in self.values else ["unless ai.probe_model() found a plain model"]
+            doubts += self.situations.doubts
+            return " ".join([prompt.system_message, *map(self.hole, doubts)])
+
+        known = [prompt.own_system or "", *(f"- {intent}" for intent in prompt.sent_intents)]
+        clues = tuple(piece for text in known for piece in self.clues.get(text, ()))
+        # A doubt may follow the text.
+        user = next(
+            (
+                pieces
+                for text, pieces in reversed(self.clues.items())
+                if text and prompt.user.startswith(text.rstrip())
+            ),
+            [],
+        )
+        messages = [
+            Message("system", system(prompt), clues),
+            Message("user", prompt.user_message, tuple(user)),
+        ]
+        if second_hint:
+            messages.append(Message("retry", system(replace(prompt, retry_hint=second_hint)), clues))
+        own = "The last line" if prompt.own_system is not None else "The first and last lines"
+        self.sources.append(
+            f"{own} of the system message {'is' if prompt.own_system is not None else 'are'} built in."
+        )
+        endpoint = self.values.get(ENDPOINT, "the model of ai.set_config")
+        models = (str(endpoint),) if endpoint else models_for(config, role_for(tag, config))
+        notes = () if self.situation.is_reached else ("No path leads here.",)
+        holes = tuple(
+            dict.fromkeys(hole for hole in self.holes if any(hole in message.text for message in messages))
+        )
+        return Preview(
+            self.line(self.placed, node),
+            str(target or "str"),
+            tuple(messages),
+            models,
+            holes,
+            notes=notes,
+            sources=tuple(dict.fromkeys(self.sources)),
+            role=None if endpoint else role_for(tag, config),
+            repeats=_repeats(self.placed, node),
+            intents=tuple(prompt.sent_intents),
+            sampled=tuple(dict.fromkeys(self.sampled)),
+        )
+
+
+def _repeats(placed: Placed, site: n.Node) -> str:
+    """The loops around a call, in its own function."""
+    loops: list[str] = []
+    for node in nodes_at(placed, site.start):
+        if isinstance(node, n.Definition | n.Lambda):
+            loops.clear()
+        elif isinstance(node, n.For) and node.targets and site.start >= node.subject.end:
+            loops.append(f"items of {shorten(' '.join(node.subject.span.of(placed.chunk.text).split()), 24)}")
+        elif (isinstance(node, n.For) and not node.targets) or (
+            isinstance(node, n.Clause) and node.keyword == "while"
+        ):
+            loops.append("turns")
+    return " × ".join(loops)
+
+
+def _origin(entry: ActiveIntent | Unseen) -> object:
+    return entry.source if isinstance(entry, ActiveIntent) else entry
+
+
+def _kind_of(entry: ActiveIntent) -> str:
+    if isinstance(entry.source, n.Intent):
+        return {"@": "one-shot intent", "@!": "overriding intent", "@+": "intent"}[entry.source.operator]
+    return "global intent"
+
+
+def _lines(numbers: list[int]) -> str:
+    shown = ", ".join(map(str, numbers[:_MAX_LINES]))
+    more = f" and {len(numbers) - _MAX_LINES} more" if len(numbers) > _MAX_LINES else ""
+    return f"{'lines' if len(numbers) > 1 else 'line'} {shown}{more}"

@@ -1,0 +1,25 @@
+"""The last result for each of the files that were analysed last."""
+
+from collections import OrderedDict
+from threading import Lock
+from typing import Generic, TypeVar
+
+T = TypeVar("T")
+
+
+class LruCache(Generic[T]):
+    def __init__(self, files: int = 64) -> None:
+        self._files = files
+        self._results: OrderedDict[str, T] = OrderedDict()
+        self._lock = Lock()
+
+    def get(self, key: str) -> T | None:
+        with self._lock:
+            return self._results.get(key)
+
+    def put(self, key: str, result: T) -> None:
+        with self._lock:
+            self._results[key] = result
+            self._results.move_to_end(key)
+            if len(self._results) > self._files:
+                self._results.popitem(last=False)

@@ -1,0 +1,1 @@
+"""Works out what each step sends or runs. Previews and runs share this code."""

@@ -1,0 +1,138 @@
+"""The one assembler: from a step's values to the items that it sends or runs, for runs and previews alike."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from math import prod
+
+from ...images import IMAGE_TYPES
+from ...text import trim
+from ..shell.script import fill_command
+from ..syntax.model import Each, Step
+from ..values import UNIT_SEPARATOR, Unknown, Value, as_text, check_size, cut, items_of, merged
+from .candidates import Outcome, Winner
+
+Piece = str | Unknown
+
+# One pass for all prefixes, as one image's base64 may well hold the prefix of another kind.
+_IMAGE = re.compile(rf"(?:{'|'.join(IMAGE_TYPES)})[\w+/-]*=*", re.ASCII)
+
+
+@dataclass(frozen=True)
+class Item:
+    text: str
+    images: tuple[str, ...] = ()
+    holes: tuple[str, ...] = ()
+
+
+def _known_pieces(value: Value, separator: str) -> list[str]:
+    if isinstance(value, tuple) and separator == UNIT_SEPARATOR:
+        return list(value) or [""]
+    pieces: list[str] = []
+    for item in items_of(value) or ("",):
+        first, *rest = cut(item, separator)
+        # Only the separator cuts: between two of a list's items the piece goes on, on a new line.
+        pieces += [f"{pieces.pop()}\n{first}" if pieces else first, *rest]
+    return pieces[:-1] if len(pieces) > 1 and not pieces[-1] else pieces
+
+
+def _unit(each: Each | None) -> str:
+    return "line" if each and each.split == "\n" else "item"
+
+
+def _pieces(winner: Winner) -> Sequence[Piece]:
+    value, each = winner.value, winner.each
+    if each is None or not each.split:
+        return [value if isinstance(value, Unknown) else as_text(value)]
+    if isinstance(value, Unknown):
+        return [Unknown.named(f"one {_unit(each)} of {value.source or winner.name}")]
+    return _known_pieces(value, each.split)
+
+
+def _with_images_attached(text: str, holes: tuple[str, ...]) -> Item:
+    found = _IMAGE.findall(text)
+    images = tuple(image for prefix in IMAGE_TYPES for image in found if image.startswith(prefix))
+    return Item(trim(_IMAGE.sub("", text)), images, holes)
+
+
+class Items:
+    """Every combination of the winners' pieces, the first varying slowest. Each is built when asked for."""
+
+    def __init__(self, step: Step, winners: list[Winner]) -> None:
+        self._step = step
+        self.winners = winners
+        self._pieces = {winner.name: _pieces(winner) for winner in winners}
+        self._fanned = [winner for winner in winners if winner.each]
+        self.count = prod(map(len, self._pieces.values()))
+
+    @property
+    def is_count_known(self) -> bool:
+        return not any(isinstance(winner.value, Unknown) for winner in self._fanned)
+
+    @property
+    def repeats(self) -> str:
+        """What the items are, where only a run can count them."""
+        return " × ".join(
+            f"{_unit(one.each)}s of {(one.value.source or one.name).partition(' | ')[0]}"
+            if isinstance(one.value, Unknown)
+            else f"{len(self._pieces[one.name]):,}"
+            for one in self._fanned
+        )
+
+    @property
+    def total_size(self) -> int:
+        """The length of all items together, found without building them."""
+        sizes = {
+            name: sum(len(_text(piece)) for piece in pieces) * (self.count // len(pieces))
+            for name, pieces in self._pieces.items()
+        }
+        parts = self._step.template.parts
+        return sum(len(part) * self.count if isinstance(part, str) else sizes[part.name] for part in parts)
+
+    def __iter__(self) -> Iterator[Item]:
+        return map(self.item, range(self.count))
+
+    def _chosen(self, index: int) -> dict[str, Piece]:
+        chosen = {}
+        for name, pieces in reversed(self._pieces.items()):
+            index, position = divmod(index, len(pieces))
+            chosen[name] = pieces[position]
+        return chosen
+
+    def item(self, index: int) -> Item:
+        chosen, template = self._chosen(index), self._step.template
+        parts = [part if isinstance(part, str) else chosen[part.name] for part in template.parts]
+        check_size(sum(len(_text(part)) for part in parts))
+        holes = tuple(
+            dict.fromkeys(hole for part in parts if isinstance(part, Unknown) for hole in part.holes)
+        )
+        if self._step.run == "cmd":
+            return Item(fill_command(template, chosen), holes=holes)
+        text = "".join(map(_text, parts))
+        return _with_images_attached(text, holes) if self._step.run == "vision" else Item(text, holes=holes)
+
+    def placed(self, index: int) -> dict[str, str]:
+        """What each name stands for in that item."""
+        return {name: _text(piece) for name, piece in self._chosen(index).items()}
+
+    def label(self, index: int) -> str:
+        """The pieces that set one item apart from the others."""
+        chosen = self._chosen(index)
+        return " × ".join(_text(chosen[winner.name]) for winner in self._fanned)
+
+    def merge(self, outputs: list[str]) -> Value:
+        each: Each | None = self._fanned[-1].each if self._fanned else None
+        return merged(outputs, each.merge) if each else outputs[0]
+
+    def as_value(self) -> Outcome:
+        """The result of a `value` step."""
+        if not self.is_count_known:
+            return Unknown.named(self._step.name)
+        items = list(self)
+        value = self.merge([item.text for item in items])
+        holes = tuple(dict.fromkeys(hole for item in items for hole in item.holes))
+        return Unknown(as_text(value), holes) if holes else value
+
+
+def _text(piece: Piece) -> str:
+    return piece.text if isinstance(piece, Unknown) else piece

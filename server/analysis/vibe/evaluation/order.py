@@ -1,0 +1,95 @@
+"""The order in which steps run."""
+
+from collections import deque
+from collections.abc import Callable, Collection, Iterable
+from dataclasses import replace
+
+from ..syntax.model import Pipeline, Step
+
+
+def _dependencies(pipeline: Pipeline) -> dict[Step, list[Step]]:
+    steps = pipeline.steps_by_name
+    return {step: [steps[name] for name in step.reads if name in steps] for step in pipeline.steps}
+
+
+def _readers(dependencies: dict[Step, list[Step]]) -> dict[Step, list[Step]]:
+    readers: dict[Step, list[Step]] = {step: [] for step in dependencies}
+    for step, read in dependencies.items():
+        for dependency in read:
+            readers[dependency].append(step)
+    return readers
+
+
+def _sorted_by_kahn(dependencies: dict[Step, list[Step]]) -> list[Step]:
+    readers = _readers(dependencies)
+    unmet = {step: len(read) for step, read in dependencies.items()}
+    queue = deque(step for step, count in unmet.items() if count == 0)
+    ordered = []
+    while queue:
+        ordered.append(queue.popleft())
+        for reader in readers[ordered[-1]]:
+            unmet[reader] -= 1
+            if unmet[reader] == 0:
+                queue.append(reader)
+    return ordered
+
+
+def run_order(pipeline: Pipeline) -> list[Step]:
+    """Of the steps that are ready before the first that must wait, the last runs first.
+
+    Steps in or behind a cycle are left out.
+    """
+    dependencies = _dependencies(pipeline)
+    finished: dict[Step, None] = {}
+    ready: list[Step] = []
+    for step in _sorted_by_kahn(dependencies):
+        for dependency in dependencies[step]:
+            while dependency not in finished:
+                finished[ready.pop()] = None
+        ready.append(step)
+    return [*finished, *reversed(ready)]
+
+
+def reached(start: Step, onward: Callable[[Step], Iterable[Step]]) -> set[Step]:
+    found, waiting = {start}, [start]
+    while waiting:
+        fresh = set(onward(waiting.pop())) - found
+        found |= fresh
+        waiting += fresh
+    return found
+
+
+def waiting_for(pipeline: Pipeline, step: Step) -> set[Step]:
+    """The step, and all that read it, however indirectly."""
+    readers = _readers(_dependencies(pipeline))
+    return reached(step, readers.__getitem__)
+
+
+def up_to(pipeline: Pipeline, name: str) -> Pipeline:
+    dependencies = _dependencies(pipeline)
+    needed = reached(pipeline.steps_by_name[name], dependencies.__getitem__)
+    return replace(pipeline, steps=tuple(step for step in pipeline.steps if step in needed))
+
+
+def with_results(pipeline: Pipeline, known: Collection[str]) -> Pipeline:
+    """Those steps read nothing any more. The last always runs, as it is what the user wants to see."""
+    skipped = [step for step in run_order(pipeline)[:-1] if step.name in known]
+    steps = (replace(step, candidates=(), off=None) if step in skipped else step for step in pipeline.steps)
+    return replace(pipeline, steps=tuple(steps)) if skipped else pipeline
+
+
+def cycles(pipeline: Pipeline) -> list[list[Step]]:
+    """In each cycle a step reads the next, and the last reads the first."""
+    dependencies = _dependencies(pipeline)
+    free = set(_sorted_by_kahn(dependencies))
+    visited = set(free)
+    found = []
+    for step in pipeline.steps:
+        path = []
+        while step not in visited:
+            visited.add(step)
+            path.append(step)
+            step = next(dependency for dependency in dependencies[step] if dependency not in free)
+        if step in path:
+            found.append(path[path.index(step) :])
+    return found

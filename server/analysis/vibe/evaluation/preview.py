@@ -1,0 +1,250 @@
+"""Drives the evaluation without any effect: what only a run can know becomes a hole."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from itertools import islice
+
+from ...config.model import Config
+from ...errors import IntentlyError
+from ...pieces import Piece
+from ...prompts import Message, Preview, models_for
+from ...text import quoted, shorten
+from ..regex import compile_regex
+from ..syntax.model import Arg, Candidate, Pipeline, Step
+from ..tags import QUERY_TAGS, TAGS
+from ..values import MAX_CHARACTERS, StepError, Unknown, Value, as_text
+from .assembly import Item, Items
+from .candidates import Effect, Evaluation, Outcome, Read, T, is_off, passes_when, value_after, winners
+from .inputs import default_tag, first_line, truth
+from .order import run_order
+
+MAX_EVALUATED_ITEMS = 200_000
+MAX_COSTED_ITEMS = 2_000
+MAX_EVALUATED_CHARACTERS = 5_000_000
+
+
+@dataclass(frozen=True)
+class Knowledge:
+    """What a preview may use."""
+
+    config: Config
+    facts: Mapping[str, str]
+    """Tags whose values are known."""
+    query: str | None = None
+    look: Callable[[Effect, Step], Value | None] = lambda effect, step: None
+    """Answers those effects that only read."""
+    is_in_editor: bool = False
+    """Then the editor's input names the holes."""
+    uses_defaults: bool = True
+    results: Mapping[str, str] = field(default_factory=dict)
+    """Samples of what steps give."""
+    is_sampled: bool = False
+
+
+@dataclass
+class _Evaluated:
+    value: Outcome
+    items: Items | None = None
+    notes: list[str] = field(default_factory=list)
+    has_failed: bool = False
+
+
+def _clues(step: Step, items: Items) -> tuple[Piece, ...]:
+    texts, sources = items.placed(0), {winner.name: winner.candidate for winner in items.winners}
+
+    def value(name: str) -> Piece:
+        data = candidate.data if (candidate := sources[name]) else None
+        if data is None:
+            return Piece(texts[name], "value", name)
+        return Piece(texts[name], "value", f"{name}, from {shorten(data.value, 40)}", data.span_of())
+
+    return tuple(
+        Piece(part, "literal", "action", step.action.span) if isinstance(part, str) else value(part.name)
+        for part in step.template.parts
+    )
+
+
+class Previewer:
+    def __init__(self, pipeline: Pipeline, knowledge: Knowledge) -> None:
+        self._pipeline = pipeline
+        self._knowledge = knowledge
+        self._steps: dict[Step, _Evaluated] = {}
+        self._defaults_used: dict[str, dict[str, None]] = {}
+        self._characters_left = MAX_EVALUATED_CHARACTERS if knowledge.is_in_editor else MAX_CHARACTERS
+        self._order = iter(run_order(pipeline))
+
+    def previews(self, step: Step, limit: int | None = None) -> list[Preview]:
+        evaluated = self._evaluated(step)
+        if evaluated.has_failed and self._knowledge.is_in_editor and self._defaults_used[step.name]:
+            # The user is meant to give the args, so show the step as it would then be.
+            open_args = Previewer(self._pipeline, replace(self._knowledge, uses_defaults=False))
+            note = (
+                "With the args' defaults it would fail. "
+                f"{evaluated.notes[-1].removeprefix('It would fail. ')}"
+            )
+            return [replace(shown, notes=(*shown.notes, note)) for shown in open_args.previews(step, limit)]
+        notes = [*evaluated.notes, *self._notes(step)]
+        models = models_for(self._knowledge.config, step.run) if step.is_model else ()
+        role = step.run if step.is_model else None
+        blank = Preview(step.name, step.run, models=models, notes=tuple(notes), role=role)
+        if evaluated.items is None:
+            return [blank]
+        count = evaluated.items.count if evaluated.items.is_count_known else None
+        try:
+            items = list(islice(evaluated.items, limit))
+        except StepError as error:
+            return [replace(blank, notes=(f"It would fail. {error}",))]
+        return [
+            replace(
+                blank,
+                messages=self._messages(step, item, _clues(step, evaluated.items) if number == 1 else ()),
+                holes=item.holes,
+                images=len(item.images),
+                item=number,
+                items=count,
+                repeats=evaluated.items.repeats if count is None else "",
+            )
+            for number, item in enumerate(items, 1)
+        ]
+
+    def value_after(self, step: Step, candidate: Candidate, stages: int) -> Outcome:
+        self._evaluated(step)
+        try:
+            return self._drive(step, value_after(candidate, stages))
+        except IntentlyError as error:
+            return Unknown.named(f"it would fail: {error}")
+
+    def passes(self, step: Step, candidate: Candidate) -> bool | None:
+        self._evaluated(step)
+        try:
+            return self._drive(step, passes_when(candidate))
+        except IntentlyError:
+            return None
+
+    def item_count(self, step: Step) -> int | None:
+        """None unless the step is sure to run, on items that are all known."""
+        evaluated = self._evaluated(step)
+        items = None if evaluated.notes else evaluated.items
+        return items.count if items and items.is_count_known else None
+
+    def _messages(self, step: Step, item: Item, clues: tuple[Piece, ...]) -> tuple[Message, ...]:
+        if step.is_model:
+            system = Piece(self._knowledge.config.system, "config", "the config's `system`")
+            return Message("system", system.text, (system,)), Message("user", item.text, clues)
+        return (Message("command" if step.run == "cmd" else "value", item.text, clues),)
+
+    def _notes(self, step: Step) -> list[str]:
+        config = self._knowledge.config
+        notes = [f"`{name}` has its default." for name in self._defaults_used[step.name]]
+        notes += ["Sample input fills it in."] if self._knowledge.is_sampled else []
+        if step.run == "vision":
+            notes.append("Base64 images are taken out of the text and attached.")
+        if step.is_model and not config.nodes:
+            notes.append(
+                "No model is configured, so a run picks a running Ollama or else the embedded model."
+            )
+        elif step.is_model and not config.has_role(step.run) and any(node.role for node in config.nodes):
+            notes.append(f"No node has the role `{step.run}`, so all nodes share the work.")
+        if step.ask:
+            notes.append("It asks first.")
+        return notes
+
+    def _evaluated(self, wanted: Step) -> _Evaluated:
+        # In run order, and not by recursion, which a long chain of steps would exhaust.
+        while wanted not in self._steps:
+            step = next(self._order, wanted)
+            if step not in self._steps:
+                self._defaults_used[step.name] = {}
+                self._steps[step] = self._evaluate(step)
+        return self._steps[wanted]
+
+    def _evaluate(self, step: Step) -> _Evaluated:
+        try:
+            off = self._drive(step, is_off(step))
+            condition = (
+                f"`{step.off.when.scalar.value}` passes on `{step.off.data.value}`" if step.off else ""
+            )
+            if off:
+                return _Evaluated("", self._items_if_it_were_on(step), [f"It is off, as {condition}."])
+            items = Items(step, self._drive(step, winners(step)))
+            if off is None:
+                hole = Unknown.named(f"{step.name}, or nothing if that is off")
+                return _Evaluated(hole, items, [f"It is skipped if {condition}."])
+            return _Evaluated(self._result(step, items), items)
+        except IntentlyError as error:
+            return _Evaluated(Unknown.named(step.name), notes=[f"It would fail. {error}"], has_failed=True)
+
+    def _items_if_it_were_on(self, step: Step) -> Items | None:
+        """The author of a step wants to see it even so; a listing of a run's requests must not hold it."""
+        try:
+            return Items(step, self._drive(step, winners(step))) if self._knowledge.is_in_editor else None
+        except StepError:
+            return None
+
+    def _result(self, step: Step, items: Items) -> Outcome:
+        if step.run != "value":
+            of_a_model = "reply" if items.count == 1 and items.is_count_known else "replies"
+            noun = "output" if step.run == "cmd" else of_a_model
+            return Unknown.named(f"{noun} of {step.name}")
+        # A few steps that each double their input must not take all memory on a mere hover.
+        self._characters_left -= items.total_size
+        if items.count > MAX_EVALUATED_ITEMS or self._characters_left < 0:
+            return Unknown.named(f"{step.name}, too large to show")
+        value = items.as_value()
+        if step.reg and not isinstance(value, Unknown):
+            matches = compile_regex(step.reg.value)
+            if mismatch := next((item for item in items if not matches(item.text)), None):
+                raise StepError(f"{quoted(mismatch.text)} does not match `reg`.")
+        return value
+
+    def _drive(self, step: Step, evaluation: Evaluation[T]) -> T:
+        answer: Outcome | None = None
+        try:
+            while True:
+                need = evaluation.send(answer)
+                answer = (
+                    self._tag(need.tag, step) if isinstance(need, Read) else self._knowledge.look(need, step)
+                )
+        except StopIteration as stop:
+            result: T = stop.value
+            return result
+
+    def _tag(self, name: str, reader: Step) -> Outcome:
+        pipeline = self._pipeline
+        if name in self._knowledge.results:
+            return self._knowledge.results[name]
+        if step := pipeline.steps_by_name.get(name):
+            self._defaults_used[reader.name] |= (
+                self._defaults_used.get(name, {}) if step.run == "value" else {}
+            )
+            return self._steps[step].value if step in self._steps else Unknown.named(name)
+        if name in self._knowledge.facts:
+            return self._knowledge.facts[name]
+        if arg := pipeline.args_by_name.get(name):
+            return self._arg(arg, reader)
+        return self._query(name) if name in QUERY_TAGS or name == "query" else Unknown.named(name)
+
+    def _arg(self, arg: Arg, reader: Step) -> Outcome:
+        name = arg.name.value
+        supplied = TAGS.get(self._pipeline.editor_args.get(name, ""))
+        if self._knowledge.is_in_editor and supplied and supplied.from_editor:
+            return Unknown.named(supplied.from_editor if arg.kind != "bool" else name)
+        if not self._knowledge.uses_defaults or (arg.default is None and arg.kind != "bool"):
+            return Unknown.named(name)
+        self._defaults_used[reader.name][name] = None
+        tag = default_tag(self._pipeline, arg)
+        value = self._tag(tag, reader) if tag else arg.default or ""
+        return truth(as_text(value)) if arg.kind == "bool" and not isinstance(value, Unknown) else value
+
+    def _query(self, name: str) -> Outcome:
+        query = self._knowledge.query
+        is_whole_query = name in ("query", "query_raw", "query_prompt")
+        if query is not None and (is_whole_query or name == "query_line"):
+            return query if is_whole_query else first_line(query)
+        supplied = TAGS.get(self._pipeline.editor_input or "")
+        if self._knowledge.is_in_editor and supplied and supplied.from_editor:
+            if is_whole_query or name == supplied.name:
+                return Unknown.named(supplied.from_editor)
+            if not TAGS[name].reads_clipboard:
+                return Unknown.named(f"{name} of the {supplied.from_editor}")
+        return Unknown.named("query" if is_whole_query else name)

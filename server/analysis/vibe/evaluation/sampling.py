@@ -1,0 +1,52 @@
+"""What a preview knows from samples. It mirrors how an editor hands a selection or a file to a run."""
+
+from collections.abc import Mapping
+
+from ...interface import AnalysisInputs
+from ...samples import QUERY, Sample
+from ..syntax.model import Pipeline, Step
+from ..values import Value
+from .candidates import Effect
+from .inputs import truth
+from .preview import Knowledge
+
+
+def _as(kind: str | None, sample: Sample) -> str:
+    return sample.path if sample.path and kind in ("query_file_path", "path") else sample.text
+
+
+def sampled_query(pipeline: Pipeline, samples: Mapping[str, Sample]) -> str | None:
+    return _as(pipeline.editor_input, samples[QUERY]) if QUERY in samples else None
+
+
+def sampled_args(pipeline: Pipeline, samples: Mapping[str, Sample]) -> dict[str, str]:
+    args = {}
+    if query := samples.get(QUERY):
+        supplied = ("query_raw", "query_file_path") if query.path else ("query_raw",)
+        args = {name: _as(tag, query) for name, tag in pipeline.editor_args.items() if tag in supplied}
+    for name, arg in pipeline.args_by_name.items():
+        if name in samples:
+            args[name] = _as(pipeline.editor_args.get(name) or arg.kind, samples[name])
+        if name in args and arg.kind == "bool":
+            args[name] = truth(args[name])
+    return args
+
+
+def sampled_results(pipeline: Pipeline, samples: Mapping[str, Sample]) -> dict[str, str]:
+    return {name: sample.text for name, sample in samples.items() if name in pipeline.steps_by_name}
+
+
+def knowledge_from(pipeline: Pipeline, inputs: AnalysisInputs, samples: Mapping[str, Sample]) -> Knowledge:
+    query = sampled_query(pipeline, samples)
+    files = {sample.path: sample.text for sample in samples.values() if sample.path and sample.is_verbatim}
+
+    def look(effect: Effect, step: Step) -> Value | None:
+        reads_one_file = effect.operator.name == "text" and isinstance(effect.value, str)
+        return files.get(str(effect.value)) if reads_one_file else None
+
+    facts = {**inputs.facts, **sampled_args(pipeline, samples)}
+    facts |= {"query_file_path": query} if query in files and query else {}
+    results = sampled_results(pipeline, samples)
+    return Knowledge(
+        inputs.config, facts, query, look, is_in_editor=True, results=results, is_sampled=bool(samples)
+    )

@@ -1,0 +1,1 @@
+"""The editor features of pipelines: completion, hover, navigation and quick fixes."""

@@ -1,0 +1,79 @@
+"""Markdown about operators, tags, args and steps, for completion, hover and the reference."""
+
+import json
+
+from ...markdown import code, fenced, paragraphs, sentence
+from ...text import shorten
+from ...yaml.editing import single_quoted
+from ..evaluation.inputs import is_mandatory
+from ..operators.declaration import Operator
+from ..syntax.model import Arg, Candidate, Pipeline, Step
+from ..tags import TAGS, Tag
+
+
+def describe_operator(operator: Operator) -> str:
+    example = operator.example
+    words = {**operator.prefixes}
+    for parameter in operator.parameters:
+        words |= (
+            parameter.choices if len(parameter.choices) < 10 else dict(list(parameter.choices.items())[:3])
+        )
+    words |= dict([operator.suffix] if operator.suffix else [])
+    result = json.dumps(example.result, ensure_ascii=False)
+    return paragraphs(
+        f"{code(operator.usage)} · {operator.kind}",
+        operator.doc,
+        "\n".join(f"- {code(word)}: {meaning}" for word, meaning in words.items()),
+        fenced(
+            f"data: {single_quoted(example.data)}\nmods: {single_quoted(example.chain)}\n# gives {result}",
+            "yaml",
+        ),
+    )
+
+
+def describe_tag(tag: Tag) -> str:
+    in_editor = (
+        f"As `api.input` or in `api.args`, the editor supplies the {tag.from_editor}."
+        if tag.from_editor
+        else ""
+    )
+    example = json.dumps(tag.example, ensure_ascii=False)
+    return paragraphs(
+        code(tag.name), tag.doc, in_editor, fenced(f"data: {tag.name}\n# such as {example}", "yaml")
+    )
+
+
+def describe_arg(arg: Arg) -> str:
+    flags = [f"--{arg.name.value}", *([f"-{arg.short.value}"] if arg.short else [])]
+    value = "false" if arg.default is None else arg.default
+    default = "Mandatory." if is_mandatory(arg) else f"Default: {code(json.dumps(value, ensure_ascii=False))}"
+    return paragraphs(
+        f"{', '.join(map(code, flags))} · arg, {code(arg.kind)}", sentence(arg.help or ""), default
+    )
+
+
+def describe_step(step: Step) -> str:
+    return paragraphs(f"{code(step.name)} · step, {code(step.run)}", fenced(shorten(step.action.value, 400)))
+
+
+def describe_name(pipeline: Pipeline, name: str) -> str | None:
+    if name in pipeline.steps_by_name:
+        return describe_step(pipeline.steps_by_name[name])
+    if name in pipeline.args_by_name:
+        return describe_arg(pipeline.args_by_name[name])
+    return describe_tag(TAGS[name]) if name in TAGS else None
+
+
+def describe_candidate(candidate: Candidate) -> str:
+    data = candidate.data.value if candidate.data else ""
+    source = (
+        code(data) if candidate.tag else f"the text {code(json.dumps(shorten(data, 60), ensure_ascii=False))}"
+    )
+    mods = f", through {code(candidate.mods.scalar.value)}" if candidate.mods else ""
+    each = ", piece by piece" if candidate.each else ""
+    when = f", if {code(candidate.when.scalar.value)}" if candidate.when else ""
+    return f"- {code(candidate.name.value)} is {source}{mods}{each}{when}"
+
+
+def describe_candidates(candidates: list[Candidate]) -> str:
+    return "\n".join(map(describe_candidate, candidates))

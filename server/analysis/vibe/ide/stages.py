@@ -1,0 +1,50 @@
+"""Markdown about the values inside a step: which candidate wins, and what each operator makes of it."""
+
+import json
+
+from ...markdown import code, fenced, paragraphs, sentence
+from ...text import counted, shorten
+from ..evaluation.candidates import Outcome
+from ..evaluation.preview import Previewer
+from ..syntax.model import Candidate, Step
+from ..values import Unknown
+from .descriptions import describe_candidate
+
+_SHOWN_CHARACTERS = 2_000
+_SHOWN_ITEMS = 30
+
+
+def describe_value(title: str, value: Outcome) -> str:
+    if isinstance(value, Unknown):
+        return f"**{title}**: {sentence(shorten(value.text, _SHOWN_CHARACTERS))}"
+    if isinstance(value, tuple):
+        lines = [json.dumps(shorten(item), ensure_ascii=False) for item in value[:_SHOWN_ITEMS]]
+        listed = "\n".join([*lines, "…"] if len(value) > _SHOWN_ITEMS else lines)
+        return paragraphs(f"**{title}**: a list of {counted(len(value), 'item')}", listed and fenced(listed))
+    size = counted(len(value), "character") + (", the last a newline" if value.endswith("\n") else "")
+    return paragraphs(f"**{title}**: {size}", value and fenced(shorten(value, _SHOWN_CHARACTERS)))
+
+
+def describe_contest(previewer: Previewer, step: Step, name: str) -> str:
+    rivals = [candidate for candidate in step.candidates if candidate.name.value == name]
+    if len(rivals) == 1 and not rivals[0].when:
+        return describe_candidate(rivals[0])
+    lines, is_decided, is_open = [], False, False
+    for candidate in rivals:
+        passes = None if is_decided else previewer.passes(step, candidate)
+        verdict = (
+            "not reached, as an earlier one wins" if is_decided else _verdict(candidate, passes, is_open)
+        )
+        lines.append(f"{describe_candidate(candidate)}: {verdict}")
+        is_decided, is_open = is_decided or passes is True, is_open or passes is None
+    return "\n".join(lines)
+
+
+def _verdict(candidate: Candidate, passes: bool | None, is_open: bool) -> str:
+    subject = code(candidate.tag) if candidate.tag else "the text"
+    if passes is None:
+        return f"only a run, or a sample of {subject}, can tell"
+    if not passes:
+        return f"loses, as {subject} does not pass"
+    reason = f"{subject} passes" if candidate.when else "it has no `when`"
+    return f"wins unless an earlier one does, as {reason}" if is_open else f"**wins**, as {reason}"

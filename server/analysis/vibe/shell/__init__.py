@@ -1,0 +1,1 @@
+"""Puts values into shell commands so that the shell never runs them."""

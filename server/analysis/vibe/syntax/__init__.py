@@ -1,0 +1,1 @@
+"""Turns a YAML tree into a pipeline whose parts know their positions."""

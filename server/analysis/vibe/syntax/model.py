@@ -1,0 +1,190 @@
+"""A pipeline as written, even half typed. Each part keeps its place in the file."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from ...config.model import ROLES
+from ...text import Span
+from ...yaml.nodes import Mapping, Scalar
+from ..operators.chain import NAME_IN_BRACES, Stage
+from ..operators.declaration import OperatorCall
+from ..tags import QUERY_TAGS
+from .template import Placeholder, Template
+
+
+@dataclass(frozen=True)
+class ChainLink:
+    """A stage of a chain, with its operator if the name is known."""
+
+    stage: Stage
+    call: OperatorCall | None
+
+
+@dataclass(frozen=True)
+class Chain:
+    scalar: Scalar
+    links: tuple[ChainLink, ...]
+
+    @property
+    def calls(self) -> list[OperatorCall]:
+        return [link.call for link in self.links if link.call]
+
+    @property
+    def names(self) -> list[str]:
+        return [link.stage.name for link in self.links]
+
+    def where(self, span: Span) -> Span:
+        return self.scalar.span_of(span.start, span.end)
+
+    def braced_names(self) -> Iterator[tuple[str, Span]]:
+        """Each `{name}` in its arguments, and where the name stands."""
+        for found in NAME_IN_BRACES.finditer(self.scalar.value):
+            yield found[1], self.scalar.span_of(*found.span(1))
+
+
+@dataclass(frozen=True)
+class Each:
+    split: str
+    merge: str
+
+
+@dataclass(frozen=True, eq=False)
+class Candidate:
+    name: Scalar
+    data: Scalar | None
+    tag: str | None
+    """What `data` names; None if it is literal."""
+    mods: Chain | None
+    when: Chain | None
+    fail: Chain | None
+    each: Each | None
+    node: Mapping
+
+    @property
+    def calls(self) -> list[OperatorCall]:
+        """Those of `mods`."""
+        return self.mods.calls if self.mods else []
+
+    @property
+    def links(self) -> tuple[ChainLink, ...]:
+        """Those of `mods`."""
+        return self.mods.links if self.mods else ()
+
+
+@dataclass(frozen=True)
+class Off:
+    data: Scalar
+    when: Chain
+
+
+@dataclass(frozen=True, eq=False)
+class Step:
+    tag: Scalar
+    run: str
+    action: Scalar
+    template: Template
+    candidates: tuple[Candidate, ...]
+    off: Off | None
+    reg: Scalar | None
+    ask: bool
+    node: Mapping
+
+    @property
+    def name(self) -> str:
+        return self.tag.value
+
+    @property
+    def is_model(self) -> bool:
+        return self.run in ROLES
+
+    def guards(self) -> Iterator[Chain]:
+        for candidate in self.candidates:
+            yield from filter(None, (candidate.when, candidate.fail))
+        if self.off:
+            yield self.off.when
+
+    def chains(self) -> Iterator[Chain]:
+        yield from (candidate.mods for candidate in self.candidates if candidate.mods)
+        yield from self.guards()
+
+    def where(self, placeholder: Placeholder) -> Span:
+        return self.action.span_of(placeholder.span.start, placeholder.span.end)
+
+    def named_inputs(self) -> Iterator[tuple[str, Span]]:
+        """What each `data` and each `{name}` in a chain says, be it a tag or not."""
+        off = self.off.data if self.off else None
+        for data in filter(None, [*(candidate.data for candidate in self.candidates), off]):
+            yield data.value, data.span_of()
+        for chain in self.chains():
+            yield from chain.braced_names()
+
+    @cached_property
+    def reads(self) -> tuple[str, ...]:
+        """Every tag that it names, once."""
+        names = [candidate.tag for candidate in self.candidates if candidate.tag]
+        names += [self.off.data.value] if self.off else []
+        names += [tag for chain in self.chains() for call in chain.calls for tag in call.tags]
+        return tuple(dict.fromkeys(names))
+
+
+@dataclass(frozen=True, eq=False)
+class Arg:
+    name: Scalar
+    kind: str
+    short: Scalar | None
+    help: str | None
+    default: str | None
+    node: Mapping
+
+
+@dataclass(frozen=True)
+class Api:
+    input: Scalar | None
+    output: str
+    args: tuple[tuple[Scalar, Scalar], ...]
+    """Each arg's name, with its query tag."""
+
+
+@dataclass(frozen=True, eq=False)
+class Pipeline:
+    name: Scalar
+    about: str
+    notify: bool
+    args: tuple[Arg, ...]
+    api: Api | None
+    steps: tuple[Step, ...]
+    node: Mapping
+    tags: frozenset[str]
+    """All that a step may name."""
+
+    @cached_property
+    def steps_by_name(self) -> dict[str, Step]:
+        return {step.name: step for step in reversed(self.steps)}
+
+    @cached_property
+    def args_by_name(self) -> dict[str, Arg]:
+        return {arg.name.value: arg for arg in reversed(self.args)}
+
+    @cached_property
+    def reads(self) -> set[str]:
+        return {name for step in self.steps for name in step.reads}
+
+    @property
+    def takes_query(self) -> bool:
+        return any(name in QUERY_TAGS or self.is_bare_query(name) for name in self.reads)
+
+    def is_bare_query(self, name: str) -> bool:
+        """`{query}` in an operator's argument is the query, unless the pipeline gives the name a meaning."""
+        return name == "query" and name not in self.args_by_name and name not in self.steps_by_name
+
+    @property
+    def editor_input(self) -> str | None:
+        """The query tag that decides what an editor passes as the query."""
+        if self.api is None:
+            return "query_raw" if self.takes_query else None
+        return self.api.input.value if self.api.input else None
+
+    @property
+    def editor_args(self) -> dict[str, str]:
+        return {name.value: tag.value for name, tag in self.api.args} if self.api else {}

@@ -1,0 +1,107 @@
+"""From a YAML tree to a pipeline. It takes what is there; the checks say what is wrong."""
+
+from collections.abc import Container
+
+from ...config.model import ROLES
+from ...text import Span
+from ...yaml.nodes import Mapping, Node, Scalar
+from ..operators import OPERATORS
+from ..operators.chain import parse_chain
+from ..operators.declaration import bind
+from ..tags import TAGS
+from ..values import expand_mnemonics
+from .model import Api, Arg, Candidate, Chain, ChainLink, Each, Off, Pipeline, Step
+from .shape import OLD_VERSION, PIPELINE, VERSION
+from .template import parse_template
+
+
+def looks_like_pipeline(root: Node | None) -> bool:
+    """Other tools' files have `version`, `name` and `actions` too, so no single key decides."""
+    if not isinstance(root, Mapping):
+        return False
+    step_keys = (step.names & {"tag", "run", "action", "val"} for step in root.mappings("actions"))
+    if any(len(keys) > 1 and keys != {"run", "action"} for keys in step_keys):
+        return True
+    has_only_our_keys = root.names <= {field.name for field in PIPELINE.fields}
+    if root.text("version") in (VERSION, OLD_VERSION):
+        return "about" in root.names or (has_only_our_keys and bool(root.names & {"actions", "api", "args"}))
+    return has_only_our_keys and {"name", "about", "actions"} <= root.names
+
+
+def _chain(scalar: Scalar, tags: Container[str]) -> Chain:
+    links = []
+    for stage in parse_chain(scalar.value):
+        operator = OPERATORS.get(stage.name)
+        links.append(ChainLink(stage, bind(operator, stage.argument, tags) if operator else None))
+    return Chain(scalar, tuple(links))
+
+
+def _each(node: Mapping) -> Each | None:
+    if block := node.mapping("each"):
+        return Each(
+            expand_mnemonics(block.required("split").value), expand_mnemonics(block.required("merge").value)
+        )
+    return Each("\n", "\n") if node.flag("each") else None
+
+
+def _candidate(node: Mapping, tags: Container[str]) -> Candidate:
+    data = node.optional("data")
+    mods, when, fail = (
+        _chain(scalar, tags) if scalar else None for scalar in map(node.optional, ("mods", "when", "fail"))
+    )
+    tag = data.value if data and data.value in tags else None
+    return Candidate(node.required("name"), data, tag, mods, when, fail, _each(node), node)
+
+
+def _step(node: Mapping, tags: Container[str]) -> Step:
+    run, action = node.required("run").value, node.required("action")
+    candidates = tuple(_candidate(item, tags) for item in node.mappings("val"))
+    template = parse_template(action.value, {candidate.name.value for candidate in candidates}, run in ROLES)
+    block = node.mapping("off")
+    off = Off(block.required("data"), _chain(block.required("when"), tags)) if block else None
+    return Step(
+        node.required("tag"),
+        run,
+        action,
+        template,
+        candidates,
+        off,
+        node.optional("reg"),
+        node.flag("ask"),
+        node,
+    )
+
+
+def _arg(node: Mapping) -> Arg:
+    kind = node.required("input").value
+    return Arg(
+        node.required("name"), kind, node.optional("short"), node.text("help"), node.text("default"), node
+    )
+
+
+def _api(node: Mapping) -> Api:
+    block = node.mapping("args")
+    args = tuple(
+        (entry.key, entry.value)
+        for entry in (block.entries if block else [])
+        if isinstance(entry.key, Scalar) and isinstance(entry.value, Scalar)
+    )
+    return Api(node.optional("input"), node.text("output") or "replace", args)
+
+
+def read_pipeline(root: Node | None, earlier: Pipeline | None = None) -> Pipeline:
+    """A step that `earlier` has read from the same node is kept, if it may still use the same names."""
+    node = root if isinstance(root, Mapping) else Mapping([], Span(0, 0))
+    args = tuple(map(_arg, node.mappings("args")))
+    step_nodes = node.mappings("actions")
+    declared = {arg.name.value for arg in args} | {step.required("tag").value for step in step_nodes}
+    tags = frozenset((declared - {""}) | {*TAGS, "query"})
+    known = {}
+    if earlier and earlier.tags == tags:
+        tags, known = earlier.tags, {step.node: step for step in earlier.steps}
+    api = node.mapping("api")
+    steps = tuple(known.get(step) or _step(step, tags) for step in step_nodes)
+    about = node.required("about").value
+    return Pipeline(
+        node.required("name"), about, node.flag("notify"), args, _api(api) if api else None, steps, node, tags
+    )

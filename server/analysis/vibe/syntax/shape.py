@@ -1,0 +1,330 @@
+"""The keys of a pipeline file."""
+
+from ...yaml.shapes import Field, Flag, FlagOr, ListOf, MapOf, Record, Text, as_list
+from ..tags import QUERY_TAGS
+from ..values import SEPARATORS
+
+VERSION = "0.0.2"
+OLD_VERSION = "0.0.1"
+
+RUNS = {
+    "value": "No model and no command: the step's result is its filled-in template.",
+    "cmd": "Runs the template with `sh`. The result is its standard output, not trimmed.",
+    "tiny": "Asks the nodes of role `tiny`: the smallest model, for yes-or-no work.",
+    "small": "Asks the nodes of role `small`: a model of about 3B parameters, for one narrow task.",
+    "medium": "Asks the nodes of role `medium`.",
+    "large": "Asks the nodes of role `large`: the strongest model.",
+    "vision": "Asks the nodes of role `vision`. Base64 images are taken out of the text and attached.",
+}
+OUTPUTS = {
+    "replace": "Replaces the selection, or inserts at the caret.",
+    "clipboard": "Copies the result.",
+    "dialog": "Shows the result and changes nothing.",
+}
+INPUTS = {
+    "string": "Any text.",
+    "bool": "A flag: `--name` gives `true`, `--name=false` gives `false`. It is never mandatory.",
+    "number": "A number, written back in its shortest form: `4.0` gives `4`.",
+    "path": "A path, made absolute. A relative one must exist or start with `./`.",
+}
+_EDITOR_INPUT = Text(
+    {
+        name: f"The editor supplies the {tag.from_editor}."
+        if tag.from_editor
+        else f"The editor supplies nothing. {tag.doc}"
+        for name, tag in QUERY_TAGS.items()
+    },
+    is_open=True,
+)
+
+API_ARGS = MapOf(_EDITOR_INPUT)
+
+
+def _pick(number: int, words: dict[str, str] | list[str]) -> str:
+    return f"${{{number}|{','.join(words)}|}}"
+
+
+_ARG_TEMPLATE = f"name: arg_${{1:name}}\ninput: {_pick(2, INPUTS)}\nhelp: ${{3:What it is for}}"
+_CANDIDATE_TEMPLATE = "name: ${1:text}\ndata: ${2:query_raw}"
+_READS = "val:\n  - name: ${2:text}\n    data: ${3:query_raw}\n"
+_MODEL_STEP = (
+    f"tag: tag_${{1:answer}}\nrun: small\n{_READS}action: "
+    f"|\n  ${{4:What the model should do.}}\n\n  {{${{2:text}}}}"
+)
+_COMMAND_STEP = "tag: tag_${1:output}\nrun: cmd\naction: ${2:git status --short}"
+_VALUE_STEP = f"tag: tag_${{1:result}}\nrun: value\n{_READS}action: '{{${{2:text}}}}'"
+
+ARG = Record(
+    "arg",
+    (
+        Field(
+            "name",
+            Text(),
+            "The arg's tag, and its flag: `--name`. Letters, digits and `_`.",
+            "name: arg_tone",
+            is_required=True,
+        ),
+        Field(
+            "input",
+            Text(INPUTS),
+            "The kind of value.",
+            "input: string",
+            is_required=True,
+            snippet=f" {_pick(1, INPUTS)}",
+        ),
+        Field("short", Text(), "One ASCII letter for a short flag.", "short: t"),
+        Field(
+            "help",
+            Text(),
+            "Shown in `--help`, and when an editor asks for the value.",
+            "help: The tone to use",
+        ),
+        Field(
+            "default",
+            Text(),
+            "Used when the flag is not given; without it the arg is mandatory. "
+            "It may be the name of a system tag or of an earlier arg.",
+            "default: '{system_language}'",
+        ),
+    ),
+    old_keys={"expect": "Write `input`."},
+    templates={"new arg": _ARG_TEMPLATE},
+)
+
+API = Record(
+    "`api` block",
+    (
+        Field("input", _EDITOR_INPUT, "What the editor passes as the query.", "input: query_raw"),
+        Field(
+            "output",
+            Text(OUTPUTS),
+            "Where the result goes; `replace` if not given.",
+            "output: dialog",
+            snippet=f" {_pick(1, OUTPUTS)}",
+        ),
+        Field(
+            "args",
+            API_ARGS,
+            "Args that the editor fills in.",
+            "args:\n  arg_file: query_file_path",
+            snippet="\n  $0",
+        ),
+    ),
+    unknown_keys="error",
+)
+
+EACH = Record(
+    "`each` block",
+    (
+        Field(
+            "split",
+            Text(SEPARATORS, is_open=True),
+            "Any text to cut at. `\\n`, `\\t` and `\\s` are expanded; `\\x1F` takes a list's items.",
+            "split: '\\n\\n'",
+            is_required=True,
+        ),
+        Field(
+            "merge",
+            Text(SEPARATORS, is_open=True),
+            "Any text to put between the outputs. `\\x1F` stores them as a list.",
+            "merge: '\\n'",
+            is_required=True,
+        ),
+    ),
+)
+
+CANDIDATE = Record(
+    "candidate",
+    (
+        Field(
+            "name",
+            Text(needs_content=True),
+            "Fills `{name}` in `action`. Of several candidates with one name, "
+            "the first whose `when` passes wins.",
+            "name: code",
+            is_required=True,
+        ),
+        Field(
+            "data",
+            Text(),
+            "An arg, a step, or a `query_*` or `system_*` tag. Anything else is literal text.",
+            "data: query_raw",
+        ),
+        Field(
+            "mods",
+            Text(),
+            "Operators that change the value, joined by `|`.",
+            "mods: 'split|trim|uniq|join'",
+            snippet=" '$0'",
+        ),
+        Field(
+            "when",
+            Text(),
+            "The candidate is skipped unless this guard passes on `data`, before `mods`.",
+            "when: 'is:empty:not'",
+            snippet=" '$0'",
+        ),
+        Field(
+            "fail",
+            Text(),
+            "What must **hold** after `mods`. If it does not, the run stops.",
+            "fail: 'is:empty:not'",
+            snippet=" '$0'",
+        ),
+        Field(
+            "each",
+            FlagOr(EACH),
+            "Runs the step once for each piece of the value, and merges the outputs in order. "
+            "`true` means by line.",
+            "each:\n  split: '\\n\\n'\n  merge: '\\n'",
+            snippet=" ${1:true}",
+        ),
+    ),
+    templates={"new candidate": _CANDIDATE_TEMPLATE},
+)
+
+OFF = Record(
+    "`off` block",
+    (
+        Field(
+            "data",
+            Text(needs_content=True),
+            "The arg, step or tag to test.",
+            "data: arg_dry_run",
+            is_required=True,
+        ),
+        Field(
+            "when",
+            Text(needs_content=True),
+            "The guard that turns the step off.",
+            "when: 'equals:true'",
+            is_required=True,
+            snippet=" '$0'",
+        ),
+    ),
+)
+
+STEP = Record(
+    "step",
+    (
+        Field(
+            "tag",
+            Text(),
+            "The name under which other steps read this step's result.",
+            "tag: tag_summary",
+            is_required=True,
+            snippet=" tag_$0",
+        ),
+        Field(
+            "run",
+            Text(RUNS, is_open=True),
+            "What runs the template: nothing, the shell, or a model of some role.",
+            "run: small",
+            is_required=True,
+            snippet=f" {_pick(1, RUNS)}",
+        ),
+        Field(
+            "action",
+            Text(needs_content=True),
+            "The template: the prompt, command or value. `{name}` stands for a candidate. "
+            "In a prompt, `{{` and `}}` are literal braces.",
+            "action: |\n  Name the language of this text.\n\n  {text}",
+            is_required=True,
+            snippet=" |\n  $0",
+        ),
+        Field(
+            "val",
+            ListOf(CANDIDATE),
+            "The candidates: the values for the template.",
+            "val:\n  - name: text\n    data: query_raw",
+            snippet=as_list(_CANDIDATE_TEMPLATE),
+        ),
+        Field(
+            "off",
+            OFF,
+            "Skips the step if the guard passes. Its tag is then empty, and its readers still run.",
+            "off:\n  data: arg_dry_run\n  when: 'equals:true'",
+            snippet="\n  data: $1\n  when: '${2:is:empty}'",
+        ),
+        Field(
+            "reg",
+            Text(),
+            "A regular expression that each output must match somewhere, or the run stops. "
+            "Anchor it with `^` and `$`.",
+            "reg: '^(yes|no)$'",
+            snippet=" '$0'",
+        ),
+        Field("ask", Flag(), "Shows each item and asks before running it.", "ask: true", snippet=" true"),
+    ),
+    old_keys={
+        "check": "Write `reg`.",
+        "confirm": "Write `ask`; as it is, the step runs unasked.",
+        "expect": "Remove it. To loop over a list, give the candidate `each`.",
+    },
+    templates={"model step": _MODEL_STEP, "command step": _COMMAND_STEP, "value step": _VALUE_STEP},
+)
+
+PIPELINE = Record(
+    "pipeline",
+    (
+        Field(
+            "version",
+            Text({VERSION: "The current format."}, is_open=True),
+            "The file's format.",
+            f"version: {VERSION}",
+            is_required=True,
+            snippet=f" {VERSION}",
+        ),
+        Field(
+            "name",
+            Text(needs_content=True),
+            "The name that runs it. The file's name does not matter.",
+            "name: summarise",
+            is_required=True,
+        ),
+        Field(
+            "about",
+            Text(),
+            "One line for lists and `--help`.",
+            "about: Summarise the selection",
+            is_required=True,
+        ),
+        Field(
+            "notify",
+            Flag(),
+            "Shows a desktop notice when a run in a terminal succeeds.",
+            "notify: true",
+            snippet=" true",
+        ),
+        Field(
+            "args",
+            ListOf(ARG),
+            "The flags. Each is a tag that steps can read.",
+            "args:\n  - name: arg_tone\n    input: string\n    default: friendly",
+            snippet=as_list(_ARG_TEMPLATE),
+        ),
+        Field(
+            "api",
+            API,
+            "How an editor runs the pipeline. Without it, "
+            "the selection is the query and the result is shown.",
+            "api:\n  input: query_raw\n  output: replace",
+            snippet=f"\n  input: ${{1:query_raw}}\n  output: {_pick(2, OUTPUTS)}",
+        ),
+        Field(
+            "actions",
+            ListOf(STEP),
+            "The steps. Each runs after those that it reads, and the one that runs last gives the result.",
+            "actions:\n  - tag: tag_branch\n    run: cmd\n    action: git branch --show-current",
+            snippet=as_list(_MODEL_STEP),
+        ),
+    ),
+    old_keys={
+        "check": "Write `reg` on the last step.",
+        "clipboard": "Write `output: clipboard` under `api`.",
+    },
+    templates={
+        "new pipeline": f"version: {VERSION}\nname: ${{5:my-pipeline}}\nabout: ${{6:What it does}}\n\n"
+        f"api:\n  input: query_raw\n  output: {_pick(7, OUTPUTS)}\n\nactions:{as_list(_MODEL_STEP)}"
+    },
+)

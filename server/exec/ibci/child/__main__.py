@@ -1,0 +1,52 @@
+"""The process that runs one program."""
+
+import io
+import os
+import sys
+import threading
+
+from .connection import ParentConnection
+from .runtime.machine import Machine
+
+MAX_FRAMES = 20_000
+# Calls through constructors and operators take the C stack, of which a thread has little by default.
+_STACK_BYTES = 255 << 20
+
+
+class _PluginOutput(io.TextIOBase):
+    encoding = "utf-8"
+
+    def __init__(self, parent: ParentConnection) -> None:
+        self._parent = parent
+
+    def write(self, text: str) -> int:
+        return self._parent.write(text)
+
+    def flush(self) -> None:
+        self._parent.flush()
+
+
+def main() -> None:
+    parent = ParentConnection(os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb"))
+    # A plugin, or a process that it starts, must not get at the link.
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    sys.stdout = _PluginOutput(parent)
+    sys.set_int_max_str_digits(0)
+    sys.setrecursionlimit(MAX_FRAMES)
+    machine = Machine(parent.receive(), parent)
+
+    def run() -> None:
+        try:
+            parent.start("finish", *machine.run())
+        except BaseException as error:
+            print(f"{type(error).__name__}: {error}", file=sys.stderr, flush=True)
+        os._exit(0)
+
+    usual = threading.stack_size(_STACK_BYTES)
+    threading.Thread(target=run, daemon=True).start()
+    threading.stack_size(usual)
+    parent.listen()
+
+
+main()

@@ -1,0 +1,1 @@
+"""Loads the Python plugins that a program imports."""

@@ -1,0 +1,101 @@
+"""`llmexcept`: repeats a statement whose reply did not parse."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from .....analysis.ibci.catalogue.printing import printed
+from .....analysis.text import counted
+from .checkpoint import Checkpoint, Scope
+from .exceptions import EXHAUSTED_ERROR, Failure, raised
+from .intents import Live
+
+
+class Protection:
+    """One run of a protected statement. Each attempt is a `with` block."""
+
+    def __init__(self, handlers: "Handlers", scope: Scope, line: int, kind: str) -> None:
+        self.line = line
+        self.kind = kind
+        self.limit = max(handlers.limit, 1)
+        self.attempts = 0
+        self.failure: Failure | None = None
+        self.hint = ""
+        self.parser_hint = ""
+        self._handlers = handlers
+        self._checkpoint = Checkpoint(scope)
+        self._context = handlers.live.context
+
+    def __enter__(self) -> None:
+        self.attempts += 1
+        self.failure = None
+        self._handlers.attempting.append(self)
+
+    def __exit__(self, kind: object, error: BaseException | None, trace: object) -> bool:
+        self._handlers.attempting.pop()
+        if isinstance(error, Failure):
+            self.failure, self.hint, self.parser_hint = error, "", error.hint
+        return self.failure is not None
+
+    def retry(self, hint: object = "") -> None:
+        self.hint = printed(hint)
+        self.roll_back()
+
+    def roll_back(self) -> None:
+        self._checkpoint.roll_back()
+        self._handlers.live.context = self._context
+
+
+class Handlers:
+    def __init__(self, live: Live) -> None:
+        self.live = live
+        self.limit = 3
+        self.next_hint = ""
+        """What a `retry` outside any handler left for the next call."""
+        self.attempting: list[Protection] = []
+        self.open: list[Protection] = []
+        """Those too whose handler is running."""
+
+    def protect(self, scope: Scope, line: int, kind: str) -> Iterator[Protection]:
+        """The compiled loop leaves after an attempt that did not fail."""
+        protection = Protection(self, scope, line, kind)
+        self.open.append(protection)
+        try:
+            while True:
+                yield protection
+                assert protection.failure
+                if protection.attempts >= protection.limit:
+                    tried = counted(protection.attempts, "attempt")
+                    message = f"No retry is left after {tried}. {protection.failure}"
+                    raise raised(
+                        EXHAUSTED_ERROR,
+                        message,
+                        raw_response=protection.failure.raw,
+                        max_retry=protection.limit,
+                    )
+                protection.roll_back()
+        finally:
+            self.open.remove(protection)
+
+    def retry(self, hint: object = "") -> None:
+        self.next_hint = printed(hint)
+
+    def take_hint(self, own: str) -> str:
+        """`own` is an llm function's retry section."""
+        waiting, self.next_hint = self.next_hint, ""
+        repeated = [protection for protection in reversed(self.attempting) if protection.attempts > 1]
+        given = [protection.hint for protection in repeated]
+        fallbacks = [own, repeated[0].parser_hint] if repeated else []
+        return next(filter(None, [*given, waiting, *fallbacks]), "")
+
+    def fail(self, message: str, raw: str, hint: str = "") -> None:
+        """Ends the innermost attempt, if there is one."""
+        if self.attempting:
+            raise Failure(message, raw, hint)
+
+    @contextmanager
+    def suspended(self) -> Iterator[None]:
+        attempting, self.attempting = self.attempting, []
+        try:
+            yield
+        finally:
+            self.attempting = attempting

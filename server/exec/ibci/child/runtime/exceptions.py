@@ -1,0 +1,104 @@
+"""The language's exceptions, and how Python's own errors become them."""
+
+import re
+from typing import Any
+
+from .....analysis.ibci.catalogue.printing import printed
+from .....analysis.text import shorten
+from ...faults import Fault
+from .objects import PREFIX, Class, Instance, type_name
+
+_UNSET = re.compile(r"'(?:m|l\d+)_(.+?)'")
+
+
+class Raised(Exception):
+    def __init__(self, value: object) -> None:
+        super().__init__()
+        self.value = value
+        self.asked_at: tuple[str, int] | None = None
+        """The place of a concurrent call, if its failure shows only now."""
+
+
+class Failure(BaseException):
+    """A reply did not parse under a handler. No `except` of the program may take it."""
+
+    def __init__(self, message: str, raw: str, hint: str = "") -> None:
+        super().__init__(message)
+        self.raw = raw
+        self.hint = hint
+
+
+class Break(BaseException):
+    """A `break` from inside the loop that repeats a protected statement."""
+
+
+class Continue(BaseException):
+    pass
+
+
+def _set_message(instance: Any, message: object = "", *_: object) -> None:
+    instance.m_message = message
+
+
+def _subclass(name: str, parent: Class, field: str) -> Class:
+    return Class(name, parent, {PREFIX + field: lambda: None}, {})
+
+
+EXCEPTION = Class("Exception", None, {"m_message": str}, {"m___init__": _set_message})
+LLM_ERROR = _subclass("LLMError", EXCEPTION, "raw_response")
+PARSE_ERROR = _subclass("LLMParseError", LLM_ERROR, "type_name")
+EXHAUSTED_ERROR = _subclass("LLMRetryExhaustedError", LLM_ERROR, "max_retry")
+CALL_ERROR = _subclass("LLMCallError", LLM_ERROR, "provider_error")
+EXCEPTION_CLASSES = (EXCEPTION, LLM_ERROR, PARSE_ERROR, EXHAUSTED_ERROR, CALL_ERROR)
+
+
+def raised(kind: Class, message: str, **fields: object) -> Raised:
+    instance = kind(" ".join(message.split()))
+    vars(instance).update({PREFIX + name: value for name, value in fields.items()})
+    return Raised(instance)
+
+
+def is_exception(value: object) -> bool:
+    return isinstance(value, EXCEPTION.instances)
+
+
+def _message_of(error: Exception) -> str:
+    match error:
+        case Fault():
+            return str(error)
+        case NameError() if found := _UNSET.search(str(error)):
+            return f"`{found[1]}` has no value yet. Assign it, define it, or pass that argument first."
+        case AttributeError() if error.name and error.name.startswith(PREFIX):
+            owner = error.obj.__name__ if isinstance(error.obj, type) else type_name(error.obj)
+            return f"A value of type `{owner}` has no member `{error.name.removeprefix(PREFIX)}`."
+        case AttributeError() if found := _UNSET.search(str(error)):
+            return f"The member `{found[1]}` cannot be set on this value, which is no object."
+        case KeyError():
+            return f"The dict has no key `{shorten(printed(error.args[0]), 60)}`. Use `get`."
+        case ZeroDivisionError():
+            return "Division by zero."
+        case RecursionError():
+            return "Calls or values are nested too deeply. Check that the recursion ends."
+        case MemoryError():
+            return "The program ran out of memory. Work on less at a time."
+        case OverflowError():
+            return "A number is too large for this operation."
+    text = (
+        str(error)
+        .replace("NoneType", "None")
+        .replace("builtin_function_or_method", "function")
+        .replace("_Marker", "Uncertain")
+    )
+    return f"{text[:1].upper()}{text[1:].rstrip('.')}."
+
+
+def caught(error: Exception) -> object:
+    """The value that an `except` sees."""
+    return error.value if isinstance(error, Raised) else EXCEPTION(_message_of(error))
+
+
+def described(value: object) -> str:
+    if isinstance(value, Instance) and is_exception(value):
+        message = value.fields().get("message")
+        return f"{value.its_class.name}: {printed(message)}" if message else value.its_class.name
+    return f"The program raised {printed(value)}"

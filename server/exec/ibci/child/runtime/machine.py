@@ -1,0 +1,168 @@
+"""One run of a program: its modules, and the names that compiled code calls."""
+
+import operator
+import sys
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from types import FrameType
+from typing import Any
+
+from .....analysis.ibci.catalogue.builtins import FUNCTIONS, TYPE_DOCS
+from .....analysis.ibci.catalogue.modules import MODULES
+from .....analysis.ibci.catalogue.printing import interpolated, printed
+from ...faults import Fault
+from ...wire import Job, Place
+from ..connection import ParentConnection
+from ..effects import Happenings
+from ..standard_library import Standard
+from ..values.plain_data import NotPlain, copied
+from . import exceptions, objects, operations
+from .attempts import Handlers
+from .intents import IntentContext, Live
+from .members import Members, as_declared
+from .model_calls import ModelCalls
+from .objects import PREFIX, Class, Module
+from .reports import place_of, program_frames, report_of, shown_place
+
+_PLAIN_HELPERS: tuple[Any, ...] = (
+    type, int, float, bool, str, list, dict, tuple, len, globals, Exception, interpolated,
+    objects.Super, objects.settled, objects.truth,
+    exceptions.Raised, exceptions.Break, exceptions.Continue, exceptions.caught,
+    operations.captured, operations.check_store, operations.compare, operations.divide, operations.fail,
+    operations.matches, operations.negation, operations.not_given, operations.number_range,
+    operations.power, operations.remainder, operations.to_str, operations.items_of, operator.is_,
+)  # fmt: skip
+
+
+class Machine:
+    def __init__(self, job: Job, parent: ParentConnection) -> None:
+        self.job = job
+        self.parent = parent
+        self.live = Live()
+        self.handlers = Handlers(self.live)
+        self.happenings = Happenings(parent, self.place, job["room"], job["is_replay"])
+        self.calls = ModelCalls(parent, self.handlers, self.place)
+        built_in = (*exceptions.EXCEPTION_CLASSES, objects.ENUM, self.live.context_class)
+        self.classes: dict[tuple[str, str], Class] = {("", kind.name): kind for kind in built_in}
+        self._standard = Standard(self)
+        self._modules = {name: Module(name, partial(self._standard.load, name)) for name in MODULES}
+        casts = operations.Casts(self.handlers.fail)
+        self._members = Members(casts)
+        self._names = self._helpers(casts) | self._built_ins(casts)
+
+    def _helpers(self, casts: operations.Casts) -> dict[str, object]:
+        return {helper.__name__: helper for helper in _PLAIN_HELPERS} | {
+            "MISSING": objects.MISSING,
+            "UNCERTAIN": objects.UNCERTAIN,
+            "live": self.live,
+            "handlers": self.handlers,
+            "calls": self.calls,
+            "machine": self,
+            "cast": casts.cast,
+            "to_int": casts.to_int,
+            "to_float": casts.to_float,
+            "member": self._members.get,
+            "set_member": self._members.set,
+            "method_table": self._members.table,
+        }
+
+    def _built_ins(self, casts: operations.Casts) -> dict[str, object]:
+        functions: dict[str, Any] = {
+            "print": lambda *values: self.print_line(" ".join(map(printed, values))),
+            "len": len,
+            "range": operations.range_list,
+            "input": lambda prompt="": self.parent.ask("input", printed(prompt), True),
+            "get_self_source": lambda: self.job["source"],
+        }
+        names: dict[str, object] = {
+            **{name: as_declared(functions[name], symbol) for name, symbol in FUNCTIONS.items()},
+            **{name: operations.BuiltinType(name, casts) for name in TYPE_DOCS},
+            **{kind.name: kind for kind in self.classes.values()},
+            **self._modules,
+        }
+        return {PREFIX + name: value for name, value in names.items()}
+
+    def print_line(self, text: str) -> None:
+        self.parent.write(text + "\n")
+
+    def frames(self) -> list[FrameType]:
+        return list(program_frames(sys._getframe(), self.job["code"]))
+
+    def frame(self) -> FrameType:
+        return next(program_frames(sys._getframe(), self.job["code"]))
+
+    def place(self) -> Place:
+        frame = self.frame()
+        return frame.f_code.co_filename, frame.f_lineno
+
+    def define_class(
+        self,
+        key: tuple[str, str],
+        parent: object,
+        fields: dict[str, objects.Default],
+        methods: dict[str, object],
+    ) -> Class:
+        name = key[1].rpartition(".")[2]
+        if not isinstance(parent, Class | None):
+            raise Fault(f"The parent of `{name}` must be a class.")
+        self.classes[key] = Class(name, parent, fields, methods)
+        return self.classes[key]
+
+    def class_at(self, key: tuple[str, str]) -> Class:
+        if key not in self.classes:
+            raise Fault(f"The class `{key[1]}` is not defined yet. Move it above its first use.")
+        return self.classes[key]
+
+    def module(self, key: str) -> Module:
+        if key not in self._modules:
+            module = self._modules[key] = Module(Path(key).stem, partial(self._load, key))
+            module.submodules = {
+                name: self.module(inner) for name, inner in self.job["submodules"].get(key, {}).items()
+            }
+        return self._modules[key]
+
+    def run_module(self, key: str) -> dict[str, Any]:
+        return self.module(key).variables
+
+    def import_all(self, key: str, variables: dict[str, object]) -> None:
+        exported = self.run_module(key).items()
+        variables.update(
+            {name: objects.settled(value) for name, value in exported if name.startswith(PREFIX)}
+        )
+
+    def _load(self, key: str, variables: dict[str, Any]) -> None:
+        if key in self.job["plugins"]:
+            variables.update(
+                {PREFIX + name: value for name, value in self._standard.plugin(Path(key)).items()}
+            )
+        elif key in self.job["code"]:
+            variables["__builtins__"] = self._names
+            if key == self.job["entry"]:
+                variables.update({PREFIX + name: value for name, value in self.job["variables"].items()})
+            outer, self.live.context = self.live.context, IntentContext()
+            try:
+                exec(self.job["code"][key], variables)
+                variables["main"]()
+            finally:
+                self.live.context = outer
+
+    def data_in(self, variables: dict[str, object]) -> dict[str, object]:
+        """Copies of the variables that hold only scalars and containers."""
+        data = {}
+        for name, value in list(variables.items()):
+            with suppress(NotPlain, exceptions.Raised):
+                if name.startswith(PREFIX):
+                    data[name.removeprefix(PREFIX)] = copied(objects.settled(value))
+        return data
+
+    def run(self) -> tuple[str | None, dict[str, object]]:
+        """What went wrong, if anything, and for a child its data."""
+        try:
+            variables = self.run_module(self.job["entry"])
+            self.calls.warn_of_unread_failures(shown_place)
+            return None, self.data_in(variables) if self.job["is_child"] else {}
+        except Exception as error:
+            if place := place_of(error, self.job["code"]):
+                self.parent.tell("failed", place)
+            return report_of(error, self.job["code"]), {}

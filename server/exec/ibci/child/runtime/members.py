@@ -1,0 +1,102 @@
+"""Members of values whose type only a run can tell."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from .....analysis.ibci.catalogue.builtins import METHODS as DECLARED
+from .....analysis.ibci.types import Function, Symbol
+from ...faults import Fault
+from ..values.methods import METHODS
+from .objects import PREFIX, Class, Instance, Module, Super, settled, truth, type_name
+from .operations import Casts
+
+Method = Callable[..., object]
+
+
+def as_declared(function: Method, symbol: Symbol, receivers: int = 0) -> Method:
+    """Ignores extra arguments and names a missing one, by the entry that the checker reads too."""
+    assert isinstance(symbol.type, Function)
+    parameters = symbol.type.parameters
+    needed = sum(not parameter.is_optional for parameter in parameters) + receivers
+    most = None if any(parameter.repeats for parameter in parameters) else len(parameters) + receivers
+
+    def call(*arguments: object) -> object:
+        if len(arguments) < needed:
+            raise Fault(f"`{symbol.name}` needs the argument `{parameters[len(arguments) - receivers]}`.")
+        return function(*arguments[:most])
+
+    return call
+
+
+def _unwrap(value: object) -> object:
+    if value is None:
+        raise Fault("`unwrap` found `None`. Ask `is_some` first, or use `or_else`.")
+    return value
+
+
+class Members:
+    def __init__(self, casts: Casts) -> None:
+        self._general: dict[str, Method] = {
+            "to_bool": truth,
+            "to_int": casts.to_int,
+            "cast_to": casts.cast,
+            "is_some": lambda value: value is not None,
+            "unwrap": _unwrap,
+            "or_else": lambda value, fallback: fallback if value is None else value,
+        }
+
+    def _built_in(self, kind: type, name: str) -> tuple[Method, Symbol] | None:
+        own = DECLARED.get("None" if kind is type(None) else kind.__name__, {}) if kind in METHODS else {}
+        symbol = own.get(name) or DECLARED["Optional"].get(name)
+        return (METHODS.get(kind, {}).get(name) or self._general[name], symbol) if symbol else None
+
+    def get(self, owner: object, name: str) -> Any:
+        key = PREFIX + name
+        if isinstance(owner, Module):
+            if key in (variables := owner.variables):
+                return settled(variables[key])
+            if name in owner.submodules:
+                return owner.submodules[name]
+            raise Fault(f"The module `{owner.name}` has no `{name}`, or has not defined it yet.")
+        is_object = isinstance(owner, Instance | Class | Super)
+        if is_object and hasattr(owner, key):
+            return getattr(owner, key)
+        if found := self._built_in(type(owner), name):
+            return partial(as_declared(*found, receivers=1), owner)
+        if is_object:
+            return None
+        raise Fault(f"A value of type `{type_name(owner)}` has no member `{name}`.")
+
+    def set(self, value: object, owner: object, name: str) -> None:
+        if isinstance(owner, Module):
+            owner.variables[PREFIX + name] = value
+        elif isinstance(owner, Instance | Class):
+            setattr(owner, PREFIX + name, value)
+        else:
+            raise Fault(f"A value of type `{type_name(owner)}` has no member `{name}` to set.")
+
+    def table(self, name: str, count: int) -> dict[type, Method]:
+        """For calls of one method with `count` arguments: what to call, by the receiver's type."""
+        table = _Table(self, name)
+        for kind in METHODS:
+            if found := self._built_in(kind, name):
+                function, symbol = found
+                fits = isinstance(symbol.type, Function) and count == len(symbol.type.parameters)
+                table[kind] = function if fits else as_declared(function, symbol, receivers=1)
+        return table
+
+
+class _Table(dict[type, Method]):
+    def __init__(self, members: Members, name: str) -> None:
+        def call(owner: object, *arguments: object) -> object:
+            method = members.get(owner, name)
+            if not callable(method):
+                raise Fault(f"A value of type `{type_name(owner)}` has no method `{name}`.")
+            return method(*arguments)
+
+        self._call = call
+
+    def __missing__(self, kind: type) -> Method:
+        self[kind] = self._call
+        return self._call

@@ -1,0 +1,185 @@
+"""Operators, casts and checks, where the language differs from Python."""
+
+import operator
+from collections.abc import Callable
+from copy import deepcopy
+from typing import Any, NoReturn
+
+from .....analysis.ibci.catalogue.printing import cast_to_text, printed
+from .....analysis.text import quoted
+from ...faults import Fault
+from .exceptions import EXCEPTION, is_exception
+from .objects import MISSING, UNCERTAIN, Class, Instance, Shared, settled, truth, type_name
+
+MAX_RANGE = 100_000_000
+_FALSE_WORDS = ("false", "0", "no", "none", "")
+_ORDERINGS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
+
+
+class BuiltinType(Shared):
+    """A built-in type used as a value."""
+
+    def __init__(self, name: str, casts: "Casts") -> None:
+        self.name = name
+        self._casts = casts
+
+    def __call__(self, value: object = None, *_: object) -> object:
+        return printed(value) if self.name == "str" else self._casts.cast(value, self)
+
+    def __repr__(self) -> str:
+        return f"<Class {self.name}>"
+
+
+class Casts:
+    def __init__(self, fail: Callable[[str, str], None]) -> None:
+        """`fail` raises if a handler is there to take a text that is no number."""
+        self._fail = fail
+
+    def to_int(self, value: Any) -> object:
+        return value if type(value) is int else self._number(int, value)
+
+    def to_float(self, value: Any) -> object:
+        return self._number(float, value)
+
+    def _number(self, kind: type[int] | type[float], value: Any) -> object:
+        if not isinstance(value, int | float | str | None):
+            return _unchanged(value, kind.__name__)
+        try:
+            return kind(0 if value is None else value)
+        except (ValueError, OverflowError):
+            message = f"{quoted(str(value), 60)} cannot be cast to `{kind.__name__}`."
+        if isinstance(value, str):
+            self._fail(message, value)
+        raise Fault(message)
+
+    def cast(self, value: object, target: object) -> object:
+        if isinstance(target, Class):
+            return value if isinstance(value, target.instances) else _unchanged(value, target.name)
+        match target.name if isinstance(target, BuiltinType) else target:
+            case "int":
+                return self.to_int(value)
+            case "float":
+                return self.to_float(value)
+            case "str":
+                return to_str(value)
+            case "bool":
+                return value.strip().lower() not in _FALSE_WORDS if isinstance(value, str) else truth(value)
+            case "list" if isinstance(value, tuple):
+                return list(value)
+            case "list" | "dict" | "tuple" as name:
+                return _unchanged(value, name)
+        return value
+
+
+def _unchanged(value: object, target: str) -> object:
+    if isinstance(value, Instance):
+        raise Fault(f"An object of `{type_name(value)}` cannot be cast to `{target}`.")
+    return value
+
+
+def to_str(value: Any) -> str:
+    if type(value) is int or type(value) is str:
+        return str(value)
+    if is_exception(value) and not value.method("__to_prompt__"):
+        return printed(value.m_message)
+    return cast_to_text(value)
+
+
+def check_store(value: object, wanted: str, name: str) -> None:
+    """Called only if the value's type is not exactly the variable's."""
+    if value is not UNCERTAIN and not (wanted == "int" and type(value) is bool):
+        raise Fault(
+            f"`{name}` is `{wanted}`, but this value is `{type_name(value)}`. Cast it, or declare `{name}` "
+            "as `any`. [RUN_002]"
+        )
+
+
+def not_given(name: str) -> NoReturn:
+    raise Fault(f"`{name}` has no value. Pass that argument, or assign it first.")
+
+
+def fail(message: str) -> NoReturn:
+    raise Fault(message)
+
+
+def _unfit(symbol: str, left: object, right: object) -> Fault:
+    return Fault(f"`{symbol}` does not work on `{type_name(left)}` and `{type_name(right)}`.")
+
+
+def divide(left: Any, right: Any) -> Any:
+    return left // right if isinstance(left, int) and isinstance(right, int) else left / right
+
+
+def remainder(left: Any, right: Any) -> Any:
+    if type(left) is str:
+        raise _unfit("%", left, right)
+    return left % right
+
+
+def power(left: Any, right: Any) -> Any:
+    result = left**right
+    if type(result) is complex:
+        raise Fault("A negative number has no fractional power.")
+    return result
+
+
+def compare(left: object, symbol: str, right: object) -> object:
+    """Python would turn the comparison round, and ask an object on the right."""
+    is_reflected = isinstance(right, Instance) and not isinstance(left, Instance)
+    if symbol in _ORDERINGS:
+        if is_reflected:
+            raise _unfit(symbol, left, right)
+        return _ORDERINGS[symbol](left, right)  # type: ignore[arg-type]
+    if is_reflected:
+        return symbol == "!="
+    return left == right if symbol == "==" else left != right
+
+
+def negation(value: object) -> object:
+    method = value.method("__not__") if isinstance(value, Instance) else None
+    return method() if method else not truth(value)
+
+
+def number_range(*bounds: Any) -> range:
+    if not bounds or not all(isinstance(bound, int) for bound in bounds[:3]):
+        raise Fault("`range` takes one to three ints. Cast a float with `(int)`.")
+    if bounds[2:3] == (0,):
+        raise Fault("The step of `range` cannot be 0.")
+    return range(*bounds[:3])
+
+
+def range_list(*bounds: object) -> list[int]:
+    numbers = number_range(*bounds)
+    if numbers[MAX_RANGE:]:
+        raise Fault(
+            f"A list from `range` holds at most {MAX_RANGE:,} numbers. Write `for … in range(…)` directly."
+        )
+    return list(numbers)
+
+
+def items_of(value: object) -> object:
+    """A loop may change the dict whose keys it takes."""
+    return list(value) if isinstance(value, dict) else value
+
+
+def matches(value: object, wanted: object) -> bool:
+    """Whether `except wanted` takes the raised value."""
+    if isinstance(wanted, tuple):
+        return any(matches(value, one) for one in wanted)
+    if isinstance(wanted, BuiltinType):
+        return wanted.name in ("any", type_name(value))
+    if not isinstance(wanted, Class):
+        raise Fault(f"`except` needs a class, not a value of type `{type_name(wanted)}`.")
+    return isinstance(value, wanted.instances) or wanted is EXCEPTION
+
+
+def captured(*readers: Callable[[], object]) -> tuple[object, ...]:
+    """Copies of a snapshot's free variables."""
+
+    def read(reader: Callable[[], object]) -> object:
+        try:
+            return settled(reader())
+        except NameError:
+            return MISSING
+
+    return deepcopy(tuple(map(read, readers)))

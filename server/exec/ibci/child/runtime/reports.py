@@ -1,0 +1,83 @@
+"""Tells an uncaught exception in the program's own terms."""
+
+from collections.abc import Container, Iterator
+from itertools import groupby
+from pathlib import Path
+from traceback import walk_tb
+from types import FrameType, TracebackType
+
+from ....system.paths import shown
+from .exceptions import Raised, caught, described
+from .objects import Instance
+
+FUNCTION_PREFIX = "func "
+_MAX_PLACES = 20
+_MAX_REPLY = 2000
+
+
+def shown_place(place: tuple[str, int]) -> str:
+    return f"{shown(Path(place[0]))}:{place[1]}"
+
+
+def program_frames(frame: FrameType | None, files: Container[str]) -> Iterator[FrameType]:
+    """The innermost first."""
+    while frame:
+        if frame.f_code.co_filename in files:
+            yield frame
+        frame = frame.f_back
+
+
+def _chain(trace: TracebackType | None, files: Container[str]) -> list[tuple[str, str]]:
+    """Each place with its function's name, the innermost first."""
+    chain: list[tuple[str, str]] = []
+    previous = None
+    while trace:
+        code = trace.tb_frame.f_code
+        if code.co_filename in files:
+            name = (
+                code.co_name.removeprefix(FUNCTION_PREFIX) if code.co_name.startswith(FUNCTION_PREFIX) else ""
+            )
+            # An `except` that did not match raises again, in the frame that is listed next.
+            if trace.tb_frame is previous:
+                chain.pop()
+            chain.append((shown_place((code.co_filename, trace.tb_lineno)), name))
+        previous, trace = trace.tb_frame, trace.tb_next
+    return chain[::-1]
+
+
+def place_of(error: Exception, files: Container[str]) -> tuple[str, int] | None:
+    """For a failed model call, where it was asked."""
+    if isinstance(error, Raised) and error.asked_at:
+        return error.asked_at
+    places = [(frame.f_code.co_filename, line) for frame, line in walk_tb(error.__traceback__)]
+    return next((place for place in reversed(places) if place[0] in files), None)
+
+
+def report_of(error: Exception, files: Container[str]) -> str:
+    """It quotes no source line, as that could hold a key."""
+    value, chain = caught(error), _chain(error.__traceback__, files)
+    try:
+        summary = described(value)
+    except Exception:
+        summary = "The program raised an object whose `__to_prompt__` fails"
+    calls = []
+    for (place, name), repeats in groupby(chain if len(chain) > 1 else []):
+        count = len(list(repeats))
+        calls.append(
+            f"  at {place}{f', in {name}' if name else ''}{f' ({count:,} times)' if count > 1 else ''}"
+        )
+    if len(calls) > _MAX_PLACES:
+        calls[_MAX_PLACES // 2 : -_MAX_PLACES // 2] = [f"  … {len(calls) - _MAX_PLACES:,} more"]
+    lines = [f"{chain[0][0]}: {summary}" if chain else summary, *calls]
+    if isinstance(error, Raised) and error.asked_at:
+        lines.append(f"The model was asked at {shown_place(error.asked_at)}.")
+    reply = value.fields().get("raw_response") if isinstance(value, Instance) else None
+    if isinstance(reply, str) and reply:
+        lines += ["The reply was:", *(f"  | {line}" for line in _shortened(reply).split("\n"))]
+    return "\n".join(lines)
+
+
+def _shortened(reply: str) -> str:
+    return (
+        reply if len(reply) <= _MAX_REPLY else f"{reply[: _MAX_REPLY // 2]}\n…\n{reply[-_MAX_REPLY // 2 :]}"
+    )

@@ -1,0 +1,69 @@
+"""Decides which files a program may read and write."""
+
+import os
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from ...system.paths import real
+from ..faults import Fault
+from .values.arguments import as_text
+
+PLUGIN_FOLDERS = ("plugins", "ibci_modules", ".ibci/plugins")
+
+
+class Sandbox:
+    def __init__(self, entry_dir: Path, root: Path, is_protected: Callable[[Path], bool]) -> None:
+        self.is_open = False
+        self._entry_dir = real(entry_dir)
+        self._root = real(root)
+        self._is_protected = is_protected
+
+    def path(self, text: object, writes: bool = False) -> Path:
+        """The real path that a program's text names, if the program may use it."""
+        try:
+            path = real(self._entry_dir / as_text(text, "path"))
+            # `realpath` gives up at a loop, and leaves the links after it unresolved.
+            is_valid = b"\0" not in bytes(path) and real(path) == path
+        except (ValueError, OSError):
+            is_valid = False
+        if not is_valid:
+            raise Fault(f"{text!r} is not a valid path. Check its characters and links.")
+        return self._admitted(path, writes)
+
+    def path_to_remove(self, text: object) -> Path:
+        """As `path` for a write, but of a link it gives the link, so that its target survives."""
+        target = self.path(text, writes=True)
+        named = self._entry_dir / as_text(text, "path")
+        if not os.path.islink(named):  # noqa: PTH114
+            return target
+        return self._admitted(self.path(str(named.parent)) / named.name, writes=True)
+
+    def _admitted(self, path: Path, writes: bool) -> Path:
+        if not (self.is_open or path.is_relative_to(self._root)):
+            raise Fault(
+                f"{path} is outside the project root {self._root}. "
+                "Use a path inside it, or call isys.request_external_access() first."
+            )
+        if writes and self._is_in_plugin_folder(path):
+            raise Fault(f"{path} is in a plugin folder, which no program may change. Write somewhere else.")
+        if writes and self._is_protected(path):
+            raise Fault(f"{path} is protected, so no program may change it. Write somewhere else.")
+        return path
+
+    def _is_in_plugin_folder(self, path: Path) -> bool:
+        """Any folder may be some program's root. Only the folders that hold our own root are exempt."""
+        steps = [step for step in (path, *path.parents) if not self._root.is_relative_to(step)]
+        # Some file systems ignore case, and trailing dots and blanks.
+        if any(step.name.casefold().rstrip(". ") in PLUGIN_FOLDERS for step in steps):
+            return True
+        roots = {self._root, *(step.parent for step in steps)}
+        return any(path.is_relative_to(place) for root in roots for place in _plugin_places(root))
+
+
+def _plugin_places(root: Path) -> Iterator[Path]:
+    """Where the root's plugins really are: a plugin folder, or one plugin, may be a link."""
+    for name in PLUGIN_FOLDERS:
+        yield real(root / name)
+        with suppress(OSError):
+            yield from [real(plugin) for plugin in (root / name).iterdir()]

@@ -1,0 +1,125 @@
+"""`ai`: settings for model calls, and global intents."""
+
+from .....analysis.ibci.catalogue.printing import printed
+from .....analysis.ibci.prompts.assembly import hint_for
+from ...faults import Fault
+from ..runtime.intents import Intent, fixed, without_newest
+from ..runtime.machine import Machine
+from ..runtime.model_calls import ModelCall
+from ..values.arguments import as_float, as_int, as_text
+
+_PROBE_QUESTION = "Is ice cold? Reply with one word."
+_MAX_PLAIN_WORDS = 10
+_RETRY_ADVICE = {
+    "IbIf": "The condition was not clear. Reply with true or false.",
+    "IbWhile": "It was not clear whether to go on. Reply with true or false.",
+    "IbExprStmt": "The reply could not be used. Do just what is asked.",
+    "IbAssign": "The reply did not fit the variable's type. Reply with the value alone.",
+}
+
+
+def call_info(call: ModelCall | None) -> dict[str, object]:
+    if call is None:
+        return {}
+    call.finish()
+    return {
+        "sys_prompt": call.prompt.system_message,
+        "user_prompt": call.prompt.user_message,
+        "response": call.text,
+        "raw_response": call.raw,
+        "scene": "general",
+    }
+
+
+class Ai:
+    def __init__(self, machine: Machine) -> None:
+        self._machine = machine
+        self._live = machine.live
+        self._settings = machine.calls.settings
+
+    def set_config(self, url: object, key: object, model: object) -> None:
+        settings = self._settings
+        settings.url, settings.key, settings.model = (
+            as_text(url, "URL"),
+            as_text(key, "key"),
+            as_text(model, "model"),
+        )
+
+    def has_api_key(self) -> bool:
+        return all((self._settings.url, self._settings.key, self._settings.model))
+
+    def set_retry(self, attempts: object) -> None:
+        self._machine.handlers.limit = as_int(attempts, "number of attempts")
+
+    def set_timeout(self, seconds: object) -> None:
+        if not 0 < as_float(seconds, "timeout") < 1e9:
+            raise Fault("The timeout must be a number of seconds above 0.")
+        self._settings.timeout = as_float(seconds, "timeout")
+
+    def probe_model(self) -> str:
+        if self._settings.is_mocking:
+            return "MOCK_PROBE_SUCCESS"
+        self._settings.asks_for_answer = True
+        try:
+            reply = self._machine.parent.ask(
+                "probe", _PROBE_QUESTION, self._settings.endpoint, self._machine.place()
+            )
+        except Fault as fault:
+            self._machine.parent.warn(f"The probe failed, so the model is taken to reason aloud. {fault}")
+            return "PROBE_FAILED_FALLBACK_REASONING"
+        content, reasoning = reply or ("", "It did not finish in 50 tokens.")
+        if (
+            reasoning
+            or "<think>" in content
+            or "Thinking Process:" in content
+            or len(content.split()) > _MAX_PLAIN_WORDS
+        ):
+            return "REASONING_MODEL"
+        self._settings.asks_for_answer = False
+        return "STANDARD_MODEL"
+
+    def set_return_type_prompt(self, name: object, text: object) -> None:
+        self._settings.type_hints[as_text(name, "type's name")] = printed(text)
+
+    def get_return_type_prompt(self, name: object) -> str:
+        key = as_text(name, "type's name")
+        return self._settings.type_hints.get(key, hint_for(key))
+
+    def set_retry_hint(self, text: object) -> None:
+        self._settings.sticky_hint = printed(text)
+
+    def get_retry_prompt(self, kind: object) -> str:
+        return _RETRY_ADVICE.get(as_text(kind, "kind"), "")
+
+    def get_last_call_info(self) -> dict[str, object]:
+        return call_info(self._machine.calls.last)
+
+    def _set_globals(self, intents: tuple[Intent, ...]) -> None:
+        self._live.context = self._live.context._replace(global_intents=intents)
+
+    def set_global_intent(self, text: object) -> None:
+        self._set_globals((*self._live.context.global_intents, fixed(text, operator="global")))
+
+    def remove_global_intent(self, text: object) -> None:
+        meant = printed(text).strip()
+        self._set_globals(
+            without_newest(self._live.context.global_intents, lambda intent: intent.text == meant)
+        )
+
+    def clear_global_intents(self) -> None:
+        self._set_globals(())
+
+    def get_global_intents(self) -> list[str]:
+        return list(dict.fromkeys(intent.text for intent in self._live.context.global_intents))
+
+    def get_current_intent_stack(self) -> list[str]:
+        return [*self.get_global_intents(), *(intent.text for intent in self._live.context.stack)]
+
+    def mask(self, tag: object) -> None:
+        if name := as_text(tag, "tag"):
+            self._live.remove(name)
+
+    def set_general_prompt(self, *_: object) -> None:
+        """The language gives these four no effect."""
+
+    set_branch_prompt = set_loop_prompt = set_scene_config = set_general_prompt

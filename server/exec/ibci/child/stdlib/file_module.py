@@ -1,0 +1,147 @@
+"""`file`: text files inside the sandbox, as the editor has them."""
+
+import os
+import re
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from .....analysis.errors import IntentlyError
+from ....system import paths
+from ....system.files import write_file
+from ...faults import Fault
+from ..sandbox import Sandbox
+from ..values.arguments import as_int, as_list, as_text
+
+_SOURCE_SUFFIXES = (".py", ".ibci", ".c", ".cpp", ".js", ".ts", ".java", ".go", ".rs")
+
+
+class Files:
+    def __init__(
+        self,
+        sandbox: Sandbox,
+        permit: Callable[[str], None],
+        buffer: Callable[[Path], str | None],
+        write_buffer: Callable[[Path, str], None],
+    ) -> None:
+        self._sandbox = sandbox
+        self._permit = permit
+        self._buffer = buffer
+        self._write_buffer = write_buffer
+
+    def read(self, path: object) -> str:
+        return self._text(self._sandbox.path(path))
+
+    def write(self, path: object, text: object) -> None:
+        target, content = self._sandbox.path(path, writes=True), as_text(text, "text to write")
+        self._permit(f"write {target}")
+        if self._buffer(target) is not None:
+            self._write_buffer(target, content)
+            return
+        try:
+            write_file(target, content)
+        except IntentlyError as error:
+            raise Fault(str(error)) from None
+        except UnicodeEncodeError:
+            raise Fault(f"Could not write {target}: the text holds a lone surrogate. Remove it.") from None
+
+    def exists(self, path: object) -> bool:
+        text = as_text(path, "path")
+        try:
+            target = self._sandbox.path(text)
+        except Fault:
+            return False
+        return paths.exists(target) or self._buffer(target) is not None
+
+    def remove(self, path: object) -> None:
+        text = as_text(path, "path")
+        try:
+            target = self._sandbox.path_to_remove(text)
+        except Fault:
+            return
+        if os.path.lexists(target):
+            self._permit(f"remove {target}")
+            with suppress(OSError):
+                target.unlink()
+
+    def get_line_count(self, path: object) -> int:
+        return len(self._lines_if_readable(self._sandbox.path(path)))
+
+    def get_file_size(self, path: object) -> int:
+        target = self._sandbox.path(path)
+        if (text := self._buffer(target)) is not None:
+            return len(text.encode(errors="replace"))
+        try:
+            return target.stat().st_size
+        except OSError:
+            return -1
+
+    def read_lines_range(self, path: object, first: object, last: object) -> list[str]:
+        start, stop = max(as_int(first, "first line") - 1, 0), max(as_int(last, "last line"), 0)
+        return [line.rstrip() for line in _lines(self.read(path))[start:stop]]
+
+    def list_files_recursive(self, folder: object, suffixes: object) -> list[str]:
+        return [name for name, _ in self._walk(folder, suffixes)]
+
+    def search_in_files(self, folder: object, regex: object, suffixes: object) -> list[dict[str, object]]:
+        try:
+            pattern = re.compile(as_text(regex, "regex"))
+        except (re.error, ValueError, OverflowError, RecursionError) as error:
+            raise Fault(f"The regex is not valid: {error}. Correct it, or escape that character.") from None
+        return [
+            {"path": name, "line": number, "content": line.strip()}
+            for name, target in self._walk(folder, suffixes)
+            for number, line in enumerate(self._lines_if_readable(target), 1)
+            if pattern.search(line)
+        ]
+
+    def find_todos(self, folder: object) -> list[dict[str, object]]:
+        # The end of a line is white space too.
+        return self.search_in_files(folder, r"TODO(?:[:\s]|$)", _SOURCE_SUFFIXES)
+
+    def _text(self, path: Path) -> str:
+        text = self._buffer(path)
+        if text is None:
+            text = _stored_text(path)
+        return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+    def _lines_if_readable(self, path: Path) -> list[str]:
+        try:
+            return _lines(self._text(path))
+        except Fault:
+            return []
+
+    def _walk(self, folder: object, suffixes: object) -> Iterator[tuple[str, Path]]:
+        """Each file's name relative to the folder, and its real path. No suffixes means every file."""
+        top = self._sandbox.path(folder)
+        endings = tuple(as_text(suffix, "suffix") for suffix in as_list(suffixes, "suffixes")) or ("",)
+        if not paths.is_folder(top):
+            raise Fault(f"{top} is not a folder. Paths start at the entry file's folder.")
+        for parent, folders, names in os.walk(top):
+            folders.sort()
+            for file in [Path(parent, name) for name in sorted(names) if name.endswith(endings)]:
+                try:
+                    target = self._sandbox.path(str(file))
+                except Fault:
+                    continue
+                if paths.is_file(target):
+                    yield file.relative_to(top).as_posix(), target
+
+
+def _stored_text(path: Path) -> str:
+    # Reading a pipe or a device might never end.
+    if paths.exists(path) and not paths.is_file(path):
+        raise Fault(f"Could not read {path}: it is not a regular file.")
+    try:
+        return path.read_bytes().decode()
+    except FileNotFoundError:
+        raise Fault(f"{path} does not exist. Paths start at the entry file's folder.") from None
+    except OSError as error:
+        raise Fault(f"Could not read {path}: {error.strerror}.") from None
+    except UnicodeDecodeError:
+        raise Fault(f"Could not read {path}: it is not UTF-8 text. Save it as UTF-8.") from None
+
+
+def _lines(text: str) -> list[str]:
+    # Not `splitlines`, which also breaks at form feeds and the like, as no editor does.
+    return text.removesuffix("\n").split("\n") if text else []

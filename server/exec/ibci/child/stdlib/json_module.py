@@ -1,0 +1,50 @@
+"""`json`: JSON, and nested dicts."""
+
+from collections.abc import Callable
+
+from ..values.arguments import as_dict, as_text
+from ..values.json_text import from_json, to_json, wrapped_in_dict
+from ..values.plain_data import copied
+
+
+class Json:
+    def __init__(self, print_line: Callable[[str], None]) -> None:
+        self._print_line = print_line
+
+    def parse(self, text: object) -> dict[str, object]:
+        try:
+            return wrapped_in_dict(from_json(as_text(text, "JSON text")))
+        except ValueError as error:
+            self._print_line(f"[IBCI JSON Error] {error}")
+            return {}
+
+    def stringify(self, value: object) -> str:
+        return to_json(value)
+
+    def pretty(self, value: object) -> str:
+        return to_json(value, indent=4)
+
+    def merge(self, first: object, second: object) -> dict[object, object]:
+        return as_dict(first, "first value") | as_dict(second, "second value")
+
+    def keys(self, data: object) -> list[object]:
+        return list(as_dict(data, "data"))
+
+    def values(self, data: object) -> list[object]:
+        return list(as_dict(data, "data").values())
+
+    def get_nested(self, data: object, path: object) -> object:
+        found: object = as_dict(data, "data")
+        for key in as_text(path, "path").split("."):
+            found = found.get(key) if isinstance(found, dict) else None
+        return found
+
+    def set_nested(self, data: object, path: object, value: object) -> dict[object, object]:
+        *parents, last = as_text(path, "path").split(".")
+        level = copy = as_dict(copied(data, other=lambda shared: shared), "data")
+        for key in parents:
+            if not isinstance(level.get(key), dict):
+                level[key] = {}
+            level = level[key]
+        level[last] = value
+        return copy

@@ -1,0 +1,116 @@
+"""`math`: numbers."""
+
+import math
+from collections.abc import Callable
+from typing import TypeVar
+
+from ...faults import Fault
+from ..values.arguments import as_int, as_number
+
+_Result = TypeVar("_Result")
+
+
+def _computed(function: Callable[..., _Result], *arguments: object) -> _Result:
+    for argument in arguments:
+        if type(argument) is not float:
+            as_number(argument, f"argument of math.{function.__name__}")
+    try:
+        return function(*arguments)
+    except ValueError:
+        shown = ", ".join(map(str, arguments))
+        raise Fault(f"math.{function.__name__}({shown}) is not defined. Check the value first.") from None
+    except OverflowError:
+        raise Fault(f"A number is too large for math.{function.__name__}. Pass a smaller one.") from None
+
+
+class Math:
+    pi = math.pi
+    e = math.e
+    inf = math.inf
+
+    def sqrt(self, x: object) -> float:
+        return _computed(math.sqrt, x)
+
+    def exp(self, x: object) -> float:
+        return _computed(math.exp, x)
+
+    def log(self, x: object) -> float:
+        return _computed(math.log, x)
+
+    def log2(self, x: object) -> float:
+        return _computed(math.log2, x)
+
+    def log10(self, x: object) -> float:
+        return _computed(math.log10, x)
+
+    def sin(self, x: object) -> float:
+        return _computed(math.sin, x)
+
+    def cos(self, x: object) -> float:
+        return _computed(math.cos, x)
+
+    def tan(self, x: object) -> float:
+        return _computed(math.tan, x)
+
+    def asin(self, x: object) -> float:
+        return _computed(math.asin, x)
+
+    def acos(self, x: object) -> float:
+        return _computed(math.acos, x)
+
+    def atan(self, x: object) -> float:
+        return _computed(math.atan, x)
+
+    def degrees(self, radians: object) -> float:
+        return _computed(math.degrees, radians)
+
+    def radians(self, degrees: object) -> float:
+        return _computed(math.radians, degrees)
+
+    def atan2(self, y: object, x: object) -> float:
+        return _computed(math.atan2, y, x)
+
+    def pow(self, x: object, y: object) -> float:
+        return _computed(math.pow, x, y)
+
+    def floor(self, x: object) -> int:
+        return int(_computed(math.floor, x))
+
+    def ceil(self, x: object) -> int:
+        return int(_computed(math.ceil, x))
+
+    def abs(self, x: object) -> float:
+        return abs(as_number(x, "argument of math.abs"))
+
+    def min(self, a: object, b: object) -> float:
+        return min(as_number(a, "argument of math.min"), as_number(b, "argument of math.min"))
+
+    def max(self, a: object, b: object) -> float:
+        return max(as_number(a, "argument of math.max"), as_number(b, "argument of math.max"))
+
+    def round(self, x: object, digits: object) -> float:
+        number, places = as_number(x, "value to round"), as_int(digits, "number of digits")
+        if isinstance(number, int):
+            # The result is 0 from there on, but Python would first work out 10 ** -places.
+            places = max(places, -number.bit_length() - 1)
+        try:
+            return round(number, places)
+        except OverflowError:
+            raise Fault("The rounded value is too large for a float. Keep more digits.") from None
+
+    def clamp(self, x: object, low: object, high: object) -> float:
+        capped = min(as_number(high, "upper bound"), as_number(x, "value to clamp"))
+        return max(as_number(low, "lower bound"), capped)
+
+    def random(self) -> float:
+        import random
+
+        return random.random()
+
+    def randint(self, low: object, high: object) -> int:
+        import random
+
+        first, last = as_int(low, "lower bound"), as_int(high, "upper bound")
+        if first > last:
+            raise Fault("The lower bound of math.randint is above the upper one. Swap them.")
+        return random.randint(first, last)

@@ -1,0 +1,20 @@
+"""`pipeline`: runs a Vibe Action pipeline."""
+
+from .....analysis.ibci.catalogue.printing import printed
+from ..connection import ParentConnection
+from ..values.arguments import as_dict, as_text
+
+
+class Pipeline:
+    def __init__(self, parent: ParentConnection) -> None:
+        self._parent = parent
+
+    def run(self, name: object, query: object = None, args: object = None) -> object:
+        given = {} if args is None else as_dict(args, "pipeline's args")
+        texts = {
+            printed(key): str(value).lower() if isinstance(value, bool) else printed(value)
+            for key, value in given.items()
+        }
+        return self._parent.ask(
+            "pipeline", as_text(name, "pipeline's name"), None if query is None else printed(query), texts
+        )

@@ -1,0 +1,67 @@
+"""`time`: times, as seconds since 1970."""
+
+import re
+import time
+from datetime import UTC, datetime
+
+from ...faults import Fault
+from ..values.arguments import as_float, as_text
+
+_SECONDS_A_DAY = 86_400
+
+
+class Time:
+    def now(self) -> float:
+        return time.time()
+
+    def now_ms(self) -> int:
+        return time.time_ns() // 1_000_000
+
+    def utcnow(self) -> str:
+        return datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%S")
+
+    def localtime(self) -> str:
+        return self.datetime_str(time.time())
+
+    def datetime_str(self, seconds: object) -> str:
+        return self.format(seconds, "%Y-%m-%d %H:%M:%S")
+
+    def date_str(self, seconds: object) -> str:
+        return self.format(seconds, "%Y-%m-%d")
+
+    def format(self, seconds: object, pattern: object) -> str:
+        try:
+            moment = datetime.fromtimestamp(as_float(seconds, "time"), UTC).astimezone()
+        except (ValueError, OverflowError, OSError):
+            raise Fault(f"The time {seconds} is out of range. Pass seconds since 1970.") from None
+        try:
+            return moment.strftime(as_text(pattern, "pattern"))
+        except ValueError:
+            raise Fault(f"{pattern!r} is not a valid pattern. Write one such as '%Y-%m-%d'.") from None
+
+    def parse(self, text: object, pattern: object) -> float:
+        try:
+            return datetime.strptime(as_text(text, "text"), as_text(pattern, "pattern")).timestamp()
+        except (ValueError, OverflowError, OSError, re.error):
+            raise Fault(f"{text!r} is not a time of the pattern {pattern!r}. Check both.") from None
+
+    def add_seconds(self, time: object, seconds: object) -> float:
+        return as_float(time, "time") + as_float(seconds, "number of seconds")
+
+    def add_days(self, time: object, days: object) -> float:
+        return as_float(time, "time") + as_float(days, "number of days") * _SECONDS_A_DAY
+
+    def diff_seconds(self, a: object, b: object) -> float:
+        return as_float(a, "first time") - as_float(b, "second time")
+
+    def diff_days(self, a: object, b: object) -> float:
+        return self.diff_seconds(a, b) / _SECONDS_A_DAY
+
+    def sleep(self, seconds: object) -> None:
+        try:
+            time.sleep(as_float(seconds, "time to wait"))
+        except (ValueError, OverflowError, OSError):
+            raise Fault(f"Cannot wait {seconds} seconds. Pass a finite time from 0 up.") from None
+
+    def sleep_ms(self, milliseconds: object) -> None:
+        self.sleep(as_float(milliseconds, "time to wait") / 1000)

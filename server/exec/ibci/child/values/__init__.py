@@ -1,0 +1,1 @@
+"""The built-in scalars and containers, and their conversions from and to text."""

@@ -1,0 +1,48 @@
+"""Checks what a program passes to a built-in, since the checker only warns about a wrong type."""
+
+from typing import Any
+
+from ...faults import Fault
+from .plain_data import kind_of
+
+
+def _wrong(role: str, wanted: str, value: object) -> Fault:
+    return Fault(f"The {role} must be {wanted}, not {kind_of(value)}.")
+
+
+def as_text(value: object, role: str) -> str:
+    if isinstance(value, str):
+        return value
+    raise _wrong(role, "a str", value)
+
+
+def as_int(value: object, role: str) -> int:
+    if isinstance(value, int):
+        return value
+    raise _wrong(role, "an int", value)
+
+
+def as_number(value: object, role: str) -> float:
+    """An int stays an int."""
+    if isinstance(value, int | float):
+        return value
+    raise _wrong(role, "a number", value)
+
+
+def as_float(value: object, role: str) -> float:
+    try:
+        return float(as_number(value, role))
+    except OverflowError:
+        raise Fault(f"The {role} is too large for a float. Pass a smaller number.") from None
+
+
+def as_list(value: object, role: str) -> list[Any] | tuple[Any, ...]:
+    if isinstance(value, list | tuple):
+        return value
+    raise _wrong(role, "a list", value)
+
+
+def as_dict(value: object, role: str) -> dict[Any, Any]:
+    if isinstance(value, dict):
+        return value
+    raise _wrong(role, "a dict", value)

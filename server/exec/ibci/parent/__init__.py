@@ -1,0 +1,1 @@
+"""The parent process: starts a program's process and answers its requests."""

@@ -1,0 +1,75 @@
+"""The programs that one program runs through `ihost`."""
+
+import asyncio
+from collections.abc import Callable, Coroutine
+from dataclasses import dataclass, field
+from itertools import count
+
+from ..faults import Fault
+from .process import ProgramFailed
+
+MAX_DEPTH = 8
+MAX_CHILDREN = 32
+
+Variables = dict[str, object]
+Keep = Callable[[str], None]
+
+
+@dataclass
+class _Printed:
+    room: int
+    texts: list[str] = field(default_factory=list)
+
+    def keep(self, text: str) -> None:
+        if self.room >= 0:
+            self.texts.append(text)
+        self.room -= len(text)
+
+
+class Children:
+    def __init__(self, running: set[asyncio.Task[Variables]], depth: int, keep: Keep, room: int) -> None:
+        """`running` is shared by the whole family. `room` is the journal's."""
+        self._running = running
+        self._depth = depth
+        self._keep = keep
+        self._room = room
+        self._uncollected: dict[str, tuple[asyncio.Task[Variables], _Printed]] = {}
+        self._numbers = count(1)
+
+    def start(self, run: Callable[[str, Keep], Coroutine[object, object, Variables]]) -> str:
+        if self._depth >= MAX_DEPTH:
+            raise Fault(f"Programs run one another more than {MAX_DEPTH} deep. Check that the chain ends.")
+        if len(self._running) >= MAX_CHILDREN:
+            raise Fault(f"{MAX_CHILDREN} children are running already. `collect` one first.")
+        handle, printed = f"child-{next(self._numbers)}", _Printed(self._room)
+        child = asyncio.create_task(run(handle, printed.keep))
+        self._uncollected[handle] = child, printed
+        self._running.add(child)
+        child.add_done_callback(self._running.discard)
+        return handle
+
+    async def collect(self, handle: str) -> Variables:
+        if handle not in self._uncollected:
+            raise Fault(f"No child has the handle `{handle}`, or it was collected already.")
+        child, printed = self._uncollected[handle]
+        await asyncio.wait([child])
+        del self._uncollected[handle]
+        # What it printed counts only now, so that a replay has the same order.
+        self._keep("".join(printed.texts))
+        try:
+            return child.result()
+        except ProgramFailed as failure:
+            raise Fault(str(failure)) from None
+
+    async def collect_the_rest(self, warn: Callable[[str], None]) -> None:
+        for handle in list(self._uncollected):
+            try:
+                await self.collect(handle)
+            except Fault as fault:
+                warn(f"A child that was never collected failed. {fault}")
+
+    async def cancel(self) -> None:
+        children = [child for child, _ in self._uncollected.values()]
+        for child in children:
+            child.cancel()
+        await asyncio.gather(*children, return_exceptions=True)

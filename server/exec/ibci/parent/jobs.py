@@ -1,0 +1,38 @@
+"""Compiles a checked program into the job that its process is given."""
+
+from ....analysis.ibci.types import ModuleType
+from ...system.paths import real
+from ...system.settings import actions_folder, config_path, state_folder
+from ...traces.recorder import Recorder
+from ..compiler.module import compiled
+from ..source import Source
+from ..wire import Job
+
+
+def job_of(source: Source, is_child: bool, recorder: Recorder) -> Job:
+    program = source.program
+    # Whoever writes these decides what runs unasked later.
+    protected = [
+        config_path(),
+        state_folder(),
+        *source.setup.plugin_files,
+        *([actions_folder()] if is_child else []),
+    ]
+    return Job(
+        entry=program.entry.key,
+        root=str(source.project.root),
+        source=source.text,
+        code={key: compiled(module) for key, module in program.modules.items()},
+        plugins=list(program.plugins),
+        submodules={
+            key: {
+                name: symbol.type.key for name, symbol in inner.items() if isinstance(symbol.type, ModuleType)
+            }
+            for key, inner in program.submodules.items()
+        },
+        variables=dict(source.setup.variables),
+        protected=[str(real(path)) for path in protected],
+        is_child=is_child,
+        room=recorder.room,
+        is_replay=recorder.is_replay,
+    )

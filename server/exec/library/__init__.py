@@ -1,0 +1,1 @@
+"""Finds and loads workflows, by name or by path."""

@@ -1,0 +1,105 @@
+"""The files of git groups, cloned once for each URL and ref."""
+
+import asyncio
+import hashlib
+import json
+import os
+import shutil
+from pathlib import Path
+from tempfile import TemporaryDirectory, mkdtemp
+
+from ...analysis.errors import IntentlyError
+from ..system.credentials import without_credentials
+from ..system.settings import cache_folder
+from ..system.tools import Finished, run_program
+
+TIMEOUT_SECONDS = 300
+
+_NO_PROMPTS = {
+    "GIT_TERMINAL_PROMPT": "0",
+    "GIT_ASKPASS": "",
+    "SSH_ASKPASS_REQUIRE": "never",
+    "GCM_INTERACTIVE": "never",
+}
+# Git sets these for its hooks. Inherited, they would turn our checkout on the user's repository.
+_REPOSITORY_VARIABLES = {
+    "GIT_DIR",
+    "GIT_WORK_TREE",
+    "GIT_INDEX_FILE",
+    "GIT_COMMON_DIR",
+    "GIT_OBJECT_DIRECTORY",
+    "GIT_ALTERNATE_OBJECT_DIRECTORIES",
+}
+
+
+def clones_root() -> Path:
+    return cache_folder() / "clones" / "v1"
+
+
+def clone_folder(git: str, ref: str | None) -> Path:
+    """Where the clone lives. The folder exists only once it is complete."""
+    return clones_root() / hashlib.sha256(json.dumps([git, ref]).encode()).hexdigest()[:32]
+
+
+async def ensure_clone(git: str, ref: str | None) -> Path:
+    """The folder with the files of `git` at `ref`: a branch, a tag, a commit, or None for the default."""
+    folder = clone_folder(git, ref)
+    if folder.is_dir():
+        return folder
+    try:
+        folder.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with TemporaryDirectory(prefix=".partial-", dir=folder.parent, ignore_cleanup_errors=True) as scratch:
+            files = Path(mkdtemp(dir=scratch))
+            async with asyncio.timeout(TIMEOUT_SECONDS):
+                await _check_out(git, ref, Path(scratch, "repository"), files)
+            _publish(files, folder)
+    except TimeoutError:
+        raise _failure(git, f"it took more than {TIMEOUT_SECONDS} s. Check the network and retry") from None
+    except OSError as error:
+        raise _failure(git, f"{error.strerror}. Check that {folder.parent} can be written") from None
+    return folder
+
+
+async def _check_out(git: str, ref: str | None, repository: Path, files: Path) -> None:
+    """The repository stays apart from the files and is not kept, as its config holds the URL's password."""
+    if shutil.which("git") is None:
+        raise _failure(git, "git is not installed. Install it, or give the group a local `path`")
+    cloned = await _git("clone", "--quiet", "--bare", "--", git, str(repository))
+    if not cloned.ok:
+        raise _failure(
+            git,
+            f"{_reason(cloned)}. Check the group's `git` URL and the network. "
+            "A private repository needs an SSH key or a git credential helper",
+        )
+    place = (f"--git-dir={repository}", f"--work-tree={files}")
+    commit = await _git(*place, "rev-parse", "--verify", "--end-of-options", f"{ref or 'HEAD'}^{{commit}}")
+    if not commit.ok:
+        missing = f"branch, tag or commit `{ref}`" if ref else "default branch"
+        raise _failure(git, f"it has no {missing}. Set the group's `ref` to one that exists")
+    written = await _git(*place, "checkout", "--quiet", "--force", "--detach", commit.output)
+    if not written.ok:
+        raise _failure(git, _reason(written))
+
+
+def _publish(files: Path, folder: Path) -> None:
+    try:
+        files.rename(folder)
+    except OSError:
+        # Another run may have finished the same clone first, and its copy is as good as ours.
+        if not folder.is_dir():
+            raise
+
+
+async def _git(*arguments: str) -> Finished:
+    inherited = {name: value for name, value in os.environ.items() if name not in _REPOSITORY_VARIABLES}
+    return await run_program("git", *arguments, environment=inherited | _NO_PROMPTS)
+
+
+def _reason(finished: Finished) -> str:
+    """Git names the cause first and follows it with general advice."""
+    lines = [line for line in finished.complaint.splitlines() if not line.lower().startswith("warning:")]
+    return lines[0].removeprefix("fatal: ").rstrip(". ") if lines else "git failed"
+
+
+def _failure(git: str, cause: str) -> IntentlyError:
+    return IntentlyError(f"Could not clone {without_credentials(git)}: {without_credentials(cause)}.")

@@ -1,0 +1,62 @@
+"""One workflow's file, loaded."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from ...analysis.diagnostics import Diagnostic, FileCode, errors_in
+from ...analysis.errors import IntentlyError
+from ...analysis.text import Span
+from ..system.config_file import error_lines
+from ..trust.approval import Approval
+from ..workflow import Setup, Workflow
+from .languages import Loaded, load
+from .search_roots import SearchRoot
+
+
+@dataclass
+class LibraryEntry:
+    path: Path
+    search_root: SearchRoot
+    text: str
+    loaded: Loaded
+    setup: Setup
+    problems: list[Diagnostic] = field(default_factory=list)
+    """Those that its own text does not show."""
+
+    @property
+    def name(self) -> str:
+        return self.loaded.name or self.path.stem
+
+    @property
+    def title(self) -> str:
+        """The words that run it."""
+        return f"{self.search_root.group.name} {self.name}" if self.search_root.group else self.name
+
+    @property
+    def is_shadowed(self) -> bool:
+        return any(problem.code is FileCode.SHADOWED for problem in self.problems)
+
+    @property
+    def errors(self) -> list[Diagnostic]:
+        return errors_in(self.problems) or errors_in(self.loaded.analysis.diagnostics)
+
+    def workflow(self) -> Workflow:
+        if self.errors:
+            raise IntentlyError(
+                f"`{self.title}` has errors:\n{error_lines(self.path, self.text, self.errors)}"
+            )
+        return self.loaded.workflow
+
+    def approval(self) -> Approval:
+        workspace = self.search_root.workspace
+        return Approval(
+            self.title, self.path, self.text + (self.loaded.workflow.loads if workspace else ""), workspace
+        )
+
+
+def entry_at(path: Path, search_root: SearchRoot, setup: Setup) -> LibraryEntry:
+    try:
+        text, problems = setup.text_of(path), []
+    except IntentlyError as error:
+        text, problems = "", [Diagnostic(FileCode.UNREADABLE, Span(0, 0), str(error), "error")]
+    return LibraryEntry(path, search_root, text, load(path, text, setup), setup, problems)

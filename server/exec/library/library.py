@@ -1,0 +1,187 @@
+"""Finds workflows by name. It reads the folders afresh each time, so no change needs a restart."""
+
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+
+from ...analysis.config.model import Group
+from ...analysis.diagnostics import Diagnostic, FileCode, did_you_mean
+from ...analysis.errors import IntentlyError, UsageError
+from ...analysis.languages import SUFFIXES, is_case, is_program
+from ..system.config_file import config_or_problem
+from ..system.files import files_in
+from ..system.paths import is_file, is_folder, real, shown
+from ..workflow import Setup
+from .clones import clone_folder, ensure_clone
+from .entry import LibraryEntry, entry_at
+from .search_roots import SearchRoot, search_roots_for, workspace_around
+
+
+def _is_offered(path: Path) -> bool:
+    return not (is_case(path.name) or (is_program(path.name) and path.name.startswith("_")))
+
+
+class Library:
+    def __init__(self, workspaces: list[Path], directory: Path, setup: Setup | None = None) -> None:
+        self.config, self.config_problem = config_or_problem()
+        self.search_roots = search_roots_for(self.config, workspaces, directory)
+        self.setup = replace(setup or Setup(), pipelines=self.pipelines)
+        self._workspaces = workspaces
+        self._directory = directory
+
+    def with_setup(self, setup: Setup) -> "Library":
+        return Library(self._workspaces, self._directory, setup)
+
+    def seen_from(self, directory: Path) -> "Library":
+        """With the workspace that holds that folder, if this one has none that does."""
+        workspace = workspace_around(directory)
+        is_covered = any(directory.is_relative_to(folder) for folder in self._workspaces)
+        return self if is_covered or workspace is None else Library([workspace], directory, self.setup)
+
+    def opened(self, path: Path) -> LibraryEntry:
+        """A file that is open in an editor. Unless it is the user's own, it counts as a stranger's."""
+        workspace = next((folder for folder in self._workspaces if path.is_relative_to(folder)), path.parent)
+        theirs = SearchRoot(path.parent, "workspace", workspace=workspace)
+        search_root = next(
+            (
+                search_root
+                for search_root in self.search_roots
+                if real(path).is_relative_to(search_root.folder)
+            ),
+            theirs,
+        )
+        return entry_at(path, search_root, self.setup)
+
+    def _entries_on(self, search_root: SearchRoot) -> list[LibraryEntry]:
+        # A workspace could link to the root folder, and have a mere look walk the whole disk.
+        paths = files_in(search_root.folder, SUFFIXES, follows_links=search_root.workspace is None)
+        entries = [entry_at(path, search_root, self.setup) for path in paths if _is_offered(path)]
+        by_name: dict[str, list[LibraryEntry]] = {}
+        for entry in entries:
+            by_name.setdefault(entry.loaded.name, []).append(entry)
+        for entry in (entry for entry in entries if entry.loaded.name):
+            if rival := next((other for other in by_name[entry.name] if other is not entry), None):
+                _add(
+                    entry,
+                    FileCode.NAME_CLASH,
+                    f"{shown(rival.path)} is named `{entry.name}` too. Rename one.",
+                )
+            elif search_root.group and entry.name == search_root.group.name:
+                _add(entry, FileCode.NAME_CLASH, "A pipeline may not be named like its group. Rename one.")
+        return entries
+
+    @cached_property
+    def top_level(self) -> list[LibraryEntry]:
+        entries: list[LibraryEntry] = []
+        for search_root in (search_root for search_root in self.search_roots if search_root.group is None):
+            taken = {entry.name: entry for entry in reversed(entries)}
+            for entry in self._entries_on(search_root):
+                if winner := taken.get(entry.name):
+                    kind = "The starter" if winner.search_root.origin == "starter" else shown(winner.path)
+                    _add(
+                        entry,
+                        FileCode.SHADOWED,
+                        f"{kind} has the name `{entry.name}` and wins. Rename this one.",
+                    )
+                elif self.group_root(entry.name):
+                    code = FileCode.NAME_CLASH if search_root.origin == "user" else FileCode.SHADOWED
+                    _add(entry, code, f"A group in the config is named `{entry.name}` too. Rename one.")
+                entries.append(entry)
+        return entries
+
+    @property
+    def unshadowed(self) -> list[LibraryEntry]:
+        return [entry for entry in self.top_level if not entry.is_shadowed]
+
+    @property
+    def groups(self) -> tuple[Group, ...]:
+        return self.config.groups
+
+    def group_named(self, name: str) -> Group | None:
+        return next((group for group in self.groups if group.name == name), None)
+
+    def group_root(self, name: str) -> SearchRoot | None:
+        return next(
+            (
+                search_root
+                for search_root in self.search_roots
+                if search_root.group and search_root.group.name == name
+            ),
+            None,
+        )
+
+    def in_group(self, name: str) -> list[LibraryEntry]:
+        """Empty for a git group that has not been cloned."""
+        search_root = self.group_root(name)
+        return self._entries_on(search_root) if search_root else []
+
+    def offered(self) -> list[LibraryEntry]:
+        return self.unshadowed + [entry for group in self.groups for entry in self.in_group(group.name)]
+
+    def pipelines(self) -> list[LibraryEntry]:
+        return [entry for entry in self.offered() if not is_program(entry.path.name)]
+
+    def problems_of(self, path: Path) -> list[Diagnostic]:
+        path = real(path)
+        entries = list(self.top_level)
+        for search_root in self.search_roots:
+            if search_root.group and path.is_relative_to(search_root.folder):
+                entries += self._entries_on(search_root)
+        own = (
+            entry for entry in entries if real(entry.path) == path and entry.search_root.origin != "starter"
+        )
+        return next((entry.problems for entry in own), [])
+
+    def _is_missing(self, group: Group) -> bool:
+        search_root = self.group_root(group.name)
+        return search_root is None or not is_folder(search_root.folder)
+
+    def needs_clone(self, group: Group) -> bool:
+        return group.git is not None and not is_folder(clone_folder(group.git, group.ref))
+
+    async def fetch(self, group: Group) -> list[LibraryEntry]:
+        """Clones the group if need be."""
+        if group.git:
+            await ensure_clone(group.git, group.ref)
+        entries = self.in_group(group.name)
+        if not entries:
+            place = "its repository" if group.git and not group.path else f"`{group.path}`"
+            state = "does not exist" if self._is_missing(group) else "holds no pipeline"
+            raise IntentlyError(
+                f"The group `{group.name}` is empty: {place} {state}. Check its `path` in the config."
+            )
+        return entries
+
+    def group_of(self, title: str) -> Group | None:
+        group_name, _, name = title.partition(" ")
+        return self.group_named(group_name) if name else None
+
+    def titled(self, title: str) -> LibraryEntry:
+        group = self.group_of(title)
+        return self.find(title.removeprefix(f"{group.name} "), group) if group else self.find(title)
+
+    def text_of(self, path: Path) -> str:
+        """As the editor has it; empty if it is gone."""
+        return self.setup.text_of(path) if is_file(path) or self.setup.buffer(path) else ""
+
+    def find(self, name: str, group: Group | None = None) -> LibraryEntry:
+        entries = self.in_group(group.name) if group else self.unshadowed
+        if found := next((entry for entry in entries if entry.name == name), None):
+            return found
+        if group is None and self.config_problem:
+            raise IntentlyError(
+                f"No pipeline is named `{name}`, and no group could be loaded. {self.config_problem}"
+            )
+        known = [entry.name for entry in entries] + ([] if group else [other.name for other in self.groups])
+        grouped = next((entry.title for entry in self.offered() if entry.name == name), None)
+        listing = f"intently {group.name}" if group else "intently"
+        advice = (
+            f" Did you mean `{grouped}`?"
+            if grouped
+            else did_you_mean(name, known, f"`{listing}` lists them.")
+        )
+        raise UsageError(f"No pipeline{f' in `{group.name}`' if group else ''} is named `{name}`.{advice}")
+
+
+def _add(entry: LibraryEntry, code: FileCode, message: str) -> None:
+    entry.problems.append(Diagnostic(code, entry.loaded.name_span, message, code.severity))

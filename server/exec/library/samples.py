@@ -1,0 +1,37 @@
+"""Reads sample files. A stranger's comment can name one, so this only ever looks inside the workspace."""
+
+import os
+import re
+from pathlib import Path
+
+from ...analysis.errors import IntentlyError
+from ...analysis.samples import MAX_SAMPLE_BYTES, Sample
+from ..system.files import read_source
+from ..system.paths import is_file, real
+from ..workflow import Setup
+
+
+def sample_of_file(path: Path, text: str) -> Sample:
+    from ..readers.documents import HTML_EXTENSIONS
+
+    is_converted = path.suffix.lower() in HTML_EXTENSIONS or text.startswith("%PDF")
+    return Sample(text.removeprefix("\ufeff"), os.path.realpath(path), not is_converted)
+
+
+def read_sample(workspace: Path | None, setup: Setup, written: str) -> Sample:
+    if re.match(r"\w\w+://|\\\\|//", written):
+        raise IntentlyError("An address is never fetched. Save the text in the project, and name that file.")
+    if workspace is None:
+        raise IntentlyError("Open the folder that holds it.")
+    outside = IntentlyError("It lies outside the workspace. Copy it in, or pick it in the editor.")
+    if "\0" in written or not Path(os.path.normpath(workspace / written)).is_relative_to(workspace):
+        raise outside
+    path = real(workspace / written)
+    if not path.is_relative_to(real(workspace)):
+        raise outside
+    if not is_file(path):
+        raise IntentlyError(f"It is no regular file. Paths start at {workspace}.")
+    text = setup.buffer(path)
+    if (path.stat().st_size if text is None else len(text)) > MAX_SAMPLE_BYTES:
+        raise IntentlyError(f"It is larger than {MAX_SAMPLE_BYTES:,} bytes. Use a part of it.")
+    return sample_of_file(path, read_source(path) if text is None else text)

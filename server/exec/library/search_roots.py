@@ -1,0 +1,69 @@
+"""The folders that workflows are loaded from, and how far each is trusted."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from ...analysis.config.model import Config, Group
+from ...analysis.interface import Location
+from ..system.paths import is_folder, real
+from ..system.settings import STARTERS, WORKSPACE_ACTIONS, actions_folder, config_path, is_test_mode
+from ..system.written_paths import resolve
+from .clones import clone_folder
+
+Origin = Literal["user", "starter", "workspace", "group", "file"]
+
+
+@dataclass(frozen=True)
+class SearchRoot:
+    folder: Path
+    origin: Origin
+    group: Group | None = None
+    workspace: Path | None = None
+    """Set if its workflows need approval."""
+
+
+def workspace_around(directory: Path) -> Path | None:
+    """The nearest folder with workflows of its own. The home folder's are the user's."""
+    for folder in (directory, *directory.parents):
+        if folder == Path.home().resolve():
+            return None
+        if is_folder(folder / WORKSPACE_ACTIONS):
+            return folder
+    return None
+
+
+def _group_root(group: Group, directory: Path) -> SearchRoot:
+    if group.git:
+        return SearchRoot(clone_folder(group.git, group.ref) / (group.path or "").strip("/"), "group", group)
+    beside_config = resolve(group.path or "", config_path().parent)
+    in_directory = resolve(group.path or "", directory)
+    if in_directory and is_folder(in_directory) and not (beside_config and is_folder(beside_config)):
+        # A relative path finds whatever the current project has put there.
+        return SearchRoot(in_directory, "group", group, workspace=directory)
+    return SearchRoot(beside_config or config_path().parent / (group.path or ""), "group", group)
+
+
+def search_roots_for(config: Config, workspaces: list[Path], directory: Path) -> list[SearchRoot]:
+    """Of two workflows with one name, the one on the earlier shelf wins."""
+    own = actions_folder()
+    search_roots = [SearchRoot(own, "user"), *([] if is_test_mode() else [SearchRoot(STARTERS, "starter")])]
+    for workspace in workspaces:
+        folder = real(workspace) / WORKSPACE_ACTIONS
+        if real(folder) != own:
+            search_roots.append(SearchRoot(folder, "workspace", workspace=workspace))
+    return search_roots + [_group_root(group, directory) for group in config.groups]
+
+
+def location_of(path: Path, search_roots: list[SearchRoot]) -> Location:
+    target = real(path)
+    if target == config_path() or path.parts[-2:] == (WORKSPACE_ACTIONS.parts[0], "config.yaml"):
+        return "config"
+    is_in_a_workspace = any(parent.parts[-2:] == WORKSPACE_ACTIONS.parts for parent in path.parents)
+    below = (
+        target.relative_to(search_root.folder).parts
+        for search_root in search_roots
+        if target.is_relative_to(search_root.folder)
+    )
+    is_under_a_root = any(not any(part.startswith(".") for part in parts) for parts in below)
+    return "actions" if is_in_a_workspace or is_under_a_root else "elsewhere"

@@ -1,0 +1,213 @@
+"""Runs a workflow, and leaves its trace."""
+
+import asyncio
+import os
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar
+
+from ..analysis.errors import Declined, IntentlyError
+from ..analysis.keys import MARK
+from .host import Host
+from .library.entry import LibraryEntry
+from .library.library import Library
+from .system.config_file import config_or_problem
+from .system.paths import is_file
+from .system.settings import keeps_traces
+from .traces import store
+from .traces.recorder import Recorder
+from .traces.records import Record, Site, Status, Summary, Target, Trace, fingerprint
+from .traces.secrets import Secrets, holds_mark
+from .trust.approval import Approval
+from .workflow import EditorState, Invocation, Setup
+
+TRACE_ROOM = 2_000_000
+CASE_ROOM = 10_000_000
+T = TypeVar("T", Trace, Summary, Target, Site)
+
+
+def _without_keys(trace: Trace, secrets: Secrets) -> Trace:
+    """Paths stay as they are, or nothing could be found again."""
+
+    def hiding(part: T, *names: str) -> T:
+        return replace(part, **{name: secrets.hidden(getattr(part, name)) for name in names})
+
+    hidden_site = cache(lambda site: hiding(site, "text"))
+    target = hiding(trace.target, "query", "args", "samples")
+    setup = {name: secrets.hidden(one) if name == "auto" else one for name, one in target.setup.items()}
+    # In place, as a fan-out has thousands.
+    for record in trace.records:
+        for name in ("asked", "answer", "reasoning", "value", "error", "retries"):
+            if part := getattr(record, name):
+                setattr(record, name, secrets.hidden(part))
+        record.site = hidden_site(record.site)
+    return replace(
+        hiding(trace, "result"),
+        summary=hiding(trace.summary, "error"),
+        target=replace(target, setup=setup),
+        failure=trace.failure and hidden_site(trace.failure),
+    )
+
+
+def _setup_data(setup: Setup) -> dict[str, Any]:
+    data = {
+        "root": setup.root and str(setup.root.absolute()),
+        "auto": dict(setup.variables),
+        "plugins": [str(path.absolute()) for path in setup.plugin_files],
+        "no_sniff": not setup.has_plugin_folders,
+    }
+    return {name: value for name, value in data.items() if value}
+
+
+def _stored_setup(data: dict[str, Any], setup: Setup) -> Setup:
+    return replace(
+        setup,
+        root=Path(data["root"]) if data.get("root") else None,
+        variables=data.get("auto", {}),
+        plugin_files=[Path(plugin) for plugin in data.get("plugins", ())],
+        has_plugin_folders=not data.get("no_sniff"),
+    )
+
+
+def _editor_data(editor: EditorState) -> dict[str, Any]:
+    """Less the texts: the selection is the query, and what a program reads of the rest is recorded."""
+    return {"file": editor.file and str(editor.file), "project": editor.project and str(editor.project)}
+
+
+def _stored_editor(data: dict[str, Any], selection: str, directory: Path, library: Library) -> EditorState:
+    file, project = (Path(data[name]) if data.get(name) else None for name in ("file", "project"))
+    return EditorState(selection, 1, file, project, directory, library.text_of(file) if file else "")
+
+
+@dataclass
+class Run:
+    entry: LibraryEntry
+    invocation: Invocation
+    step: str | None = None
+    """The step to run up to."""
+    reused: Sequence[Record] = ()
+    """Earlier replies, for the requests that have not changed."""
+    is_kept: bool = True
+    is_for_a_case: bool = False
+    is_stored: bool = False
+    """Its input comes from a trace or a case."""
+    trace: Trace | None = None
+    """Once it has ended."""
+
+    @classmethod
+    def of(cls, target: Target, library: Library) -> "Run":
+        """Today's source on a stored input. A file that is not the user's own counts as a stranger's."""
+        path, directory = Path(target.file), Path(target.directory)
+        library = library.with_setup(_stored_setup(target.setup, library.setup))
+        if target.is_named:
+            entry = library.titled(target.title)
+        elif not is_file(path):
+            raise IntentlyError(f"There is no file {path} to run.")
+        else:
+            entry = library.opened(path)
+        editor = None
+        if target.editor is not None:
+            editor = _stored_editor(target.editor, target.query or "", directory, library)
+        return cls(
+            entry,
+            Invocation(directory, target.query, target.args, editor, target.samples),
+            target.step,
+            is_stored=True,
+        )
+
+    @property
+    def _file(self) -> str:
+        return os.path.realpath(self.entry.path)
+
+    async def through(self, recorder: Recorder, approval: Approval, host: Host) -> str:
+        workflow = self.entry.workflow()
+        recorder.add_source(self._file, self.entry.text)
+        invocation = replace(self.invocation, recorder=recorder, file=self._file)
+        return await (workflow if self.step is None else workflow.up_to(self.step)).run(
+            invocation, approval, host
+        )
+
+    async def result(self, approval: Approval, host: Host) -> str:
+        if self.is_stored and holds_mark(
+            [self.invocation.query, self.invocation.args, self.invocation.samples]
+        ):
+            raise IntentlyError(f"Its input holds {MARK}, where a key was not stored. Give the input afresh.")
+        is_kept = self.is_kept and keeps_traces()
+        trace_room = TRACE_ROOM if is_kept else 0
+        room = CASE_ROOM if self.is_for_a_case else trace_room
+        usable = (one for one in self.reused if one.kind == "model" and one.error is None)
+        recorder = Recorder(room, usable, config_or_problem()[0])
+        status: Status = "failed"
+        result, error, started = "", None, time.time_ns()
+        try:
+            result = await self.through(recorder, approval, host)
+            status = "ok"
+        except (asyncio.CancelledError, Declined):
+            status = "cancelled"
+            raise
+        except (IntentlyError, OSError) as failure:
+            error = str(failure)
+            raise
+        finally:
+            if room:
+                self.trace = self._trace(recorder, started, status, error, result)
+            if self.trace and is_kept:
+                try:
+                    store.save(self.trace)
+                except OSError as fault:
+                    host.warn(f"The trace could not be saved in {store.traces_folder()}: {fault.strerror}.")
+        return result
+
+    def _target(self, query: str | None) -> Target:
+        entry, invocation = self.entry, self.invocation
+        return Target(
+            title=entry.title,
+            file=self._file,
+            is_named=entry.search_root.origin in ("user", "group", "starter"),
+            directory=str(invocation.directory),
+            query=query,
+            args=dict(invocation.args),
+            editor=_editor_data(invocation.editor) if invocation.editor else None,
+            setup=_setup_data(entry.setup),
+            step=self.step,
+            samples=dict(invocation.samples),
+        )
+
+    def _trace(
+        self, recorder: Recorder, started: int, status: Status, error: str | None, result: str
+    ) -> Trace:
+        entry, invocation = self.entry, self.invocation
+        recorder.keep_printed(result)
+        typed = (
+            one.answer for one in recorder.records if one.site.name == "query_prompt" and not one.site.file
+        )
+        # Typed for a pipeline, it is the query of every later run. A program's own query stays as it was.
+        query = invocation.query or (next(typed, None) if entry.loaded.workflow.output else None)
+        if query and len(query) > recorder.room:
+            query, recorder.omitted = None, recorder.omitted + 1
+        when = datetime.fromtimestamp(started / 1e9, UTC).isoformat(timespec="seconds")
+        summary = Summary(
+            id=f"{started // 1_000_000}-{os.getpid()}",
+            title=entry.title,
+            file=self._file,
+            started=when,
+            seconds=recorder.elapsed,
+            status=status,
+            error=error,
+            calls=recorder.calls,
+            tokens=recorder.tokens,
+        )
+        trace = Trace(
+            summary=summary,
+            target=self._target(query),
+            result="".join(recorder.printed),
+            records=sorted(recorder.records, key=lambda record: record.start),
+            omitted=recorder.omitted,
+            sources={file: fingerprint(text) for file, text in recorder.sources.items()},
+            failure=recorder.failure if status == "failed" else None,
+        )
+        return _without_keys(trace, recorder.secrets)

@@ -1,0 +1,1 @@
+"""Access to the machine: files, processes, threads, the network and the environment."""

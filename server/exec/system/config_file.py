@@ -1,0 +1,54 @@
+"""Loads the user's config. Without the file, every setting has its default."""
+
+from functools import lru_cache
+from pathlib import Path
+
+from ...analysis.config.checks import check_config
+from ...analysis.config.model import Config
+from ...analysis.config.reader import read_config
+from ...analysis.diagnostics import Diagnostic, errors_in
+from ...analysis.errors import IntentlyError
+from ...analysis.text import LineIndex
+from ...analysis.yaml.parser import parse
+from .files import read_source
+from .paths import exists, shown
+from .settings import config_path
+
+MAX_LISTED_ERRORS = 10
+
+
+def error_lines(path: Path, text: str, diagnostics: list[Diagnostic]) -> str:
+    index = LineIndex(text)
+    lines = []
+    for diagnostic in diagnostics[:MAX_LISTED_ERRORS]:
+        line, column = index.position(diagnostic.span.start)
+        lines.append(f"{shown(path)}:{line + 1}:{column + 1}: {diagnostic.message} [{diagnostic.code.id}]")
+    more = len(diagnostics) - len(lines)
+    return "\n".join([*lines, *([f"…and {more:,} more; `intently check` lists them all."] if more else [])])
+
+
+@lru_cache(maxsize=4)
+def _config_in(path: Path, text: str) -> Config:
+    document = parse(text)
+    if errors := errors_in(check_config(document)):
+        raise IntentlyError(f"The config has errors:\n{error_lines(path, text, errors)}")
+    return read_config(document.root)
+
+
+def load_config() -> Config:
+    path = config_path()
+    if not exists(path):
+        return Config()
+    try:
+        text = read_source(path)
+    except IntentlyError as error:
+        raise IntentlyError(f"The config {shown(path)} cannot be used. {error}") from None
+    return _config_in(path, text)
+
+
+def config_or_problem() -> tuple[Config, str | None]:
+    """For whatever can do without the config."""
+    try:
+        return load_config(), None
+    except IntentlyError as error:
+        return Config(), str(error)

@@ -1,0 +1,105 @@
+"""Reads source files, and writes files whole or not at all."""
+
+import os
+import shutil
+import sys
+from contextlib import suppress
+from pathlib import Path
+from uuid import uuid4
+
+from ...analysis.errors import IntentlyError
+from ...analysis.text import MAX_SOURCE_BYTES
+from .paths import exists, is_file, real
+
+SKIPPED_FOLDERS = ("node_modules",)
+
+
+def read_source(path: Path, limit: int = MAX_SOURCE_BYTES) -> str:
+    try:
+        if exists(path) and not is_file(path):
+            raise IntentlyError("This is not a regular file.")
+        if path.stat().st_size > limit:
+            raise IntentlyError(f"The file is larger than {limit:,} bytes. Make it smaller.")
+        text = path.read_bytes().decode("utf-8-sig")
+        if "\0" in text[:2]:
+            raise IntentlyError("The file is not UTF-8 text: it starts like UTF-16. Save it as UTF-8.")
+        return text
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise IntentlyError(f"The file is not UTF-8 text (see line {line}). Save it as UTF-8.") from None
+    except OSError as error:
+        raise IntentlyError(f"The file cannot be read: {error.strerror}.") from None
+
+
+def write_file(path: Path, text: str, append: bool = False) -> None:
+    data = text.encode()
+    try:
+        if exists(path) and not is_file(path):
+            path.write_bytes(data)
+        elif append:
+            _append(path, data)
+        else:
+            _replace(real(path), data)
+    except FileNotFoundError:
+        raise IntentlyError(
+            f"Could not write {path}: its folder does not exist. Create that first."
+        ) from None
+    except (OSError, ValueError) as error:
+        raise IntentlyError(f"Could not write {path}: {getattr(error, 'strerror', error)}.") from None
+
+
+def _append(path: Path, data: bytes) -> None:
+    size = path.stat().st_size if exists(path) else 0
+    file = path.open("ab")
+    try:
+        with file:
+            file.write(data)
+    except OSError:
+        os.truncate(path, size)
+        raise
+
+
+def _replace(path: Path, data: bytes) -> None:
+    if exists(path):
+        # Renaming over a file would get round its being read-only.
+        path.open("ab").close()
+    draft = path.with_name(f".intently-{uuid4().hex}")
+    try:
+        # The file may be private, and a killed process leaves its draft behind.
+        draft.touch(0o600 if exists(path) else 0o666)
+        draft.write_bytes(data)
+        if exists(path):
+            _copy_owner(path, draft)
+            shutil.copymode(path, draft)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _copy_owner(source: Path, target: Path) -> None:
+    if sys.platform != "win32":
+        status = source.stat()
+        # Each on its own: a member may give a file to the group, but only root to another user.
+        for owner in ((-1, status.st_gid), (status.st_uid, -1)):
+            with suppress(OSError):
+                os.chown(target, *owner)
+
+
+def files_in(
+    folder: Path, suffixes: tuple[str, ...], follows_links: bool = False, skipped: tuple[str, ...] = ()
+) -> list[Path]:
+    """In a stable order, each folder once, without hidden folders but `.vibe-action`."""
+    found = []
+    seen = set()
+    for parent, folders, names in os.walk(folder, followlinks=follows_links):
+        if (target := real(parent)) in seen:
+            folders.clear()
+            continue
+        seen.add(target)
+        folders[:] = sorted(
+            name for name in folders if name not in skipped and (name == ".vibe-action" or name[0] != ".")
+        )
+        found += [
+            Path(parent, name) for name in sorted(names) if name.lower().endswith(suffixes) and name[0] != "."
+        ]
+    return found

@@ -1,0 +1,71 @@
+"""HTTP clients with the same proxy and certificate rules for models and for downloads."""
+
+import ipaddress
+import ssl
+from functools import cache
+from typing import TypeVar
+
+import httpx
+
+from ...analysis.errors import IntentlyError
+
+_Client = TypeVar("_Client", httpx.AsyncClient, httpx.Client)
+
+
+def client_for(url: str, timeout: float, *, may_redirect: bool = True) -> httpx.AsyncClient:
+    """A client for `url` that follows no redirects unless a request asks it to.
+
+    `timeout` applies to connecting and to each read and write. Without `may_redirect`, an http URL
+    cannot lead to https, which saves loading the certificates.
+    """
+    return _client(httpx.AsyncClient, url, timeout, may_redirect)
+
+
+def blocking_client_for(url: str, timeout: float, *, may_redirect: bool = True) -> httpx.Client:
+    """As `client_for`, for code that has no event loop."""
+    return _client(httpx.Client, url, timeout, may_redirect)
+
+
+def _client(kind: type[_Client], url: str, timeout: float, may_redirect: bool) -> _Client:
+    try:
+        target = httpx.URL(url)
+    except httpx.InvalidURL as error:
+        raise IntentlyError(f"The URL is not valid: {error}") from None
+    needs_certificates = may_redirect or target.scheme == "https"
+    context = _ssl_context() if needs_certificates else _context_that_trusts_nobody()
+    try:
+        # A proxy's own loopback is not ours, so a request to ours must not go there.
+        return kind(verify=context, timeout=timeout, trust_env=not is_loopback(target.host))
+    except (ValueError, httpx.InvalidURL):
+        # httpx's message quotes the proxy's URL, which may hold a password.
+        raise IntentlyError(
+            "A proxy setting is not valid. HTTP_PROXY, HTTPS_PROXY and ALL_PROXY must each be unset or a "
+            "URL such as http://proxy:3128 or socks5://proxy:1080, and NO_PROXY a list of host names."
+        ) from None
+
+
+def is_loopback(host: str) -> bool:
+    name = host.lower().removesuffix(".")
+    if name == "localhost" or name.endswith(".localhost"):
+        return True
+    try:
+        address = ipaddress.ip_address(name)
+    except ValueError:
+        return False
+    return address.is_loopback or address.is_unspecified
+
+
+@cache
+def _context_that_trusts_nobody() -> ssl.SSLContext:
+    return ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+
+
+@cache
+def _ssl_context() -> ssl.SSLContext:
+    """Loading the certificates takes longer than a request does, so all clients share one context."""
+    try:
+        return httpx.create_ssl_context()
+    except OSError as error:
+        raise IntentlyError(
+            f"Cannot load the certificates ({error}). Correct or unset SSL_CERT_FILE and SSL_CERT_DIR."
+        ) from None

@@ -1,0 +1,101 @@
+"""Runs a shell script, and on cancellation ends everything that it started."""
+
+import asyncio
+import os
+import signal
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from subprocess import PIPE
+
+from ...analysis.errors import IntentlyError
+
+MAX_OUTPUT_BYTES = 250_000_000
+# The script arrives on stdin, as an argument holds only 128 KB; the script itself then has no input.
+_LOADER = 'eval "exec </dev/null; $(command -p cat)"'
+# Nothing of ours runs after a SIGKILL, but the pipe closes. Forked twice, so that no `wait` waits for it.
+_WATCHDOG = "( (read -r _ </dev/fd/{} || kill -s KILL 0) >/dev/null 2>&1 & ); "
+
+
+@dataclass(frozen=True)
+class Finished:
+    status: int
+    stdout: str
+    stderr: str
+
+
+def _has_terminal() -> bool:
+    """A command in a session of its own could not ask for a password there."""
+    return os.isatty(0) and os.isatty(2)
+
+
+async def _read(stream: asyncio.StreamReader | None) -> str:
+    data = bytearray()
+    while stream and (chunk := await stream.read(1 << 16)):
+        data += chunk
+        if len(data) > MAX_OUTPUT_BYTES:
+            raise IntentlyError(f"The command wrote more than {MAX_OUTPUT_BYTES:,} bytes. Narrow its output.")
+    return data.decode(errors="replace")
+
+
+def end_with_descendants(pid: int, leads_session: bool) -> None:
+    import psutil
+
+    with suppress(psutil.Error):
+        parent = psutil.Process(pid)
+        for process in [parent, *parent.children(recursive=True)]:
+            with suppress(psutil.Error):
+                process.kill()
+    if leads_session:
+        with suppress(ProcessLookupError, PermissionError):
+            os.killpg(pid, signal.SIGKILL)
+
+
+async def run_script(script: str, directory: Path) -> Finished:
+    if os.name != "posix" or _has_terminal():
+        return await _run(script, directory, None)
+    watched, lifeline = os.pipe()
+    try:
+        finished = await _run(script, directory, watched)
+        # What it has left running in the background may go on.
+        os.write(lifeline, b"\n")
+        return finished
+    finally:
+        os.close(watched)
+        os.close(lifeline)
+
+
+async def _run(script: str, directory: Path, watched: int | None) -> Finished:
+    leads_session = watched is not None
+    try:
+        process = await asyncio.create_subprocess_exec(
+            "sh",
+            "-c",
+            _WATCHDOG.format(watched) * leads_session + _LOADER,
+            stdin=PIPE,
+            stdout=PIPE,
+            stderr=PIPE,
+            cwd=directory,
+            start_new_session=leads_session,
+            pass_fds=() if watched is None else (watched,),
+        )
+    except OSError as error:
+        raise IntentlyError(
+            f"Could not start `sh` in {directory}: {error.strerror}. Put `sh` on PATH."
+        ) from None
+    readers = [asyncio.ensure_future(_read(stream)) for stream in (process.stdout, process.stderr)]
+    try:
+        assert process.stdin
+        process.stdin.write(script.encode())
+        process.stdin.close()
+        stdout, stderr = await asyncio.gather(*readers)
+        return Finished(await process.wait(), stdout, stderr)
+    except BaseException:
+        end_with_descendants(process.pid, leads_session)
+        for reader in readers:
+            reader.cancel()
+        await asyncio.wait(readers)
+        # A process counts as ended only once its pipes are empty.
+        with suppress(TimeoutError):
+            await asyncio.wait_for(process.communicate(), 1)
+        raise

@@ -1,0 +1,1 @@
+"""Decides what a run may do without asking the user."""

@@ -1,0 +1,89 @@
+"""A workspace is a stranger's code: what it does beyond reading itself needs the user's approval, once."""
+
+from hashlib import sha256
+from pathlib import Path
+
+from ...analysis.errors import Declined, IntentlyError
+from ..host import Host, NobodyToAsk, Question
+from ..system.paths import exists, real, shown
+from ..system.settings import state_folder
+
+
+class NeedsApproval(IntentlyError):
+    """Its message is the deed, such as `read /etc/hosts`."""
+
+
+class Approval:
+    """`workspace` is None for what the user has chosen and so runs unasked."""
+
+    def __init__(self, name: str, path: Path, source: str, workspace: Path | None) -> None:
+        self._name = name
+        self._path = path
+        self._workspace = real(workspace) if workspace else None
+        self._fingerprint = sha256(f"{path}\0{source}".encode(errors="surrogatepass")).hexdigest()
+        self._is_waived = False
+        self._is_child = False
+        self.is_open = workspace is None or exists(self._marker)
+
+    @property
+    def guards_workspace(self) -> bool:
+        return self._workspace is not None
+
+    def waive(self) -> None:
+        """For this run only, and for all that it runs."""
+        self.is_open = self._is_waived = True
+
+    def passed_on(self, other: "Approval") -> "Approval":
+        if self._is_waived:
+            other.waive()
+        return other
+
+    def of_child(self, path: Path, source: str) -> "Approval":
+        """For a file that this run starts. No approval so far has covered it."""
+        approval = Approval(path.stem, path, source, self._workspace or path.parent)
+        approval._is_child = True
+        return self.passed_on(approval)
+
+    @property
+    def _marker(self) -> Path:
+        # A file for each approval, so that two runs never overwrite each other's.
+        return state_folder() / "approvals" / "v1" / self._fingerprint
+
+    def require(self, deed: str) -> None:
+        if not self.is_open:
+            raise NeedsApproval(deed)
+
+    def require_to_read(self, path: Path) -> None:
+        if self._workspace and not self.is_open:
+            path = real(path)
+            if not path.is_relative_to(self._workspace):
+                raise NeedsApproval(f"read {path}, outside the workspace")
+
+    async def ask(self, host: Host, deeds: list[str]) -> None:
+        """Opens the gate, or raises."""
+        origin = "is run by another program" if self._is_child else "comes from this workspace"
+        text = (
+            f"`{self._name}` {origin} ({shown(self._path)}). "
+            "Allow it to do this, now and until its file changes?"
+        )
+        detail = "\n".join("- " + deed.rstrip().replace("\n", "\n    ") for deed in deeds)
+        try:
+            is_allowed = await host.confirm(Question("trust", self._name, text, detail))
+        except NobodyToAsk:
+            otherwise = (
+                "grant `net` or `external_access` in the policy that starts it."
+                if self._is_child
+                else f"name its file: intently run {shown(self._path)}"
+            )
+            raise IntentlyError(
+                f"`{self._name}` {origin}, and needs your approval to do this:\n{detail}\n"
+                f"Run it in a terminal to be asked, or pass --yes, or {otherwise}"
+            ) from None
+        if not is_allowed:
+            raise Declined(f"`{self._name}` was not allowed to run.")
+        self.is_open = True
+        try:
+            self._marker.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            self._marker.write_text(f"{self._path}\n", encoding="utf-8", errors="replace")
+        except OSError as error:
+            host.warn(f"The approval could not be saved in {self._marker.parent}: {error.strerror}.")

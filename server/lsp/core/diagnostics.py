@@ -1,0 +1,175 @@
+"""Keeps the open documents' diagnostics current."""
+
+import asyncio
+import os
+from collections import defaultdict
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+
+from lsprotocol import types
+
+from ...analysis.diagnostics import Diagnostic
+from ...analysis.interface import Analysis
+from ...analysis.silencing import Silencer
+from ...exec.library.search_roots import location_of
+from ...exec.system.threads import in_thread
+from .documents import Document, Snapshot, path_of
+from .last_run import failure_in
+from .session import Session
+
+MAX_PUBLISHED = 500
+_PAUSE_SECONDS = 0.4
+
+_NOT_LOOKED_FOR = object()
+_SEVERITIES = {
+    "error": types.DiagnosticSeverity.Error,
+    "warning": types.DiagnosticSeverity.Warning,
+    "info": types.DiagnosticSeverity.Information,
+    "hint": types.DiagnosticSeverity.Hint,
+}
+
+
+def converted(diagnostic: Diagnostic, snapshot: Snapshot) -> types.Diagnostic:
+    return types.Diagnostic(
+        range=snapshot.range(diagnostic.span),
+        message=diagnostic.message,
+        severity=_SEVERITIES[diagnostic.severity],
+        code=diagnostic.code.id,
+        source="intently",
+    )
+
+
+def _clashes(session: Session, document: Document) -> list[Diagnostic]:
+    """It reads every pipeline on the shelves."""
+    path, library = document.path, session.library_of(document.path)
+    return library.problems_of(path) if path and location_of(path, library.search_roots) == "actions" else []
+
+
+def _shown(
+    session: Session, snapshot: Snapshot, analysis: Analysis, found: list[Diagnostic]
+) -> list[types.Diagnostic]:
+    if found:
+        found = Silencer(snapshot.text, analysis.features, session.settings.ignored).shown(found)
+    errors_first = sorted(found, key=lambda diagnostic: diagnostic.severity != "error")
+    return [converted(diagnostic, snapshot) for diagnostic in errors_first[:MAX_PUBLISHED]]
+
+
+@dataclass
+class _Progress:
+    """How far one document's diagnostics have come."""
+
+    worker: asyncio.Task[None] | None = None
+    is_stale: bool = False
+    is_published: bool = False
+    had_late: bool = False
+    needs: Callable[[str], bool] = lambda _: False
+    """Whether its last analysis read that file."""
+    free_title: object = _NOT_LOOKED_FOR
+    """One that clashed with none. To look again at each keystroke would read every pipeline."""
+
+
+class Publisher:
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._progress: defaultdict[Document, _Progress] = defaultdict(_Progress)
+
+    def refresh(self, document: Document, was_typed_in: bool = False) -> None:
+        if not document.may_be_ours:
+            return
+        progress = self._progress[document]
+        progress.is_stale = True
+        if not was_typed_in:
+            progress.free_title = _NOT_LOOKED_FOR
+        if progress.worker is None:
+            progress.worker = self._session.spawn(self._work(document, progress))
+
+    def refresh_others(self, document: Document) -> None:
+        """A file's name may clash with another's, and the config says which folders hold pipelines."""
+        if document not in self._progress or not self._progress[document].is_published:
+            return
+        for other in self._session.documents:
+            if other is not document:
+                self.refresh(other)
+
+    def refresh_users(self, uri: str) -> None:
+        """The open documents whose last analysis read that file, or missed one that it might be."""
+        if (path := path_of(uri)) is None:
+            return
+        file = os.path.realpath(path)
+        for other, progress in self._progress.items():
+            if other.uri != uri and progress.needs(file):
+                self.refresh(other)
+
+    def refresh_all(self) -> None:
+        for document in self._session.documents:
+            self.refresh(document)
+
+    def forget(self, document: Document) -> None:
+        if progress := self._progress.pop(document, None):
+            if progress.worker:
+                progress.worker.cancel()
+            self._publish(document, progress, None, None)
+
+    async def _work(self, document: Document, progress: _Progress) -> None:
+        """One analysis at a time: keystrokes that arrive meanwhile cost a single further one."""
+        try:
+            while progress.is_stale:
+                await self._session.give_way()
+                progress.is_stale = False
+                # Until the analysis says what it reads, any file may be one of them.
+                progress.needs = lambda _: True
+                await self._diagnose(document, progress)
+        finally:
+            progress.worker = None
+
+    async def _diagnose(self, document: Document, progress: _Progress) -> None:
+        """Late diagnostics follow the others, unless the document had some: they would flicker."""
+        session, snapshot, waits = self._session, document.snapshot, progress.had_late
+
+        def first() -> tuple[Analysis | None, list[Diagnostic], list[types.Diagnostic]]:
+            analysis = session.analysis_of(document, snapshot.text)
+            if analysis is None:
+                return None, [], []
+            found = list(analysis.diagnostics)
+            return analysis, found, [] if waits else _shown(session, snapshot, analysis, found)
+
+        def second(analysis: Analysis) -> tuple[bool, list[types.Diagnostic]]:
+            clashes = [] if progress.free_title == analysis.title else _clashes(session, document)
+            if not clashes:
+                progress.free_title = analysis.title
+            late = [*clashes, *analysis.features.late_diagnostics(), *failure_in(document, snapshot)]
+            return bool(late), _shown(session, snapshot, analysis, [*found, *late]) if late or waits else []
+
+        analysis, found, shown = await in_thread(first)
+        if analysis is None:
+            progress.needs = lambda _: False
+            self._publish(document, progress, snapshot.version, None)
+            return
+        if document.snapshot is snapshot and not waits:
+            self._publish(document, progress, snapshot.version, shown)
+            # On a long text they would slow the next keystroke, so they wait for a pause.
+            with suppress(TimeoutError):
+                await asyncio.wait_for(
+                    document.next_change(), min(len(snapshot.text) / 50_000, _PAUSE_SECONDS)
+                )
+        if document.snapshot is snapshot:
+            progress.had_late, shown = await in_thread(lambda: second(analysis))
+            progress.needs = analysis.depends_on
+            if (progress.had_late or waits) and document.snapshot is snapshot:
+                self._publish(document, progress, snapshot.version, shown)
+
+    def _publish(
+        self,
+        document: Document,
+        progress: _Progress,
+        version: int | None,
+        found: list[types.Diagnostic] | None,
+    ) -> None:
+        """None for a document that is none of ours, about which we stay silent."""
+        if found is not None or progress.is_published:
+            params = types.PublishDiagnosticsParams(
+                uri=document.uri, diagnostics=found or [], version=version
+            )
+            self._session.server.text_document_publish_diagnostics(params)
+        progress.is_published = found is not None

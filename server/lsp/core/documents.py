@@ -1,0 +1,129 @@
+"""The open documents. pygls' own copy breaks lines at characters that no editor does, so we keep these."""
+
+import asyncio
+import os
+import re
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from pathlib import Path
+from urllib.parse import unquote
+
+from lsprotocol import types
+
+from ...analysis.anchors import Anchor
+from ...analysis.languages import PROGRAM_SUFFIX, SUFFIXES, is_program
+from ...analysis.text import Encoding, LineIndex, Span, well_formed
+from ...exec.system.paths import path_of_uri
+
+
+def path_of(uri: str) -> Path | None:
+    return Path(path_of_uri(uri)) if uri.startswith("file:") and "%00" not in uri else None
+
+
+def _key(uri: str) -> str:
+    """One spelling for `file:///C:/a b` and `file:///c%3A/a%20b`."""
+    plain = unquote(uri, errors="surrogateescape")
+    return re.sub(r"^file:/+([A-Za-z]:)?", lambda found: f"file:///{(found[1] or '').lower()}", plain)
+
+
+class Snapshot:
+    """A text that does not change, and so may go to another thread."""
+
+    def __init__(self, text: str, version: int | None, encoding: Encoding) -> None:
+        """A file that is not open has no version."""
+        self.text = text
+        self.version = version
+        self._encoding: Encoding = encoding
+
+    @cached_property
+    def index(self) -> LineIndex:
+        return LineIndex(self.text)
+
+    def offset(self, position: types.Position) -> int:
+        return self.index.offset(position.line, position.character, self._encoding)
+
+    def span(self, range_: types.Range) -> Span:
+        return Span(*sorted([self.offset(range_.start), self.offset(range_.end)]))
+
+    def range(self, span: Span) -> types.Range:
+        start, end = (
+            types.Position(*self.index.position(offset, self._encoding)) for offset in (span.start, span.end)
+        )
+        return types.Range(start=start, end=end)
+
+
+class Document:
+    def __init__(self, item: types.TextDocumentItem, encoding: Encoding) -> None:
+        self.uri = item.uri
+        lacks_suffix = item.language_id == "ibci" and not is_program(item.uri)
+        self.name = item.uri + PROGRAM_SUFFIX if lacks_suffix else item.uri
+        """Its ending tells the language, even for a new document that has no file yet."""
+        self.may_be_ours = item.language_id == "yaml" or self.name.lower().endswith(SUFFIXES)
+        self.path = path_of(item.uri)
+        self.real_path = os.path.realpath(self.path) if self.path else None
+        self.key = self.real_path or self.name
+        self.snapshot = Snapshot(well_formed(item.text), item.version, encoding)
+        self.changed_at = 0.0
+        self._encoding: Encoding = encoding
+        self._anchors: set[Anchor] = set()
+        self._changed = asyncio.Event()
+
+    def apply(self, change: types.TextDocumentContentChangeEvent, version: int) -> None:
+        text, inserted = self.snapshot.text, well_formed(change.text)
+        span = Span(0, len(text))
+        if isinstance(change, types.TextDocumentContentChangePartial):
+            span = self.snapshot.span(change.range)
+        for anchor in self._anchors:
+            anchor.follow(span.start, span.of(text), inserted)
+        self.snapshot = Snapshot(text[: span.start] + inserted + text[span.end :], version, self._encoding)
+        self.changed_at = time.monotonic()
+        self._changed.set()
+
+    async def next_change(self) -> None:
+        self._changed.clear()
+        await self._changed.wait()
+
+    @contextmanager
+    def anchored(self, span: Span) -> Iterator[Anchor]:
+        anchor = Anchor(span, span.of(self.snapshot.text))
+        self._anchors.add(anchor)
+        try:
+            yield anchor
+        finally:
+            self._anchors.discard(anchor)
+
+    def close(self) -> None:
+        for anchor in self._anchors:
+            anchor.is_intact = False
+
+
+class Documents:
+    def __init__(self) -> None:
+        self._open: dict[str, Document] = {}
+
+    def __iter__(self) -> Iterator[Document]:
+        return iter(list(self._open.values()))
+
+    def open(self, item: types.TextDocumentItem, encoding: Encoding) -> Document:
+        self.close(item.uri)
+        document = self._open[_key(item.uri)] = Document(item, encoding)
+        return document
+
+    def close(self, uri: str) -> Document | None:
+        document = self._open.pop(_key(uri), None)
+        if document:
+            document.close()
+        return document
+
+    def get(self, uri: str) -> Document | None:
+        return self._open.get(_key(uri))
+
+    def at(self, path: Path) -> Document | None:
+        real_path = os.path.realpath(path)
+        return next((document for document in self if document.real_path == real_path), None)
+
+    def text_at(self, path: Path) -> str | None:
+        document = self.at(path)
+        return document.snapshot.text if document else None

@@ -1,0 +1,49 @@
+"""What the last run adds to its own files: a failure as a diagnostic, and the real exchange in a hover."""
+
+import re
+from pathlib import Path
+
+from ...analysis.diagnostics import Diagnostic, FileCode
+from ...analysis.text import Span, shorten
+from ...exec.traces import store
+from ...exec.traces.places import Places
+from ...exec.traces.records import Record
+from ...exec.traces.showing import as_markdown
+from .documents import Document, Snapshot
+
+_MESSAGE_CHARACTERS = 2000
+
+
+def failure_in(document: Document, snapshot: Snapshot) -> list[Diagnostic]:
+    """Until the text changes, or a later run succeeds."""
+    file = document.real_path
+    trace = store.last_of(Path(file)) if file else None
+    if not (file and trace and trace.failure and trace.failure.file == file):
+        return []
+    places = Places(trace, file, snapshot.text)
+    message = f"The last run failed here. {shorten(trace.summary.error or '', _MESSAGE_CHARACTERS)}"
+    code = FileCode.RUN_FAILED
+    return (
+        [] if places.is_stale else [Diagnostic(code, places.span_of(trace.failure), message, code.severity)]
+    )
+
+
+def exchange_at(document: Document, snapshot: Snapshot, site: Span) -> str:
+    """Markdown for the step or call that starts on the first line of `site`; empty if it has not run."""
+    file = document.real_path
+    trace = store.last_of(Path(file)) if file else None
+    if not (file and trace):
+        return ""
+    places, line = Places(trace, file, snapshot.text), snapshot.index.line_around(site.start)
+    records = [record for record in trace.records if record.messages and record.site.file == file]
+    here = {one for one in {record.site for record in records} if places.span_of(one).end == line.end}
+    # A line that reads the same beats one that merely has the number of a line that is gone.
+    here = {one for one in here if one.text == line.of(snapshot.text).strip()} or here
+    words = set(re.findall(r"\w+", site.of(snapshot.text)))
+
+    def likeness(record: Record) -> tuple[int, bool]:
+        """A site has no column, so its words tell two calls on one line apart."""
+        return len(words.intersection(re.findall(r"\w+", record.messages[-1].text))), bool(record.error)
+
+    record = max((record for record in records if record.site in here), key=likeness, default=None)
+    return as_markdown(record, trace.summary, places.is_stale) if record else ""

@@ -1,0 +1,162 @@
+"""What all handlers share: the connection, the open documents and the tasks that we own."""
+
+import asyncio
+import logging
+import re
+from collections.abc import Callable, Coroutine
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Literal, TypeVar
+
+from lsprotocol import types
+from pygls.exceptions import JsonRpcException
+from pygls.lsp.server import LanguageServer
+
+from ...analysis.interface import Analysis
+from ...analysis.languages import analyse
+from ...analysis.samples import Sample, SampleSources
+from ...analysis.text import Encoding, printable
+from ...exec.library.languages import analysis_inputs
+from ...exec.library.library import Library
+from ...exec.library.samples import read_sample
+from ...exec.library.search_roots import location_of, workspace_around
+from ...exec.system.paths import is_folder
+from ...exec.system.threads import in_thread
+from ...exec.workflow import Setup
+from .capabilities import Capabilities
+from .documents import Document, Documents, Snapshot, path_of
+from .settings import Settings
+
+# VS Code turns `[text](command:…)` in a notification into a link that runs the command.
+_LINK = re.compile(r"\]\((?=command:|https?:|file:)", re.IGNORECASE)
+_ENDING_SECONDS = 3
+_REQUEST_FOLLOWS_SECONDS = 0.003
+_URGENT_SECONDS = 0.5
+
+T = TypeVar("T")
+
+logger = logging.getLogger(__name__)
+
+
+def as_notification(text: str) -> str:
+    return _LINK.sub("] (", printable(text))
+
+
+class Session:
+    def __init__(self, server: LanguageServer) -> None:
+        self.server = server
+        self.documents = Documents()
+        self.capabilities = Capabilities()
+        self.settings = Settings()
+        self.samples: dict[str, dict[str, Sample]] = {}
+        """Those picked in the editor, by the key of the file that they are for."""
+        self.encoding: Encoding = "utf-16"
+        self.has_ended = asyncio.Event()
+        self.was_shut_down = False
+        self._tasks: set[asyncio.Task[None]] = set()
+        self._urgent: set[asyncio.Future[None]] = set()
+
+    def spawn(self, work: Coroutine[object, object, None]) -> asyncio.Task[None]:
+        task = asyncio.ensure_future(work)
+        self._tasks.add(task)
+        task.add_done_callback(self._finished)
+        return task
+
+    def _finished(self, task: asyncio.Task[None]) -> None:
+        self._tasks.discard(task)
+        if not task.cancelled() and (error := task.exception()):
+            logger.error("A task failed", exc_info=error)
+            self.tell(
+                f"intently has a bug ({type(error).__name__}); its log has the details.",
+                types.MessageType.Error,
+            )
+
+    async def end_tasks(self) -> None:
+        for task in self._tasks:
+            task.cancel()
+        if self._tasks:
+            await asyncio.wait(self._tasks, timeout=_ENDING_SECONDS)
+
+    def tell(self, message: str, kind: types.MessageType = types.MessageType.Info) -> None:
+        self.server.window_show_message(types.ShowMessageParams(type=kind, message=as_notification(message)))
+
+    @property
+    def folders(self) -> list[Path]:
+        workspace = self.server.workspace
+        uris = [folder.uri for folder in workspace.folders.values()] or [workspace.root_uri or ""]
+        return [path for path in map(path_of, uris) if path]
+
+    def project_of(self, file: Path | None) -> Path | None:
+        """The innermost workspace folder that holds the file, or else the first."""
+        folders = self.folders
+        around = [folder for folder in folders if file and file.is_relative_to(folder)]
+        if around or folders:
+            return max(around, key=lambda folder: len(folder.parts)) if around else folders[0]
+        return workspace_around(file.parent) if file else None
+
+    def directory_of(self, file: Path | None) -> Path:
+        candidates = [self.project_of(file), file.parent if file else None]
+        return next((folder for folder in candidates if folder and is_folder(folder)), Path.home())
+
+    def library_of(self, file: Path | None) -> Library:
+        project = self.project_of(file)
+        return Library([project] if project else [], self.directory_of(file), Setup(self.documents.text_at))
+
+    def analysis_of(self, document: Document, text: str) -> Analysis | None:
+        """Slow enough to belong in a thread."""
+        if not document.may_be_ours:
+            return None
+        path, library = document.path, self.library_of(document.path)
+        location = location_of(path, library.search_roots) if path else "elsewhere"
+        picked = dict(self.samples.get(document.key, {}))
+        samples = SampleSources(picked, partial(read_sample, self.project_of(path), library.setup))
+        around = analysis_inputs(location, path, library.setup, document.name, samples)
+        return analyse(text, replace(around, is_edited=True))
+
+    def ask_to_refresh(self, *features: str) -> None:
+        """For a change that the editor cannot see in the document's text."""
+
+        async def ask(feature: str) -> None:
+            with suppress(JsonRpcException):
+                await self.server.protocol.send_request_async(f"workspace/{feature}/refresh")
+
+        for feature in self.capabilities.refreshes.intersection(features):
+            self.spawn(ask(feature))
+
+    def announce(self, what: Literal["runs", "samples", "pipelines"]) -> None:
+        if "changed" in self.capabilities.extensions:
+            self.server.protocol.notify("intently/changed", {"what": what})
+
+    async def give_way(self) -> None:
+        """To a completion or hover that follows a keystroke, as threads share one core."""
+        await asyncio.sleep(_REQUEST_FOLLOWS_SECONDS)
+        if self._urgent:
+            await asyncio.wait(self._urgent, timeout=_URGENT_SECONDS)
+
+    async def answer_first(
+        self, named: types.TextDocumentIdentifier, ask: Callable[[Analysis, Snapshot], T | None]
+    ) -> T | None:
+        """As `answer`, and diagnostics wait for it."""
+        self._urgent.add(done := asyncio.get_running_loop().create_future())
+        try:
+            return await self.answer(named, ask)
+        finally:
+            self._urgent.discard(done)
+            done.set_result(None)
+
+    async def answer(
+        self, named: types.TextDocumentIdentifier, ask: Callable[[Analysis, Snapshot], T | None]
+    ) -> T | None:
+        """Asks the analysis of the document as it is now, in a thread. None if it is none of ours."""
+        document = self.documents.get(named.uri)
+        if document is None or not document.may_be_ours:
+            return None
+        snapshot = document.snapshot
+
+        def work() -> T | None:
+            analysis = self.analysis_of(document, snapshot.text)
+            return ask(analysis, snapshot) if analysis else None
+
+        return await in_thread(work)

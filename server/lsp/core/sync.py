@@ -1,0 +1,77 @@
+"""Follows what changes in the editor: documents, files and settings."""
+
+from contextlib import suppress
+
+from lsprotocol import types
+from pygls.exceptions import JsonRpcException
+
+from .diagnostics import Publisher
+from .session import Session
+from .settings import SECTION, settings_from
+
+_WATCHED = ("**/*.ibci", "**/_spec.py", "**/.vibe-action/**")
+
+
+def register(session: Session, publisher: Publisher) -> None:
+    server, documents = session.server, session.documents
+
+    @server.feature(types.TEXT_DOCUMENT_DID_OPEN)
+    def did_open(params: types.DidOpenTextDocumentParams) -> None:
+        if earlier := documents.get(params.text_document.uri):
+            publisher.forget(earlier)
+        publisher.refresh(documents.open(params.text_document, session.encoding))
+        publisher.refresh_users(params.text_document.uri)
+
+    @server.feature(types.TEXT_DOCUMENT_DID_CHANGE)
+    def did_change(params: types.DidChangeTextDocumentParams) -> None:
+        if document := documents.get(params.text_document.uri):
+            for change in params.content_changes:
+                document.apply(change, params.text_document.version)
+            publisher.refresh(document, was_typed_in=True)
+            publisher.refresh_users(document.uri)
+
+    @server.feature(types.TEXT_DOCUMENT_DID_SAVE)
+    def did_save(params: types.DidSaveTextDocumentParams) -> None:
+        if document := documents.get(params.text_document.uri):
+            publisher.refresh(document)
+            publisher.refresh_others(document)
+            session.ask_to_refresh("inlayHint")
+            if document.may_be_ours:
+                session.announce("pipelines")
+
+    @server.feature(types.TEXT_DOCUMENT_DID_CLOSE)
+    def did_close(params: types.DidCloseTextDocumentParams) -> None:
+        if document := documents.close(params.text_document.uri):
+            publisher.refresh_others(document)
+            publisher.forget(document)
+            publisher.refresh_users(document.uri)
+
+    @server.feature(types.INITIALIZED)
+    async def initialized(params: types.InitializedParams) -> None:
+        session.spawn(read_settings(None))
+        if session.capabilities.watches_files:
+            watchers = [types.FileSystemWatcher(glob_pattern=pattern) for pattern in _WATCHED]
+            options = types.DidChangeWatchedFilesRegistrationOptions(watchers=watchers)
+            watch = types.Registration("files", types.WORKSPACE_DID_CHANGE_WATCHED_FILES, options)
+            with suppress(JsonRpcException):
+                await server.client_register_capability_async(types.RegistrationParams(registrations=[watch]))
+
+    @server.feature(types.WORKSPACE_DID_CHANGE_WATCHED_FILES)
+    def did_change_files(params: types.DidChangeWatchedFilesParams) -> None:
+        publisher.refresh_all()
+        session.announce("pipelines")
+
+    async def read_settings(pushed: object) -> None:
+        given = pushed.get(SECTION) if isinstance(pushed, dict) else None
+        if session.capabilities.gives_settings:
+            with suppress(JsonRpcException):
+                asked = types.ConfigurationParams([types.ConfigurationItem(section=SECTION)])
+                given = next(iter(await server.workspace_configuration_async(asked)), None) or given
+        if given is not None and (settings := settings_from(given)) != session.settings:
+            session.settings = settings
+            publisher.refresh_all()
+            session.ask_to_refresh("inlayHint", "codeLens")
+
+    @server.feature(types.WORKSPACE_DID_CHANGE_CONFIGURATION)
+    async def did_change_settings(params: types.DidChangeConfigurationParams) -> None:
+        await read_settings(params.settings)

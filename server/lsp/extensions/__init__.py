@@ -1,0 +1,1 @@
+"""Our own requests and commands. `docs/protocol.md` describes them."""

@@ -1,0 +1,129 @@
+"""`intently/preview`: the prompt at the cursor, piece by piece."""
+
+from pathlib import Path
+from typing import Any
+
+from lsprotocol import types
+from pygls.exceptions import JsonRpcInvalidParams
+
+from ...analysis.config.model import Config
+from ...analysis.costs import tightest_node, tokens_of
+from ...analysis.features import Stop
+from ...analysis.interface import Analysis
+from ...analysis.pieces import Piece, pieces_of
+from ...analysis.prompts import HOVER_LIMIT, Preview, messages_as_text
+from ...analysis.samples import QUERY
+from ...exec.models.provider import Request
+from ...exec.system.config_file import config_or_problem
+from ..core.documents import Snapshot, path_of
+from ..core.protocol import text_of
+from ..core.session import Session
+
+LIVE_PREVIEW = "intently/preview"
+_SAMPLE_CHARACTERS = 50_000
+
+
+def _current(stops: list[Stop], offset: int) -> Stop | None:
+    """The innermost around the cursor, or else the last before it."""
+    begun = sorted((stop for stop in stops if stop.span.start <= offset), key=lambda stop: stop.span.start)
+    around = [stop for stop in begun if offset <= stop.span.end]
+    return next(reversed(around or begun or stops[:1]), None)
+
+
+def _location(piece: Piece, uri: str, snapshot: Snapshot) -> types.Location | None:
+    if piece.elsewhere and Path(piece.elsewhere[0]).is_absolute():
+        start = types.Position(piece.elsewhere[1] - 1, 0)
+        return types.Location(Path(piece.elsewhere[0]).as_uri(), types.Range(start, start))
+    return types.Location(uri, snapshot.range(piece.span)) if piece.span else None
+
+
+def _curl(preview: Preview, config: Config) -> str | None:
+    from ...exec.models.curl import curl_for
+
+    texts = {message.role: message.text for message in preview.messages}
+    if preview.role is None or preview.images or "user" not in texts or not config.nodes:
+        return None
+    return curl_for(config.nodes_for(preview.role)[0], Request(texts.get("system", ""), texts["user"]))
+
+
+def _described(preview: Preview, uri: str, snapshot: Snapshot) -> dict[str, object]:
+    config, problem = config_or_problem()
+    node = tightest_node(config, preview.role)
+    is_model = any(message.role == "user" for message in preview.messages)
+    messages = [
+        {
+            "role": message.role,
+            "pieces": [
+                {
+                    "text": one.text,
+                    "origin": one.origin,
+                    "label": one.label,
+                    "location": _location(one, uri, snapshot),
+                }
+                for one in pieces_of(message.text[:HOVER_LIMIT], message.clues, preview.holes)
+            ],
+        }
+        for message in preview.messages
+    ]
+    is_cut = any(len(message.text) > HOVER_LIMIT for message in preview.messages)
+    cut = f"It is cut after {HOVER_LIMIT:,} characters here; a copy has all of it."
+    return {
+        "name": preview.step,
+        "run": preview.run,
+        "models": list(preview.models),
+        "position": preview.position,
+        "messages": messages,
+        "notes": [note for note in (*preview.notes, is_cut and cut, is_model and problem) if note],
+        "tokens": tokens_of(preview) if is_model else None,
+        "replyTokens": node.num_predict if node and (node.num_predict or 0) > 0 else None,
+        "window": node and node.num_ctx,
+        "text": messages_as_text(preview),
+        "curl": _curl(preview, config),
+    }
+
+
+def _answer(
+    analysis: Analysis, snapshot: Snapshot, uri: str, position: types.Position
+) -> dict[str, object] | None:
+    features, path = analysis.features, path_of(uri)
+    stops = features.stops()
+    if stops is None:
+        return None
+    stop = _current(stops, snapshot.offset(position))
+    preview, samples = stop.preview() if stop else None, features.samples.by_name
+    return {
+        "title": path.stem if path else "Untitled",
+        "steps": [
+            {
+                "name": one.name,
+                "run": one.run,
+                "range": snapshot.range(one.name_span),
+                "reads": list(one.reads),
+                "isCurrent": one is stop,
+            }
+            for one in stops
+        ],
+        "current": preview and _described(preview, uri, snapshot),
+        "samples": [
+            {
+                "name": name,
+                "label": "input" if name == QUERY else name,
+                "text": samples[name].text[:_SAMPLE_CHARACTERS] if name in samples else None,
+            }
+            for name in (preview.sampled if preview else ())
+        ],
+    }
+
+
+def register(session: Session) -> None:
+    @session.server.feature(LIVE_PREVIEW)
+    async def live_preview(params: Any) -> dict[str, object] | None:
+        uri, given = text_of(params, "uri") or "", getattr(params, "position", None)
+        try:
+            position = types.Position(getattr(given, "line", 0), getattr(given, "character", 0))
+        except (TypeError, ValueError) as error:
+            raise JsonRpcInvalidParams(str(error)) from None
+        return await session.answer(
+            types.TextDocumentIdentifier(uri),
+            lambda analysis, snapshot: _answer(analysis, snapshot, uri, position),
+        )

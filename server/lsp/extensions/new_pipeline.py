@@ -1,0 +1,56 @@
+"""The command that starts a pipeline from a template."""
+
+import re
+from pathlib import Path
+from typing import Any
+
+from ...analysis.errors import IntentlyError
+from ...exec.library.languages import pipeline_template
+from ...exec.system.paths import exists, shown
+from ...exec.system.settings import WORKSPACE_ACTIONS, actions_folder
+from ...exec.system.threads import in_thread
+from ..core.documents import path_of
+from ..core.protocol import fields_of
+from ..core.scratch import open_in_editor
+from ..core.session import Session
+from ..running.dialogs import Dialogs
+from ..running.runs import Runs
+
+NEW_PIPELINE = "intently.newPipeline"
+
+
+def _create(session: Session, name: str, project: Path | None) -> Path:
+    if not re.fullmatch(r"\w[\w-]{0,59}", name):
+        raise IntentlyError("A name has only letters, digits, `-` and `_`, and at most 60 of them.")
+    path = (project / WORKSPACE_ACTIONS if project else actions_folder()) / f"{name}.yaml"
+    library = session.library_of(path)
+    # One's own pipeline may replace a starter; a workspace's would be hidden by it.
+    rivals = [
+        one
+        for one in library.top_level
+        if one.name == name and (project or one.search_root.origin != "starter")
+    ]
+    if exists(path) or rivals or library.group_named(name):
+        place = f" ({shown(path if exists(path) else rivals[0].path)})" if exists(path) or rivals else ""
+        raise IntentlyError(f"The name `{name}` is taken{place}. Choose another.")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with path.open("x", encoding="utf-8") as file:
+        file.write(pipeline_template(name))
+    return path
+
+
+def register(session: Session, runs: Runs) -> None:
+    async def create(fields: dict[str, Any]) -> None:
+        project = path_of(str(fields["folder"])) if fields.get("folder") else None
+        if fields.get("folder") and project not in session.folders:
+            raise IntentlyError("That is none of the workspace's folders.")
+        name = fields.get("name") or await Dialogs(session, "New pipeline").ask_text("Its name")
+        if name is not None:
+            path = await in_thread(lambda: _create(session, str(name).strip(), project))
+            session.announce("pipelines")
+            if not await open_in_editor(session, path):
+                session.tell(f"Created {path}.")
+
+    @session.server.command(NEW_PIPELINE)
+    def new_pipeline(*arguments: Any) -> None:
+        runs.spawn("New pipeline", create(fields_of(arguments)))

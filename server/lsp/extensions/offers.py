@@ -1,0 +1,60 @@
+"""Offers the pipelines: as code actions in any editor, and as `intently/pipelines` for a picker."""
+
+from typing import Any
+
+from lsprotocol import types
+
+from ...analysis.config.model import Group
+from ...exec.library.entry import LibraryEntry
+from ...exec.system.threads import in_thread
+from ..core.documents import path_of
+from ..core.protocol import text_of
+from ..core.session import Session
+from ..running.runs import CLONE, RUN, RunArguments
+
+PIPELINES = "intently/pipelines"
+
+
+def _described(entry: LibraryEntry) -> dict[str, object]:
+    return {
+        "name": entry.title,
+        "about": entry.loaded.about,
+        "origin": entry.search_root.origin,
+        "group": entry.search_root.group.name if entry.search_root.group else None,
+        "output": None if entry.errors else entry.workflow().output,
+        "uri": entry.path.as_uri(),
+        "error": entry.errors[0].message if entry.errors else None,
+    }
+
+
+def _shelved(session: Session, uri: str) -> tuple[list[LibraryEntry], list[Group]]:
+    library = session.library_of(path_of(uri))
+    # The starters are for those who have nothing of their own yet.
+    entries = sorted(
+        library.offered(), key=lambda entry: (bool(entry.errors), entry.search_root.origin == "starter")
+    )
+    return entries, [group for group in library.groups if library.needs_clone(group)]
+
+
+def offered_commands(session: Session, uri: str, range_: types.Range) -> list[types.Command]:
+    entries, uncloned = _shelved(session, uri)
+    runs = (
+        types.Command(f"intently: {entry.title}", RUN, arguments=[RunArguments(entry.title, uri, range_)])
+        for entry in entries
+        if not entry.errors
+    )
+    clones = (
+        types.Command(f"intently: clone the group {group.name}", CLONE, arguments=[group.name])
+        for group in uncloned
+    )
+    return [*runs, *clones]
+
+
+def register(session: Session) -> None:
+    @session.server.feature(PIPELINES)
+    async def pipelines(params: Any) -> dict[str, object]:
+        entries, uncloned = await in_thread(lambda: _shelved(session, text_of(params, "uri") or ""))
+        return {
+            "pipelines": [_described(entry) for entry in entries],
+            "unclonedGroups": [{"name": group.name, "about": group.about} for group in uncloned],
+        }

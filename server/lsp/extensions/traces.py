@@ -1,0 +1,165 @@
+"""The requests and commands that show a past run, repeat it, or save it as a test."""
+
+import re
+from collections.abc import Callable
+from functools import cache
+from itertools import chain, count
+from pathlib import Path
+from typing import Any
+
+import attrs
+from lsprotocol import types
+
+from ...analysis.errors import IntentlyError
+from ...analysis.languages import CASE_SUFFIX
+from ...exec.system.paths import exists
+from ...exec.system.threads import in_thread
+from ...exec.traces import store
+from ...exec.traces.places import Places
+from ...exec.traces.records import Record, Site, Summary, Trace
+from ...exec.traces.showing import as_lines, as_text, happening
+from ..core.documents import Snapshot
+from ..core.protocol import fields_of, text_of
+from ..core.scratch import open_in_editor
+from ..core.session import Session
+from ..running.dialogs import Dialogs
+from ..running.runs import Runs
+
+RUNS, TRACE = "intently/runs", "intently/trace"
+SHOW_TRACE, RUN_AGAIN, SAVE_CASE = "intently.showTrace", "intently.runAgain", "intently.saveCase"
+_READ_CHARACTERS = 2000
+
+
+@attrs.define
+class TraceArguments:
+    id: str | None = None
+    reuse: bool = False
+
+
+def _summary(summary: Summary) -> dict[str, object]:
+    fields = dict(vars(summary))
+    return fields | {"uri": Path(fields.pop("file")).as_uri()}
+
+
+def _entry(record: Record, locate: Callable[[Site], dict[str, object]]) -> dict[str, object]:
+    is_outside = record.kind in ("read", "effect")
+    return {
+        "name": happening(record) if is_outside else record.site.name,
+        "run": record.kind if is_outside else record.site.run,
+        "position": record.position,
+        **locate(record.site),
+        "start": record.start,
+        "seconds": record.seconds,
+        "messages": [{"role": message.role, "text": message.text} for message in record.messages],
+        "reply": None if is_outside else record.answer,
+        "reasoning": record.reasoning,
+        "value": as_lines(record.answer or "")[:_READ_CHARACTERS] if is_outside else record.value,
+        "error": record.error,
+        "node": record.node,
+        "promptTokens": record.prompt_tokens,
+        "replyTokens": record.reply_tokens,
+        "retries": record.retries,
+        "isReused": record.is_reused,
+    }
+
+
+def _whole(session: Session, trace: Trace) -> dict[str, object]:
+    library = session.library_of(None)
+
+    @cache
+    def source(file: str) -> tuple[Snapshot, Places]:
+        try:
+            text = library.text_of(Path(file))
+        except IntentlyError:
+            text = ""
+        return Snapshot(text, None, session.encoding), Places(trace, file, text)
+
+    def locate(site: Site) -> dict[str, object]:
+        if not site.file:
+            return {"location": None, "isStale": False}
+        snapshot, places = source(site.file)
+        location = types.Location(Path(site.file).as_uri(), snapshot.range(places.span_of(site)))
+        return {"location": location if snapshot.text else None, "isStale": places.is_stale}
+
+    records = [record for record in trace.records if record.site.file or record.kind != "read"]
+    if trace.failure and not any(record.error for record in records[-1:]):
+        records.append(Record("value", trace.failure, error=trace.summary.error, start=trace.summary.seconds))
+    return _summary(trace.summary) | {
+        "query": trace.target.query or "",
+        "args": trace.target.args,
+        "result": trace.result,
+        "omitted": trace.omitted,
+        "entries": [_entry(record, locate) for record in records],
+    }
+
+
+def _saved(session: Session, id_: str | None) -> Path:
+    from ...exec.cases import case
+
+    trace = store.require(id_)
+    folder = session.directory_of(Path(trace.target.directory)) / "tests"
+    name = re.sub(r"[^\w.-]+", "-", trace.summary.title).strip(".-") or "run"
+    stems = chain([name], (f"{name}-{number}" for number in count(2)))
+    paths = (folder / f"{stem}{CASE_SUFFIX}" for stem in stems)
+    case.save(case.case_of(trace), path := next(path for path in paths if not exists(path)))
+    return path
+
+
+def register(session: Session, runs: Runs) -> None:
+    @session.server.feature(RUNS)
+    async def list_runs(params: Any) -> dict[str, object]:
+        return {"runs": list(map(_summary, await in_thread(store.summaries)))}
+
+    @session.server.feature(TRACE)
+    async def whole_trace(params: Any) -> dict[str, object] | None:
+        trace = await in_thread(lambda: store.find(text_of(params, "id")))
+        return await in_thread(lambda: _whole(session, trace)) if trace else None
+
+    async def show(id_: str | None) -> None:
+        trace = await in_thread(lambda: store.require(id_))
+        await Dialogs(session, f"{trace.summary.title} trace").show(as_text(trace))
+
+    async def repeat(arguments: TraceArguments) -> None:
+        await runs.repeat(await in_thread(lambda: store.require(arguments.id)), arguments.reuse)
+
+    async def save(id_: str | None) -> None:
+        path = await in_thread(lambda: _saved(session, id_))
+        if not await open_in_editor(session, path):
+            session.tell(f"Saved {path}.")
+
+    def given(arguments: tuple[Any, ...]) -> TraceArguments:
+        """All of these commands may come without arguments."""
+        fields = fields_of(arguments)
+        return TraceArguments(
+            None if fields.get("id") is None else str(fields["id"]), fields.get("reuse") is True
+        )
+
+    @session.server.command(SHOW_TRACE)
+    def show_trace(*arguments: Any) -> None:
+        runs.spawn("Trace", show(given(arguments).id))
+
+    @session.server.command(RUN_AGAIN)
+    def run_again(*arguments: Any) -> None:
+        runs.spawn("Run again", repeat(given(arguments)))
+
+    @session.server.command(SAVE_CASE)
+    def save_case(*arguments: Any) -> None:
+        runs.spawn("Save as a test", save(given(arguments).id))
+
+
+def trace_commands(file: Path | None) -> list[types.Command]:
+    """For the code actions of a workflow's own file."""
+    trace = store.last_of(file) if file else None
+    if trace is None:
+        return []
+    id_ = trace.summary.id
+    offers = [
+        ("show the last run", SHOW_TRACE, TraceArguments(id_)),
+        ("run again", RUN_AGAIN, TraceArguments(id_)),
+        ("run again, reusing unchanged replies", RUN_AGAIN, TraceArguments(id_, reuse=True)),
+    ]
+    if trace.summary.status == "ok":
+        offers.append(("save the last run as a test", SAVE_CASE, TraceArguments(id_)))
+    return [
+        types.Command(f"intently: {title}", command, arguments=[given]) for title, command, given in offers
+    ]

@@ -1,0 +1,1 @@
+"""Runs workflows for the editor, and delivers their results to it."""

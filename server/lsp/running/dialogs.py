@@ -1,0 +1,162 @@
+"""Questions and results: through our own requests where the editor has them, else through standard LSP."""
+
+import asyncio
+import shutil
+from contextlib import suppress
+from difflib import unified_diff
+from pathlib import Path
+from uuid import uuid4
+
+from lsprotocol import types
+from pygls.exceptions import JsonRpcException
+
+from ...analysis.errors import IntentlyError
+from ...analysis.fitting import delivered
+from ...analysis.text import printable, well_formed
+from ...exec.host import NobodyToAsk
+from ...exec.system.files import read_source
+from ...exec.system.threads import in_thread
+from ..core.scratch import open_in_editor, scratch_file
+from ..core.session import Session, as_notification
+
+SAVE_WAIT_SECONDS = 600
+_POLL_SECONDS = 0.2
+# Editors cut a longer message short, and nobody should approve what they cannot read.
+_LONGEST_QUESTION = 900
+
+
+class Dialogs:
+    def __init__(self, session: Session, title: str) -> None:
+        self._session = session
+        self._title = title
+
+    def _has(self, extension: str) -> bool:
+        return extension in self._session.capabilities.extensions
+
+    async def _request(self, method: str, **params: object) -> object:
+        protocol, number = self._session.server.protocol, str(uuid4())
+        try:
+            return await protocol.send_request_async(f"intently/{method}", params, number)
+        except asyncio.CancelledError:
+            # The editor closes the question of a run that has ended.
+            protocol.notify(types.CANCEL_REQUEST, types.CancelParams(number))
+            raise
+        except JsonRpcException as error:
+            raise IntentlyError(f"The editor failed at `intently/{method}`: {error.message}") from None
+
+    async def _choose(self, message: str, accept: str, kind: types.MessageType) -> bool | None:
+        """None if the question was dismissed."""
+        actions = [types.MessageActionItem(title=title) for title in (accept, "Cancel")]
+        params = types.ShowMessageRequestParams(type=kind, message=as_notification(message), actions=actions)
+        try:
+            choice = await self._session.server.window_show_message_request_async(params)
+        except JsonRpcException as error:
+            if error.code == types.LSPErrorCodes.RequestCancelled:
+                return None
+            raise NobodyToAsk(
+                "The run has a question, which this editor cannot show. Run it in a terminal."
+            ) from None
+        return choice.title == accept if choice else None
+
+    async def confirm(self, question: str, detail: str, accept: str) -> bool:
+        message = f"{question}\n{detail}"
+        if len(message) > _LONGEST_QUESTION and not self._has("confirm"):
+            path = scratch_file(f"{self._title}-question.txt", printable(detail))
+            if await open_in_editor(self._session, path):
+                message = f"{question} The document that has just opened shows it whole.\n{detail}"
+        if self._has("confirm"):
+            return (
+                await self._request(
+                    "confirm", message=printable(question), detail=printable(detail), accept=accept
+                )
+                is True
+            )
+        return await self._choose(message, accept, types.MessageType.Warning) is True
+
+    async def ask_text(self, prompt: str) -> str | None:
+        """None if the user cancels."""
+        if self._has("input"):
+            answer = await self._request("input", title=self._title, prompt=as_notification(prompt))
+            return well_formed(answer) if isinstance(answer, str) else None
+        path = scratch_file(f"{self._title}-input.txt", "")
+        try:
+            text = await self._typed_into(path, prompt)
+        finally:
+            shutil.rmtree(path.parent, ignore_errors=True)
+        return None if text is None else text.rstrip("\r\n")
+
+    async def _typed_into(self, path: Path, prompt: str) -> str | None:
+        is_open = await open_in_editor(self._session, path)
+        place = "the document that has just opened" if is_open else str(path)
+        question = f"{self._title}: {prompt.rstrip('.')}. Type your answer in {place}, then choose Run."
+        try:
+            is_confirmed = await self._choose(question, "Run", types.MessageType.Info)
+        except NobodyToAsk:
+            if not is_open:
+                raise
+            is_confirmed = None
+        text = self._session.documents.text_at(path) or read_source(path)
+        if is_confirmed is False or (is_confirmed and text):
+            return text if is_confirmed else None
+        # In an editor whose questions are modal, such as Neovim, nobody could type until now.
+        self._session.tell(
+            f"{self._title}: save your answer to run, or close its document to cancel. {prompt}"
+        )
+        with suppress(TimeoutError):
+            return await asyncio.wait_for(self._once_saved(path), SAVE_WAIT_SECONDS)
+        return None
+
+    async def _once_saved(self, path: Path) -> str | None:
+        """Polls, as an editor need not tell us of a file that it has not attached us to."""
+        was_open = False
+        while not (text := read_source(path)):
+            is_open = self._session.documents.at(path) is not None
+            if was_open and not is_open:
+                return None
+            was_open = is_open
+            await asyncio.sleep(_POLL_SECONDS)
+        return text
+
+    async def show(self, text: str, reason: str | None = None, run: str | None = None) -> None:
+        """`reason` says why a result meant for elsewhere is shown. `run` marks a `dialog` result."""
+        if reason:
+            self._session.tell(
+                f"{self._title}: {reason} The result is shown instead.", types.MessageType.Warning
+            )
+        with suppress(IntentlyError, OSError):
+            if self._has("showResult"):
+                format_, plain = ("markdown", delivered(text, "")) if run else ("text", text)
+                await self._request(
+                    "showResult", title=self._title, text=text, format=format_, plain=plain, run=run
+                )
+                return
+            if self._session.capabilities.show_document and await open_in_editor(
+                self._session, scratch_file(f"{self._title}.md", text)
+            ):
+                return
+        self._session.tell(text)
+
+    async def review(self, uri: str, before: str, after: str) -> bool:
+        if self._has("reviewEdit"):
+            return (
+                await self._request("reviewEdit", title=self._title, uri=uri, before=before, after=after)
+                is True
+            )
+        changes = list(unified_diff(before.splitlines(), after.splitlines(), lineterm=""))[2:]
+        return await self.confirm(f"Apply the result of `{self._title}`?", "\n".join(changes), "Apply")
+
+    async def read_clipboard(self) -> str:
+        from ...exec.desktop import clipboard
+
+        if not self._has("clipboard"):
+            return await in_thread(clipboard.read_text)
+        text = await self._request("readClipboard")
+        return well_formed(text) if isinstance(text, str) else ""
+
+    async def write_clipboard(self, content: str | bytes) -> None:
+        from ...exec.desktop import clipboard
+
+        if self._has("clipboard") and isinstance(content, str):
+            await self._request("writeClipboard", text=content)
+        else:
+            await in_thread(lambda: clipboard.write(content))

@@ -1,0 +1,163 @@
+"""The host of a run that was started in an editor."""
+
+import time
+from contextlib import ExitStack
+from dataclasses import dataclass
+from pathlib import Path
+from uuid import uuid4
+
+from lsprotocol import types
+
+from ...analysis.anchors import Anchor
+from ...analysis.errors import Declined
+from ...analysis.fitting import line_end_of, with_line_ends
+from ...analysis.text import Span
+from ...exec.host import Drafted, Event, Output, Question
+from ...exec.system.threads import in_thread
+from ..core.documents import Document
+from ..core.edits import replace
+from ..core.scratch import scratch_folder
+from ..core.session import Session
+from .dialogs import Dialogs
+from .printed import Printed
+from .progress import Progress
+
+
+@dataclass
+class _PendingWrite:
+    whole: Anchor
+    """The text that the run saw."""
+    end: Anchor
+    text: str
+
+
+def _is_unsaved(document: Document) -> bool:
+    """LSP does not say, so the buffer is compared with the disk."""
+    if document.path is None or document.path.is_relative_to(scratch_folder()):
+        return False
+    try:
+        saved = document.path.read_bytes().decode("utf-8-sig", errors="replace")
+    except OSError:
+        saved = ""
+    texts = (
+        with_line_ends(text, "\n").removesuffix("\n")
+        for text in (saved, document.snapshot.text.removeprefix("\ufeff"))
+    )
+    return len(set(texts)) > 1
+
+
+class EditorHost:
+    def __init__(self, session: Session, title: str, progress: Progress, anchors: ExitStack) -> None:
+        self._session = session
+        self._title = title
+        self._progress = progress
+        self._anchors = anchors
+        self._writes: dict[Document, _PendingWrite] = {}
+        self._started_at = time.monotonic()
+        self._has_streamed = False
+        self.run = str(uuid4())
+        self.streams = False
+        self.dialogs = Dialogs(session, title)
+        self.printed = Printed(session, title)
+        self.deliveries: dict[Output, str] = {}
+        """Held back like writes. Of several for one output, the last counts."""
+
+    def report(self, event: Event) -> None:
+        if isinstance(event, Drafted):
+            self._stream(event.text)
+        else:
+            self._progress.report(event)
+
+    def _stream(self, text: str | None) -> None:
+        if self.streams and "stream" in self._session.capabilities.extensions:
+            self._has_streamed = text is not None
+            params = {"run": self.run, "title": self._title, "text": text}
+            self._session.server.protocol.notify("intently/stream", params)
+
+    def end_stream(self) -> None:
+        """If no result has taken its place."""
+        if self._has_streamed:
+            self._stream(None)
+
+    async def show_result(self, text: str) -> None:
+        self._has_streamed = False
+        await self.dialogs.show(text, run=self.run)
+
+    def warn(self, message: str) -> None:
+        self._session.tell(f"{self._title}: {message}", types.MessageType.Warning)
+
+    async def confirm(self, question: Question) -> bool:
+        return await self.dialogs.confirm(
+            question.text, question.detail, "Allow" if question.kind == "trust" else "Run"
+        )
+
+    async def ask_text(self, prompt: str) -> str | None:
+        answer = await self.dialogs.ask_text(prompt)
+        if answer is None:
+            raise Declined("")
+        return answer
+
+    def output(self, text: str) -> None:
+        self.printed.write(text)
+
+    async def read_line(self, prompt: str, is_output: bool) -> str | None:
+        answer = await self.ask_text(prompt.strip() or "The program waits for a line")
+        if is_output:
+            self.output(f"{prompt}{answer}\n")
+        return answer
+
+    def deliver(self, output: Output, text: str) -> None:
+        self.deliveries[output] = text
+
+    async def before_side_effects(self) -> None:
+        unsaved = await in_thread(
+            lambda: [document.path for document in self._session.documents if _is_unsaved(document)]
+        )
+        question = (
+            f"`{self._title}` runs commands or writes files, which will not see your unsaved changes in:"
+        )
+        if unsaved and not await self.dialogs.confirm(
+            question, ", ".join(path.name for path in unsaved if path), "Run anyway"
+        ):
+            raise Declined("")
+
+    def buffer(self, path: Path) -> str | None:
+        document = self._session.documents.at(path)
+        if document is None:
+            return None
+        return self._writes[document].text if document in self._writes else document.snapshot.text
+
+    def write_buffer(self, path: Path, text: str) -> None:
+        """Held back until `apply_writes`, so that a run that fails leaves every buffer as it was."""
+        document = self._session.documents.at(path)
+        assert document
+        if document not in self._writes:
+            size = len(document.snapshot.text)
+            whole, end = (
+                self._anchors.enter_context(document.anchored(Span(start, size))) for start in (0, size)
+            )
+            # The new text may stem from what the run read earlier, and so lack what was typed since.
+            whole.is_intact = document.changed_at < self._started_at
+            self._writes[document] = _PendingWrite(whole, end, text)
+        self._writes[document].text = text
+
+    async def show_unseen_output(self) -> None:
+        if self.printed.unseen:
+            await self.dialogs.show(self.printed.unseen)
+
+    async def apply_writes(self) -> None:
+        for document, write in self._writes.items():
+            is_append = write.text.startswith(write.whole.text)
+            anchor, text = (
+                (write.end, write.text[len(write.whole.text) :]) if is_append else (write.whole, write.text)
+            )
+            text = with_line_ends(text, line_end_of(write.whole.text or text))
+            if reason := await replace(self._session, document, anchor, text, self._title):
+                name = document.path.name if document.path else document.uri
+                await self.dialogs.show(text, f"{name} was not written. {reason}")
+
+    async def read_clipboard(self) -> str:
+        return await self.dialogs.read_clipboard()
+
+    async def write_clipboard(self, content: str | bytes) -> None:
+        await self.dialogs.write_clipboard(content)

@@ -1,0 +1,23 @@
+"""What the editor hands to a workflow."""
+
+from ...analysis.errors import IntentlyError
+from ...exec.library.entry import LibraryEntry
+from ...exec.workflow import EditorState, Invocation, Workflow
+from ..core.documents import Document
+from ..core.session import Session
+
+
+def editor_state(session: Session, document: Document, selection: str = "", line: int = 1) -> EditorState:
+    file, text = document.path, document.snapshot.text.removeprefix("\ufeff")
+    return EditorState(selection, line, file, session.project_of(file), session.directory_of(file), text)
+
+
+def sampled(
+    session: Session, document: Document, editor: EditorState
+) -> tuple[LibraryEntry, Workflow, Invocation]:
+    """The document's own workflow, with its samples for input. Slow enough to belong in a thread."""
+    if document.path is None:
+        raise IntentlyError("Save the file first, so that it has a project to run in.")
+    entry = session.library_of(document.path).opened(document.path)
+    workflow, analysis = entry.workflow(), session.analysis_of(document, document.snapshot.text)
+    return entry, workflow, workflow.sampled(editor, analysis.features.samples.by_name if analysis else {})

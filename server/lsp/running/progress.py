@@ -1,0 +1,75 @@
+"""A run's progress in the editor, with a button that cancels it."""
+
+import asyncio
+import time
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from uuid import uuid4
+
+from lsprotocol import types
+from pygls.exceptions import JsonRpcException
+
+from ...exec.host import Event, ItemDone, StepStarted
+from ...exec.models.provider import Activity
+from ..core.session import Session, as_notification
+
+_SECONDS_BETWEEN_COUNTS = 0.1
+_CREATION_SECONDS = 5
+
+
+class Progress:
+    def __init__(self, session: Session, token: str | None) -> None:
+        self._session = session
+        self._token = token
+        self._items = 1
+        self._percentage = 0
+        self._counted_at = 0.0
+
+    def report(self, event: Event) -> None:
+        if isinstance(event, StepStarted):
+            self._items = event.items
+            self._send(
+                event.step + (f": 0 of {event.items:,}" if event.items > 1 else ""),
+                0,
+            )
+        elif isinstance(event, ItemDone) and event.items > 1:
+            self._count(f"{event.step}: {event.done:,} of {event.items:,}", event.done, event.items)
+        elif isinstance(event, Activity) and event.total and event.done is not None:
+            megabytes = f"{event.done // 10**6:,} of {event.total // 10**6:,} MB"
+            self._count(f"{event.message}: {megabytes}", event.done, event.total)
+        elif isinstance(event, Activity) and (event.is_notable or self._items == 1):
+            self._send(event.message, None)
+
+    def _count(self, message: str, done: int, total: int) -> None:
+        if done == total or time.monotonic() - self._counted_at >= _SECONDS_BETWEEN_COUNTS:
+            self._counted_at = time.monotonic()
+            self._send(message, min(done * 100 // total, 100))
+
+    def _send(self, message: str, percentage: int | None) -> None:
+        # A client may drop a report that lacks the percentage which the first one had.
+        self._percentage = self._percentage if percentage is None else percentage
+        if self._token:
+            report = types.WorkDoneProgressReport(
+                message=as_notification(message), percentage=self._percentage, cancellable=True
+            )
+            self._session.server.work_done_progress.report(self._token, report)
+
+
+@asynccontextmanager
+async def progress_of(session: Session, title: str) -> AsyncIterator[Progress]:
+    """Its cancel button cancels the current task."""
+    tracker, token, task = session.server.work_done_progress, str(uuid4()), asyncio.current_task()
+    if session.capabilities.progress:
+        with suppress(JsonRpcException, TimeoutError):
+            await asyncio.wait_for(tracker.create_async(token), _CREATION_SECONDS)
+    if token not in tracker.tokens or task is None:
+        yield Progress(session, None)
+        return
+    tracker.tokens[token].add_done_callback(lambda _: task.cancel())
+    tracker.begin(
+        token, types.WorkDoneProgressBegin(title=as_notification(title), cancellable=True, percentage=0)
+    )
+    try:
+        yield Progress(session, token)
+    finally:
+        tracker.end(token, types.WorkDoneProgressEnd())

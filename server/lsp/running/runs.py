@@ -1,0 +1,185 @@
+"""The commands that start and cancel runs. Each returns at once; the run is a task of our own."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Coroutine
+from contextlib import ExitStack
+from pathlib import Path
+
+import attrs
+from lsprotocol import types
+
+from ...analysis.errors import Declined, IntentlyError
+from ...analysis.text import counted
+from ...exec.library.entry import LibraryEntry
+from ...exec.library.library import Library
+from ...exec.run import Run
+from ...exec.system.threads import in_thread
+from ...exec.traces import store
+from ...exec.traces.records import Trace
+from ..core.diagnostics import Publisher
+from ..core.documents import Document
+from ..core.session import Session
+from .delivery import Delivery, Selection
+from .editor_host import EditorHost
+from .invocations import editor_state, sampled
+from .progress import progress_of
+
+RUN = "intently.run"
+RUN_FILE = "intently.runFile"
+CANCEL = "intently.cancel"
+CLONE = "intently.clone"
+
+
+HostFor = Callable[[str], EditorHost]
+Prepare = Callable[[HostFor], Awaitable[tuple[Run, EditorHost]]]
+
+
+@attrs.define
+class FileArguments:
+    uri: str
+    step: str | None = None
+    """The step to run up to."""
+
+
+@attrs.define
+class RunArguments:
+    name: str
+    """For a pipeline in a group, the group's name and a space come first."""
+    uri: str
+    range: types.Range
+    """Its end is the caret."""
+
+
+class Runs:
+    def __init__(self, session: Session, publisher: Publisher) -> None:
+        self._session = session
+        self._publisher = publisher
+        self._tasks: set[asyncio.Task[None]] = set()
+
+    @property
+    def are_active(self) -> bool:
+        return bool(self._tasks)
+
+    def cancel(self) -> None:
+        for task in self._tasks:
+            task.cancel()
+
+    def _opened(self, uri: str) -> Document | None:
+        document = self._session.documents.get(uri)
+        if document is None:
+            self._session.tell("The document is not open.", types.MessageType.Error)
+        return document
+
+    def start(self, arguments: RunArguments) -> None:
+        if (document := self._opened(arguments.uri)) is None:
+            return
+        anchors = ExitStack()
+        anchor = anchors.enter_context(document.anchored(document.snapshot.span(arguments.range)))
+        editor = editor_state(self._session, document, anchor.text, arguments.range.end.line + 1)
+
+        async def prepare(host_for: HostFor) -> tuple[Run, EditorHost]:
+            entry = await self._find(self._session.library_of(document.path), arguments.name)
+            workflow, host = await in_thread(entry.workflow), host_for(entry.title)
+            return Run(entry, await workflow.invocation_from(editor, host)), host
+
+        task = self.spawn(arguments.name, self._run(arguments.name, prepare, Selection(document, anchor)))
+        task.add_done_callback(lambda _: anchors.close())
+
+    def start_file(self, arguments: FileArguments) -> None:
+        if (document := self._opened(arguments.uri)) is None:
+            return
+        editor = editor_state(self._session, document)
+
+        async def prepare(host_for: HostFor) -> tuple[Run, EditorHost]:
+            entry, workflow, invocation = await in_thread(lambda: sampled(self._session, document, editor))
+            if arguments.step is not None:
+                workflow = workflow.up_to(arguments.step)
+            host = host_for(entry.title)
+            return Run(entry, await workflow.completed(invocation, host), arguments.step), host
+
+        name = document.path.name if document.path else "intently"
+        self.spawn(name, self._run(name, prepare, None))
+
+    async def repeat(self, trace: Trace, reuses: bool) -> None:
+        async def prepare(host_for: HostFor) -> tuple[Run, EditorHost]:
+            if trace.omitted and trace.target.query is None:
+                self._session.tell("The run was too large to keep whole; its input may be missing.")
+            library = self._session.library_of(Path(trace.target.directory))
+            run = await in_thread(lambda: Run.of(trace.target, library))
+            run.reused = (
+                [*trace.records, *await in_thread(lambda: store.replies_of(run.entry.path))] if reuses else []
+            )
+            return run, host_for(run.entry.title)
+
+        await self._run(trace.summary.title, prepare, None)
+
+    def clone(self, name: str) -> None:
+        self.spawn(name, self._clone(name))
+
+    def spawn(self, title: str, work: Coroutine[object, object, None]) -> asyncio.Task[None]:
+        async def reporting() -> None:
+            try:
+                await work
+            except Declined as reason:
+                if str(reason):
+                    self._session.tell(str(reason))
+            except (IntentlyError, OSError) as error:
+                self._session.tell(f"{title}: {error}", types.MessageType.Error)
+
+        task = self._session.spawn(reporting())
+        self._tasks.add(task)
+        task.add_done_callback(self._tasks.discard)
+        return task
+
+    async def _clone(self, name: str) -> None:
+        library = self._session.library_of(None)
+        group = library.group_named(name)
+        if group is None:
+            raise IntentlyError("The config has no such group.")
+        async with progress_of(self._session, f"Cloning {name}"):
+            entries = await library.fetch(group)
+        self._session.tell(f"The group `{name}` is ready, with {counted(len(entries), 'pipeline')}.")
+        self._session.announce("pipelines")
+
+    async def _find(self, library: Library, title: str) -> LibraryEntry:
+        if group := library.group_of(title):
+            await library.fetch(group)
+        return await in_thread(lambda: library.titled(title))
+
+    async def _run(self, name: str, prepare: Prepare, selection: Selection | None) -> None:
+        session = self._session
+        with ExitStack() as closing:
+            async with progress_of(session, name) as progress:
+                run, host = await prepare(lambda title: EditorHost(session, title, progress, closing))
+                closing.callback(host.end_stream)
+                output, approval = run.entry.workflow().output, await in_thread(run.entry.approval)
+                # Without a selection there is nothing to replace, and a workflow must not write into itself.
+                output = output if selection or not output else "dialog"
+                run.is_kept, host.streams = session.settings.keeps_traces, output == "dialog"
+                try:
+                    result = await run.result(approval, host)
+                except IntentlyError:
+                    await host.show_unseen_output()
+                    raise
+                finally:
+                    session.announce("runs")
+                    self._publisher.refresh_all()
+            await Delivery(session, run.entry.title, host, selection).of(output, result)
+
+
+def register(session: Session, runs: Runs) -> None:
+    @session.server.command(RUN)
+    def run(arguments: RunArguments) -> None:
+        runs.start(arguments)
+
+    @session.server.command(RUN_FILE)
+    def run_file(arguments: FileArguments) -> None:
+        runs.start_file(arguments)
+
+    @session.server.command(CANCEL)
+    def cancel() -> None:
+        runs.cancel()
+
+    @session.server.command(CLONE)
+    def clone(name: str) -> None:
+        runs.clone(name)
