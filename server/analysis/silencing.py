@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Collection, Iterable
-from functools import cached_property
 
 from .diagnostics import Diagnostic
 from .directives import Directive, directives_in
 from .features import Edit, Fix, LanguageFeatures
+from .lazy import cached_property
 from .text import LineIndex, Span
 
 _INDENT = re.compile(r"(\ufeff?)([ \t]*)")

@@ -4,10 +4,10 @@ import asyncio
 import os
 import sys
 from contextlib import suppress
-from functools import cached_property
 from pathlib import Path
 
 from ..analysis.errors import Declined
+from ..analysis.lazy import cached_property
 from ..analysis.text import printable
 from ..exec.host import Event, NobodyToAsk, Question
 from ..exec.host import Output as Destination

@@ -2,11 +2,11 @@
 
 import re
 from dataclasses import replace
-from functools import cached_property
 from typing import TYPE_CHECKING
 
 from ..diagnostics import Diagnostic, FileCode
 from ..interface import AnalysisInputs, Completion, Hover, Signature
+from ..lazy import cached_property
 from ..text import MAX_SOURCE_BYTES, Span, is_too_large
 from .modules.module import Module
 from .modules.program import Memory, Program, normalised

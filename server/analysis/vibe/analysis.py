@@ -1,9 +1,8 @@
 """A pipeline file, as an editor or `intently check` sees it."""
 
-from functools import cached_property
-
 from ..diagnostics import Diagnostic
 from ..interface import AnalysisInputs, Completion, Hover
+from ..lazy import cached_property
 from ..yaml.cursor import starts_a_value
 from .ide.completion import complete
 from .ide.features import PipelineFeatures

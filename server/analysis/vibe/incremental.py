@@ -1,8 +1,7 @@
 """A pipeline's text, read so that the next keystroke can reuse all steps but the one that it changes."""
 
-from functools import cached_property
-
 from ..diagnostics import Diagnostic
+from ..lazy import cached_property
 from ..lru_cache import LruCache
 from ..yaml.layout import ItemLayout, Layout, lay_out
 from ..yaml.parser import Document, parse

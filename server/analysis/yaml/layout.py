@@ -9,10 +9,10 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from functools import cached_property
 from itertools import accumulate
 
 from ..diagnostics import Diagnostic
+from ..lazy import cached_property
 from ..text import MAX_SOURCE_BYTES, Span, is_too_large
 from .nodes import Mapping, MappingEntry, Sequence
 from .parser import Document, is_well_formed, parse

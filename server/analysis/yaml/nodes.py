@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from dataclasses import dataclass, field
-from functools import cached_property
 
+from ..lazy import cached_property
 from ..text import Span
 from .offsets import character_spans
 from .source import Source

@@ -1,13 +1,13 @@
 """Finds a program's modules and plugins on disk, or in an editor's buffers."""
 
 from contextlib import suppress
-from functools import cached_property
 from pathlib import Path
 
 from ...analysis.errors import IntentlyError
 from ...analysis.ibci.modules.plugins import read_spec
 from ...analysis.ibci.modules.project import Found
 from ...analysis.languages import PROGRAM_SUFFIX
+from ...analysis.lazy import cached_property
 from ..system.paths import exists, is_file, is_folder, real
 from ..workflow import Setup
 from .child.sandbox import PLUGIN_FOLDERS

@@ -1,13 +1,13 @@
 """Finds workflows by name. It reads the folders afresh each time, so no change needs a restart."""
 
 from dataclasses import replace
-from functools import cached_property
 from pathlib import Path
 
 from ...analysis.config.model import Group
 from ...analysis.diagnostics import Diagnostic, FileCode, did_you_mean
 from ...analysis.errors import IntentlyError, UsageError
 from ...analysis.languages import SUFFIXES, is_case, is_program
+from ...analysis.lazy import cached_property
 from ..system.config_file import config_or_problem
 from ..system.files import files_in
 from ..system.paths import is_file, is_folder, real, shown

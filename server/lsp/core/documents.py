@@ -6,7 +6,6 @@ import re
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cached_property
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -14,6 +13,7 @@ from lsprotocol import types
 
 from ...analysis.anchors import Anchor
 from ...analysis.languages import PROGRAM_SUFFIX, SUFFIXES, is_program
+from ...analysis.lazy import cached_property
 from ...analysis.text import Encoding, LineIndex, Span, well_formed
 from ...exec.system.paths import path_of_uri
 

@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Hashable
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 from ...keys import SECRET_ARGUMENTS
+from ...lazy import cached_property
 from ..modules.module import Definition, Module, Placed
 from ..syntax import nodes as n
 from ..types import Function, Instance

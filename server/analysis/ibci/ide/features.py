@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import partial
 
 from ...costs import cost_of, has_windows, overflow
 from ...diagnostics import Diagnostic
@@ -23,6 +23,7 @@ from ...features import (
     Token,
 )
 from ...interface import AnalysisInputs
+from ...lazy import cached_property
 from ...prompts import Message, Preview
 from ...samples import QUERY, Samples, sample_comment, samples_of
 from ...text import Span, counted, shorten

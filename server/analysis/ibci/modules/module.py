@@ -6,10 +6,11 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property, partial
+from functools import partial
 from typing import TYPE_CHECKING, cast
 
 from ...diagnostics import Diagnostic
+from ...lazy import cached_property
 from ...text import Span
 from ..catalogue.builtins import BUILTINS
 from ..checking.context import CheckContext, Facts

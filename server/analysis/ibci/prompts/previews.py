@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
-from functools import cached_property
 
 from ...config.model import Config
+from ...lazy import cached_property
 from ...prompts import Preview
 from ..flow.call_states import CallState, CallStates
 from ..flow.constants import Evaluator, NotKnown, key_of

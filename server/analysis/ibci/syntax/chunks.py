@@ -4,9 +4,9 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 
 from ...diagnostics import Diagnostic
+from ...lazy import cached_property
 from ...text import Span, line_around
 from .ambiguities import IsType
 from .blocks import BlockBuilder, ParsedLine

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import partial
 
 from ...costs import Cost, cost_of, has_windows, overflow
 from ...diagnostics import Diagnostic
 from ...directives import Directive, directives_in
 from ...features import DocumentLink, Fix, Hint, Lens, Mention, OutlineSymbol, Referent, Stop, Token
 from ...interface import AnalysisInputs
+from ...lazy import cached_property
 from ...prompts import Preview
 from ...samples import QUERY, Samples, sample_comment, samples_of
 from ...text import Span

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
 
 from ...config.model import ROLES
+from ...lazy import cached_property
 from ...text import Span
 from ...yaml.nodes import Mapping, Scalar
 from ..operators.chain import NAME_IN_BRACES, Stage

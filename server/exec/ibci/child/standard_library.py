@@ -5,12 +5,12 @@ from __future__ import annotations
 import sys
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cached_property
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ....analysis.ibci.catalogue.modules import MODULE_MEMBERS
+from ....analysis.lazy import cached_property
 from ..faults import Fault
 from .outside import journal_module
 from .runtime.members import as_declared

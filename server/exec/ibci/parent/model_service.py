@@ -3,13 +3,13 @@
 import asyncio
 from contextlib import AsyncExitStack, aclosing
 from dataclasses import replace
-from functools import cached_property
 from urllib.parse import urlsplit
 
 from ....analysis.config.model import Config, Node
 from ....analysis.config.providers import PROVIDERS
 from ....analysis.errors import IntentlyError
 from ....analysis.ibci.prompts.assembly import role_for
+from ....analysis.lazy import cached_property
 from ...host import Exchange, Host, ItemDone, StepStarted
 from ...models.cluster import Cluster, CutShort, ItemFailed
 from ...models.provider import Request, Requests
