@@ -1,7 +1,7 @@
 """Lets the caller of a long analysis pause it or stop it.
 
-Every loop whose length grows with the file calls `check_cancelled`. The call may raise `Cancelled`, so a cache
-must store only finished results.
+Every loop whose length grows with the file calls `check_cancelled`. The call may raise `Cancelled`, so a
+cache must store only finished results.
 """
 
 from collections.abc import Callable, Iterator
