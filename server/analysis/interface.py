@@ -7,7 +7,7 @@ from typing import Literal, Protocol
 from .config.model import Config
 from .diagnostics import Diagnostic
 from .features import LanguageFeatures
-from .ibci.modules.project import Project
+from .project import Project
 from .samples import SampleSources
 from .text import Span
 

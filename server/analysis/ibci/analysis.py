@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 from ..diagnostics import Diagnostic, FileCode
 from ..interface import AnalysisInputs, Completion, Hover, Signature
 from ..lazy import cached_property
+from ..project import NoProject
 from ..text import MAX_SOURCE_BYTES, Span, is_too_large
 from .modules.module import Module
 from .modules.program import Memory, Program, normalised
-from .modules.project import NoProject
 from .syntax.offsets import Offsets
 from .types import ANY, Builtin, Symbol
 

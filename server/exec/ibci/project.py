@@ -5,9 +5,9 @@ from pathlib import Path
 
 from ...analysis.errors import IntentlyError
 from ...analysis.ibci.modules.plugins import read_spec
-from ...analysis.ibci.modules.project import Found
 from ...analysis.languages import PROGRAM_SUFFIX
 from ...analysis.lazy import cached_property
+from ...analysis.project import Found
 from ..system.paths import exists, is_file, is_folder, real
 from ..workflow import Setup
 from .child.sandbox import PLUGIN_FOLDERS

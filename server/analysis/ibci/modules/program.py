@@ -5,13 +5,13 @@ from bisect import bisect_left
 from collections.abc import Sequence
 
 from ...lru_cache import LruCache
+from ...project import Found, Project
 from ..catalogue.modules import MODULE_MEMBERS
 from ..checking.environment import OPEN, Key
 from ..syntax.chunks import Chunk
 from ..types import UNKNOWN, Instance, Symbol
 from .module import Definition, Module
 from .plugins import read_spec
-from .project import Found, Project
 
 # Comparing each unknown name with every name of a large file would take quadratic time.
 _NEIGHBOURS = 50
