@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from intently.analysis.config.checks import ConfigCode
-from intently.analysis.config.shape import CONFIG
+from intently.analysis.config_file.checks import ConfigCode
+from intently.analysis.config_file.shape import CONFIG
 from intently.analysis.diagnostics import Code, FileCode
 from intently.analysis.ibci.catalogue.builtins import CLASSES, FUNCTIONS, METHODS, PROTOCOLS
 from intently.analysis.ibci.catalogue.modules import MODULE_MEMBERS, MODULES

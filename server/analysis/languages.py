@@ -30,8 +30,8 @@ def analyse(text: str, inputs: AnalysisInputs) -> Analysis | None:
         return ProgramAnalysis(text, inputs)
     if is_case(inputs.key) or (inputs.location == "elsewhere" and not _MAY_BE_OURS.search(text)):
         return None
-    from .config.analysis import ConfigAnalysis
-    from .config.reader import looks_like_config
+    from .config_file.analysis import ConfigAnalysis
+    from .config_file.reader import looks_like_config
     from .vibe.analysis import PipelineAnalysis
     from .vibe.incremental import IncrementalPipeline, incremental_pipeline
     from .vibe.syntax.reader import looks_like_pipeline

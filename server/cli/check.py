@@ -19,9 +19,9 @@ from ..exec.library.search_roots import location_of
 from ..exec.system.files import SKIPPED_FOLDERS, files_in, read_source
 from ..exec.system.paths import exists, is_folder
 from .commands import CommandParser
+from .library import library_here
 from .output import Output
 from .setup_flags import add_setup_flags, setup_from
-from .targets import library_here
 
 _GITHUB_LEVELS = {"error": "error", "warning": "warning", "info": "notice", "hint": "notice"}
 

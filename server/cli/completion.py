@@ -8,8 +8,8 @@ from ..analysis.languages import SUFFIXES
 from ..exec.library.entry import entry_at
 from ..exec.library.search_roots import SearchRoot
 from .commands import COMMANDS, CommandParser
+from .library import library_here
 from .output import Output
-from .targets import library_here
 
 _SCRIPTS = {
     "bash": """\

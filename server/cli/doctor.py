@@ -9,8 +9,8 @@ from ..exec.models.health import Finding, examine
 from ..exec.system.paths import exists, shown
 from ..exec.system.settings import config_path
 from .commands import CommandParser
+from .library import library_here
 from .output import Output
-from .targets import library_here
 
 
 def _library_findings(library: Library) -> Iterator[Finding]:

@@ -1,7 +1,7 @@
 """`intently init`."""
 
 from ..analysis.config.model import DEFAULT_SYSTEM
-from ..analysis.config.shape import VERSION
+from ..analysis.config_file.shape import VERSION
 from ..analysis.errors import IntentlyError
 from ..exec.system.files import write_file
 from ..exec.system.paths import exists

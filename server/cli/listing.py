@@ -9,8 +9,8 @@ from ..exec.library.library import Library
 from ..exec.system.paths import shown
 from ..exec.workflow import WorkflowParameter
 from .commands import COMMANDS
+from .library import fetch_group, library_here
 from .output import Output
-from .targets import fetch_group, library_here
 
 _USAGE = """\
 Usage: intently [group] NAME [query] [flags]    run a pipeline; `--help` after NAME explains it

@@ -1,13 +1,13 @@
 """`intently status`."""
 
 from .. import __version__
-from ..analysis.config.shape import VERSION as CONFIG_VERSION
+from ..analysis.config_file.shape import VERSION as CONFIG_VERSION
 from ..exec.library.languages import PIPELINE_VERSION
 from ..exec.system.paths import exists
 from ..exec.system.settings import actions_folder, cache_folder, config_path, state_folder
 from .commands import CommandParser
+from .library import library_here
 from .output import Output
-from .targets import library_here
 
 
 def command_line() -> CommandParser:

@@ -1,32 +1,20 @@
 """From the words on a command line to the workflow that they name."""
 
-import asyncio
 from argparse import REMAINDER, Namespace
 from pathlib import Path
 
-from ..analysis.config.model import Group
 from ..analysis.errors import IntentlyError, UsageError
 from ..analysis.languages import SUFFIXES, is_program
 from ..exec.library.entry import LibraryEntry, entry_at
-from ..exec.library.library import Library
-from ..exec.library.search_roots import SearchRoot, workspace_around
+from ..exec.library.search_roots import SearchRoot
 from ..exec.system.paths import exists, is_file
-from ..exec.workflow import Invocation, Setup
+from ..exec.workflow import Invocation
 from .commands import CommandParser
 from .flags import HelpWanted, read_invocation
+from .library import fetch_group, library_here
+from .listing import print_group, print_help
 from .output import Output
 from .setup_flags import SETUP_FLAGS, add_setup_flags, setup_from
-
-
-def library_here(setup: Setup | None = None) -> Library:
-    workspace = workspace_around(Path.cwd())
-    return Library([workspace] if workspace else [], Path.cwd(), setup)
-
-
-def fetch_group(library: Library, group: Group, output: Output) -> None:
-    if library.needs_clone(group):
-        output.note(f"Cloning the group `{group.name}`…")
-    asyncio.run(library.fetch(group))
 
 
 def add_target(parser: CommandParser) -> None:
@@ -82,8 +70,6 @@ def _find(options: Namespace, output: Output, may_clone: bool) -> tuple[LibraryE
         )
     fetch_group(library, group, output)
     if not rest or rest[0] in ("-h", "--help"):
-        from .listing import print_group
-
         print_group(library, group, output)
         return None, rest
     return library.find(rest[0], group), rest[1:]
@@ -99,7 +85,5 @@ def resolve_target(
     try:
         return entry, read_invocation(entry.title, entry.workflow(), words, options.own_flags)
     except HelpWanted:
-        from .listing import print_help
-
         print_help(entry)
         return None

@@ -17,9 +17,9 @@ from ..exec.cases.testing import Trial, Verdict
 from ..exec.system.files import write_file
 from ..exec.system.paths import exists, is_folder
 from .commands import CommandParser
+from .library import library_here
 from .output import Output
 from .stoppable import until_stopped
-from .targets import library_here
 from .terminal import Terminal
 
 MAX_REPEAT = 1000

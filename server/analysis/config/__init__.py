@@ -1,1 +1,1 @@
-"""The `config.yaml` that names the models."""
+"""The settings that a config holds, and the providers that it can name."""

@@ -3,9 +3,9 @@
 from functools import lru_cache
 from pathlib import Path
 
-from ...analysis.config.checks import check_config
 from ...analysis.config.model import Config
-from ...analysis.config.reader import read_config
+from ...analysis.config_file.checks import check_config
+from ...analysis.config_file.reader import read_config
 from ...analysis.diagnostics import Diagnostic, errors_in
 from ...analysis.errors import IntentlyError
 from ...analysis.text import LineIndex

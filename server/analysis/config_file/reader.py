@@ -1,8 +1,8 @@
 """From a YAML tree that has passed its checks to a config."""
 
+from ..config.model import DEFAULT_SYSTEM, Config, Group, Node
 from ..yaml import nodes
 from ..yaml.shapes import number_in
-from .model import DEFAULT_SYSTEM, Config, Group, Node
 from .shape import CONFIG, VERSION
 
 

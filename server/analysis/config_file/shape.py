@@ -1,8 +1,8 @@
 """The keys of `config.yaml`."""
 
+from ..config.model import ROLES
+from ..config.providers import PROVIDERS
 from ..yaml.shapes import Field, ListOf, Number, Record, Text, as_list
-from .model import ROLES
-from .providers import PROVIDERS
 
 VERSION = "0.0.3"
 

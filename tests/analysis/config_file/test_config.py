@@ -1,7 +1,7 @@
 import pytest
 
 from intently.analysis.config.model import Config, Node
-from intently.analysis.config.reader import read_config
+from intently.analysis.config_file.reader import read_config
 from intently.analysis.yaml.parser import parse
 from support.marks import analysed, check_diagnostics, completions, hover
 

@@ -3,13 +3,13 @@
 import re
 from urllib.parse import urlsplit
 
+from ..config.model import RESERVED_NAMES
+from ..config.providers import PROVIDERS
 from ..diagnostics import Code, Diagnostic, Report, did_you_mean, listed
 from ..yaml.codes import YamlCode
 from ..yaml.nodes import Mapping, is_null
 from ..yaml.parser import Document
 from ..yaml.shape_check import check_shape
-from .model import RESERVED_NAMES
-from .providers import PROVIDERS
 from .shape import CONFIG, VERSION
 
 

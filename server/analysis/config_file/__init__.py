@@ -1,0 +1,1 @@
+"""Reading, checking and editing `config.yaml`, the file that names the models."""

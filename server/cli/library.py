@@ -1,0 +1,21 @@
+"""The library of pipelines and programs that commands see from the current folder."""
+
+import asyncio
+from pathlib import Path
+
+from ..analysis.config.model import Group
+from ..exec.library.library import Library
+from ..exec.library.search_roots import workspace_around
+from ..exec.workflow import Setup
+from .output import Output
+
+
+def library_here(setup: Setup | None = None) -> Library:
+    workspace = workspace_around(Path.cwd())
+    return Library([workspace] if workspace else [], Path.cwd(), setup)
+
+
+def fetch_group(library: Library, group: Group, output: Output) -> None:
+    if library.needs_clone(group):
+        output.note(f"Cloning the group `{group.name}`…")
+    asyncio.run(library.fetch(group))
