@@ -4,20 +4,20 @@ from ..diagnostics import Code
 class IbciCode(Code):
     """The numbered codes are the language's own."""
 
-    LEX_001 = "error", "A stray character. A `$` with no name is a warning."
+    LEX_001 = "error", "A character has no meaning in code. A `$` with no name is only a warning."
     LEX_002 = "error", "A string is not closed."
     LEX_003 = "error", "A subscript in an interpolation is malformed or not closed."
     LEX_004 = "error", "A number is malformed."
-    LEX_005 = "error", "A stray backslash, or indentation that matches no block."
+    LEX_005 = "error", "A backslash is misplaced, or indentation does not match any block."
     LEX_006 = "error", "A behaviour is not closed."
-    PAR_001 = "error", "Something is missing from a statement, or a clause stands alone."
-    PAR_002 = "error", "An expression is expected, or a line stands where it may not."
-    PAR_003 = "error", "The old form `TYPE fn name = …`."
+    PAR_001 = "error", "Something is missing from a statement, or a clause has no statement to belong to."
+    PAR_002 = "error", "An expression is expected, or a line is not allowed where it is."
+    PAR_003 = "error", "The old form `TYPE fn name = …` is used."
     PAR_004 = "error", "The file ends inside an argument list."
     SEM_001 = "error", "A name, member, type or base class is not known."
     SEM_002 = "error", "A name is declared twice, or an override has another number of parameters."
     SEM_003 = "error", "A value's type does not fit where it is used."
-    SEM_004 = "error", "`global` stands at module level."
+    SEM_004 = "error", "`global` is used at module level."
     SEM_005 = "error", "A call through `fn[…]` has the wrong number of arguments."
     SEM_009 = "warning", "An import clashes with another name."
     SEM_025 = "warning", "A path through a function ends without `return`."
@@ -34,13 +34,13 @@ class IbciCode(Code):
     DEP_005 = "error", "An imported module has errors."
     DEP_006 = "error", "An import leads outside the project's root."
 
-    FULL_WIDTH = "error", "Full-width punctuation stands in code."
+    FULL_WIDTH = "error", "Full-width punctuation is used in code."
     LATER_DIALECT = (
         "error",
-        "A construct of the language's later dialect. Where it is only ignored, a warning.",
+        "A construct of the later dialect is used. It is a warning if a run only ignores it.",
     )
     ARGUMENT_COUNT = "warning", "A call has too few or too many arguments."
-    UNUSED_INTENT = "warning", "An intent can reach no model call."
+    UNUSED_INTENT = "warning", "An intent cannot reach any model call."
     NOTHING_TO_REMOVE = "warning", "`@-` has nothing to remove."
     NO_PARSER = "warning", "A model's target cannot be parsed from a reply, so the reply stays text."
     BAD_PROTOCOL = "warning", "A protocol method has the wrong parameters or result, or is misspelt."
@@ -48,7 +48,7 @@ class IbciCode(Code):
     KEY_IN_SOURCE = "warning", "An API key is written in the source."
     NOTHING_TO_LEAVE = (
         "warning",
-        "`break`, `continue` or `return` has nothing to leave, and fails when it runs.",
+        "`break`, `continue` or `return` is outside a loop or function, so it fails when it runs.",
     )
     NEVER_RUNS = "warning", "A statement in a class body is neither a field nor a method."
     BAD_MOCK = "warning", "A `MOCK:` directive is not known, so the prompt is only echoed."

@@ -50,7 +50,7 @@ def _check_pipeline(context: CheckContext, call: n.Call) -> None:
         case [n.Constant(value=str(name)) as named, *_] if name not in (
             known := context.view.get(("pipelines", ""))
         ):
-            advice = did_you_mean(name, known, "`intently` lists them.")
+            advice = did_you_mean(name, known, "Run `intently` to list the pipelines.")
             context.report(
                 IbciCode.UNKNOWN_PIPELINE,
                 named,

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from ...cancellation import check_cancelled
 from ...diagnostics import closest
 from ...text import counted
 from ..catalogue.builtins import PROTOCOLS
@@ -47,6 +48,7 @@ def check_class(context: CheckContext, node: n.Class, check_block: CheckBlock) -
     view.define_class(info)
     seen: set[str] = set()
     for statement in map(n.unprotected, node.body):
+        check_cancelled()
         for name in declared_names(statement):
             if name.text in seen:
                 context.report(

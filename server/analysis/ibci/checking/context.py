@@ -124,7 +124,7 @@ class CheckContext:
         # Each handler may declare the same name for itself.
         elif existing and not is_first and not (self.scope.handlers and self.belongs_to_handlers(existing)):
             advice = (
-                "To assign it, leave out the type; a block is no scope."
+                "To assign it, leave out the type. A block does not have its own scope."
                 if symbol.kind == "variable"
                 else "Rename one."
             )

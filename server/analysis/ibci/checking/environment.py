@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar, cast
 
+from ...cancellation import check_cancelled
 from ..catalogue.builtins import BUILTINS, CLASSES
 from ..catalogue.modules import MODULE_MEMBERS, MODULES
 from ..syntax.chunks import Chunk
@@ -126,6 +127,7 @@ def _reads_the_same(reads: tuple[tuple[Key, object], ...], environment: Environm
 
 
 def remembered(chunk: Chunk, name: str, environment: Environment, work: Callable[[View], T]) -> T:
+    check_cancelled()
     memo = cast("_Memo[T] | None", chunk.memos.get(name))
     if memo is None or not _reads_the_same(memo.reads, environment):
         view = View(environment)

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from ...cancellation import check_cancelled
 from ...text import Span
 from ..codes import IbciCode
 from ..syntax import later_dialect
@@ -55,6 +56,7 @@ def check_template(context: CheckContext, template: n.Template) -> None:
 
 
 def _infer(context: CheckContext, node: n.Expression, target: Type | None, in_prompt: bool) -> Type:
+    check_cancelled()
     match node:
         case n.Name():
             return type_of_name(context, node, in_prompt)
@@ -133,9 +135,7 @@ def _behaviour(context: CheckContext, node: n.Behaviour, target: Type | None) ->
 def _operand(context: CheckContext, node: n.Expression) -> Type:
     type_ = infer(context, node)
     if isinstance(node, n.Behaviour):
-        message = (
-            "A behaviour has no type to be parsed as here. Cast it, as in `(int) @~ … ~`, or assign it first."
-        )
+        message = "The type of this reply is not known. Cast it, as in `(int) @~ … ~`, or assign it first."
         context.report(IbciCode.SEM_003, node, message)
         return UNKNOWN
     return type_

@@ -83,11 +83,11 @@ def _report_in_prompt(context: CheckContext, name: n.Name) -> None:
     rest = word[len(prefix) :]
     meant = None
     if not word or word[0].isdigit():
-        message = f"`${word}` names no variable. {as_text}"
+        message = f"`${word}` is not a variable name. {as_text}"
     elif prefix and (not rest.isascii() or closest(word, values) in (None, prefix)):
         meant = f"{prefix} {rest}"
         message = (
-            f"`${word}` is not defined: a name runs on to the next space or punctuation. "
+            f"`${word}` is not defined: a name continues up to the next space or punctuation. "
             f"Did you mean `${meant}`?"
         )
     elif meant := closest(word, values):

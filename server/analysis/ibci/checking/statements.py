@@ -3,6 +3,7 @@
 from dataclasses import replace
 from itertools import zip_longest
 
+from ...cancellation import check_cancelled
 from ...text import Span
 from ..codes import IbciCode
 from ..syntax import nodes as n
@@ -50,6 +51,7 @@ def check_body(context: CheckContext, block: list[n.Statement]) -> None:
 
 def _check_block(context: CheckContext, block: list[n.Statement]) -> None:
     for statement in block:
+        check_cancelled()
         _check(context, statement)
 
 
@@ -69,7 +71,9 @@ def _check(context: CheckContext, node: n.Statement) -> bool:
             _check_return(context, node)
         case n.Jump(keyword=keyword) if keyword != "pass" and not context.scope.loop_depth:
             context.report(
-                IbciCode.NOTHING_TO_LEAVE, node, f"`{keyword}` stands in no loop, and fails when it runs."
+                IbciCode.NOTHING_TO_LEAVE,
+                node,
+                f"`{keyword}` is not inside a loop, so it fails when it runs.",
             )
         case n.Global():
             _check_global(context, node)
@@ -77,7 +81,9 @@ def _check(context: CheckContext, node: n.Statement) -> bool:
             check_template(context, node.template)
         case n.Import() | n.FromImport() if node not in context.chunk.statements:
             context.report(
-                IbciCode.PAR_002, node, "An import may not stand in a block. Move it to the top of the file."
+                IbciCode.PAR_002,
+                node,
+                "An import is not allowed inside a block. Move it to the top of the file.",
             )
         case n.Definition():
             check_function(context, node, check_body)
@@ -123,7 +129,7 @@ def _check_return(context: CheckContext, node: n.Return) -> None:
         context.report(
             IbciCode.NOTHING_TO_LEAVE,
             Span(node.start, node.start + len("return")),
-            "`return` stands in no function, and fails when it runs.",
+            "`return` is not inside a function, so it fails when it runs.",
         )
     elif (
         expected

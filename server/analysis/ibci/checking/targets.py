@@ -44,6 +44,6 @@ def check_mock(context: CheckContext, template: n.Template) -> None:
         context.report(
             IbciCode.BAD_MOCK,
             span,
-            f"`{found[1]}` is no mock directive, so the prompt is only echoed.{advice}",
+            f"`{found[1]}` is not a mock directive, so the prompt is only echoed.{advice}",
             write=f"MOCK:{advice.word}",
         )

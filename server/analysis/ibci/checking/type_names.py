@@ -1,5 +1,6 @@
 """From types as they are written to types, and from definitions to their signatures."""
 
+from ...cancellation import check_cancelled
 from ...diagnostics import did_you_mean, write_instead
 from ..catalogue.builtins import BUILTINS
 from ..codes import IbciCode
@@ -95,6 +96,7 @@ def class_named(context: CheckContext, path: list[n.Name]) -> Type:
 
 
 def resolve(context: CheckContext, written: n.TypeName) -> Type:
+    check_cancelled()
     arguments = tuple(resolve(context, argument) for argument in written.arguments)
     if written.result:
         found: Type = Function(
@@ -133,6 +135,7 @@ def signature_of(context: CheckContext, definition: n.Definition, path: str) -> 
 
 
 def _members(context: CheckContext, statement: n.Statement, path: str) -> list[Symbol]:
+    check_cancelled()
     module = context.view.module
     if isinstance(statement, n.Definition):
         name = statement.name.text
@@ -166,7 +169,7 @@ def class_info_of(context: CheckContext, definition: n.Class, path: str) -> Clas
     parent = class_named(context, [definition.parent]) if definition.parent else None
     if definition.parent and parent != UNKNOWN and not isinstance(parent, Instance):
         context.report(
-            IbciCode.SEM_001, definition.parent, f"`{parent}` is no class, and cannot be a base class."
+            IbciCode.SEM_001, definition.parent, f"`{parent}` is not a class, so it cannot be a base class."
         )
     statements = (n.unprotected(statement) for statement in definition.body)
     members = tuple(member for statement in statements for member in _members(context, statement, path))

@@ -166,8 +166,10 @@ class CallStates:
                     state = flow.through(placed, placed.chunk.statements, state)
             elif isinstance(unit, n.Func | n.Lambda):
                 self._unfinished.append(unit)
-                flow.through(self._homes[unit][0], unit.body, self.on_entry(unit))
-                self._unfinished.pop()
+                try:
+                    flow.through(self._homes[unit][0], unit.body, self.on_entry(unit))
+                finally:
+                    self._unfinished.pop()
             self._findings[unit] = findings
         return self._findings[unit]
 

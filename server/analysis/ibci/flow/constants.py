@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Hashable
 from typing import TYPE_CHECKING, Any
 
+from ...cancellation import check_cancelled
 from ..catalogue.modules import MODULES
 from ..catalogue.printing import cast_to_text
 from ..checking.calls import builtin_name
@@ -131,6 +132,7 @@ class Usage:
         harmless: set[n.Node] = set()
         stack: list[tuple[n.Node, n.Node | None]] = [(root, None)]
         while stack:
+            check_cancelled()
             node, owner = stack.pop()
             written = [*declared_names(node), *bound_names(node)] if isinstance(node, n.Statement) else []
             written += assigned_names(node.target) if isinstance(node, n.Update) else []

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
+from ...cancellation import check_cancelled
 from ...diagnostics import Diagnostic, errors_in
 from ...text import Span
 from ..checking.context import Facts
@@ -69,7 +70,7 @@ def _warning(intent: n.Intent) -> Diagnostic:
             missing = (
                 "is on the stack" if fixed_text(intent.template.parts) == "" else "has exactly this text"
             )
-        message = f"No intent {missing} here, so this removes nothing. Only `@+` pushes one."
+        message = f"No intent {missing} here, so this removes nothing. Only `@+` adds an intent to the stack."
         return Diagnostic(IbciCode.NOTHING_TO_REMOVE, intent.span, message, "warning")
     if intent.is_one_shot:
         message = (
@@ -89,6 +90,7 @@ def check_intents(module: "Module") -> None:
     candidates: list[tuple[Placed, n.Intent]] = []
     is_exact = True
     for placed in module.placed:
+        check_cancelled()
         memo = _followed(module, placed, worlds)
         worlds = memo.after
         is_exact &= memo.findings.is_exact

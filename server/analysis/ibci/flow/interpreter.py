@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from ...cancellation import check_cancelled
 from ..checking.scopes import assigned_names
 from ..syntax import nodes as n
 from ..types import Function
@@ -94,6 +95,7 @@ class Flow:
             self._findings.reached[intent] = self._findings.reached.get(intent, False) or has_effect
 
     def _statement(self, node: n.Statement) -> None:
+        check_cancelled()
         self._steps += 1
         if self._steps > _MAX_STEPS or (self._state.worlds == (TOO_MANY,) and self._findings.is_exact):
             self._give_up()
@@ -266,6 +268,7 @@ class Flow:
         self._state = after
 
     def _expression(self, node: n.Node) -> None:
+        check_cancelled()
         match node:
             case n.Logical():
                 self._expression(node.left)

@@ -3,6 +3,7 @@
 from collections.abc import Hashable
 from dataclasses import dataclass, field
 
+from ...cancellation import check_cancelled
 from ..checking.context import Facts
 from ..modules.module import Placed
 from ..syntax import nodes as n
@@ -38,6 +39,7 @@ class Survey:
 
 
 def survey_of(placed: Placed) -> Survey:
+    check_cancelled()
     kept = placed.chunk.memos.get("survey")
     if isinstance(kept, Survey) and kept.facts is placed.facts:
         return kept
@@ -46,6 +48,7 @@ def survey_of(placed: Placed) -> Survey:
         survey.usage.scan(placed.facts, statement)
     stack: list[tuple[n.Node, Unit, bool]] = [(node, None, False) for node in placed.chunk.statements]
     while stack:
+        check_cancelled()
         node, unit, is_in_handler = stack.pop()
         if isinstance(node, n.Behaviour | n.Call | n.Definition | n.Lambda | n.Retry):
             survey.units[node] = unit

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from ...cancellation import check_cancelled
 from ...interface import Completion, CompletionKind
 from ...text import Span
 from ..catalogue.builtins import BUILTINS, PROTOCOLS
@@ -59,6 +60,7 @@ class _Completer:
 
     def _symbols(self, symbols: list[Symbol]) -> Iterator[Completion]:
         for symbol in symbols:
+            check_cancelled()
             if MARK not in symbol.name and symbol.name not in ("", OPEN):
                 detail, documentation = (
                     declaration_of(self._module, symbol),

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
+from ...cancellation import check_cancelled
 from ...costs import cost_of, has_windows, overflow
 from ...diagnostics import Diagnostic
 from ...directives import Directive, directives_in
@@ -47,6 +48,7 @@ class ProgramFeatures(LanguageFeatures):
         self._inputs = inputs
 
     def _locate(self, placed: Placed, span: Span) -> Span:
+        check_cancelled()
         return self._offsets.outward(span.shifted(placed.offset))
 
     @cached_property
@@ -69,7 +71,7 @@ class ProgramFeatures(LanguageFeatures):
 
     @cached_property
     def mentions(self) -> Sequence[Mention]:
-        return [replace(one, span=self._offsets.outward(one.span)) for one in mentions_in(self._module)]
+        return mentions_in(self._module, self._locate)
 
     def objection(self, referent: Referent, new_name: str) -> str | None:
         if objection := super().objection(referent, new_name):

@@ -109,7 +109,7 @@ def fixes_for(module: Module, diagnostic: Diagnostic, span: Span) -> Iterator[Fi
     match diagnostic.code:
         case IbciCode.FULL_WIDTH:
             yield from _plain_punctuation(module, span)
-        case IbciCode.PAR_001 if diagnostic.message.startswith("`:` must come after"):
+        case IbciCode.PAR_001 if placed and span.end - placed.offset in placed.chunk.missing_colons:
             yield Fix("Add `:`", (Edit(Span(span.end, span.end), ":"),))
         case IbciCode.LEX_001 if span.of(module.text) == ";":
             yield Fix("Remove `;`", (Edit(span, ""),))

@@ -11,6 +11,7 @@ from ..checking.scopes import assigned_names, bound_names, declared_names
 from ..modules.module import Module, Placed
 from ..syntax import nodes as n
 from ..types import ClassOf, Instance, ModuleType, Symbol, Type, is_dynamic
+from .outline import Locate
 
 Role = Literal["definition", "write", "read"]
 
@@ -91,7 +92,8 @@ def _of_member(module: Module, owner: Type | None, name: str) -> Referent:
 class _Reader:
     """Reads one top-level statement. Parents come first, and say what the names below them are."""
 
-    def __init__(self, module: Module, placed: Placed) -> None:
+    def __init__(self, module: Module, placed: Placed, locate: Locate) -> None:
+        self._locate = locate
         self._module = module
         self._placed = placed
         self._facts = placed.facts
@@ -105,10 +107,8 @@ class _Reader:
                 self._note(node)
             elif node.text and (referent := self._referent(node)):
                 symbol = self._imported[node][1] if node in self._imported else self._facts.symbols.get(node)
-                end = self._placed.offset + node.end
-                yield Mention(
-                    Span(end - len(node.text), end), referent, _kind(symbol), self._roles.get(node, "read")
-                )
+                span = self._locate(self._placed, Span(node.end - len(node.text), node.end))
+                yield Mention(span, referent, _kind(symbol), self._roles.get(node, "read"))
 
     def _note(self, node: n.Node) -> None:
         if isinstance(node, n.Statement):
@@ -167,6 +167,10 @@ class _Reader:
         )
 
 
-def mentions_in(module: Module) -> list[Mention]:
-    found = (mention for placed in module.placed for mention in _Reader(module, placed).mentions())
-    return sorted(dict.fromkeys(found), key=lambda mention: mention.span)
+def mentions_in(module: Module, locate: Locate) -> list[Mention]:
+    """Returns the mentions in source order."""
+    found: list[Mention] = []
+    for placed in module.placed:
+        distinct = dict.fromkeys(_Reader(module, placed, locate).mentions())
+        found += sorted(distinct, key=lambda mention: (mention.span.start, mention.span.end))
+    return found

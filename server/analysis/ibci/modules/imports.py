@@ -61,7 +61,7 @@ class Importer:
             self._report(
                 IbciCode.DEP_006,
                 place,
-                f"`{dotted}` lies outside the project's root, {found.text}. Move it inside.",
+                f"`{dotted}` is outside the project's root, {found.text}. Move it inside.",
             )
         elif found.kind == "unreadable":
             self._report(IbciCode.DEP_002, place, f"`{dotted}` cannot be imported. {found.text}")

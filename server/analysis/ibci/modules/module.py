@@ -9,6 +9,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import TYPE_CHECKING, cast
 
+from ...cancellation import check_cancelled
 from ...diagnostics import Diagnostic
 from ...lazy import cached_property
 from ...text import Span
@@ -60,6 +61,7 @@ class _Outline:
 
 
 def _outline(chunk: Chunk, module: str) -> _Outline:
+    check_cancelled()
     if "outline" not in chunk.memos:
         statements = list(n.statements_in(chunk.statements))
         in_handlers = names_in_handlers(statements)

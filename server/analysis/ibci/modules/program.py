@@ -58,10 +58,16 @@ class Program:
     ) -> Module:
         module = self.modules[key] = Module(self, key, normalised(text))
         self._unfinished.append(key)
-        module.analyse(self._memory.get(key) or [], predefined)
+        earlier = self._memory.get(key) or []
+        try:
+            module.analyse(earlier, predefined)
+            earlier = []
+        finally:
+            # A cancelled analysis keeps its finished chunks, and the earlier ones that it did not reach.
+            if not is_draft:
+                chunks = [placed.chunk for placed in module.placed]
+                self._memory.put(key, list(dict.fromkeys(chunks + earlier)))
         self._unfinished.pop()
-        if not is_draft:
-            self._memory.put(key, [placed.chunk for placed in module.placed])
         return module
 
     def load(self, found: Found) -> str:

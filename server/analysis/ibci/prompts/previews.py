@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
 
+from ...cancellation import check_cancelled
 from ...config.model import Config
 from ...lazy import cached_property
 from ...prompts import Preview
@@ -43,6 +44,7 @@ class Previewer:
         return self._module.program.definition(origin) if origin else None
 
     def of(self, placed: Placed, node: n.Node) -> Preview | None:
+        check_cancelled()
         if isinstance(node, n.Behaviour):
             return self._behaviour(placed, node)
         if isinstance(node, n.Llm):

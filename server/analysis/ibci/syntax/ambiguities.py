@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from ...cancellation import check_cancelled
 from .lexer import CLOSERS, OPERAND_ENDS, Token
 
 IsType = Callable[[str], bool]
@@ -80,6 +81,7 @@ def _marker(kind: str, before: Token) -> Token:
 def _merged(tokens: list[Token]) -> list[Token]:
     merged: list[Token] = []
     for token in tokens:
+        check_cancelled()
         if merged and (kind := _PAIRS.get((merged[-1].kind, token.kind))):
             merged[-1] = Token(kind, merged[-1].start, token.end, f"{merged[-1].kind} {token.kind}")
         else:
@@ -108,6 +110,7 @@ def disambiguated(raw: list[Token], is_type: IsType) -> list[Token]:
     separates: list[bool] = []
     cast_closers = set()
     for at, token in enumerate(tokens):
+        check_cancelled()
         before = tokens[at - 1].kind if at else ""
         follows_operand = before in OPERAND_ENDS and at - 1 not in cast_closers
         if token.kind == "(":

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from ...cancellation import check_cancelled
 from ...text import Span
 from ..codes import IbciCode
 from . import nodes as n
@@ -50,9 +51,12 @@ class BlockBuilder:
         statements: list[n.Statement] = []
         previous = indent
         while self._at < len(self._lines) and (line := self._lines[self._at]).indent > outer:
+            check_cancelled()
             if line.indent != indent and line.indent < previous:
                 self._fault(
-                    IbciCode.LEX_005, line.first_word, "This line's indentation matches no block above it."
+                    IbciCode.LEX_005,
+                    line.first_word,
+                    "This line's indentation does not match any block above it.",
                 )
             elif line.indent != indent:
                 self._fault(
@@ -94,6 +98,7 @@ class BlockBuilder:
     def _grouped(self, statements: list[n.Statement]) -> list[n.Statement]:
         block: list[n.Statement] = []
         for statement in statements:
+            check_cancelled()
             if isinstance(statement, n.Clause):
                 self._add_clause(block, statement)
             else:
@@ -125,9 +130,7 @@ class BlockBuilder:
 
     def _report_stray(self, clause: n.Clause) -> None:
         if clause.keyword in ("llmexcept", "llmretry"):
-            message = (
-                "A handler protects the statement before it, at the same indentation, and here there is none."
-            )
+            message = "A handler must follow the statement that it protects, at the same indentation."
             self._fault(IbciCode.SEM_051, clause.keyword_span, message)
             return
         owner = {"elif": "an `if`", "else": "an `if`, or a `try` with `except`"}.get(
@@ -152,7 +155,7 @@ class BlockBuilder:
                     next(line.span.end for line in self._lines if line.span.end > statement.start),
                 )
                 self._fault(
-                    IbciCode.PAR_001, span, "Directly inside `switch` only `case` and `default` may stand."
+                    IbciCode.PAR_001, span, "Only `case` and `default` are allowed directly inside `switch`."
                 )
                 stray = n.Broken(statement.start, statement.end, [statement])
                 clauses.append(n.Clause(statement.start, statement.end, "default", None, None, [stray]))

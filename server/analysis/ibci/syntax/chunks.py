@@ -5,12 +5,13 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
+from ...cancellation import check_cancelled
 from ...diagnostics import Diagnostic
 from ...lazy import cached_property
 from ...text import Span, line_around
 from .ambiguities import IsType
 from .blocks import BlockBuilder, ParsedLine
-from .lexer import BLANK_LINES, LONE_DOLLAR, Line, LineLexer
+from .lexer import BLANK_LINES, Line, LineLexer
 from .line_parser import parse_line
 from .nodes import Intent, Statement
 from .prompt_text import Fault
@@ -33,6 +34,8 @@ class Chunk:
     asked: dict[str, bool]
     """The names that had to be known as types or not, to tell a cast from parentheses."""
     is_last: bool
+    missing_colons: list[int]
+    """The offsets at which a header lacks its `:`."""
     memos: dict[str, object] = field(default_factory=dict)
     """What later passes have worked out about it."""
 
@@ -70,7 +73,7 @@ def _parse(text: str, base: int, is_type: IsType) -> Chunk:
     faults: list[Fault] = []
     parsed, lost_names = [], set()
     for line in lines:
-        errors = [fault for fault in line.faults if fault.message != LONE_DOLLAR]
+        errors = [fault for fault in line.faults if fault.severity == "error"]
         statement, fault = (
             parse_line(line, source, lambda name: asked.setdefault(name, is_type(name)))
             if line.tokens
@@ -86,14 +89,10 @@ def _parse(text: str, base: int, is_type: IsType) -> Chunk:
         if fault:
             lost_names |= {str(token.value) for token in line.tokens if token.kind == "NAME"}
     statements = BlockBuilder(parsed, faults).build()
-    problems = [
-        Diagnostic(
-            fault.code, fault.span, fault.message, "warning" if fault.message == LONE_DOLLAR else "error"
-        )
-        for fault in faults
-    ]
+    problems = [Diagnostic(fault.code, fault.span, fault.message, fault.severity) for fault in faults]
     broken = [line.span for line in parsed if line.is_broken]
-    return Chunk(source, statements, problems, broken, frozenset(lost_names), asked, end == len(text))
+    colons = [fault.span.end for fault in faults if fault.lacks_colon]
+    return Chunk(source, statements, problems, broken, frozenset(lost_names), asked, end == len(text), colons)
 
 
 def _first_line(text: str, at: int) -> str:
@@ -120,6 +119,7 @@ def chunks_of(text: str, is_type: IsType, earlier: Sequence[Chunk] = ()) -> Iter
         unused[chunk.first_line].append(chunk)
     at = _after_blank_lines(text, 0)
     while at < len(text):
+        check_cancelled()
         alike = unused[_first_line(text, at)]
         for index in range(len(alike) - 1, -1, -1):
             if _still_holds(alike[index], text, at, is_type):

@@ -4,6 +4,8 @@ import re
 import unicodedata
 from dataclasses import dataclass, field
 
+from ...cancellation import check_cancelled
+from ...diagnostics import Severity
 from ...text import Span
 from ..codes import IbciCode
 from .prompt_text import BEHAVIOUR_OPENER, Fault, PromptReader, unescaped
@@ -115,7 +117,6 @@ _LOOKALIKES = {
     "’": "'",
 }
 _MAX_DIGITS = 4000
-LONE_DOLLAR = "This `$` has no name after it, and is ignored."
 _STATEMENT_START = re.compile(
     rf"(?:{'|'.join(sorted(KEYWORDS - _MAY_BE_IN_BRACKETS))})\b"
     r"|@(?![^\W\d_]*~)|[^\n\"'#@]*?[^=!<>\n\"'#@]=(?!=)"
@@ -159,8 +160,10 @@ class LineLexer:
         self._way_out: tuple[int, int, int, Token] | None = None
         """Where the line ends if a bracket turns out to be left open."""
 
-    def _fault(self, code: IbciCode, start: int, end: int, message: str) -> None:
-        self.line.faults.append(Fault(code, Span(start - self._base, end - self._base), message))
+    def _fault(
+        self, code: IbciCode, start: int, end: int, message: str, severity: Severity = "error"
+    ) -> None:
+        self.line.faults.append(Fault(code, Span(start - self._base, end - self._base), message, severity))
 
     def _add(self, kind: str, start: int, value: object = None) -> None:
         token = Token(kind, start - self._base, self.at - self._base, value)
@@ -174,6 +177,7 @@ class LineLexer:
         """Afterwards `at` is the start of the next physical line."""
         tokens = self.line.tokens
         while True:
+            check_cancelled()
             found = _TOKEN.match(self._text, self.at)
             assert found and found.lastgroup
             kind, start, self.at = found.lastgroup, found.start(found.lastgroup), found.end()
@@ -258,7 +262,7 @@ class LineLexer:
             if word.isdigit() and word[0] == "0"
             else "Write it like `12`, `1.5`, `2e3` or `0x1F`."
         )
-        self._fault(IbciCode.LEX_004, start, self.at, f"This is no number. {advice}")
+        self._fault(IbciCode.LEX_004, start, self.at, f"This is not a valid number. {advice}")
         return 0
 
     def _prompt(self, start: int) -> None:
@@ -290,8 +294,9 @@ class LineLexer:
                 IbciCode.LEX_005, start, self.at, "A backslash continues a line only at its very end."
             )
         elif character == "$":
-            self._fault(IbciCode.LEX_001, start, self.at, LONE_DOLLAR)
+            message = "This `$` has no name after it, and is ignored."
+            self._fault(IbciCode.LEX_001, start, self.at, message, "warning")
         else:
-            advice = "Write one statement a line." if character == ";" else "Remove it."
+            advice = "Write one statement per line." if character == ";" else "Remove it."
             shown = f"`{character}`" if character.isprintable() else f"U+{ord(character):04X}"
             self._fault(IbciCode.LEX_001, start, self.at, f"{shown} has no meaning in code. {advice}")

@@ -9,6 +9,7 @@ from lark import Lark
 from lark.exceptions import UnexpectedToken
 from lark.lexer import Lexer
 
+from ...cancellation import check_cancelled
 from ...text import Span
 from ..codes import IbciCode
 from . import later_dialect
@@ -59,6 +60,7 @@ def _started(tokens: list[Token]) -> tuple[Any, int]:
     """The parser's state after as many tokens as it takes, and their number."""
     state = _grammar().parser.parse_interactive().parser_state
     for count, token in enumerate(tokens):
+        check_cancelled()
         try:
             _feed(state, token)
         except UnexpectedToken:

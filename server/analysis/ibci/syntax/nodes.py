@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Literal, TypeVar, dataclass_transform
 
+from ...cancellation import check_cancelled
 from ...text import Span
 
 T = TypeVar("T")
@@ -36,6 +37,7 @@ class Node:
         """Parents before children, in source order."""
         stack: list[Node] = [self]
         while stack:
+            check_cancelled()
             yield (current := stack.pop())
             stack += reversed(list(current.children()))
 
@@ -373,6 +375,7 @@ def blocks_of(statement: Statement) -> list[list[Statement]]:
 def statements_in(block: list[Statement]) -> Iterator[Statement]:
     """All that belong to the block's scope, in source order."""
     for statement in block:
+        check_cancelled()
         yield statement
         for inner in blocks_of(statement):
             yield from statements_in(inner)

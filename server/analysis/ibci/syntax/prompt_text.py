@@ -4,6 +4,8 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
+from ...cancellation import check_cancelled
+from ...diagnostics import Severity
 from ...text import Span
 from ..codes import IbciCode
 from .nodes import Attribute, Behaviour, Constant, Expression, Intent, Name, Section, Subscript, Template
@@ -43,6 +45,9 @@ class Fault:
     code: IbciCode
     span: Span
     message: str
+    severity: Severity = "error"
+    lacks_colon: bool = False
+    """Whether a `:` right after the span would correct the line."""
 
 
 def unescaped(text: str) -> str:
@@ -133,6 +138,7 @@ class PromptReader:
         text, quote_end = self._text, 0
         parts: list[str | Expression] = []
         while sign := _BEHAVIOUR_SIGN.search(text, at, limit):
+            check_cancelled()
             parts.append(text[at : sign.start()])
             at = sign.end()
             if sign[0] == "~" and at > quote_end:
@@ -175,6 +181,7 @@ class PromptReader:
         sections: list[Section] = []
         is_after_marker = False
         for line in lines:
+            check_cancelled()
             word = line.of(self._text).strip()
             start, stop = self._span(line.start, line.end)
             if word in MARKERS:
@@ -184,7 +191,7 @@ class PromptReader:
                 sections[-1].template.parts += self._llm_line(line) if word or not is_after_marker else []
             elif word:
                 first = line.start + line.of(self._text).index(word)
-                message = "This text is in no section. Put `__sys__` or `__user__` on a line before it."
+                message = "This text is not in a section. Put `__sys__` or `__user__` on a line before it."
                 self._fault(IbciCode.PAR_002, first, first + len(word), message)
                 sections.append(Section(start, stop, "user", Template(start, stop, self._llm_line(line))))
             is_after_marker = word in MARKERS
@@ -193,6 +200,7 @@ class PromptReader:
     def _body_lines(self, header: Span, at: int, indent: int) -> tuple[list[Span], int]:
         text, lines, end = self._text, list[Span](), at
         while end < len(text):
+            check_cancelled()
             line = Span(end + 1, self.line_end(end + 1))
             if line.of(text).strip() == "llmend":
                 return lines, line.end

@@ -48,7 +48,7 @@ def _misspelt_keyword(tokens: list[Token]) -> Fault | None:
     if first.kind != "NAME" or word in ("int", "float", "bool", "str", "list", "dict", "tuple", "any"):
         return None
     meant = _FOREIGN.get(word) or closest(word, (*_BLOCK_WORDS, "return", "import", "retry"), cutoff=0.75)
-    message = f"`{word}` starts no statement. Did you mean `{meant}`?"
+    message = f"`{word}` does not start a statement. Did you mean `{meant}`?"
     return Fault(IbciCode.PAR_001, Span(first.start, first.end), message) if meant else None
 
 
@@ -57,7 +57,7 @@ def _known_habit(tokens: list[Token], at: int, takes: Callable[[str], bool]) -> 
     kind, before = tokens[at].kind, tokens[at - 1].kind if at else ""
     in_parameters = takes("NAME") and takes(".") and not takes("+")
     if kind == "INTENT":
-        return "An intent stands on a line of its own. A behaviour starts with `@~`."
+        return "An intent must be on a line of its own. A behaviour starts with `@~`."
     if kind in ("llmend", "__sys__", "__user__", "__llmretry__"):
         return f"`{kind}` belongs in an llm function, which starts with `llm name(…):`."
     if before == ":" and tokens[0].kind in _HEADERS and (takes("$END") or takes("LLM_BODY")):
@@ -71,7 +71,7 @@ def _known_habit(tokens: list[Token], at: int, takes: Callable[[str], bool]) -> 
     if kind == "=" and tokens[0].kind in ("if", "elif", "while"):
         return "Compare with `==`."
     if kind == "=" and any(token.kind == "=" for token in tokens[:at]):
-        return "Assignments do not chain. Write one a line."
+        return "Assignments do not chain. Write one per line."
     if kind == "STRING" and before == "NAME" and tokens[at - 1].value == "f":
         return "There are no f-strings. Join texts with `+`, or use `format`."
     if kind == before == "STRING" and not tokens[at - 1].value:
@@ -88,11 +88,11 @@ def _known_habit(tokens: list[Token], at: int, takes: Callable[[str], bool]) -> 
 def _expectation(tokens: list[Token], at: int, takes: Callable[[str], bool]) -> tuple[IbciCode, str]:
     in_lambda = any(token.kind in ("lambda", "snapshot") for token in tokens[:at]) and not takes("$END")
     if takes("MISSING") and not takes("$END"):
-        return IbciCode.PAR_002, "An expression must come"
+        return IbciCode.PAR_002, "An expression"
     if in_lambda and not takes("+"):
         return (
             IbciCode.PAR_002,
-            "A lambda is written `lambda(int n) -> int: n + 1`. Its parameters or `:` must come",
+            "A lambda is written `lambda(int n) -> int: n + 1`. Its parameters or `:`",
         )
     wanted = {
         ")": "`)`",
@@ -104,14 +104,14 @@ def _expectation(tokens: list[Token], at: int, takes: Callable[[str], bool]) -> 
         "import": "`import`",
     }
     if takes("$END"):
-        return IbciCode.PAR_001, "An operator or the end of the line must come"
+        return IbciCode.PAR_001, "An operator or the end of the line"
     what = next(
         (words for kind, words in (wanted | {"NAME": "A name", "(": "`(`"}).items() if takes(kind)),
         "Something else",
     )
     return (
         IbciCode.PAR_001,
-        f"{what}{' or `,`' if what in ('`)`', '`]`', '`}`') and at < len(tokens) else ''} must come",
+        f"{what}{' or `,`' if what in ('`)`', '`]`', '`}`') and at < len(tokens) else ''}",
     )
 
 
@@ -119,10 +119,12 @@ def explain(tokens: list[Token], at: int, takes: Callable[[str], bool], text: st
     """`at` is the index of the refused token, or the number of tokens if the line ends too soon."""
     if misspelt := _misspelt_keyword(tokens):
         return misspelt
-    code, expectation = _expectation(tokens, at, takes)
+    code, expected = _expectation(tokens, at, takes)
+    expectation = f"{expected} must come"
     if at == len(tokens) or tokens[at].kind == "LLM_BODY":
         last = tokens[at - 1]
-        return Fault(code, Span(last.start, last.end), f"{expectation} after {_shown(last, text)}.")
+        message = f"{expectation} after {_shown(last, text)}."
+        return Fault(code, Span(last.start, last.end), message, lacks_colon=expected == "`:`")
     token = tokens[at]
     message = _known_habit(tokens, at, takes) or f"{expectation} before {_shown(token, text)}."
     return Fault(code, Span(token.start, token.end), message)

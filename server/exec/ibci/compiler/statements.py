@@ -67,7 +67,7 @@ def _statement(unit: Unit, node: n.Statement, guard: Guard = _unguarded) -> Bloc
         case n.Evaluate():
             return [ast.Expr(value_of(unit, node.value))]
         case n.Return() if unit.frame.node is None:
-            return [run("fail", "`return` stands outside a function. Remove it.")]
+            return [run("fail", "`return` is not inside a function. Remove it.")]
         case n.Return():
             return [ast.Return(_optional(unit, node.value))]
         case n.Raise():
@@ -112,7 +112,7 @@ def _statement(unit: Unit, node: n.Statement, guard: Guard = _unguarded) -> Bloc
             return _for(unit, node, guard)
         case n.Protected():
             return _protected(unit, node)
-    raise AssertionError(f"A checked program holds no {type(node).__name__}.")
+    raise AssertionError(f"A checked program cannot contain a {type(node).__name__}.")
 
 
 def _switch(unit: Unit, node: n.Switch) -> Block:
@@ -193,7 +193,7 @@ def _for(unit: Unit, node: n.For, guard: Guard) -> Block:
 def _jump(unit: Unit, keyword: str) -> ast.stmt:
     enclosing = unit.frame.enclosing
     if None not in enclosing:
-        return run("fail", f"`{keyword}` stands outside a loop. Remove it.")
+        return run("fail", f"`{keyword}` is not inside a loop. Remove it.")
     if repeat := enclosing[-1]:
         repeat.jumps.add(keyword)
         return ast.Raise(load(keyword.title()))
