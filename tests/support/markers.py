@@ -41,13 +41,18 @@ def clean(text):
 class Workspace:
     """An example's files, written into a folder. It implements `navigation.Workspace`."""
 
-    def __init__(self, folder, files):
+    def __init__(self, folder, files, unsaved):
         self.folder = folder
         self.files = files
+        self._unsaved = unsaved
         self._analyses = {}
+
+    @classmethod
+    def written(cls, folder, files):
         for name, text in {"ibci.json": "{}", **files}.items():
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             (folder / name).write_bytes(text.encode())
+        return cls(folder, files, {})
 
     def key(self, name):
         return str(self.folder / name)
@@ -67,15 +72,14 @@ class Workspace:
         return self._analyses.get(key)
 
     def _analysed(self, key):
-        setup = Setup(pipelines=lambda: PIPELINES, buffer=lambda path: self.files.get(self.name(str(path))))
+        setup = Setup(pipelines=lambda: PIPELINES, buffer=lambda path: self._unsaved.get(str(path)))
         project = project_of(self.folder / self.name(key), setup)
         inputs = AnalysisInputs(config=CONFIG, key=key, is_program=True, project=project)
         return analyse(self.text(key), inputs)
 
     def with_texts(self, texts):
-        changed = Workspace(self.folder, {})
-        changed.files = self.files | {self.name(key): text for key, text in texts.items()}
-        return changed
+        files = self.files | {self.name(key): text for key, text in texts.items()}
+        return Workspace(self.folder, files, self._unsaved | texts)
 
 
 def diagnostics_of(analysis):
@@ -334,7 +338,7 @@ def _outline_lines(symbols, text, indent=""):
 
 def failures_of(example, folder):
     """Returns one line for each wrong answer and for each diagnostic that has no mark."""
-    workspace = Workspace(folder.resolve(), example.files)
+    workspace = Workspace.written(folder.resolve(), example.files)
     failures = list(_diagnostic_failures(workspace, example))
     for mark in example.marks:
         if mark.operation not in SEVERITIES:

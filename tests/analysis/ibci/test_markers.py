@@ -32,6 +32,27 @@ def failures_in(code, folder, more=""):
     return failures_of(example, folder)
 
 
+def nested_blocks(depth):
+    return "".join(f"{' ' * level}if True:\n" for level in range(depth)) + " " * depth
+
+
+def test_blocks_nest_up_to_their_limit(tmp_path):
+    assert failures_in(nested_blocks(60) + "pass", tmp_path) == []
+    assert (
+        failures_in(nested_blocks(60) + "«if» True:\n#: error PAR_002\n" + " " * 61 + "pass", tmp_path) == []
+    )
+
+
+def test_brackets_nest_up_to_their_limit(tmp_path):
+    assert failures_in("(" * 100 + "1" + ")" * 100, tmp_path) == []
+    assert failures_in("(" * 100 + "«(»1" + ")" * 101 + "\n#: error PAR_001", tmp_path) == []
+
+
+def test_a_file_past_the_size_limit_is_refused_and_cannot_be_imported(tmp_path):
+    large = f"```ibci large.ibci\n«#»\n#: error unreadable\n#{'x' * 2_000_000}\n```"
+    assert failures_in("import «large»\n#: error DEP_002", tmp_path, large) == []
+
+
 CALL = 'int n = 1\n@ Be brief.\nint m = «@~ Add $n ~»\nllmretry "Digits."'
 # Each row has a program, a right mark for it, and a wrong mark.
 RIGHT_AND_WRONG = [
