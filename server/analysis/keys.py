@@ -1,11 +1,17 @@
-"""What a key looks like, and what stands for one."""
+"""Recognises API keys and other secrets."""
 
 import re
 
 MARK = "‹a key›"
+"""It replaces a key in all that we show or store. Cases hold it, so it must never change."""
 KEY_SHAPE = r"sk-(?=[\w-]{0,200}\d)[\w-]{20,}"
-"""As most hosted providers issue them. For use with `re.ASCII`."""
+"""The form of the keys that most hosted providers issue. Use it with `re.ASCII`."""
 KEY_VARIABLE = re.compile(r"\$\{([A-Za-z_][A-Za-z0-9_]*)\}")
 """An `api_key` that names an environment variable."""
 SECRET_ARGUMENTS = {"ai.set_config": 1, "net.set_bearer_token": 0, "net.set_basic_auth": 1}
-"""The functions of a program that take one, and at which position."""
+"""The built-ins that take a secret, with the position of that argument."""
+_SECRET_NAME = re.compile(r"(?:^|[_-])(?:(?:api)?key|token|secret|passw(?:or)?d|authorization|cookie)$", re.I)
+
+
+def names_a_secret(name: str) -> bool:
+    return _SECRET_NAME.search(name) is not None

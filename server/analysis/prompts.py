@@ -10,7 +10,7 @@ from .pieces import Piece
 from .text import counted, shorten
 
 HOVER_LIMIT = 50_000
-_DEED_LIMIT = 5_000
+_ACTION_LIMIT = 5_000
 
 
 @dataclass(frozen=True)
@@ -18,7 +18,7 @@ class Message:
     role: Literal["system", "user", "retry", "command", "value"]
     text: str
     clues: tuple[Piece, ...] = field(default=(), compare=False)
-    """The pieces that are known to be in it, in order."""
+    """The pieces that the message is known to hold, in order."""
 
     @property
     def title(self) -> str:
@@ -33,21 +33,21 @@ class Preview:
     run: str
     """A pipeline's model role, `cmd` or `value`; in a program, the type that the reply is parsed as."""
     messages: tuple[Message, ...] = ()
-    """None if the step is off or would fail; a note then says so."""
+    """It is empty if the step is off or would fail. A note then says so."""
     models: tuple[str, ...] = ()
     holes: tuple[str, ...] = ()
     """The marks in the messages that stand for what only a run can know."""
     images: int = 0
     item: int = 1
     items: int | None = 1
-    """None if only a run can tell."""
+    """It is None if only a run can count the items."""
     notes: tuple[str, ...] = ()
     sources: tuple[str, ...] = ()
     """Where each piece of the messages comes from."""
     role: str | None = None
-    """The role whose nodes get the request, if the config's nodes do."""
+    """The role whose nodes get the request. It is None if the request does not go to the config's nodes."""
     repeats: str = ""
-    """What it is sent for each of, if only a run can count them."""
+    """Names the items that it is repeated for, if only a run can count them."""
     intents: tuple[str, ...] = ()
     sampled: tuple[str, ...] = field(default=(), compare=False)
     """The names whose samples would go into it."""
@@ -63,13 +63,13 @@ class Preview:
 class PlannedStep:
     name: str
     run: str
-    deeds: tuple[str, ...]
+    actions: tuple[str, ...]
 
 
 @dataclass(frozen=True)
 class Plan:
     steps: tuple[PlannedStep, ...]
-    """In run order."""
+    """The steps in the order in which they run."""
     results: tuple[str, ...]
     """The first of these steps that is not off gives the result."""
 
@@ -81,7 +81,7 @@ class Plan:
 
 
 def models_for(config: Config, role: str) -> tuple[str, ...]:
-    """Names only: a host's URL may hold a secret."""
+    """Returns only names, because a host's URL may hold a secret."""
     return tuple(dict.fromkeys(f"{node.model} ({node.provider})" for node in config.nodes_for(role)))
 
 
@@ -101,8 +101,8 @@ def as_markdown(preview: Preview) -> str:
 def plan_as_markdown(plan: Plan) -> str:
     lines = []
     for number, step in enumerate(plan.steps, 1):
-        deeds = (f"    - {sentence(shorten(deed, _DEED_LIMIT))}" for deed in step.deeds)
-        lines += [f"{number}. {code(step.name)} · {code(step.run)}", *deeds]
+        actions = (f"    - {sentence(shorten(action, _ACTION_LIMIT))}" for action in step.actions)
+        lines += [f"{number}. {code(step.name)} · {code(step.run)}", *actions]
     return paragraphs("**Plan**", "\n".join(lines), sentence(plan.ending))
 
 
@@ -125,7 +125,7 @@ def _as_text(preview: Preview) -> str:
 def _plan_as_text(plan: Plan) -> str:
     lines = ["=== plan"]
     for number, step in enumerate(plan.steps, 1):
-        lines += [f"{number}. {step.name} · {step.run}", *(indent(deed, "   ") for deed in step.deeds)]
+        lines += [f"{number}. {step.name} · {step.run}", *(indent(action, "   ") for action in step.actions)]
     return "\n".join([*lines, plan.ending, ""])
 
 

@@ -6,7 +6,7 @@ from dataclasses import asdict
 
 from ..analysis.costs import tokens_of
 from ..analysis.errors import UsageError
-from ..analysis.prompts import Preview, as_text
+from ..analysis.prompts import Plan, Preview, as_text
 from ..analysis.text import printable
 from .commands import CommandParser
 from .output import Output
@@ -17,6 +17,12 @@ def _as_data(preview: Preview) -> dict[str, object]:
     messages = [{"role": message.role, "text": message.text} for message in preview.messages]
     fields = {name: value for name, value in vars(preview).items() if name != "sampled"}
     return fields | {"messages": messages, "tokens": tokens_of(preview)}
+
+
+def _plan_data(plan: Plan) -> dict[str, object]:
+    # Scripts read the actions under the key `deeds`, so that key stays.
+    steps = [asdict(step) | {"deeds": step.actions} for step in plan.steps]
+    return asdict(plan) | {"steps": steps}
 
 
 def command_line() -> CommandParser:
@@ -43,7 +49,7 @@ def main(words: list[str], output: Output) -> int:
         raise UsageError("Only a pipeline has a plan. Leave out `--plan` to see the program's prompts.")
     if options.format == "json":
         listed = list(map(_as_data, previews))
-        print(json.dumps(asdict(plan) if plan else listed, ensure_ascii=False, indent=2))
+        print(json.dumps(_plan_data(plan) if plan else listed, ensure_ascii=False, indent=2))
         return 0
     text = as_text(plan, previews)
     print(printable(text) if sys.stdout.isatty() else text, end="")

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ..analysis.text import counted, printable
 from ..exec.traces import store
-from ..exec.traces.showing import as_text, headline
+from ..exec.traces.rendering import as_text, headline
 from .commands import CommandParser
 from .output import Output
 

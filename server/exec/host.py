@@ -80,27 +80,27 @@ class Host(Protocol):
         """May raise NobodyToAsk."""
 
     async def ask_text(self, prompt: str) -> str | None:
-        """Raises Declined if the user cancels. None if this host never asks."""
+        """Raises Declined if the user cancels. Returns None if this host never asks."""
 
     def output(self, text: str) -> None:
-        """What a program prints, in pieces of any size."""
+        """Shows what a program prints. The pieces may have any size."""
 
     async def read_line(self, prompt: str, is_output: bool) -> str | None:
-        """None at the end of input. `is_output` makes the prompt part of what the program prints."""
+        """Returns None at the end of input. `is_output` makes the prompt part of what the program prints."""
 
     def deliver(self, output: Output, text: str) -> None:
-        """A result that the run hands over by itself."""
+        """Takes a result that the run hands over by itself."""
 
     async def before_side_effects(self) -> None:
         """Called once before a run that executes commands or writes files. May raise Declined."""
 
     def buffer(self, path: Path) -> str | None:
-        """The text of a file that is open in an editor."""
+        """Returns the text of a file if it is open in an editor."""
 
     def write_buffer(self, path: Path, text: str) -> None:
-        """Only for a path that has a buffer."""
+        """The path must have a buffer."""
 
     async def read_clipboard(self) -> str: ...
 
     async def write_clipboard(self, content: str | bytes) -> None:
-        """Text, or an image."""
+        """Copies a text or an image."""

@@ -25,13 +25,13 @@ from .traces.secrets import Secrets, holds_mark
 from .trust.approval import Approval
 from .workflow import EditorState, Invocation, Setup
 
-TRACE_ROOM = 2_000_000
-CASE_ROOM = 10_000_000
+TRACE_CAPACITY = 2_000_000
+CASE_CAPACITY = 10_000_000
 T = TypeVar("T", Trace, Summary, Target, Site)
 
 
 def _without_keys(trace: Trace, secrets: Secrets) -> Trace:
-    """Paths stay as they are, or nothing could be found again."""
+    """Paths are not changed, because we need them to find the files again."""
 
     def hiding(part: T, *names: str) -> T:
         return replace(part, **{name: secrets.hidden(getattr(part, name)) for name in names})
@@ -39,9 +39,9 @@ def _without_keys(trace: Trace, secrets: Secrets) -> Trace:
     hidden_site = cache(lambda site: hiding(site, "text"))
     target = hiding(trace.target, "query", "args", "samples")
     setup = {name: secrets.hidden(one) if name == "auto" else one for name, one in target.setup.items()}
-    # In place, as a fan-out has thousands.
+    # We change the records in place, because a fan-out has thousands of them.
     for record in trace.records:
-        for name in ("asked", "answer", "reasoning", "value", "error", "retries"):
+        for name in ("asked", "answer", "reasoning", "value", "error", "retries", "authored"):
             if part := getattr(record, name):
                 setattr(record, name, secrets.hidden(part))
         record.site = hidden_site(record.site)
@@ -74,7 +74,7 @@ def _stored_setup(data: dict[str, Any], setup: Setup) -> Setup:
 
 
 def _editor_data(editor: EditorState) -> dict[str, Any]:
-    """Less the texts: the selection is the query, and what a program reads of the rest is recorded."""
+    """It stores no text. The selection is the query, and a program's other reads are recorded."""
     return {"file": editor.file and str(editor.file), "project": editor.project and str(editor.project)}
 
 
@@ -96,11 +96,11 @@ class Run:
     is_stored: bool = False
     """Its input comes from a trace or a case."""
     trace: Trace | None = None
-    """Once it has ended."""
+    """It is set when the run has ended."""
 
     @classmethod
     def of(cls, target: Target, library: Library) -> "Run":
-        """Today's source on a stored input. A file that is not the user's own counts as a stranger's."""
+        """Makes a run of today's source on a stored input. A file that is not the user's needs approval."""
         path, directory = Path(target.file), Path(target.directory)
         library = library.with_setup(_stored_setup(target.setup, library.setup))
         if target.is_named:
@@ -137,10 +137,10 @@ class Run:
         ):
             raise IntentlyError(f"Its input holds {MARK}, where a key was not stored. Give the input afresh.")
         is_kept = self.is_kept and keeps_traces()
-        trace_room = TRACE_ROOM if is_kept else 0
-        room = CASE_ROOM if self.is_for_a_case else trace_room
+        trace_capacity = TRACE_CAPACITY if is_kept else 0
+        capacity = CASE_CAPACITY if self.is_for_a_case else trace_capacity
         usable = (one for one in self.reused if one.kind == "model" and one.error is None)
-        recorder = Recorder(room, usable, config_or_problem()[0])
+        recorder = Recorder(capacity, usable, config_or_problem()[0])
         status: Status = "failed"
         result, error, started = "", None, time.time_ns()
         try:
@@ -153,7 +153,7 @@ class Run:
             error = str(failure)
             raise
         finally:
-            if room:
+            if capacity:
                 self.trace = self._trace(recorder, started, status, error, result)
             if self.trace and is_kept:
                 try:
@@ -181,13 +181,13 @@ class Run:
         self, recorder: Recorder, started: int, status: Status, error: str | None, result: str
     ) -> Trace:
         entry, invocation = self.entry, self.invocation
-        recorder.keep_printed(result)
+        recorder.add_output(result)
         typed = (
             one.answer for one in recorder.records if one.site.name == "query_prompt" and not one.site.file
         )
-        # Typed for a pipeline, it is the query of every later run. A program's own query stays as it was.
+        # What the user typed for a pipeline becomes the query of a repeated run. A program keeps its query.
         query = invocation.query or (next(typed, None) if entry.loaded.workflow.output else None)
-        if query and len(query) > recorder.room:
+        if query and len(query) > recorder.capacity:
             query, recorder.omitted = None, recorder.omitted + 1
         when = datetime.fromtimestamp(started / 1e9, UTC).isoformat(timespec="seconds")
         summary = Summary(

@@ -31,7 +31,7 @@ class WorkflowParameter:
 class EditorState:
     selection: str
     line: int
-    """Of the caret, from 1."""
+    """The caret's line. Lines count from 1."""
     file: Path | None
     project: Path | None
     directory: Path
@@ -48,7 +48,7 @@ class Invocation:
     """The results of steps that are not to run."""
     recorder: Recorder = field(default_factory=Recorder, compare=False)
     file: str = ""
-    """The workflow's own, as the journal knows it."""
+    """The workflow's file, under the name that the recorder uses."""
 
 
 class Workflow(Protocol):
@@ -60,7 +60,7 @@ class Workflow(Protocol):
 
     @property
     def output(self) -> Output | None:
-        """None if it hands its results to the host by itself."""
+        """It is None if the workflow hands its results to the host by itself."""
 
     @property
     def loads(self) -> str:
@@ -76,13 +76,13 @@ class Workflow(Protocol):
     async def invocation_from(self, editor: EditorState, host: Host) -> Invocation: ...
 
     def sampled(self, editor: EditorState, samples: Mapping[str, Sample]) -> Invocation:
-        """For a look at it from its own file, where samples stand for the selection and the args."""
+        """Makes an invocation from its own file, in which samples replace the selection and the args."""
 
     async def completed(self, invocation: Invocation, host: Host) -> Invocation:
-        """With what a run cannot do without, which the user is asked for."""
+        """Asks the user for any required argument that is missing."""
 
     def up_to(self, step: str) -> "Workflow":
-        """Only that step and those that it reads."""
+        """Returns a workflow with only that step and the steps that it reads."""
 
     def plan(self, invocation: Invocation, approval: Approval) -> Plan | None: ...
 
@@ -115,6 +115,6 @@ class Setup:
     has_plugin_folders: bool = True
 
     def text_of(self, path: Path) -> str:
-        """As the editor has it, or else the disk."""
+        """Returns the editor's buffer if the file is open, and otherwise reads the disk."""
         text = self.buffer(path)
         return read_source(path) if text is None else text

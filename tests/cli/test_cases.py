@@ -166,7 +166,7 @@ BOMB = "a: &a [x, x]\n" + "".join(
 @pytest.mark.parametrize(
     ("damage", "said"),
     [
-        (lambda text: text.replace("version: 1", "version: 2"), "has version 2"),
+        (lambda text: text.replace("version: 2", "version: 3"), "has version 3"),
         (lambda text: text[: text.index("result:")], "`result`: field required"),
         (lambda text: text.replace("  user:", "  usr:"), "record 6, `user`"),
         (lambda text: text + "<<<<<<< HEAD\n", "on line"),

@@ -1,6 +1,7 @@
 """What users stored with a released version opens whole in this one."""
 
 import json
+import re
 import shutil
 from pathlib import Path
 
@@ -10,9 +11,16 @@ from intently.exec.library.entry import entry_at
 from intently.exec.library.search_roots import SearchRoot
 from intently.exec.system.settings import state_folder
 from intently.exec.workflow import Setup
+from support.home import write
 
 RELEASE = Path(__file__).parent / "1e1d943"
 RECORDED_AT = Path("/srv/demo/project")
+RENAMED = {
+    "the config's system message": "config.system",
+    "the path note.txt": "path:note.txt",
+    "editor.file": "editor.file_path",
+    "the result for `dialog`": "editor.dialog",
+}
 TRACES = {
     trace["summary"]["title"]: trace
     for path in RELEASE.glob("state/traces/*/*")
@@ -61,7 +69,11 @@ def test_a_trace_opens_whole_and_replays_as_a_case(home, title):
     )
     assert (opened["summary"], opened["result"]) == (stored["summary"], stored["result"])
     for now, then in zip(opened["records"], stored["records"], strict=True):
-        assert {name: now[name] for name in then} == then
+        expected = json.dumps(then)
+        for old, new in RENAMED.items():
+            expected = expected.replace(f'"name": "{old}"', f'"name": "{new}"')
+            expected = re.sub(f'("(?:call|input)": )"{old}"', rf'\1"{new}"', expected)
+        assert {name: now[name] for name in then} == json.loads(expected)
     shown = home.run("trace", id_).stdout
     assert all(one["asked"]["user"] in shown for one in stored["records"] if one["kind"] == "model")
     assert home.run("trace", id_, "--save", "saved.case.yaml").returncode == 0
@@ -73,7 +85,37 @@ def test_an_approval_holds_until_its_file_changes(name):
     def is_approved(text):
         folder = RECORDED_AT / ".vibe-action" / "actions"
         root = SearchRoot(folder, "workspace", workspace=RECORDED_AT)
-        return entry_at(folder / name, root, Setup(lambda _: text)).approval().is_open
+        return entry_at(folder / name, root, Setup(lambda _: text)).approval().is_granted
 
     text = (RELEASE / "project" / ".vibe-action" / "actions" / name).read_text(encoding="utf-8")
     assert is_approved(text) and not is_approved(text + "# A change\n")
+
+
+REWORDED = """
+from intently.analysis.ibci.prompts import assembly
+for name, value in list(vars(assembly).items()):
+    if name.isupper() and isinstance(value, str):
+        setattr(assembly, name, f"Reworded: {value}")
+assembly._HINTS.update({name: f"Reworded: {hint}" for name, hint in assembly._HINTS.items()})
+assembly.enum_hint = lambda members: f"Reworded: {members}"
+"""
+
+
+def test_a_case_of_either_version_passes_after_we_reword_our_sentences(home, model, tmp_path, monkeypatch):
+    replies = {"Count": "2", "Estimate": "1.5", "Is it": "no", "Give": "{}", "Name": "CALM", "List": "[]"}
+    model.reply = lambda user: next(
+        (reply for start, reply in replies.items() if user.startswith(start)), "a"
+    )
+    words = ("run", "--plugin", "tool.py", "--record", "cases/fresh.case.yaml", "survey.ibci")
+    assert home.run(*words, stdin=b"Sam\n").returncode == 0
+    monkeypatch.setenv("PYTHONPATH", str(write(tmp_path / "patch" / "sitecustomize.py", REWORDED).parent))
+    assert home.run("test", "cases").stdout.endswith("\n3 passed\n")
+    home.run("run", "child.ibci")
+    assert model.requests[-1].system.startswith("Reworded: ")
+    home.file("survey.ibci", (home.project / "survey.ibci").read_text().replace("Be exact.", "Be quick."))
+    report = home.run("test", "cases").stdout
+    assert (
+        report.endswith("2 failed, 1 passed\n")
+        and report.count("Be quick.") == 2
+        and "Reworded" not in report
+    )

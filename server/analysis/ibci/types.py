@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
+
+from ..effects import Effect
 
 
 @dataclass(frozen=True)
@@ -18,9 +20,9 @@ class Builtin:
 @dataclass(frozen=True)
 class Instance:
     module: str
-    """Empty for a built-in class."""
+    """It is empty for a built-in class."""
     path: str
-    """With the names of the functions and classes around it."""
+    """The class's name, after the names of the functions and classes around it."""
 
     def __str__(self) -> str:
         return self.path.rpartition(".")[2]
@@ -69,6 +71,10 @@ class Function:
     """Its parameters are not all known."""
     is_silent: bool = False
     """It is known to call no model and not to look at the intents."""
+    effect: Effect | None = field(default=None, compare=False)
+    """What a built-in does besides computing its result. The runtime refuses one that declares nothing."""
+    delegates_effect: bool = field(default=False, compare=False)
+    """The effect is performed and recorded elsewhere: by another built-in, or by the parent process."""
 
     def __str__(self) -> str:
         return f"fn[({', '.join(str(parameter.type) for parameter in self.parameters)}) -> {self.result}]"
@@ -98,7 +104,7 @@ class Symbol:
     origin: tuple[str, str] | None = None
     has_default: bool = False
     is_declared: bool = True
-    """False for a variable that only a bare assignment, a loop or an `except` makes."""
+    """It is False for a variable that only a bare assignment, a loop or an `except` makes."""
 
 
 @dataclass(frozen=True)
@@ -114,7 +120,7 @@ class ClassInfo:
 
 
 def name_of(type_: Type) -> str:
-    """A built-in type's name without its arguments; empty for any other type."""
+    """Returns a built-in type's name without its arguments, or empty text for any other type."""
     return type_.name if isinstance(type_, Builtin) else ""
 
 
@@ -123,7 +129,7 @@ def is_dynamic(type_: Type) -> bool:
 
 
 def element_of(type_: Type) -> Type:
-    """What a loop over it gives."""
+    """Returns the type of the items that a loop over this type gives."""
     if not isinstance(type_, Builtin) or type_ == UNKNOWN:
         return UNKNOWN if type_ == UNKNOWN else ANY
     if type_.name == "str":

@@ -14,6 +14,7 @@ from ...analysis.languages import CASE_SUFFIX, is_case
 from ...analysis.text import quoted, well_formed
 from ...analysis.vibe.regex import compile_regex
 from ..system.files import read_source, write_file
+from ..traces import version1
 from ..traces.records import Record, Site, Target, Trace
 from .validation import VERSION, damaged, validated
 
@@ -38,7 +39,7 @@ def case_of(trace: Trace) -> Case:
     if trace.omitted:
         raise IntentlyError(
             "The run was too large to keep whole, so it cannot be replayed. `intently run --record` has five "
-            "times a trace's room; past that, use a smaller input."
+            "times a trace's capacity; past that, use a smaller input."
         )
     return Case(trace.target, [record for record in trace.records if record.kind != "value"], trace.result)
 
@@ -86,8 +87,13 @@ def _record_data(record: Record) -> dict[str, Any]:
         "kind": record.kind,
         "model": record.model,
     }
-    outcome = {"reasoning": record.reasoning or None, "answer": record.answer, "error": error}
-    return _given(head | record.asked | outcome | {"expect": record.expect})
+    outcome = {
+        "reasoning": record.reasoning or None,
+        "answer": record.answer,
+        "error": error,
+        "error_code": record.error_code,
+    }
+    return _given(head | record.asked | {"authored": record.authored} | outcome | {"expect": record.expect})
 
 
 def require_case_name(path: Path) -> None:
@@ -120,7 +126,7 @@ def save(case: Case, path: Path) -> None:
         sort_keys=False,
         allow_unicode=True,
         width=1_000_000,
-        # Or the result's last line end would be the file's, which an editor may strip.
+        # Without `...`, the result's last line end would end the file, and an editor may strip it.
         explicit_end=case.result is not None and case.result.endswith("\n"),
     )
     if len(text.encode()) > MAX_BYTES:
@@ -143,6 +149,8 @@ def _record(number: int, data: dict[str, Any]) -> Record:
         error=data.get("error"),
         model=data.get("model"),
         expect=data.get("expect"),
+        error_code=data.get("error_code"),
+        authored=data.get("authored"),
     )
 
 
@@ -161,8 +169,9 @@ def load(path: Path) -> Case:
         samples=data.get("samples", {}),
     )
     folder = os.path.realpath(path.parent)
+    records = [_record(number, one) for number, one in enumerate(data["records"], 1)]
     return Case(
         _with_paths(target, lambda one: os.path.normpath(Path(folder, one))),
-        [_record(number, one) for number, one in enumerate(data["records"], 1)],
+        list(map(version1.upgraded, records)) if data["version"] == 1 else records,
         data["result"],
     )

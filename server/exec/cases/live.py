@@ -9,9 +9,9 @@ from dataclasses import dataclass, field
 from ...analysis.config.model import Config
 from ...analysis.text import quoted
 from ...analysis.vibe.regex import compile_regex
-from ..models.cluster import Cluster, CutShort, ItemFailed
-from ..models.provider import Request, Requests
-from ..traces.recorder import Halt, answered
+from ..models.cluster import Cluster, ItemFailed
+from ..models.provider import CutShort, Request, Requests
+from ..traces.recorder import RunAborted, with_reply
 from ..traces.records import Record
 from .replay import Replay
 
@@ -24,16 +24,16 @@ class Live(Replay):
     def __init__(
         self, records: list[Record], config: Config, repeat: int, role: tuple[str, Cluster] | None
     ) -> None:
-        """`role` replaces every step's own, and every endpoint that a program names."""
+        """`role` replaces the role of every step, and every endpoint that a program names."""
         super().__init__(records, config)
         self._repeat = repeat
         self._role = role
         self.tried: list[Record] = []
 
-    def _instead_of(self, record: Record) -> Record:
-        """To try a better prompt is what a live test is for."""
+    def _when_missing(self, record: Record) -> Record:
+        """A live test accepts a reworded prompt, because its purpose is to try better prompts."""
         nearest = self._nearest(record) if record.kind == "model" else None
-        return nearest or super()._instead_of(record)
+        return nearest or super()._when_missing(record)
 
     async def try_out(self, cluster: Cluster, record: Record, request: Request) -> None:
         role, cluster = self._role or (record.site.run, cluster)
@@ -41,10 +41,12 @@ class Live(Replay):
         async def trial() -> Record:
             fresh = Record("model", record.site)
             try:
-                await cluster.complete(role, Requests.of(request), lambda _, answer: answered(fresh, answer))
+                await cluster.complete(
+                    role, Requests.of(request), lambda _, answer: with_reply(fresh, answer)
+                )
             except ItemFailed as failure:
                 if not isinstance(failure.cause, CutShort):
-                    raise Halt(str(failure.cause)) from None
+                    raise RunAborted(str(failure.cause)) from None
                 fresh.error = str(failure.cause)
             return fresh
 
@@ -65,7 +67,7 @@ class Rate:
     models: dict[str, None] = field(default_factory=dict)
     rules: dict[str, None] = field(default_factory=dict)
     failure: str = ""
-    """One example."""
+    """Says why the first failed reply did not pass."""
 
 
 def _word(value: str) -> str:
@@ -78,7 +80,7 @@ def _is_one_word(value: str) -> bool:
 
 
 def _judged(recorded: Record, value: str) -> tuple[bool, str]:
-    """Whether a usable reply passes, and by which rule."""
+    """Returns whether a usable reply passes, and the rule that decided it."""
     if recorded.expect is not None:
         return compile_regex(recorded.expect)(value), "matches `expect`"
     if recorded.value and _is_one_word(recorded.value):

@@ -1,4 +1,4 @@
-"""A journal that answers from a case, and a host that nobody watches."""
+"""A recorder that answers from a case, and a host that shows nothing."""
 
 from collections import Counter, deque
 from difflib import SequenceMatcher
@@ -7,17 +7,18 @@ from typing import NoReturn
 
 from ...analysis.config.model import Config
 from ..host import Event, Host, Question
-from ..run import CASE_ROOM
-from ..traces.recorder import Halt, Recorder
+from ..run import CASE_CAPACITY
+from ..traces.recorder import Recorder, RunAborted, key_of
 from ..traces.records import Record
+from ..traces.rendering import as_lines
 from ..traces.secrets import fits
-from ..traces.showing import as_lines
+from .matching import all_identities, identities_for, identity_of
 
 _COMPARED = 50
 _NOUNS = {"model": "prompt", "command": "command", "effect": "effect", "read": "input"}
 
 
-class Changed(Halt):
+class ReplayMismatch(RunAborted):
     def __init__(self, message: str, expected: str, actual: str) -> None:
         super().__init__(message)
         self.expected = expected
@@ -28,38 +29,48 @@ def _asked_text(asked: dict[str, object]) -> str:
     return "\n".join(f"[{name}]\n{as_lines(part)}" for name, part in asked.items())
 
 
+def _matches(stored: Record, request: Record) -> bool:
+    return any(fits(identity_of(stored), identity) for identity in identities_for(request, stored))
+
+
 class Replay(Recorder):
     is_replay = is_offline = True
 
     def __init__(self, records: list[Record], config: Config) -> None:
-        super().__init__(CASE_ROOM, (), config)
+        super().__init__(CASE_CAPACITY, (), config)
         self._unused: dict[int, Record] = {}
         self._turns: dict[int, object] = {}
         self._by_key: dict[tuple[object, str], deque[Record]] = {}
-        self._deeds: Counter[str] = Counter()
+        self._effect_counts: Counter[str] = Counter()
         for record in records:
-            self._unused[id(record)], self._turns[id(record)] = record, self._turn(record)
-            self._by_key.setdefault((self._turns[id(record)], self._key(record)), deque()).append(record)
-        self._deeds.clear()
+            turn = self._turn(record)
+            self._unused[id(record)], self._turns[id(record)] = record, turn
+            self._by_key.setdefault((turn, key_of(record.kind, identity_of(record))), deque()).append(record)
+        self._effect_counts.clear()
 
     def _turn(self, record: Record) -> object:
-        """Commands and effects keep their order, with each read between them. Models answer in any."""
+        """Commands and effects must keep their order, and a read must stay between the same two of them.
+
+        Model calls and inputs may come in any order, so they have no turn.
+        """
         if record.kind == "model" or not (record.subject or record.kind == "command"):
             return None
         child = record.site.child
-        self._deeds[child] += record.kind != "read"
-        return child, self._deeds[child]
+        self._effect_counts[child] += record.kind != "read"
+        return child, self._effect_counts[child]
 
     def _recorded(self, record: Record) -> Record | None:
         turn = self._turn(record)
-        same = self._by_key.get((turn, self._key(record)), deque())
-        while same:
-            if id(found := same.popleft()) in self._unused:
-                return found
+        for identity in all_identities(record):
+            same = self._by_key.get((turn, key_of(record.kind, identity)))
+            while same:
+                if id(found := same.popleft()) in self._unused:
+                    return found
+        # A record from which a key was removed has another lookup key.
         alike = (
             one for one in self._unused.values() if (one.kind, self._turns[id(one)]) == (record.kind, turn)
         )
-        return next((one for one in alike if fits(one.asked, record.asked)), None)
+        return next((one for one in alike if _matches(one, record)), None)
 
     def _nearest(self, record: Record) -> Record | None:
         alike = [
@@ -73,36 +84,42 @@ class Replay(Recorder):
             default=None,
         )
 
-    def _instead_of(self, record: Record) -> Record:
-        """For what the case does not hold."""
-        nearest, noun = self._nearest(record), _NOUNS[record.kind]
-        if nearest and fits(nearest.asked, record.asked):
+    def _when_missing(self, record: Record) -> Record:
+        """Handles a request that the case does not hold."""
+        nearest, subject = self._nearest(record), f"The {_NOUNS[record.kind]} of `{record.site.name}`"
+        if nearest is None:
+            raise ReplayMismatch(
+                f"{subject} is not in the case.", "", _asked_text(self.secrets.hidden(record.asked))
+            )
+        if _matches(nearest, record):
             first = next(
                 one for one in self._unused.values() if one.kind in ("command", "effect") or one is nearest
             )
-            message = f"The {noun} of `{record.site.name}` has moved among the commands and writes."
-            raise Changed(message, _asked_text(first.asked), _asked_text(nearest.asked))
-        message = f"The {noun} of `{record.site.name}` {'has changed' if nearest else 'is not in the case'}."
-        expected = _asked_text(nearest.asked) if nearest else ""
-        raise Changed(message, expected, _asked_text(self.secrets.hidden(record.asked)))
+            message = f"{subject} has moved among the commands and writes."
+            raise ReplayMismatch(message, _asked_text(first.asked), _asked_text(nearest.asked))
+        actual = self.secrets.hidden(identities_for(record, nearest)[0])
+        raise ReplayMismatch(
+            f"{subject} has changed.", _asked_text(identity_of(nearest)), _asked_text(actual)
+        )
 
     def recall(self, record: Record) -> bool:
-        earlier = self._recorded(record) or self._instead_of(record)
+        earlier = self._recorded(record) or self._when_missing(record)
         self._unused.pop(id(earlier), None)
-        record.answer, record.reasoning, record.error = earlier.answer, earlier.reasoning, earlier.error
+        record.answer, record.reasoning = earlier.answer, earlier.reasoning
+        record.error, record.error_code = earlier.error, earlier.error_code
         record.expect, record.is_reused = earlier.expect, True
         return True
 
     def check_all_was_used(self) -> None:
-        """To read less changes nothing that the case promises."""
+        """An unused read is allowed, because reading less changes nothing that the case promises."""
         for record in self._unused.values():
             if record.kind != "read":
                 message = f"The {_NOUNS[record.kind]} of `{record.site.name}` is gone."
-                raise Changed(message, _asked_text(record.asked), "")
+                raise ReplayMismatch(message, _asked_text(record.asked), "")
 
 
 class ReplayHost:
-    """In a live test, questions of trust and news of the models reach the user. Nothing else does."""
+    """In a live test, only requests for approval and the models' progress reach the user."""
 
     def __init__(self, user: Host | None = None) -> None:
         self._user = user
@@ -126,12 +143,12 @@ class ReplayHost:
         self._written[path] = text
 
     def output(self, text: str) -> None:
-        """The journal has it."""
+        """The recorder already has the output."""
 
     async def before_side_effects(self) -> None:
-        """A replay has none."""
+        """A replay has no side effects."""
 
     def _refuse(self, *_: object, **__: object) -> NoReturn:
-        raise AssertionError("A replay went round its journal.")
+        raise AssertionError("An effect did not pass through the door for effects.")
 
     ask_text = read_line = deliver = read_clipboard = write_clipboard = _refuse

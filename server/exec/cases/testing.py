@@ -16,12 +16,13 @@ from ..models.cluster import Cluster
 from ..run import Run
 from ..system.files import SKIPPED_FOLDERS, files_in
 from ..system.threads import in_thread
-from ..traces.recorder import Halt
+from ..traces.recorder import RunAborted
 from ..traces.secrets import fits
 from . import case as cases
 from .case import Case
 from .live import Live, Rate, rates
-from .replay import Changed, Replay, ReplayHost
+from .matching import all_identities, identity_of
+from .replay import Replay, ReplayHost, ReplayMismatch
 
 
 @dataclass
@@ -56,9 +57,9 @@ async def _verdict(
         return Verdict("error", str(error))
     try:
         verdict = await judge(case, run)
-    except Changed as change:
+    except ReplayMismatch as change:
         verdict = Verdict("failed", str(change), change.expected, change.actual)
-    except Halt as error:
+    except RunAborted as error:
         verdict = Verdict("error", str(error))
     except (IntentlyError, OSError) as error:
         verdict = Verdict("failed", f"{on_failure} {error}")
@@ -69,12 +70,12 @@ async def _verdict(
 async def replay(path: Path, library: Library) -> Verdict:
     async def judge(case: Case, run: Run) -> Verdict:
         recorder, approval = Replay(case.records, library.config), await in_thread(run.entry.approval)
-        approval.waive()  # Nothing that it guards happens in a replay.
-        recorder.keep_printed(await run.through(recorder, approval, ReplayHost()))
+        approval.waive()  # A replay performs no effect, so it needs no approval.
+        recorder.add_output(await run.through(recorder, approval, ReplayHost()))
         recorder.check_all_was_used()
         result = "".join(recorder.printed)
         if not fits(case.result, result):
-            raise Changed("The result has changed.", case.result, recorder.secrets.hidden(result))
+            raise ReplayMismatch("The result has changed.", case.result, recorder.secrets.hidden(result))
         return Verdict("passed")
 
     return await _verdict(path, library, judge, "The run failed.")
@@ -107,10 +108,13 @@ async def try_live(path: Path, library: Library, host: Host, trial: Trial, assum
 
 
 def _keep_expectations(fresh: Case, old: Case) -> int:
-    """A record is known by its prompt, or by its order among the reworded. Gives how many are lost."""
+    """Copies each `expect` to the fresh case, and returns how many could not be placed.
+
+    We find a record by its prompt, or else by its order among the prompts that have changed.
+    """
     earlier, reworded = [record for record in old.records if record.kind == "model"], []
     for record in (record for record in fresh.records if record.kind == "model"):
-        if found := next((one for one in earlier if one.asked == record.asked), None):
+        if found := next((one for one in earlier if identity_of(one) in all_identities(record)), None):
             record.expect = found.expect
             earlier.remove(found)
         else:

@@ -1,4 +1,4 @@
-"""From the text of a case to data of the right shape, or to an error that says where it is damaged."""
+"""Parses the text of a case and checks its shape. An error says where the case is damaged."""
 
 from typing import Any
 
@@ -9,7 +9,7 @@ from pydantic_core import core_schema as schema
 from ...analysis.errors import IntentlyError
 from ...analysis.yaml.tabs import without_idle_tabs
 
-VERSION = 1
+VERSION = 2
 MAX_DEPTH = 200
 MAX_EXPANDED_CHARACTERS = 100_000_000
 
@@ -26,7 +26,7 @@ _TEXTS, _TABLE = schema.list_schema(_TEXT), schema.dict_schema(_TEXT, _TEXT)
 _VALUE = schema.union_schema([_TEXT, _TEXTS], custom_error_type="string_type")
 _PATH = schema.str_schema(strict=True, pattern=r"^[^\x00]*$")
 _COMMON = {"step": _TEXT, "child": _TEXT, "kind": _TEXT, "error": _TEXT}
-_OUTSIDE = schema.tagged_union_schema(
+_READ_OR_EFFECT = schema.tagged_union_schema(
     {
         "program": _fields(
             **_COMMON,
@@ -39,6 +39,15 @@ _OUTSIDE = schema.tagged_union_schema(
     },
     lambda record: "program" if "call" in record else "pipeline",
 )
+_AUTHORED = _fields(
+    system=_TEXT,
+    format=_TEXT,
+    hint=_TEXT,
+    retry=_TEXT,
+    choices=_TEXTS,
+    intents=_TEXTS,
+    probe=schema.bool_schema(strict=True),
+)
 _RECORD = schema.tagged_union_schema(
     {
         "model": _fields(
@@ -46,17 +55,19 @@ _RECORD = schema.tagged_union_schema(
             **_COMMON,
             **dict.fromkeys(("model", "system", "user", "reasoning", "answer", "expect"), _TEXT),
             images=_TEXTS,
+            error_code=schema.literal_schema(["cut_short"]),
+            authored=_AUTHORED,
         ),
         "command": _fields(("command",), **_COMMON, command=_TEXT, answer=_TEXT),
-        "read": _OUTSIDE,
-        "effect": _OUTSIDE,
+        "read": _READ_OR_EFFECT,
+        "effect": _READ_OR_EFFECT,
     },
     "kind",
 )
 _CASE = SchemaValidator(
     _fields(
         ("version", "records", "result"),
-        version=schema.literal_schema([VERSION]),
+        version=schema.literal_schema(list(range(1, VERSION + 1))),
         pipeline=_TEXT,
         file=_PATH,
         directory=_PATH,
@@ -75,7 +86,7 @@ _CASE = SchemaValidator(
 
 
 def _check_size(text: str) -> None:
-    """Before it is built: aliases can multiply a small file, and nesting can exhaust the stack."""
+    """Aliases can multiply a small file, and nesting can exhaust the stack, so we check both first."""
     total, sizes = 0, dict[str | None, int]()
     open_: list[tuple[str | None, int]] = []
     for event in yaml.parse(text, yaml.CSafeLoader):

@@ -28,7 +28,7 @@ class Source:
         return self.analysis.program
 
     def require_no_errors(self) -> None:
-        """Even those that a comment has silenced, as the compiler relies on the check."""
+        """An error counts even if a comment silences it, because the compiler relies on the check."""
         entry = self.program.entry
         if errors := errors_in(self.analysis.diagnostics):
             raise IntentlyError(error_lines(self.path, self.text, errors))
@@ -36,7 +36,7 @@ class Source:
             raise IntentlyError(error_lines(self.path, entry.text, errors))
 
     def fingerprint(self) -> str:
-        """Changes with any module or plugin that a run would load."""
+        """Returns a hash that changes with any module or plugin that a run would load."""
         digest = sha256()
         for key, module in sorted(self.program.modules.items()):
             digest.update(ascii((key, module.text)).encode())
@@ -45,5 +45,5 @@ class Source:
                 try:
                     digest.update(ascii((str(file), sha256(file.read_bytes()).digest())).encode())
                 except OSError:
-                    continue  # Nor can a run read it.
+                    continue  # A run cannot read this file either.
         return digest.hexdigest()

@@ -1,18 +1,25 @@
-"""The messages between a running program's process and its parent. Both ends are the same installation."""
+"""The protocol between a program's process, the child, and its parent. Both come from one installation.
+
+The parent first sends a `Job`. The child then calls the methods of `Requests` and `Notifications`, which the
+parent implements, so the type checker compares both ends.
+"""
 
 import marshal
-from typing import Any, TypedDict
+from typing import Any, Literal, Protocol, TypedDict
+
+from ...analysis.ibci.prompts.assembly import AuthoredParts
 
 HEADER_BYTES = 4
 MAX_MESSAGE_BYTES = 250_000_000
 
-
 Place = tuple[str, int]
-"""A module's key, and a line in it."""
+"""A module's key, and a line in that module."""
+Variables = dict[str, object]
+EditorPart = Literal["selection", "file_path", "file_text", "project_root"]
 
 
 class Job(TypedDict):
-    """All that the process needs in order to run a program."""
+    """All that the child needs in order to run a program."""
 
     entry: str
     root: str
@@ -21,17 +28,131 @@ class Job(TypedDict):
     """The code object of each module, by its key."""
     plugins: list[str]
     submodules: dict[str, dict[str, str]]
-    variables: dict[str, object]
+    variables: Variables
     protected: list[str]
-    """Files and folders that it may not write."""
+    """The files and folders that the program may not write."""
     is_child: bool
-    room: int
-    """Of the journal, in characters."""
+    """Whether another program started it through `ihost`."""
+    trace_capacity: int
+    """How many characters of effects the trace can hold."""
     is_replay: bool
 
 
-def encoded(message: object) -> bytes:
-    body = marshal.dumps(message)  # type: ignore[arg-type]
+class Ending(TypedDict):
+    error: str | None
+    """The report of an exception that the program did not catch."""
+    variables: Variables
+
+
+class Endpoint(TypedDict):
+    """The model that `ai.set_config` named."""
+
+    url: str
+    key: str
+    model: str
+    timeout: float
+
+
+class ModelRequest(TypedDict):
+    system: str
+    user: str
+    authored: AuthoredParts
+    tag: str
+    endpoint: Endpoint | None
+    """With None, the request goes to the configured cluster."""
+    place: Place
+
+
+class ReplyText(TypedDict):
+    text: str
+    reasoning: str
+
+
+class ModelResponse(TypedDict):
+    reply: ReplyText
+    ticket: int
+    """The child parses the reply, and reports the outcome under this number."""
+    trials: list[ReplyText]
+    """In a live test, the fresh replies that are judged beside the recorded one."""
+
+
+class ParseOutcome(TypedDict):
+    value: str | None
+    error: str | None
+
+
+class EffectCall(TypedDict):
+    """One call of a built-in or a plugin that has an effect."""
+
+    effect: str
+    """An id from the catalogue of effects."""
+    asked: dict[str, Any]
+    place: Place
+
+
+class Requests(Protocol):
+    """The child waits for the result. A `Fault` that a method raises is raised in the child."""
+
+    async def approve(self, effect: str, action: str) -> None: ...
+
+    async def approve_read(self, path: str) -> None: ...
+
+    async def recall(self, call: EffectCall) -> Any:
+        """In a replay, returns the recorded result."""
+
+    async def warn(self, message: str) -> None: ...
+
+    async def read_buffer(self, path: str) -> str | None: ...
+
+    async def write_buffer(self, path: str, text: str) -> None: ...
+
+    async def read_line(self, prompt: str, is_output: bool) -> str: ...
+
+    async def read_editor(self, part: EditorPart) -> str: ...
+
+    async def deliver(self, output: Literal["replace", "clipboard", "dialog"], text: str) -> None: ...
+
+    async def run_pipeline(self, name: str, query: str | None, args: dict[str, str]) -> str: ...
+
+    async def ask_model(self, request: ModelRequest) -> ModelResponse: ...
+
+    async def probe_model(self, request: ModelRequest) -> ReplyText | None:
+        """Returns None if the model was still writing when it reached the length limit."""
+
+    async def spawn(self, path: str, policy: set[str], variables: Variables) -> str:
+        """Starts another program, and returns its handle."""
+
+    async def collect(self, handle: str) -> Variables: ...
+
+
+class Notifications(Protocol):
+    """The child does not wait for these."""
+
+    def output(self, text: str) -> None: ...
+
+    def record_effect(self, call: EffectCall, answer: Any, error: str | None) -> None: ...
+
+    def record_parsed(self, ticket: int, outcomes: list[ParseOutcome]) -> None:
+        """The first outcome belongs to the reply, and the others to its trials."""
+
+    def record_mock(self, request: ModelRequest, reply: str, outcome: ParseOutcome) -> None: ...
+
+    def record_overflow(self) -> None: ...
+
+    def record_failure(self, place: Place) -> None: ...
+
+    def add_secrets(self, secrets: list[str]) -> None: ...
+
+
+RequestFrame = tuple[Literal["request"], int, str, tuple[object, ...]]
+"""It holds the request's number, the method's name and the arguments."""
+NotificationFrame = tuple[Literal["notification"], str, tuple[object, ...]]
+ChildFrame = RequestFrame | NotificationFrame | tuple[Literal["end"], Ending]
+ResponseFrame = tuple[int, Literal["result", "fault"], object]
+
+
+def encoded(frame: Job | ChildFrame | ResponseFrame) -> bytes:
+    body = marshal.dumps(frame)  # type: ignore[arg-type]
     if len(body) > MAX_MESSAGE_BYTES:
         raise ValueError(f"more than {MAX_MESSAGE_BYTES:,} bytes cannot be handed over at once")
     return len(body).to_bytes(HEADER_BYTES) + body

@@ -44,7 +44,7 @@ class ProgramWorkflow:
         raise IntentlyError("A program has no steps. Run all of it.")
 
     def plan(self, invocation: Invocation, approval: Approval) -> None:
-        """Only a run shows which of a program's lines run, and in what order."""
+        """A program has no plan, because only a run shows which of its lines run."""
 
     def preview(self, invocation: Invocation, approval: Approval) -> list[Preview]:
         from ...analysis.ibci.prompts.previews import Previewer

@@ -10,7 +10,17 @@ from typing import TypeVar
 from ...analysis.config.model import Config, Node
 from ...analysis.errors import IntentlyError
 from .address import describe
-from .provider import Activity, Listener, ModelError, NodeError, Reply, Request, Requests, TransientError
+from .provider import (
+    Activity,
+    CutShort,
+    Listener,
+    ModelError,
+    NodeError,
+    Reply,
+    Request,
+    Requests,
+    TransientError,
+)
 from .slots import Member, Slots
 
 T = TypeVar("T")
@@ -22,6 +32,7 @@ LONGEST_WAIT_SECONDS = 60
 @dataclass(frozen=True)
 class NodeReply:
     node: Node
+    request: Request
     reply: Reply
     seconds: float
     retries: tuple[str, ...] = ()
@@ -36,10 +47,6 @@ class ItemFailed(IntentlyError):
         self.retries = retries
 
 
-class CutShort(ModelError):
-    SIGN = "The reply stopped at the length limit."
-
-
 class Cluster:
     def __init__(self, config: Config, listener: Listener, warn: Callable[[str], None]) -> None:
         self._config = config
@@ -52,7 +59,7 @@ class Cluster:
         self._missing_roles: set[str] = set()
 
     async def complete(self, role: str, requests: Requests, accept: Callable[[int, NodeReply], T]) -> list[T]:
-        """What `accept` makes of each answer, in the order of `requests`.
+        """Returns what `accept` makes of each reply, in the order of `requests`.
 
         The first failure cancels the rest and raises ItemFailed.
         """
@@ -70,7 +77,7 @@ class Cluster:
                     results[index] = accept(index, await self._answer(members, requests, index, retries))
                 except IntentlyError as error:
                     for _ in queue:
-                        pass  # Emptied now, as the other workers run on until their cancellation arrives.
+                        pass  # The other workers go on until they are cancelled, so we empty the queue.
                     raise ItemFailed(index, error, tuple(retries)) from error
 
         try:
@@ -140,7 +147,7 @@ class Cluster:
         raise _nobody_left(members, candidates)
 
     async def _ask(self, member: Member, request: Request, retries: list[str]) -> NodeReply | None:
-        """None if the request has images and the model cannot read them."""
+        """Returns None if the request has images and the model cannot read them."""
         attempts_left, first_failure = self._config.attempts, ""
         while True:
             attempts_left -= 1
@@ -164,7 +171,7 @@ class Cluster:
             else:
                 if reply.hit_length_limit:
                     raise _cut_short(member.node)
-                return NodeReply(member.node, reply, time.monotonic() - started, tuple(retries))
+                return NodeReply(member.node, request, reply, time.monotonic() - started, tuple(retries))
 
     async def _wait_for_turn(self) -> None:
         """Requests that start on one turn of the loop stay in step, each waiting for the others' CPU time."""
@@ -205,7 +212,7 @@ def _cut_short(node: Node) -> ModelError:
         advice = (
             "Ask for less, or use a node of config.yaml, whose limit you can set, instead of `ai.set_config`."
         )
-    return CutShort(f"{describe(node)}: {CutShort.SIGN} {advice}")
+    return CutShort(f"{describe(node)}: The reply stopped at the length limit. {advice}")
 
 
 def _nobody_left(members: list[Member], candidates: list[Member]) -> ModelError:

@@ -1,8 +1,8 @@
 """What every provider takes and gives."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Protocol
+from typing import Any, Protocol
 
 from ...analysis.errors import IntentlyError
 
@@ -12,14 +12,16 @@ class Request:
     system: str
     user: str
     images: tuple[str, ...] = ()
-    """Base64, without a `data:` prefix."""
+    """Each image is base64, without a `data:` prefix."""
     watcher: Callable[[str], None] | None = field(default=None, compare=False)
     """Gets the reply so far, while it is written."""
+    authored: Mapping[str, Any] | None = field(default=None, compare=False)
+    """If the messages hold sentences of ours, the parts that came from the author. Only the trace uses it."""
 
 
 @dataclass(frozen=True)
 class Requests:
-    """Built one at a time, as a large prompt times many items would not fit in memory."""
+    """The requests are built one at a time, because thousands of large prompts would not fit in memory."""
 
     count: int
     at: Callable[[int], Request]
@@ -46,7 +48,7 @@ class Activity:
     done: int | None = None
     total: int | None = None
     is_notable: bool = False
-    """It deserves a line that stays."""
+    """It is important enough for a line that stays on the screen."""
 
 
 Listener = Callable[[Activity], None]
@@ -54,6 +56,10 @@ Listener = Callable[[Activity], None]
 
 class ModelError(IntentlyError):
     """A request failed, and sending it again would not help."""
+
+
+class CutShort(ModelError):
+    """The reply stopped at the length limit."""
 
 
 class NodeError(ModelError):

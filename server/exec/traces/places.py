@@ -15,7 +15,7 @@ class Places:
             self._numbers.setdefault(self._index.line_span(number).of(text).strip(), []).append(number)
 
     def span_of(self, site: Site) -> Span:
-        """Its line, without the indentation. After an edit, the nearest line that reads the same."""
+        """Returns the site's line without its indentation. After an edit, it is the nearest equal line."""
         old = min(max(site.line - 1, 0), self._count - 1)
         line = self._index.line_span(min(self._numbers.get(site.text, [old]), key=lambda new: abs(new - old)))
         return Span(line.end - len(line.of(self._text).lstrip()), line.end)

@@ -1,21 +1,20 @@
-"""All that a run learns from outside passes through its journal, which keeps it or already has it."""
+"""Records all that a run reads, does and asks a model. It can also give back earlier answers."""
 
 from __future__ import annotations
 
 import json
 import time
 from collections import Counter, deque
-from collections.abc import Awaitable, Callable, Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from hashlib import sha256
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from ...analysis.config.model import Config
-from ...analysis.errors import Declined, IntentlyError, UsageError
+from ...analysis.errors import IntentlyError
 from ...analysis.keys import MARK
 from ...analysis.text import LineIndex, shorten
-from ..models.provider import Request, Requests
-from ..trust.approval import NeedsApproval
+from ..models.provider import CutShort, ModelError, Request, Requests
 from .records import Kind, Record, Site
 from .secrets import Secrets
 
@@ -23,21 +22,27 @@ if TYPE_CHECKING:
     from ..models.cluster import Cluster, NodeReply
 
 T = TypeVar("T")
-_CHARACTERS_AROUND_A_RECORD = 600
+_RECORD_OVERHEAD = 600
 _LINE_CHARACTERS = 200
 _FAILURE_CHARACTERS = 20_000
 
 
-class Halt(Exception):
+class RunAborted(Exception):
     """Ends a run in a way that no program can catch."""
 
 
-def asked_of(request: Request) -> dict[str, Any]:
+def _record_of(request: Request, site: Site, position: str) -> Record:
     images = [sha256(image.encode()).hexdigest()[:16] for image in request.images]
-    return {"system": request.system, "user": request.user, **({"images": images} if images else {})}
+    asked = {"system": request.system, "user": request.user, **({"images": images} if images else {})}
+    authored = None if request.authored is None else dict(request.authored)
+    return Record("model", site, asked, position=position, authored=authored)
 
 
-def answered(record: Record, answer: NodeReply) -> Record:
+def key_of(kind: Kind, asked: dict[str, Any]) -> str:
+    return json.dumps([kind, sorted(asked.items())], default=str)
+
+
+def with_reply(record: Record, answer: NodeReply) -> Record:
     reply = answer.reply
     record.answer, record.reasoning = reply.text, reply.reasoning
     record.prompt_tokens, record.reply_tokens = reply.prompt_tokens, reply.reply_tokens
@@ -54,13 +59,15 @@ def _size(data: object) -> int:
 
 class Recorder:
     is_replay = False
-    """Then nothing is read, run or written for real."""
+    """In a replay, nothing is read, run or written for real."""
     is_offline = False
-    """Then no model is asked either."""
+    """In an offline replay, no model is asked either."""
 
-    def __init__(self, room: int = 0, earlier: Iterable[Record] = (), config: Config | None = None) -> None:
-        """`room` is in characters, for each kind of record. `earlier` holds answers to give again."""
-        self.room = room
+    def __init__(
+        self, capacity: int = 0, earlier: Iterable[Record] = (), config: Config | None = None
+    ) -> None:
+        """`capacity` is in characters, for each kind of record. `earlier` holds replies to reuse."""
+        self.capacity = capacity
         self.records: list[Record] = []
         self.omitted = self.calls = self.tokens = 0
         self.failure: Site | None = None
@@ -72,14 +79,14 @@ class Recorder:
         self._lines: dict[str, LineIndex] = {}
         self._earlier: dict[str, deque[Record]] = {}
         for record in earlier:
-            self._earlier.setdefault(self._key(record), deque()).append(record)
+            self._earlier.setdefault(key_of(record.kind, record.asked), deque()).append(record)
 
     @property
     def elapsed(self) -> float:
         return time.monotonic() - self._started
 
     def add_source(self, file: str, text: str) -> None:
-        if self.room and self.sources.get(file) != text:
+        if self.capacity and self.sources.get(file) != text:
             self.sources[file], self._lines[file] = text, LineIndex(text)
 
     def line_of(self, file: str, offset: int) -> int:
@@ -87,91 +94,72 @@ class Recorder:
 
     def site(self, name: str, run: str, file: str, line: int) -> Site:
         text = self._lines[file].line_span(line - 1).of(self.sources[file]) if file in self._lines else ""
-        # Hidden before it is cut, as the start of a key would not be known for one.
+        # We hide keys before we cut the line, because we would not recognise a part of a key.
         return Site(name, run, file, line, self.secrets.hidden(text.strip())[:_LINE_CHARACTERS])
 
-    def _has_room(self, share: str, size: int) -> bool:
-        if self._used[share] + size > self.room:
+    def _has_capacity(self, share: str, size: int) -> bool:
+        if self._used[share] + size > self.capacity:
             self.omitted += 1
             return False
         self._used[share] += size
         return True
 
-    def keep(self, record: Record) -> Record:
-        """What is later written into the record is kept too."""
+    def add(self, record: Record) -> Record:
+        """The record is not copied, so later changes to it reach the trace too."""
         if record.kind == "model" and not record.is_reused:
             self.calls += 1
         self.tokens += (record.prompt_tokens or 0) + (record.reply_tokens or 0)
         record.start = max(self.elapsed - record.seconds, 0)
-        # A value is most often the answer once more.
-        size = _size([record.asked, record.answer, record.value or record.answer, record.reasoning])
-        # Each has its own room, so that a large file does not crowd out the prompts.
+        # The value may not be set yet, and is usually as long as the answer.
+        size = _size(
+            [
+                record.asked,
+                record.answer,
+                record.value or record.answer,
+                record.reasoning,
+                record.authored or "",
+            ]
+        )
+        # Each kind has its own capacity, so that a large file does not crowd out the prompts.
         share = record.kind if record.kind in ("read", "value") else "others"
-        if self._has_room(share, size + _CHARACTERS_AROUND_A_RECORD):
+        if self._has_capacity(share, size + _RECORD_OVERHEAD):
             self.records.append(record)
         elif record.kind == "value":
-            self.omitted -= 1  # A replay works it out again.
+            self.omitted -= 1  # A replay computes it again.
         return record
 
-    def keep_failed(self, record: Record, error: str) -> None:
-        """The one that ended the run matters most, so it is kept even past the limit, cut short."""
+    def add_failure(self, record: Record, error: str) -> None:
+        """The record that ended the run matters most, so a full trace still gets a shortened copy."""
         record.error = error
-        if self.room and not any(record is kept for kept in reversed(self.records)):
+        if self.capacity and not any(record is kept for kept in reversed(self.records)):
             asked, answer = self.secrets.hidden([record.asked, record.answer])
             cut = {name: shorten(str(text), _FAILURE_CHARACTERS) for name, text in asked.items()}
             answer = answer and shorten(str(answer), _FAILURE_CHARACTERS)
-            self.records.append(replace(record, asked=cut, answer=answer, reasoning="", value=None))
+            self.records.append(
+                replace(record, asked=cut, answer=answer, reasoning="", value=None, authored=None)
+            )
 
-    def keep_printed(self, text: str) -> None:
-        if self._has_room("printed", len(text)):
+    def add_output(self, text: str) -> None:
+        if self._has_capacity("printed", len(text)):
             self.printed.append(text)
-
-    def _key(self, record: Record) -> str:
-        return json.dumps([record.kind, sorted(record.asked.items())], default=str)
 
     def recall(self, record: Record) -> bool:
         """Fills in the earlier answer to the same question, if there is one to give."""
-        same = self._earlier.get(self._key(record)) if self._earlier and record.kind == "model" else None
+        same = (
+            self._earlier.get(key_of(record.kind, record.asked))
+            if self._earlier and record.kind == "model"
+            else None
+        )
         earlier = same.popleft() if same else None
-        # A reply that had a key taken out is not the model's any more. Another role is another request.
+        # We cannot reuse a reply from which a key was removed, or one that another role gave.
         if earlier is None or MARK in earlier.answer or earlier.site.run != record.site.run:
             return False
         record.answer, record.reasoning, record.is_reused = earlier.answer, earlier.reasoning, True
         record.model, record.node = earlier.model, earlier.node
         return True
 
-    async def outcome(
-        self,
-        kind: Kind,
-        site: Site,
-        asked: dict[str, Any],
-        do: Callable[[], Awaitable[Any]],
-        failure: type[Exception] = IntentlyError,
-    ) -> Record:
-        """Does something that gives plain data. A recorded failure is raised again as `failure`."""
-        record, started = Record(kind, site, asked), self.elapsed
-        if self.recall(record):
-            if self.keep(record).error is not None:
-                raise failure(record.error)
-            return record
-        try:
-            record.answer = await do()
-        except (Declined, NeedsApproval, UsageError):
-            raise
-        except failure as error:
-            record.error, record.seconds = str(error), self.elapsed - started
-            self.keep(record)
-            raise
-        record.seconds = self.elapsed - started
-        return self.keep(record)
-
-    async def read(self, name: str, do: Callable[[], Awaitable[T]]) -> T:
-        """An input that belongs to no step."""
-        answer: T = (await self.outcome("read", Site(name, "input"), {"input": name}, do)).answer
-        return answer
-
     async def try_out(self, cluster: Cluster, record: Record, request: Request) -> None:
-        """Called for each recalled reply. A live test asks the model all the same."""
+        """This is called for each recalled reply. A live test overrides it to ask the model anyway."""
 
     async def replies(
         self,
@@ -181,18 +169,14 @@ class Recorder:
         accept: Callable[[int, Record], T],
         position: Callable[[int], str] = lambda _: "",
     ) -> list[T]:
-        """As `Cluster.complete`."""
-        from ..models.cluster import CutShort, ItemFailed
-        from ..models.provider import ModelError
-
-        def blank(index: int, request: Request) -> Record:
-            return Record("model", site, asked_of(request), position=position(index))
+        """Works like `Cluster.complete`, but records each exchange and sends only what it cannot recall."""
+        from ..models.cluster import ItemFailed
 
         def accepted(index: int, record: Record) -> T:
             try:
-                return accept(index, self.keep(record))
+                return accept(index, self.add(record))
             except IntentlyError as error:
-                self.keep_failed(record, str(error))
+                self.add_failure(record, str(error))
                 rejected.append(record)
                 raise
 
@@ -201,9 +185,9 @@ class Recorder:
         for index in range(requests.count) if self._earlier or self.is_replay else ():
             try:
                 request = requests.at(index)
-                if self.recall(record := blank(index, request)):
+                if self.recall(record := _record_of(request, site, position(index))):
                     if record.error is not None:
-                        raise (CutShort if CutShort.SIGN in record.error else ModelError)(record.error)
+                        raise (CutShort if record.error_code == "cut_short" else ModelError)(record.error)
                     await self.try_out(cluster, record, request)
                     results[index] = accepted(index, record)
             except IntentlyError as error:
@@ -214,14 +198,16 @@ class Recorder:
                 site.run,
                 Requests(len(left), lambda at: requests.at(left[at])),
                 lambda at, answer: accepted(
-                    left[at], answered(blank(left[at], requests.at(left[at])), answer)
+                    left[at], with_reply(_record_of(answer.request, site, position(left[at])), answer)
                 ),
             )
         except ItemFailed as failure:
             index = left[failure.index]
             if not rejected and isinstance(failure.cause, ModelError):
-                record = self.keep(replace(blank(index, requests.at(index)), retries=list(failure.retries)))
-                self.keep_failed(record, str(failure.cause))
+                record = _record_of(requests.at(index), site, position(index))
+                record.retries = list(failure.retries)
+                record.error_code = "cut_short" if isinstance(failure.cause, CutShort) else None
+                self.add_failure(self.add(record), str(failure.cause))
             raise ItemFailed(index, failure.cause) from None
         results.update(zip(left, fresh, strict=True))
         return [results[index] for index in range(requests.count)]

@@ -8,7 +8,8 @@ from ...analysis.fitting import with_line_ends
 from ...analysis.prompts import Message
 
 Kind = Literal["model", "command", "effect", "read", "value"]
-"""An `effect` changes the world, a `read` only looks at it, and a `value` is worked out by the run itself."""
+"""An `effect` changes something, a `read` changes nothing, and a `value` is computed by the run itself."""
+ErrorCode = Literal["cut_short"]
 Status = Literal["ok", "failed", "cancelled"]
 
 
@@ -20,11 +21,11 @@ class Site:
     run: str
     file: str = ""
     line: int = 0
-    """From 1."""
+    """Lines count from 1."""
     text: str = ""
-    """Of that line, by which it is found again after an edit."""
+    """The text of that line. We use it to find the line again after an edit."""
     child: str = ""
-    """Which of the programs that `ihost` started it is in. Each keeps an order of its own."""
+    """Names the program, if `ihost` started it. A replay checks the order of effects in each program."""
 
 
 @dataclass
@@ -51,6 +52,10 @@ class Record:
     """The regex that a case sets for a live test's replies."""
     trials: list["Record"] = field(default_factory=list)
     """In a live test, fresh replies to the same request."""
+    error_code: ErrorCode | None = None
+    """Names the kind of `error`, where a run treats that kind differently from others."""
+    authored: dict[str, Any] | None = None
+    """For a program's model call, the parts of the system message that came from the program."""
 
     @property
     def subject(self) -> object:
@@ -72,7 +77,7 @@ class Target:
     title: str
     file: str
     is_named: bool
-    """It is found by its title, wherever its file lies on a machine."""
+    """The workflow is found by its title, so its file may be in another place on another machine."""
     directory: str
     query: str | None = None
     args: dict[str, str] = field(default_factory=dict)
@@ -110,6 +115,6 @@ class Trace:
 
 
 def fingerprint(source: str) -> str:
-    """The same for a file and for an editor's copy of it."""
+    """Returns a hash that is the same for a file and for an editor's copy of it."""
     text = with_line_ends(source.removeprefix("\ufeff"), "\n").rstrip("\n")
     return sha256(text.encode(errors="replace")).hexdigest()

@@ -6,14 +6,11 @@ from typing import Any
 from urllib.parse import unquote
 
 from ...analysis.config.model import Config
-from ...analysis.keys import KEY_SHAPE, KEY_VARIABLE, MARK
+from ...analysis.keys import KEY_SHAPE, KEY_VARIABLE, MARK, names_a_secret
 from ...analysis.text import well_formed
 
-# A shorter one is a stand-in, such as `ollama`, or may be an ordinary word.
+# A shorter key is a placeholder, such as `ollama`, or may be an ordinary word.
 _LEAST_LENGTH = 8
-_TELLING_NAME = re.compile(
-    r"(?:^|[_-])(?:(?:api)?key|token|secret|passw(?:or)?d|authorization|cookie)$", re.I
-)
 _PASSWORD_IN_URL = re.compile(r"://[^/\s:@]*:([^/\s@]+)@")
 _SHAPES = re.compile(
     rf"(\b){KEY_SHAPE}"
@@ -23,11 +20,7 @@ _SHAPES = re.compile(
 )
 
 
-def names_a_secret(name: str) -> bool:
-    return _TELLING_NAME.search(name) is not None
-
-
-def _is_no_word(value: str) -> bool:
+def _is_not_a_word(value: str) -> bool:
     """`POSTGRES_PASSWORD=postgres` must not take that word out of every prompt."""
     return len(value) >= 2 * _LEAST_LENGTH or not value.isalpha()
 
@@ -47,7 +40,7 @@ def _fits_text(parts: list[str], text: str) -> bool:
 
 
 def fits(stored: Any, actual: Any) -> bool:
-    """Whether they are equal, but for the keys that were taken out of the first."""
+    """Returns whether both are equal, except for the keys that were removed from `stored`."""
     if isinstance(stored, dict) and isinstance(actual, dict):
         return stored.keys() == actual.keys() and all(fits(stored[key], actual[key]) for key in stored)
     if isinstance(stored, list) and isinstance(actual, list | tuple):
@@ -58,12 +51,12 @@ def fits(stored: Any, actual: Any) -> bool:
 
 
 class Secrets:
-    """A command may print the environment, and a pipeline may read the config."""
+    """The keys that a run could come across: a command may print the environment or the config."""
 
     def __init__(self, config: Config) -> None:
         self._known: list[str] = []
         self.add(
-            *(value for name, value in os.environ.items() if names_a_secret(name) and _is_no_word(value))
+            *(value for name, value in os.environ.items() if names_a_secret(name) and _is_not_a_word(value))
         )
         for node in config.nodes:
             key = (node.api_key or "").strip()
@@ -75,7 +68,7 @@ class Secrets:
         self._known = sorted((one for one in known if len(one) >= _LEAST_LENGTH), key=len, reverse=True)
 
     def hidden(self, data: Any) -> Any:
-        """A copy of plain data. Half a surrogate pair goes too, as no file could hold it."""
+        """Returns a copy without keys. Lone surrogates are replaced too, because no file could hold them."""
         if isinstance(data, str):
             for secret in self._known:
                 data = data.replace(secret, MARK)

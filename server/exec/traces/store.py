@@ -5,6 +5,7 @@ import os
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from functools import lru_cache
 from hashlib import sha256
 from itertools import islice
@@ -13,8 +14,10 @@ from typing import Any
 
 from ...analysis.errors import IntentlyError
 from ..system.settings import state_folder
+from . import version1
 from .records import Record, Site, Summary, Target, Trace
 
+VERSION = 2
 MAX_TRACES = 50
 MAX_TOTAL_BYTES = 100_000_000
 _REUSED_TRACES = 3
@@ -22,18 +25,19 @@ _ID = re.compile(r"\d+-\d+")
 _DAMAGE = (OSError, ValueError, TypeError, KeyError, RecursionError)
 
 
-def traces_folder() -> Path:
-    return state_folder() / "traces" / "v1"
+def traces_folder(version: int = VERSION) -> Path:
+    return state_folder() / "traces" / f"v{version}"
 
 
 def _mark_of(file: str) -> str:
-    """In a trace's name, so that a hover finds a file's runs without opening all."""
+    """A trace's name holds this mark for each of its files, so that we need not open every trace."""
     return sha256(os.fsencode(file)).hexdigest()[:12]
 
 
-def _stored(pattern: str = "*") -> list[Path]:
-    """The newest first."""
-    return sorted(traces_folder().glob(f"{pattern}.jsonl"), reverse=True)
+def _stored(pattern: str = "*.jsonl") -> list[Path]:
+    """Lists the traces of every version, the newest first."""
+    paths = (path for version in range(1, VERSION + 1) for path in traces_folder(version).glob(pattern))
+    return sorted(paths, key=lambda path: path.name, reverse=True)
 
 
 def plain(trace: Trace) -> dict[str, Any]:
@@ -53,7 +57,7 @@ def from_plain(data: dict[str, Any]) -> Trace:
 
 
 def save(trace: Trace) -> None:
-    """Raises OSError, and then leaves nothing behind."""
+    """If it raises OSError, it leaves no file behind."""
     folder = traces_folder()
     folder.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     folder.mkdir(mode=0o700, exist_ok=True)
@@ -71,9 +75,9 @@ def save(trace: Trace) -> None:
 
 
 def _prune() -> None:
-    """Drafts count too, as a killed run leaves its own behind."""
+    """Drafts count too, because a killed run leaves its draft behind."""
     total = 0
-    for count, path in enumerate(sorted(traces_folder().iterdir(), reverse=True), 1):
+    for count, path in enumerate(_stored("*"), 1):
         # Another run may be pruning too.
         with suppress(FileNotFoundError):
             total += path.stat().st_size
@@ -82,7 +86,7 @@ def _prune() -> None:
 
 
 def forget_all() -> int:
-    paths = list(traces_folder().glob("*"))
+    paths = _stored("*")
     for path in paths:
         path.unlink(missing_ok=True)
     return len(paths)
@@ -98,17 +102,20 @@ def summaries() -> list[Summary]:
 
 @lru_cache(maxsize=2)
 def _read(path: Path) -> Trace:
-    return from_plain(json.loads(path.read_bytes().partition(b"\n")[2]))
+    trace = from_plain(json.loads(path.read_bytes().partition(b"\n")[2]))
+    if path.parent == traces_folder(1):
+        return replace(trace, records=list(map(version1.upgraded, trace.records)))
+    return trace
 
 
 def _readable(pattern: str) -> Iterator[Trace]:
-    for path in _stored(pattern):
+    for path in _stored(f"{pattern}.jsonl"):
         with suppress(*_DAMAGE):
             yield _read(path)
 
 
 def find(id_: str | None = None) -> Trace | None:
-    """Without an id, the last."""
+    """Without an id, it returns the last trace."""
     if id_ is not None and not _ID.fullmatch(id_):
         return None
     return next(_readable(f"{id_}.*" if id_ else "*"), None)
@@ -127,7 +134,7 @@ def _traces_of(file: Path) -> Iterator[Trace]:
 
 
 def replies_of(file: Path) -> list[Record]:
-    """From the last few runs, as the very last may have failed early."""
+    """Returns the replies of the last few runs, because the very last may have failed early."""
     traces = islice(_traces_of(file), _REUSED_TRACES)
     return [record for trace in traces for record in trace.records if record.kind == "model"]
 

@@ -1,4 +1,4 @@
-"""A workspace is a stranger's code: what it does beyond reading itself needs the user's approval, once."""
+"""The user's approval of one workflow. Code from a workspace needs it once, before its first effect."""
 
 from hashlib import sha256
 from pathlib import Path
@@ -10,11 +10,11 @@ from ..system.settings import state_folder
 
 
 class NeedsApproval(IntentlyError):
-    """Its message is the deed, such as `read /etc/hosts`."""
+    """Its message says what needs approval, such as `read /etc/hosts`."""
 
 
 class Approval:
-    """`workspace` is None for what the user has chosen and so runs unasked."""
+    """`workspace` is None for a workflow that the user has chosen, which runs without a question."""
 
     def __init__(self, name: str, path: Path, source: str, workspace: Path | None) -> None:
         self._name = name
@@ -23,50 +23,50 @@ class Approval:
         self._fingerprint = sha256(f"{path}\0{source}".encode(errors="surrogatepass")).hexdigest()
         self._is_waived = False
         self._is_child = False
-        self.is_open = workspace is None or exists(self._marker)
+        self.is_granted = workspace is None or exists(self._marker)
 
     @property
     def guards_workspace(self) -> bool:
         return self._workspace is not None
 
     def waive(self) -> None:
-        """For this run only, and for all that it runs."""
-        self.is_open = self._is_waived = True
+        """Grants the approval for this run only, and for every workflow that this run starts."""
+        self.is_granted = self._is_waived = True
 
-    def passed_on(self, other: "Approval") -> "Approval":
+    def pass_waiver_to(self, other: "Approval") -> "Approval":
         if self._is_waived:
             other.waive()
         return other
 
-    def of_child(self, path: Path, source: str) -> "Approval":
-        """For a file that this run starts. No approval so far has covered it."""
+    def for_child(self, path: Path, source: str) -> "Approval":
+        """Makes the approval for a program that this run starts. The parent's approval does not cover it."""
         approval = Approval(path.stem, path, source, self._workspace or path.parent)
         approval._is_child = True
-        return self.passed_on(approval)
+        return self.pass_waiver_to(approval)
 
     @property
     def _marker(self) -> Path:
-        # A file for each approval, so that two runs never overwrite each other's.
+        # Each approval has its own file, so that two runs never overwrite each other.
         return state_folder() / "approvals" / "v1" / self._fingerprint
 
-    def require(self, deed: str) -> None:
-        if not self.is_open:
-            raise NeedsApproval(deed)
+    def require(self, action: str) -> None:
+        if not self.is_granted:
+            raise NeedsApproval(action)
 
     def require_to_read(self, path: Path) -> None:
-        if self._workspace and not self.is_open:
+        if self._workspace and not self.is_granted:
             path = real(path)
             if not path.is_relative_to(self._workspace):
                 raise NeedsApproval(f"read {path}, outside the workspace")
 
-    async def ask(self, host: Host, deeds: list[str]) -> None:
-        """Opens the gate, or raises."""
+    async def ask(self, host: Host, actions: list[str]) -> None:
+        """Asks the user and stores the approval. Raises if the user declines or cannot be asked."""
         origin = "is run by another program" if self._is_child else "comes from this workspace"
         text = (
             f"`{self._name}` {origin} ({shown(self._path)}). "
             "Allow it to do this, now and until its file changes?"
         )
-        detail = "\n".join("- " + deed.rstrip().replace("\n", "\n    ") for deed in deeds)
+        detail = "\n".join("- " + action.rstrip().replace("\n", "\n    ") for action in actions)
         try:
             is_allowed = await host.confirm(Question("trust", self._name, text, detail))
         except NobodyToAsk:
@@ -81,7 +81,7 @@ class Approval:
             ) from None
         if not is_allowed:
             raise Declined(f"`{self._name}` was not allowed to run.")
-        self.is_open = True
+        self.is_granted = True
         try:
             self._marker.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             self._marker.write_text(f"{self._path}\n", encoding="utf-8", errors="replace")

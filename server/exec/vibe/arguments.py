@@ -1,4 +1,4 @@
-"""From what the user gave, on the command line or through an editor, to the values of args and the query."""
+"""Turns what the user gave, on the command line or in an editor, into the args and the query."""
 
 from dataclasses import replace
 from pathlib import Path

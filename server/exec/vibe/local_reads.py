@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ...analysis.errors import IntentlyError
 from ...analysis.text import is_web_address, quoted
-from ...analysis.vibe.evaluation.candidates import Effect
+from ...analysis.vibe.evaluation.candidates import OperatorRequest
 from ...analysis.vibe.operators.inspect import verdicts
 from ...analysis.vibe.values import StepError, Value, each_of, items_of
 from ..readers.documents import read_text
@@ -16,10 +16,10 @@ from ..system.written_paths import resolve
 from ..trust.approval import Approval, NeedsApproval
 
 
-def encoding_warning(effect: Effect, answer: Value) -> str | None:
-    """The language has `text` read a file in another encoding all the same."""
-    if effect.operator.name == "text":
-        for name, text in zip(items_of(effect.value), items_of(answer), strict=False):
+def encoding_warning(request: OperatorRequest, answer: Value) -> str | None:
+    """The language makes `text` accept a file in another encoding, so we can only warn."""
+    if request.operator.name == "text":
+        for name, text in zip(items_of(request.value), items_of(answer), strict=False):
             if "\ufffd" in text and "\ufffd" not in name:
                 return f"{quoted(name, 200)} seems not to be UTF-8, so text is lost. Save it as UTF-8."
     return None
@@ -33,10 +33,10 @@ class LocalReads:
         self._approval = approval
         self._buffer = buffer
 
-    def answer(self, effect: Effect) -> Value | None:
-        """None if it takes more than reading."""
-        value, arguments = effect.value, effect.arguments
-        match effect.operator.name:
+    def answer(self, request: OperatorRequest) -> Value | None:
+        """Returns None if the operator does more than read local files."""
+        value, arguments = request.value, request.arguments
+        match request.operator.name:
             case "is":
                 return verdicts(value, arguments, self._exists)
             case "resolve":

@@ -7,7 +7,8 @@ from dataclasses import replace
 from ...analysis.config.model import Config
 from ...analysis.errors import IntentlyError
 from ...analysis.prompts import Plan, Preview
-from ...analysis.vibe.evaluation.candidates import Effect
+from ...analysis.vibe.evaluation.candidates import OperatorRequest
+from ...analysis.vibe.evaluation.effects import operator_effects
 from ...analysis.vibe.evaluation.inputs import query_candidates
 from ...analysis.vibe.evaluation.order import run_order
 from ...analysis.vibe.evaluation.plan import plan_of
@@ -21,7 +22,7 @@ from .arguments import given_value
 from .local_reads import LocalReads, encoding_warning
 from .query_tags import local_query_tag
 from .system_tags import stable_facts
-from .table import check_not_blank
+from .tag_values import check_not_blank
 
 
 def _previewer(
@@ -47,12 +48,12 @@ def _previewer(
             check_not_blank(step, candidate, facts[candidate.tag])
     unaffected = _steps_before_changes(pipeline)
 
-    def look(effect: Effect, step: Step) -> Value | None:
+    def look(request: OperatorRequest, step: Step) -> Value | None:
         # After a command or a write, the files may no longer be what they are now.
         answer = None
         with suppress(NeedsApproval):
-            answer = reads.answer(effect) if step in unaffected else None
-        if answer is not None and (warning := encoding_warning(effect, answer)):
+            answer = reads.answer(request) if step in unaffected else None
+        if answer is not None and (warning := encoding_warning(request, answer)):
             warn(step, warning)
         return answer
 
@@ -63,7 +64,7 @@ def _steps_before_changes(pipeline: Pipeline) -> set[Step]:
     """The steps whose candidates are evaluated before the run changes any file."""
     steps = set()
     for step in run_order(pipeline):
-        if any("file" in chain.names for chain in step.chains()):
+        if any(effect.changes_files for effect, _ in operator_effects(step)):
             break
         steps.add(step)
         if step.run == "cmd":
@@ -106,7 +107,7 @@ def previews(pipeline: Pipeline, invocation: Invocation, config: Config, reads: 
 def foreseen_item_counts(
     pipeline: Pipeline, invocation: Invocation, config: Config, reads: LocalReads
 ) -> list[tuple[Step, int]]:
-    """For the fan-outs that come after a model call, so that one too large is refused before that call."""
+    """Counts the items of the steps after a model call, so that too many are refused before that call."""
     order = run_order(pipeline)
     first_call = next((index for index, step in enumerate(order) if step.is_model), len(order))
     later = [step for step in order[first_call + 1 :] if any(candidate.each for candidate in step.candidates)]

@@ -13,11 +13,11 @@ from ..system.paths import exists, is_folder, path_of_uri
 from ..system.threads import in_thread
 from ..system.written_paths import resolve
 from ..trust.approval import Approval
-from .effects import downloaded
 from .local_reads import LocalReads
+from .operators import downloaded
 
 PROJECT_MARKERS = (".git", ".hg", "Cargo.toml", "package.json", "go.mod", "pom.xml", "build.gradle", ".idea")
-# No tokenizer's table can be had offline. This is about what cl100k makes of prose and code.
+# No tokenizer is available offline. This is about the ratio of cl100k for prose and code.
 _BYTES_PER_TOKEN = 4
 
 
@@ -46,13 +46,16 @@ def _project_around(query: str, directory: Path) -> str:
     return ""
 
 
+def query_text(name: str, query: str) -> str:
+    """Returns the value of a tag that depends on the query alone."""
+    return first_line(query) if name == "query_line" else query
+
+
 def local_query_tag(name: str, query: str, reads: LocalReads) -> str | None:
-    """None if the tag needs the clipboard or the network."""
+    """Returns None if the tag needs the clipboard or the network."""
     match name:
-        case "query" | "query_raw" | "query_prompt":
-            return query
-        case "query_line":
-            return first_line(query)
+        case "query" | "query_raw" | "query_prompt" | "query_line":
+            return query_text(name, query)
         case "query_file_path":
             return str(next(filter(None, map(reads.file_at, path_lines(query))), ""))
         case "query_project_path":
@@ -77,19 +80,19 @@ def _image(source: str, reads: LocalReads) -> str:
 
 class QueryTags:
     def __init__(self, query: str, reads: LocalReads, config: Config, approval: Approval, host: Host) -> None:
-        self._query = query
+        self.query = query
         self._reads = reads
         self._config = config
         self._approval = approval
         self._host = host
 
     async def value(self, name: str) -> str:
-        local = await in_thread(lambda: local_query_tag(name, self._query, self._reads))
+        local = await in_thread(lambda: local_query_tag(name, self.query, self._reads))
         if local is not None:
             return local
         match name:
             case "query_image":
-                path = await downloaded(trim(self._query), self._approval)
+                path = await downloaded(trim(self.query), self._approval)
                 return await in_thread(lambda: _image(path, self._reads))
             case "query_clipboard_text":
                 return await self._host.read_clipboard()

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 
+from ...analysis.effects import RUN_COMMAND
 from ...analysis.errors import Declined, IntentlyError
 from ...analysis.text import quoted, shorten, trim
 from ...analysis.vibe.evaluation.assembly import Items
@@ -9,12 +10,13 @@ from ...analysis.vibe.evaluation.replies import cleaned
 from ...analysis.vibe.regex import compile_regex
 from ...analysis.vibe.syntax.model import Step
 from ...analysis.vibe.values import StepError, check_size
-from ..host import Drafted, Exchange, Host, ItemDone, NobodyToAsk, Question
+from ..host import Drafted, Exchange, ItemDone, NobodyToAsk, Question
 from ..models.cluster import Cluster, ItemFailed
 from ..models.provider import Request, Requests
 from ..system.shell import run_script
 from ..system.threads import in_thread
 from ..traces.records import Record, Site
+from ..trust.effects import EffectRunner
 from ..workflow import Invocation
 
 _SHOWN_CHARACTERS = 2000
@@ -29,7 +31,7 @@ class StepRun:
         invocation: Invocation,
         system: str,
         cluster: Cluster,
-        host: Host,
+        effects: EffectRunner,
     ) -> None:
         self._step = step
         self._items = items
@@ -38,7 +40,8 @@ class StepRun:
         self._recorder = invocation.recorder
         self._system = system
         self._cluster = cluster
-        self._host = host
+        self._effects = effects
+        self._host = effects.host
         self._done = 0
         self._has_lost_text = False
         self.gives_result = False
@@ -74,10 +77,12 @@ class StepRun:
 
     async def _confirm(self, text: str) -> None:
         name = self._step.name
-        deeds = {"cmd": "Run this command", "value": "Go on with this"}
-        deed = deeds.get(self._step.run, "Send this prompt")
+        questions = {"cmd": "Run this command", "value": "Go on with this"}
+        question = questions.get(self._step.run, "Send this prompt")
         try:
-            is_confirmed = await self._host.confirm(Question("step", name, f"{deed} (step `{name}`)?", text))
+            is_confirmed = await self._host.confirm(
+                Question("step", name, f"{question} (step `{name}`)?", text)
+            )
         except NobodyToAsk:
             raise StepError(
                 "It asks for confirmation, and nobody can answer. Run it in a terminal, or pass --yes."
@@ -114,12 +119,12 @@ class StepRun:
 
     async def _command(self, index: int, script: str) -> str:
         asked = {"command": script}
-        record = await self._recorder.outcome("command", self._site, asked, lambda: self._stdout_of(script))
+        record = await self._effects.perform(RUN_COMMAND, self._site, asked, lambda: self._stdout_of(script))
         record.position = self._position(index)
         try:
             return self._finished(record.answer)
         except StepError as error:
-            self._recorder.keep_failed(record, str(error))
+            self._recorder.add_failure(record, str(error))
             raise
 
     def _show(self, reply: str) -> None:

@@ -60,7 +60,7 @@ class PipelineWorkflow:
         return {"input": pipeline.editor_input, "output": self.output, "args": pipeline.editor_args}
 
     def _config(self) -> Config:
-        """A fault in the config stops only what needs a model."""
+        """A mistake in the config stops only the pipelines that call a model."""
         return load_config() if any(step.is_model for step in self._pipeline.steps) else Config()
 
     async def invocation_from(self, editor: EditorState, host: Host) -> Invocation:

@@ -8,7 +8,7 @@ from ...analysis.text import Span, shorten
 from ...exec.traces import store
 from ...exec.traces.places import Places
 from ...exec.traces.records import Record
-from ...exec.traces.showing import as_markdown
+from ...exec.traces.rendering import as_markdown
 from .documents import Document, Snapshot
 
 _MESSAGE_CHARACTERS = 2000

@@ -17,7 +17,7 @@ from ...exec.system.threads import in_thread
 from ...exec.traces import store
 from ...exec.traces.places import Places
 from ...exec.traces.records import Record, Site, Summary, Trace
-from ...exec.traces.showing import as_lines, as_text, happening
+from ...exec.traces.rendering import as_lines, as_text, effect_summary
 from ..core.documents import Snapshot
 from ..core.protocol import fields_of, text_of
 from ..core.scratch import open_in_editor
@@ -44,7 +44,7 @@ def _summary(summary: Summary) -> dict[str, object]:
 def _entry(record: Record, locate: Callable[[Site], dict[str, object]]) -> dict[str, object]:
     is_outside = record.kind in ("read", "effect")
     return {
-        "name": happening(record) if is_outside else record.site.name,
+        "name": effect_summary(record) if is_outside else record.site.name,
         "run": record.kind if is_outside else record.site.run,
         "position": record.position,
         **locate(record.site),

@@ -60,7 +60,7 @@ import pathlib, sys
 from intently.exec.library import clones
 from intently.exec.desktop import clipboard, notices, screenshot
 from intently.exec.readers import documents, images, outline, scan
-from intently.exec.vibe import effects
+from intently.exec.vibe import operators
 images.is_base64_image(documents.read_text(pathlib.Path("a.txt")))
 print(*sys.modules)
 """

@@ -104,7 +104,7 @@ class TestAWorkspacePipeline:
         assert run(through("a.txt", "fetch|text", "small"), workspace=home.project) == "INSIDE"
 
     @pytest.mark.parametrize(
-        ("data", "mods", "deed"),
+        ("data", "mods", "action"),
         [
             ("../home/secret.py", "text", "outside the workspace"),
             ("link.py", "text", "outside the workspace"),
@@ -118,12 +118,12 @@ class TestAWorkspacePipeline:
             ("a", "screenshot", "take a screenshot"),
         ],
     )
-    def test_asks_before_anything_else(self, home, model, data, mods, deed):
+    def test_asks_before_anything_else(self, home, model, data, mods, action):
         (home.project / "link.py").symlink_to(write(home.folder / "secret.py", "key = 1"))
         host = RecordingHost([False])
         with pytest.raises(Declined):
             run(through(data.format(url=model.url), mods, "small"), "link.py", host, home.project)
-        assert deed in host.questions[0].detail
+        assert action in host.questions[0].detail
         assert (model.requests, host.clipboard, (home.project / "wrote").exists()) == ([], "", False)
 
     def test_is_previewed_without_reading_outside_until_approved(self, home):

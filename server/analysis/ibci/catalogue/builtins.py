@@ -6,12 +6,12 @@ from .notation import table
 FUNCTIONS = table(
     "",
     """
-print(any values...) :: Prints the values with spaces between them, and a newline.
-len(any value) -> int :: The length of a text or container, or what an object's `len()` gives.
-range(int first, [int stop], [int step]) -> list :: The whole numbers up to, not including, `stop`. With one
-    argument, from 0 up to that.
-input([str prompt]) -> str :: Asks the user for a line.
-get_self_source() -> str :: The text of the running program.
+print(any values...) {pure} :: Prints the values with spaces between them, and a newline.
+len(any value) -> int {pure} :: The length of a text or container, or what an object's `len()` gives.
+range(int first, [int stop], [int step]) -> list {pure} :: The whole numbers up to, not including, `stop`.
+    With one argument, from 0 up to that.
+input([str prompt]) -> str {via read} :: Asks the user for a line.
+get_self_source() -> str {pure} :: The text of the running program.
 """,
 )
 

@@ -4,175 +4,178 @@ from ..types import ModuleType, Symbol
 from .notation import table
 
 _AI = """
-set_config(str url, str key, str model) :: Names an OpenAI-compatible endpoint. The URL `TESTONLY` turns
-    mocking
-    on. Without this call, the models of `config.yaml` are used.
-has_api_key() -> bool :: Whether URL, key and model are all set.
-set_retry(int attempts) :: How many attempts `llmexcept` makes in all; at first 3.
-set_timeout(float seconds) :: How long to wait for the endpoint of `set_config`; at first 30.
-probe_model() -> str :: Asks a one-word question. If the model does not reason aloud, later prompts no
-    longer ask
-    for `ANSWER:`.
-set_return_type_prompt(str type, str text) :: Replaces a type's output hint, for llm functions only.
-get_return_type_prompt(str type) -> str :: A type's output hint.
-set_retry_hint(str text) :: A hint that every later behaviour sends.
-get_retry_prompt(str kind) -> str :: Stock advice for `IbIf`, `IbWhile`, `IbExprStmt` or `IbAssign`. It is
-    never sent.
-get_last_call_info() -> dict :: `sys_prompt`, `user_prompt`, `response`, `raw_response` and `scene` of the
-    last call.
-set_global_intent(str text) :: Adds an intent that is sent after all others.
-remove_global_intent(str text) :: Removes a global intent.
-clear_global_intents() :: Removes all global intents.
-get_global_intents() -> list :: The global intents.
-!get_current_intent_stack() -> list :: The texts of the intents, the global ones first.
-mask(str tag) :: Removes the newest intent with that tag.
-set_general_prompt(str text) :: Has no effect.
-set_branch_prompt(str text) :: Has no effect.
-set_loop_prompt(str text) :: Has no effect.
-set_scene_config(str scene, dict config) :: Has no effect.
+set_config(str url, str key, str model) {via own_endpoint} :: Names an OpenAI-compatible endpoint. The URL
+    `TESTONLY` turns mocking on. Without this call, the models of `config.yaml` are used.
+has_api_key() -> bool {pure} :: Whether URL, key and model are all set.
+set_retry(int attempts) {pure} :: How many attempts `llmexcept` makes in all; at first 3.
+set_timeout(float seconds) {pure} :: How long to wait for the endpoint of `set_config`; at first 30.
+probe_model() -> str {via call_model} :: Asks a one-word question. If the model does not reason aloud, later
+    prompts no longer ask for `ANSWER:`.
+set_return_type_prompt(str type, str text) {pure} :: Replaces a type's output hint, for llm functions only.
+get_return_type_prompt(str type) -> str {pure} :: A type's output hint.
+set_retry_hint(str text) {pure} :: A hint that every later behaviour sends.
+get_retry_prompt(str kind) -> str {pure} :: Stock advice for `IbIf`, `IbWhile`, `IbExprStmt` or `IbAssign`. It
+    is never sent.
+get_last_call_info() -> dict {pure} :: `sys_prompt`, `user_prompt`, `response`, `raw_response` and `scene` of
+    the last call.
+set_global_intent(str text) {pure} :: Adds an intent that is sent after all others.
+remove_global_intent(str text) {pure} :: Removes a global intent.
+clear_global_intents() {pure} :: Removes all global intents.
+get_global_intents() -> list {pure} :: The global intents.
+!get_current_intent_stack() -> list {pure} :: The texts of the intents, the global ones first.
+mask(str tag) {pure} :: Removes the newest intent with that tag.
+set_general_prompt(str text) {pure} :: Has no effect.
+set_branch_prompt(str text) {pure} :: Has no effect.
+set_loop_prompt(str text) {pure} :: Has no effect.
+set_scene_config(str scene, dict config) {pure} :: Has no effect.
 """
 _JSON = """
-parse(str text) -> dict :: An array comes back as `{"_list": …}`, a scalar as `{"_value": …}`. Bad input
-    prints a
-    line and gives `{}`.
-stringify(any value) -> str :: As JSON on one line.
-pretty(any value) -> str :: As JSON, indented by 4.
-merge(dict first, dict second) -> dict :: A shallow merge, in which the second wins.
-keys(dict data) -> list :: The keys.
-values(dict data) -> list :: The values.
-get_nested(dict data, str path) -> any :: The value at a path such as `"a.b"`, or `None`.
-set_nested(dict data, str path, any value) -> dict :: A deep copy with the value at that path.
+parse(str text) -> dict {pure} :: An array comes back as `{"_list": …}`, a scalar as `{"_value": …}`. Bad
+    input prints a line and gives `{}`.
+stringify(any value) -> str {pure} :: As JSON on one line.
+pretty(any value) -> str {pure} :: As JSON, indented by 4.
+merge(dict first, dict second) -> dict {pure} :: A shallow merge, in which the second wins.
+keys(dict data) -> list {pure} :: The keys.
+values(dict data) -> list {pure} :: The values.
+get_nested(dict data, str path) -> any {pure} :: The value at a path such as `"a.b"`, or `None`.
+set_nested(dict data, str path, any value) -> dict {pure} :: A deep copy with the value at that path.
 """
 _FILE = """
-read(str path) -> str :: A UTF-8 file's text. Paths start at the entry file's folder, and stay inside the
-    project.
-write(str path, str text) :: Replaces a file. It makes no folders.
-exists(str path) -> bool :: Whether it exists inside the project.
-remove(str path) :: Deletes a file, and is silent if it cannot.
-get_line_count(str path) -> int :: The number of lines, or 0 if it cannot be read.
-get_file_size(str path) -> int :: The size in bytes, or -1.
-read_lines_range(str path, int first, int last) -> list :: Those lines, counted from 1, the last included.
-list_files_recursive(str folder, list suffixes) -> list :: The files below it with these endings, relative
-    to it.
-search_in_files(str folder, str regex, list suffixes) -> list :: A `{path, line, content}` for each matching
-    line.
-find_todos(str folder) -> list :: The same search, for `TODO` in source files.
+read(str path) -> str {read} :: A UTF-8 file's text. Paths start at the entry file's folder, and stay inside
+    the project.
+write(str path, str text) {write_in_project} :: Replaces a file. It makes no folders.
+exists(str path) -> bool {read} :: Whether it exists inside the project.
+remove(str path) {remove_in_project} :: Deletes a file, and is silent if it cannot.
+get_line_count(str path) -> int {read} :: The number of lines, or 0 if it cannot be read.
+get_file_size(str path) -> int {read} :: The size in bytes, or -1.
+read_lines_range(str path, int first, int last) -> list {read} :: Those lines, counted from 1, the last
+    included.
+list_files_recursive(str folder, list suffixes) -> list {read} :: The files below it with these endings,
+    relative to it.
+search_in_files(str folder, str regex, list suffixes) -> list {read} :: A `{path, line, content}` for each
+    matching line.
+find_todos(str folder) -> list {read} :: The same search, for `TODO` in source files.
 """
 _MATH = """
 float pi :: 3.14159…
 float e :: 2.71828…
 float inf :: Infinity.
-sqrt(float x) -> float :: The square root.
-abs(float x) -> float :: The absolute value. An int stays an int.
-exp(float x) -> float :: e to the power of x.
-log(float x) -> float :: The natural logarithm.
-log2(float x) -> float :: The logarithm to base 2.
-log10(float x) -> float :: The logarithm to base 10.
-sin(float x) -> float :: The sine of an angle in radians.
-cos(float x) -> float :: The cosine of an angle in radians.
-tan(float x) -> float :: The tangent of an angle in radians.
-asin(float x) -> float :: The arc sine, in radians.
-acos(float x) -> float :: The arc cosine, in radians.
-atan(float x) -> float :: The arc tangent, in radians.
-atan2(float y, float x) -> float :: The angle of the point (x, y), in radians.
-degrees(float radians) -> float :: The angle in degrees.
-radians(float degrees) -> float :: The angle in radians.
-pow(float x, float y) -> float :: x to the power of y.
-min(float a, float b) -> float :: The smaller. An int stays an int.
-max(float a, float b) -> float :: The larger. An int stays an int.
-floor(float x) -> int :: Rounded down.
-ceil(float x) -> int :: Rounded up.
-round(float x, int digits) -> float :: Rounded to that many decimals. An int stays an int.
-clamp(float x, float low, float high) -> float :: Held between the bounds. An int stays an int.
-random() -> float :: A random number from 0 up to 1.
-randint(int low, int high) -> int :: A random whole number, both bounds included.
+sqrt(float x) -> float {pure} :: The square root.
+abs(float x) -> float {pure} :: The absolute value. An int stays an int.
+exp(float x) -> float {pure} :: e to the power of x.
+log(float x) -> float {pure} :: The natural logarithm.
+log2(float x) -> float {pure} :: The logarithm to base 2.
+log10(float x) -> float {pure} :: The logarithm to base 10.
+sin(float x) -> float {pure} :: The sine of an angle in radians.
+cos(float x) -> float {pure} :: The cosine of an angle in radians.
+tan(float x) -> float {pure} :: The tangent of an angle in radians.
+asin(float x) -> float {pure} :: The arc sine, in radians.
+acos(float x) -> float {pure} :: The arc cosine, in radians.
+atan(float x) -> float {pure} :: The arc tangent, in radians.
+atan2(float y, float x) -> float {pure} :: The angle of the point (x, y), in radians.
+degrees(float radians) -> float {pure} :: The angle in degrees.
+radians(float degrees) -> float {pure} :: The angle in radians.
+pow(float x, float y) -> float {pure} :: x to the power of y.
+min(float a, float b) -> float {pure} :: The smaller. An int stays an int.
+max(float a, float b) -> float {pure} :: The larger. An int stays an int.
+floor(float x) -> int {pure} :: Rounded down.
+ceil(float x) -> int {pure} :: Rounded up.
+round(float x, int digits) -> float {pure} :: Rounded to that many decimals. An int stays an int.
+clamp(float x, float low, float high) -> float {pure} :: Held between the bounds. An int stays an int.
+random() -> float {read} :: A random number from 0 up to 1.
+randint(int low, int high) -> int {read} :: A random whole number, both bounds included.
 """
 _TIME = """
-now() -> float :: Seconds since 1970.
-now_ms() -> int :: Milliseconds since 1970.
-utcnow() -> str :: The time in UTC, as `2030-01-31T18:45:00`.
-localtime() -> str :: The local time, as `2030-01-31 18:45:00`.
-datetime_str(float seconds) -> str :: That local time, as `2030-01-31 18:45:00`.
-date_str(float seconds) -> str :: That local date, as `2030-01-31`.
-format(float seconds, str pattern) -> str :: That local time, by a `strftime` pattern.
-parse(str text, str pattern) -> float :: Reads a local time by a `strptime` pattern.
-add_seconds(float time, float seconds) -> float :: The later time.
-add_days(float time, int days) -> float :: The later time.
-diff_seconds(float a, float b) -> float :: a − b, in seconds.
-diff_days(float a, float b) -> float :: a − b, in days.
-sleep(float seconds) :: Waits.
-sleep_ms(int milliseconds) :: Waits.
+now() -> float {read} :: Seconds since 1970.
+now_ms() -> int {read} :: Milliseconds since 1970.
+utcnow() -> str {read} :: The time in UTC, as `2030-01-31T18:45:00`.
+localtime() -> str {read} :: The local time, as `2030-01-31 18:45:00`.
+datetime_str(float seconds) -> str {read} :: That local time, as `2030-01-31 18:45:00`.
+date_str(float seconds) -> str {read} :: That local date, as `2030-01-31`.
+format(float seconds, str pattern) -> str {read} :: That local time, by a `strftime` pattern.
+parse(str text, str pattern) -> float {read} :: Reads a local time by a `strptime` pattern.
+add_seconds(float time, float seconds) -> float {pure} :: The later time.
+add_days(float time, int days) -> float {pure} :: The later time.
+diff_seconds(float a, float b) -> float {pure} :: a − b, in seconds.
+diff_days(float a, float b) -> float {pure} :: a − b, in days.
+sleep(float seconds) {read} :: Waits.
+sleep_ms(int milliseconds) {read} :: Waits.
 """
 _NET = """
-get(str url, [dict headers]) -> str :: The body of a GET. Like the others, it raises on 4xx and 5xx.
-get_json(str url, [dict headers]) -> dict :: The body of a GET, parsed.
-delete(str url, [dict headers]) -> str :: The body of a DELETE.
-post(str url, dict body, [dict headers]) -> str :: POSTs JSON.
-put(str url, dict body, [dict headers]) -> str :: PUTs JSON.
-post_json(str url, dict body, [dict headers]) -> dict :: POSTs JSON, and parses the answer.
-post_form(str url, dict fields, [dict headers]) -> str :: POSTs a form.
-head(str url, [dict headers]) -> dict :: The headers of a HEAD.
-get_status_code(str url) -> int :: The status of a GET, without following redirects.
-set_timeout(float seconds) :: At first 10, and at least 0.1.
-set_default_headers(dict headers) :: Replaces the headers of every request.
-set_bearer_token(str token) :: Authorises every request with a token.
-set_basic_auth(str user, str password) :: Authorises every request with a password.
-clear_auth() :: Stops authorising.
+get(str url, [dict headers]) -> str {http_read} :: The body of a GET. Like the others, it raises on 4xx and
+    5xx.
+get_json(str url, [dict headers]) -> dict {http_read} :: The body of a GET, parsed.
+delete(str url, [dict headers]) -> str {http_write} :: The body of a DELETE.
+post(str url, dict body, [dict headers]) -> str {http_write} :: POSTs JSON.
+put(str url, dict body, [dict headers]) -> str {http_write} :: PUTs JSON.
+post_json(str url, dict body, [dict headers]) -> dict {http_write} :: POSTs JSON, and parses the answer.
+post_form(str url, dict fields, [dict headers]) -> str {http_write} :: POSTs a form.
+head(str url, [dict headers]) -> dict {http_read} :: The headers of a HEAD.
+get_status_code(str url) -> int {http_read} :: The status of a GET, without following redirects.
+set_timeout(float seconds) {pure} :: At first 10, and at least 0.1.
+set_default_headers(dict headers) {pure} :: Replaces the headers of every request.
+set_bearer_token(str token) {pure} :: Authorises every request with a token.
+set_basic_auth(str user, str password) {pure} :: Authorises every request with a password.
+clear_auth() {pure} :: Stops authorising.
 """
 _SCHEMA = """
-validate(dict data, dict rules) -> bool :: Whether the data meets `required` and `properties` of the rules.
-assert_schema(dict data, dict rules) :: Raises unless it does.
-required_fields(dict rules) -> list :: The rules' `required`.
-infer(dict data) -> dict :: Rules that this data meets, with all its keys required.
-coerce(dict data, dict rules) -> dict :: A copy with its scalars converted to the rules' types, where they
-    can be.
+validate(dict data, dict rules) -> bool {pure} :: Whether the data meets `required` and `properties` of the
+    rules.
+assert_schema(dict data, dict rules) {pure} :: Raises unless it does.
+required_fields(dict rules) -> list {pure} :: The rules' `required`.
+infer(dict data) -> dict {pure} :: Rules that this data meets, with all its keys required.
+coerce(dict data, dict rules) -> dict {pure} :: A copy with its scalars converted to the rules' types, where
+    they can be.
 """
 _ISYS = """
-entry_path() -> str :: The entry file's path.
-entry_dir() -> str :: The entry file's folder.
-project_root() -> str :: The project's root.
-is_sandboxed() -> bool :: Whether files outside the root are still out of reach.
-request_external_access() :: Lifts that limit for the rest of the run.
+entry_path() -> str {read} :: The entry file's path.
+entry_dir() -> str {read} :: The entry file's folder.
+project_root() -> str {read} :: The project's root.
+is_sandboxed() -> bool {pure} :: Whether files outside the root are still out of reach.
+request_external_access() {leave_project} :: Lifts that limit for the rest of the run.
 """
 _IDBG = """
-vars() -> dict :: The visible variables, less those that start with `_`.
-fields(any object) -> dict :: An object's fields.
-last_llm() -> dict :: The last call's prompts, reply, intents and result.
-last_result() -> dict :: How the last reply was parsed; in a handler, the one that failed.
-!intents() -> list :: A `{content, mode, tag, role}` for each intent in force.
-retry_stack() -> list :: The handlers that are running, with their attempts.
-protection_map() -> dict :: Opaque ids of the protected statements and their handlers.
-!env() -> dict :: `instruction_count`, `call_stack_depth` and `active_intents`.
-print_vars() :: Prints `vars()`.
-show_last_prompt() :: Prints the last call's messages.
-show_last_result() :: Prints `last_result()`.
-!show_intents() :: Prints `intents()`.
-show_retry_stack() :: Prints `retry_stack()`.
-show_protection_map() :: Prints `protection_map()`.
-!show_env() :: Prints `env()`.
-!show_all() :: Prints all of these.
+vars() -> dict {pure} :: The visible variables, less those that start with `_`.
+fields(any object) -> dict {pure} :: An object's fields.
+last_llm() -> dict {pure} :: The last call's prompts, reply, intents and result.
+last_result() -> dict {pure} :: How the last reply was parsed; in a handler, the one that failed.
+!intents() -> list {pure} :: A `{content, mode, tag, role}` for each intent in force.
+retry_stack() -> list {pure} :: The handlers that are running, with their attempts.
+protection_map() -> dict {pure} :: Opaque ids of the protected statements and their handlers.
+!env() -> dict {pure} :: `instruction_count`, `call_stack_depth` and `active_intents`.
+print_vars() {pure} :: Prints `vars()`.
+show_last_prompt() {pure} :: Prints the last call's messages.
+show_last_result() {pure} :: Prints `last_result()`.
+!show_intents() {pure} :: Prints `intents()`.
+show_retry_stack() {pure} :: Prints `retry_stack()`.
+show_protection_map() {pure} :: Prints `protection_map()`.
+!show_env() {pure} :: Prints `env()`.
+!show_all() {pure} :: Prints all of these.
 """
 _IHOST = """
-run_isolated(str path, dict policy) -> bool :: Runs another program in a fresh interpreter, and raises if it
-    fails.
-spawn_isolated(str path, dict policy) -> str :: Starts it in the background, and gives a handle.
-collect(str handle) -> dict :: Waits for it, and gives its data variables. It works once for each handle.
-get_source() -> str :: The text of the running program.
-!save_state(str path) :: Writes the variables, intents and `ai` settings as JSON.
-load_state(str path) :: Reads them back. The program goes on from here.
+run_isolated(str path, dict policy) -> bool {via run_workflow} :: Runs another program in a fresh interpreter,
+    and raises if it fails.
+spawn_isolated(str path, dict policy) -> str {via run_workflow} :: Starts it in the background, and gives a
+    handle.
+collect(str handle) -> dict {via run_workflow} :: Waits for it, and gives its data variables. It works once
+    for each handle.
+get_source() -> str {pure} :: The text of the running program.
+!save_state(str path) {via write_in_project} :: Writes the variables, intents and `ai` settings as JSON.
+load_state(str path) {via read} :: Reads them back. The program goes on from here.
 """
 _EDITOR = """
-selection() -> str :: The selected text. In a terminal, the query.
-file_path() -> str :: The path of the file that holds the selection; empty in a terminal.
-file_text() -> str :: That file's text, unsaved changes included; empty in a terminal.
-project_root() -> str :: The folder that is open. In a terminal, the current one.
-ask(str question) -> str :: Asks the user. Cancelling ends the run.
-replace(str text) :: Replaces the selection, once the run has succeeded. In a terminal, prints.
-clipboard(str text) :: Copies the text, once the run has succeeded. In a terminal, prints.
-dialog(str text) :: Shows the text, once the run has succeeded. In a terminal, prints.
+selection() -> str {pure} :: The selected text. In a terminal, the query.
+file_path() -> str {via read} :: The path of the file that holds the selection; empty in a terminal.
+file_text() -> str {via read} :: That file's text, unsaved changes included; empty in a terminal.
+project_root() -> str {via read} :: The folder that is open. In a terminal, the current one.
+ask(str question) -> str {via read} :: Asks the user. Cancelling ends the run.
+replace(str text) {via deliver} :: Replaces the selection, once the run has succeeded. In a terminal, prints.
+clipboard(str text) {via deliver} :: Copies the text, once the run has succeeded. In a terminal, prints.
+dialog(str text) {via deliver} :: Shows the text, once the run has succeeded. In a terminal, prints.
 """
 _PIPELINE = """
-run(str name, [str query], [dict args]) -> str :: Runs a Vibe Action pipeline, and gives its result.
+run(str name, [str query], [dict args]) -> str {via run_workflow} :: Runs a Vibe Action pipeline, and gives
+    its result.
 """
 
 _MODULES = {
@@ -190,6 +193,6 @@ _MODULES = {
     "pipeline": ("Runs Vibe Action pipelines.", _PIPELINE),
 }
 ADDED_MODULES = ("editor", "pipeline")
-"""These are no part of the language, so a project's own module of the same name comes first."""
+"""These are not part of the language, so a project's own module of the same name comes first."""
 MODULES = {name: Symbol(name, "module", ModuleType(name, name), doc) for name, (doc, _) in _MODULES.items()}
 MODULE_MEMBERS = {name: table(name, members) for name, (_, members) in _MODULES.items()}

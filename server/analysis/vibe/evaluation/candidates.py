@@ -1,6 +1,7 @@
 """Decides a step's values. A run and a preview drive the same generators, and differ only in their answers.
 
-Whatever needs the world is yielded as a need. A preview may answer with `Unknown`, which then flows on.
+A generator yields a request whenever it needs a tag's value or an effect. A preview may answer with
+`Unknown`, and all that depends on that answer is then unknown too.
 """
 
 from collections.abc import Generator
@@ -19,8 +20,8 @@ class Read:
 
 
 @dataclass(frozen=True)
-class Effect:
-    """A preview answers None for an effect whose outcome it cannot know."""
+class OperatorRequest:
+    """Asks the runtime to perform an operator. A preview answers None if it cannot know the outcome."""
 
     operator: Operator
     arguments: Arguments
@@ -29,7 +30,7 @@ class Effect:
 
 Outcome = Value | Unknown
 T = TypeVar("T")
-Evaluation = Generator[Read | Effect, Outcome | None, T]
+Evaluation = Generator[Read | OperatorRequest, Outcome | None, T]
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,7 @@ class Winner:
     value: Outcome
     each: Each | None
     candidate: Candidate | None = None
-    """None if only a run can tell which it is."""
+    """It is None if only a run can tell which candidate wins."""
 
 
 def _read(tag: str) -> Evaluation[Outcome]:
@@ -66,14 +67,14 @@ def _read_tags(call: OperatorCall) -> Evaluation[list[str] | None]:
 def _apply(call: OperatorCall, value: Value, tag_values: list[str]) -> Evaluation[Outcome | None]:
     arguments = call.arguments(tag_values)
     result = call.operator.apply(value, arguments) if call.operator.apply else None
-    return result if result is not None else (yield Effect(call.operator, arguments, value))
+    return result if result is not None else (yield OperatorRequest(call.operator, arguments, value))
 
 
 def _modified(value: Outcome, mods: Chain, tag: str | None) -> Evaluation[Outcome]:
     subject = _describe(value, tag)
     for link in mods.links:
         if link.call is None:
-            raise StepError(f"`{link.stage.name}` is no operator.")
+            raise StepError(f"`{link.stage.name}` is not an operator.")
         tag_values = yield from _read_tags(link.call)
         result = None
         if tag_values is not None and not isinstance(value, Unknown):
@@ -85,7 +86,7 @@ def _modified(value: Outcome, mods: Chain, tag: str | None) -> Evaluation[Outcom
 
 
 def _passes(guard: Chain, subject: Outcome) -> Evaluation[bool | None]:
-    """None if only a run can tell."""
+    """Returns None if only a run can tell."""
     value: Outcome | None = subject if isinstance(subject, Unknown) else collapsed(subject)
     for call in guard.calls:
         tag_values = yield from _read_tags(call)
@@ -156,7 +157,7 @@ def winners(step: Step) -> Evaluation[list[Winner]]:
 
 
 def _one_of(name: str, options: list[tuple[Candidate, Outcome]]) -> Winner:
-    """There are several options only in a preview, where a guard waits for a run."""
+    """There are several options only in a preview, when it cannot evaluate a guard."""
     last, value = options[-1]
     if len(options) == 1:
         return Winner(name, value, last.each, last)

@@ -1,28 +1,40 @@
-"""What a pipeline does to the world, in words for the question that asks whether it may."""
+"""Lists a pipeline's effects from their declarations, for the question that asks for approval."""
 
+from collections.abc import Iterator
+
+from ...effects import RUN_COMMAND, Effect
 from ..syntax.model import Candidate, Pipeline, Step
 from ..tags import TAGS
 
-_BY_OPERATOR = {
-    "screenshot": "take a screenshot",
-    "clipboard_text": "write to the clipboard",
-    "clipboard_image": "write to the clipboard",
-}
+
+def operator_effects(step: Step) -> Iterator[tuple[Effect, str]]:
+    """Yields the effect of each of the step's operators, with the operator's argument."""
+    for chain in step.chains():
+        for link in chain.links:
+            if link.call and link.call.operator.effect:
+                argument, suffix = link.stage.argument, link.call.operator.suffix
+                yield link.call.operator.effect, argument.removesuffix(f":{suffix[0]}" if suffix else "")
 
 
-def changes(pipeline: Pipeline) -> list[str]:
-    """The commands that it runs and the files that it writes."""
-    deeds = []
+def effects_of(pipeline: Pipeline) -> list[tuple[Effect, str]]:
+    found: list[tuple[Effect, str]] = []
     for step in pipeline.steps:
-        links = [link for candidate in step.candidates if candidate.mods for link in candidate.mods.links]
-        deeds += [f"write the file {link.stage.argument}" for link in links if link.stage.name == "file"]
+        found += operator_effects(step)
         if step.run == "cmd":
-            deeds.append("\n".join([f"run: {step.action.value.rstrip()}", *_sources(pipeline, step)]))
-    return deeds
+            found.append((RUN_COMMAND, "\n".join([step.action.value.rstrip(), *_sources(pipeline, step)])))
+    return found + [(TAGS[name].effect, "") for name in sorted(pipeline.reads) if name in TAGS]
+
+
+def permissions_of(pipeline: Pipeline) -> list[str]:
+    """Lists what an approval allows. What is sure to happen comes first, starting with changes to files."""
+    ordered = sorted(
+        effects_of(pipeline), key=lambda use: (use[0].asks != "always", not use[0].changes_files)
+    )
+    return [permission.format(argument) for effect, argument in ordered for permission in effect.permissions]
 
 
 def _sources(pipeline: Pipeline, command: Step) -> list[str]:
-    """Where a command's values come from, as `{name}` could be the very program or script that it runs."""
+    """Says where a command's values come from, because `{name}` could be the script that it runs."""
     lines = []
     steps = [command]
     for step in steps:
@@ -44,25 +56,3 @@ def _sources(pipeline: Pipeline, command: Step) -> list[str]:
 
 def _data(candidate: Candidate) -> str:
     return candidate.tag or repr(candidate.data.value if candidate.data else "")
-
-
-def _operators(pipeline: Pipeline) -> list[str]:
-    return [name for step in pipeline.steps for chain in step.chains() for name in chain.names]
-
-
-def certain_deeds(pipeline: Pipeline) -> list[str]:
-    """Those that need approval whatever the input is."""
-    deeds = [_BY_OPERATOR[name] for name in _operators(pipeline) if name in _BY_OPERATOR]
-    deeds += ["read the clipboard" for name in pipeline.reads if name in TAGS and TAGS[name].reads_clipboard]
-    return [*changes(pipeline), *dict.fromkeys(deeds)]
-
-
-def possible_deeds(pipeline: Pipeline) -> list[str]:
-    """Those that need approval only for some input. An approval covers them too."""
-    operators = set(_operators(pipeline))
-    may_download = "fetch" in operators or "query_image" in pipeline.reads
-    may_read = operators & {"text", "scan", "ast"} or "query_image" in pipeline.reads
-    return [
-        *(["download any URL"] if may_download else []),
-        *(["read any of your files"] if may_read else []),
-    ]

@@ -14,17 +14,11 @@ from .candidates import Outcome
 from .order import run_order
 from .preview import MAX_COSTED_ITEMS, Previewer
 
-_READERS = {"text": "reads", "scan": "scans", "fetch": "fetches", "ast": "outlines"}
-_OTHER_DEEDS = {
-    "screenshot": "takes a screenshot",
-    "clipboard_text": "writes to the clipboard",
-    "clipboard_image": "writes to the clipboard",
-}
 _LISTED = 5
 
 
 def _host(address: str) -> str:
-    """Only the name: the rest of an address may hold a secret."""
+    """Returns only the host name, because the rest of an address may hold a secret."""
     try:
         return urlsplit(address if "//" in address else f"//{address}").hostname or ""
     except ValueError:
@@ -46,35 +40,40 @@ def _objects(value: Outcome) -> str:
     return ", ".join(shorten(" ".join(name.split()), 80) for name in names) + more
 
 
-def _deeds(step: Step, previewer: Previewer) -> list[str]:
-    deeds = ["reads the clipboard" for name in step.reads if name in TAGS and TAGS[name].reads_clipboard]
+def _actions(step: Step, previewer: Previewer) -> list[str]:
+    actions = ["reads the clipboard" for name in step.reads if name in TAGS and TAGS[name].reads_clipboard]
     for candidate in step.candidates:
         for index, link in enumerate(candidate.links):
-            name, argument = link.stage.name, link.stage.argument
-            if name in _READERS and (name != "ast" or argument in ("", "full")):
+            text, argument = link.call.operator.plan_text if link.call else "", link.stage.argument
+            # With a language as its argument, `ast` takes source text and reads no file.
+            if not text or (link.stage.name == "ast" and argument not in ("", "full")):
+                continue
+            if "{input}" in text:
                 subject = _objects(previewer.value_after(step, candidate, index))
-                deeds.append(f"{_READERS[name]} {subject}{' if its guard passes' if candidate.when else ''}")
-            elif name == "file":
-                deeds.append(f"writes the file {argument}")
-            elif name in _OTHER_DEEDS:
-                deeds.append(_OTHER_DEEDS[name])
-    return list(dict.fromkeys(deeds))
+                actions.append(
+                    text.format(input=subject) + (" if its guard passes" if candidate.when else "")
+                )
+            else:
+                actions.append(text.format(argument=argument))
+    return list(dict.fromkeys(actions))
 
 
 def _planned(step: Step, previewer: Previewer, config: Config) -> PlannedStep:
     previews = previewer.previews(step, MAX_COSTED_ITEMS if step.is_model else 1)
-    deeds = _deeds(step, previewer)
+    actions = _actions(step, previewer)
     if cost := cost_of(previews):
         hosts, label = ", ".join(_model_hosts(config, step.run)), label_of(cost.parts)
-        deeds.append(f"calls {label} at {hosts}" if hosts else f"calls {label}")
+        actions.append(f"calls {label} at {hosts}" if hosts else f"calls {label}")
     elif step.run == "cmd" and previews[0].messages:
         first = previews[0]
         times = f"{first.items:,}" if (first.items or 0) > 1 else first.repeats
         command = first.messages[0].text.strip()
-        deeds.append(f"runs {command} × {times}" if times else f"runs {command}")
-    deeds += ["asks first"] if step.ask else []
-    deeds += [f"is skipped if {step.off.data.value} passes {step.off.when.scalar.value}"] if step.off else []
-    return PlannedStep(step.name, step.run, tuple(deeds))
+        actions.append(f"runs {command} × {times}" if times else f"runs {command}")
+    actions += ["asks first"] if step.ask else []
+    actions += (
+        [f"is skipped if {step.off.data.value} passes {step.off.when.scalar.value}"] if step.off else []
+    )
+    return PlannedStep(step.name, step.run, tuple(actions))
 
 
 def plan_of(pipeline: Pipeline, previewer: Previewer, config: Config) -> Plan:

@@ -14,7 +14,17 @@ from ..syntax.model import Arg, Candidate, Pipeline, Step
 from ..tags import QUERY_TAGS, TAGS
 from ..values import MAX_CHARACTERS, StepError, Unknown, Value, as_text
 from .assembly import Item, Items
-from .candidates import Effect, Evaluation, Outcome, Read, T, is_off, passes_when, value_after, winners
+from .candidates import (
+    Evaluation,
+    OperatorRequest,
+    Outcome,
+    Read,
+    T,
+    is_off,
+    passes_when,
+    value_after,
+    winners,
+)
 from .inputs import default_tag, first_line, truth
 from .order import run_order
 
@@ -31,7 +41,7 @@ class Knowledge:
     facts: Mapping[str, str]
     """Tags whose values are known."""
     query: str | None = None
-    look: Callable[[Effect, Step], Value | None] = lambda effect, step: None
+    look: Callable[[OperatorRequest, Step], Value | None] = lambda request, step: None
     """Answers those effects that only read."""
     is_in_editor: bool = False
     """Then the editor's input names the holes."""

@@ -6,7 +6,7 @@ from ...interface import AnalysisInputs
 from ...samples import QUERY, Sample
 from ..syntax.model import Pipeline, Step
 from ..values import Value
-from .candidates import Effect
+from .candidates import OperatorRequest
 from .inputs import truth
 from .preview import Knowledge
 
@@ -40,9 +40,9 @@ def knowledge_from(pipeline: Pipeline, inputs: AnalysisInputs, samples: Mapping[
     query = sampled_query(pipeline, samples)
     files = {sample.path: sample.text for sample in samples.values() if sample.path and sample.is_verbatim}
 
-    def look(effect: Effect, step: Step) -> Value | None:
-        reads_one_file = effect.operator.name == "text" and isinstance(effect.value, str)
-        return files.get(str(effect.value)) if reads_one_file else None
+    def look(request: OperatorRequest, step: Step) -> Value | None:
+        reads_one_file = request.operator.name == "text" and isinstance(request.value, str)
+        return files.get(str(request.value)) if reads_one_file else None
 
     facts = {**inputs.facts, **sampled_args(pipeline, samples)}
     facts |= {"query_file_path": query} if query in files and query else {}

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from ...diagnostics import did_you_mean, listed
+from ...effects import Effect
 from ...text import quoted
 from ..regex import compile_regex
 from ..values import StepError, Value, expand_mnemonics, integer_in, number_in
@@ -14,8 +15,8 @@ from .chain import NAME_IN_BRACES, cut_outside_braces, unbrace
 Kind = Literal["inspect", "transform", "read", "write"]
 Gives = Literal["text", "list", "same"]
 
-# While an argument is cut and unbraced, each `{tag}` in it is one lone surrogate, which no YAML text
-# can hold. The tag's value comes in last, so it is never read as syntax.
+# While we parse an argument, we replace each `{tag}` with one lone surrogate, which no YAML text can
+# hold. The tag's value is inserted last, so it is never read as syntax.
 _FIRST_SLOT, _SLOTS = 0xD800, 0x800
 _SLOT = re.compile("[\ud800-\udfff]")
 
@@ -32,7 +33,7 @@ class OperatorParameter:
     kind: Literal["text", "separator", "path", "regex", "number", "index", "count", "choice"] = "text"
     choices: Mapping[str, str] = field(default_factory=dict)
     default: str | None = None
-    """Stands in for an empty argument."""
+    """The value of an empty argument."""
     takes_other_words: bool = False
 
     def check(self, operator: str, text: str) -> None:
@@ -83,12 +84,16 @@ class Operator:
     doc: str
     example: Example
     apply: Callable[[Value, Arguments], Value | None] | None = None
-    """Absent, or giving None, where the runtime must do it."""
+    """Computes the result. If it is absent or returns None, the runtime performs the operator."""
     parameters: tuple[OperatorParameter, ...] = ()
     prefixes: Mapping[str, str] = field(default_factory=dict)
     suffix: tuple[str, str] | None = None
-    """The word, and what it means."""
+    """An optional last word of the argument, and its meaning."""
     gives: Gives = "same"
+    effect: Effect | None = None
+    """The runtime refuses to perform an operator that declares no effect."""
+    plan_text: str = ""
+    """What a plan says about it. It may hold `{input}` or `{argument}`."""
 
     @property
     def usage(self) -> str:
@@ -101,7 +106,7 @@ class Operator:
 
 @dataclass(frozen=True)
 class OperatorCall:
-    """An operator with its argument read, all but the values of the tags that it names."""
+    """An operator with its parsed argument. The values of the tags in the argument are not known yet."""
 
     operator: Operator
     pattern: Arguments

@@ -1,5 +1,6 @@
-"""Operators that read or write the world. They are declared here, and done by the runtime."""
+"""Operators that have an effect. They are declared here, and the runtime performs them."""
 
+from ...effects import DOWNLOAD, READ, READ_FILE, SCREENSHOT, WRITE_CLIPBOARD, WRITE_FILE
 from ..tags import CODE_EXTENSIONS, SHELL_EXTENSIONS
 from .declaration import Example, Operator, OperatorParameter
 
@@ -17,6 +18,8 @@ EFFECT_OPERATORS = (
         "Downloads a URL and gives the file's path. A local file gives its full path; "
         "other text is unchanged.",
         Example("https://example.com/faq", "fetch|text", "‹the page's text›"),
+        effect=DOWNLOAD,
+        plan_text="fetches {input}",
     ),
     Operator(
         "text",
@@ -24,6 +27,8 @@ EFFECT_OPERATORS = (
         "The content of a file: text as it is, HTML and PDF as plain text, an image as base64. "
         "In an editor, an open file gives its buffer.",
         Example("notes.txt", "text", "‹the file's text›"),
+        effect=READ_FILE,
+        plan_text="reads {input}",
     ),
     Operator(
         "resolve",
@@ -39,6 +44,7 @@ EFFECT_OPERATORS = (
                 takes_other_words=True,
             ),
         ),
+        effect=READ,
     ),
     Operator(
         "scan",
@@ -47,6 +53,8 @@ EFFECT_OPERATORS = (
         "without hidden files and what `.gitignore` names.",
         Example("./src", "scan|grep:\\.py$", ("‹a path›", "‹another path›")),
         gives="list",
+        effect=READ_FILE,
+        plan_text="scans {input}",
     ),
     Operator(
         "ast",
@@ -54,6 +62,8 @@ EFFECT_OPERATORS = (
         "An outline of each source file as one line of JSON. Files that it cannot read are dropped.",
         Example("./src", "scan|ast|format:json", "‹a JSON array of outlines›"),
         parameters=(OperatorParameter("MODE", "choice", _AST_MODES, default="brief"),),
+        effect=READ_FILE,
+        plan_text="outlines {input}",
     ),
     Operator(
         "screenshot",
@@ -61,6 +71,8 @@ EFFECT_OPERATORS = (
         "Ignores its input, lets the user pick an area of the screen, and gives the image's path.",
         Example("", "screenshot|text", "‹the image as base64›"),
         gives="text",
+        effect=SCREENSHOT,
+        plan_text="takes a screenshot",
     ),
     Operator(
         "file",
@@ -69,17 +81,23 @@ EFFECT_OPERATORS = (
         Example("done", "file:status.txt", "done"),
         parameters=(OperatorParameter("PATH", "path"),),
         suffix=("append", "Adds to the file's end."),
+        effect=WRITE_FILE,
+        plan_text="writes the file {argument}",
     ),
     Operator(
         "clipboard_text",
         "write",
         "Copies its input, without a code fence around it, and passes it on.",
         Example("ssh-add -l", "clipboard_text", "ssh-add -l"),
+        effect=WRITE_CLIPBOARD,
+        plan_text="writes to the clipboard",
     ),
     Operator(
         "clipboard_image",
         "write",
         "Copies a base64 image, and passes it on.",
         Example("logo.png", "text|clipboard_image", "‹the image as base64›"),
+        effect=WRITE_CLIPBOARD,
+        plan_text="writes to the clipboard",
     ),
 )

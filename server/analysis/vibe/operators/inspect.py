@@ -3,6 +3,7 @@
 import operator
 from collections.abc import Callable
 
+from ...effects import READ
 from ..regex import compile_regex
 from ..values import Value, as_text, integer_in, number_in
 from .declaration import Arguments, Example, Operator, OperatorParameter
@@ -94,7 +95,7 @@ INSPECT_OPERATORS = (
     Operator(
         "compare",
         "inspect",
-        "Whether the text is a number in that relation to `N`. What is no number gives `false`.",
+        "Whether the text is a number in that relation to `N`. Any other text gives `false`.",
         Example("12", "compare:gte:10", "true"),
         _compare,
         (
@@ -115,5 +116,6 @@ INSPECT_OPERATORS = (
         _is,
         (OperatorParameter("KIND", "choice", {kind: doc for kind, (doc, _) in _KINDS.items()}),),
         suffix=_NOT,
+        effect=READ,
     ),
 )

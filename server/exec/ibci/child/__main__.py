@@ -7,9 +7,10 @@ import threading
 
 from .connection import ParentConnection
 from .runtime.machine import Machine
+from .stdlib.loader import ModuleLoader
 
 MAX_FRAMES = 20_000
-# Calls through constructors and operators take the C stack, of which a thread has little by default.
+# Calls through constructors and operators use the C stack, and a thread has a small one by default.
 _STACK_BYTES = 255 << 20
 
 
@@ -28,17 +29,17 @@ class _PluginOutput(io.TextIOBase):
 
 def main() -> None:
     parent = ParentConnection(os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb"))
-    # A plugin, or a process that it starts, must not get at the link.
+    # A plugin, or a process that it starts, must not reach the connection to the parent.
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     sys.stdout = _PluginOutput(parent)
     sys.set_int_max_str_digits(0)
     sys.setrecursionlimit(MAX_FRAMES)
-    machine = Machine(parent.receive(), parent)
+    machine = Machine(parent, ModuleLoader)
 
     def run() -> None:
         try:
-            parent.start("finish", *machine.run())
+            parent.end(machine.run())
         except BaseException as error:
             print(f"{type(error).__name__}: {error}", file=sys.stderr, flush=True)
         os._exit(0)

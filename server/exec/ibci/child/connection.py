@@ -1,13 +1,27 @@
-"""The program's only way to the user, the models and other programs: requests to the parent process."""
+"""The child's end of the wire. It is the only way to the user, the models and other programs."""
 
 import os
 import time
+from collections.abc import Awaitable, Callable
 from itertools import count
 from threading import Event, RLock, Thread
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, Concatenate, Generic, ParamSpec, TypeVar, cast
 
 from ..faults import Fault
-from ..wire import HEADER_BYTES, decoded, encoded
+from ..wire import (
+    HEADER_BYTES,
+    ChildFrame,
+    Ending,
+    Job,
+    Notifications,
+    Requests,
+    ResponseFrame,
+    decoded,
+    encoded,
+)
+
+P = ParamSpec("P")
+R = TypeVar("R")
 
 _FLUSH_SECONDS = 0.02
 _HELD_PIECES = 2000
@@ -15,17 +29,21 @@ _PIECE_CHARACTERS = 1 << 20
 _MAX_WARNINGS = 20
 
 
-class PendingResponse:
+class PendingResponse(Generic[R]):
     def __init__(self) -> None:
-        self.arrived = Event()
-        self.is_fault = False
-        self.value: Any = None
+        self._arrived = Event()
+        self._is_fault = False
+        self._value: object = None
 
-    def wait(self) -> Any:
-        self.arrived.wait()
-        if self.is_fault:
-            raise Fault(self.value)
-        return self.value
+    def resolve(self, value: object, is_fault: bool) -> None:
+        self._value, self._is_fault = value, is_fault
+        self._arrived.set()
+
+    def wait(self) -> R:
+        self._arrived.wait()
+        if self._is_fault:
+            raise Fault(self._value)
+        return cast(R, self._value)
 
 
 class ParentConnection:
@@ -33,29 +51,29 @@ class ParentConnection:
         self._incoming = incoming
         self._outgoing = outgoing
         self._numbers = count(1)
-        self._waiting: dict[int, PendingResponse] = {}
+        self._waiting: dict[int, PendingResponse[Any]] = {}
         self._held: list[str] = []
         self._has_output = Event()
         self._sending = RLock()
         self._warned: set[str] = set()
+        self.job: Job = self._receive()
 
-    def receive(self) -> Any:
+    def _receive(self) -> Any:
         header = self._incoming.read(HEADER_BYTES)
         if len(header) < HEADER_BYTES:
-            # The parent is gone, and nobody is left to end an endless loop.
+            # The parent is gone, so nobody else could end an endless loop.
             os._exit(1)
         return decoded(self._incoming.read(int.from_bytes(header)))
 
     def listen(self) -> None:
         Thread(target=self._flush_in_time, daemon=True).start()
         while True:
-            number, is_fault, value = self.receive()
-            answer = self._waiting.pop(number)
-            answer.is_fault, answer.value = is_fault, value
-            answer.arrived.set()
+            response: ResponseFrame = self._receive()
+            number, kind, value = response
+            self._waiting.pop(number).resolve(value, kind == "fault")
 
     def write(self, text: str) -> int:
-        """Output is sent in batches, as a message for each `print` would cost more than the program."""
+        """Output is sent in batches, because a message for each `print` would cost more than the program."""
         self._held.append(text)
         if len(self._held) > _HELD_PIECES or len(text) > _HELD_PIECES:
             self.flush()
@@ -69,7 +87,7 @@ class ParentConnection:
             text = "".join(self._held[:size])
             del self._held[:size]
             for start in range(0, len(text), _PIECE_CHARACTERS):
-                self._send(encoded((0, "output", (text[start : start + _PIECE_CHARACTERS],))))
+                self.notify(Notifications.output, text[start : start + _PIECE_CHARACTERS])
 
     def _flush_in_time(self) -> None:
         while self._has_output.wait():
@@ -77,32 +95,48 @@ class ParentConnection:
             self._has_output.clear()
             self.flush()
 
-    def _send(self, message: bytes) -> None:
+    def _send(self, frame: ChildFrame) -> int:
+        message = encoded(frame)
         with self._sending:
             self._outgoing.write(message)
             self._outgoing.flush()
-
-    def start(self, service: str, *arguments: object) -> PendingResponse:
-        number = next(self._numbers)
-        message = encoded((number, service, arguments))
-        answer = self._waiting[number] = PendingResponse()
-        self.flush()
-        self._send(message)
-        return answer
-
-    def tell(self, notice: str, *arguments: object) -> int:
-        """Needs no answer. Gives the bytes sent."""
-        message = encoded((0, notice, arguments))
-        self._send(message)
         return len(message)
 
-    def ask(self, service: str, *arguments: object) -> Any:
-        return self.start(service, *arguments).wait()
+    def start(
+        self,
+        method: Callable[Concatenate[Requests, P], Awaitable[R]],
+        /,
+        *arguments: P.args,
+        **named: P.kwargs,
+    ) -> PendingResponse[R]:
+        assert not named
+        number = next(self._numbers)
+        response = self._waiting[number] = PendingResponse[R]()
+        self.flush()
+        self._send(("request", number, method.__name__, arguments))
+        return response
+
+    def request(
+        self,
+        method: Callable[Concatenate[Requests, P], Awaitable[R]],
+        /,
+        *arguments: P.args,
+        **named: P.kwargs,
+    ) -> R:
+        return self.start(method, *arguments, **named).wait()
+
+    def notify(
+        self, method: Callable[Concatenate[Notifications, P], None], /, *arguments: P.args, **named: P.kwargs
+    ) -> int:
+        """Returns the number of bytes that were sent."""
+        assert not named
+        return self._send(("notification", method.__name__, arguments))
+
+    def end(self, ending: Ending) -> None:
+        self.flush()
+        self._send(("end", ending))
 
     def warn(self, message: str) -> None:
         if message not in self._warned and len(self._warned) < _MAX_WARNINGS:
             self._warned.add(message)
-            self.ask("warn", message)
-
-    def permit(self, deed: str) -> None:
-        self.ask("permit", deed)
+            self.request(Requests.warn, message)

@@ -20,7 +20,7 @@ class Sandbox:
         self._is_protected = is_protected
 
     def path(self, text: object, writes: bool = False) -> Path:
-        """The real path that a program's text names, if the program may use it."""
+        """Returns the real path that the text names. Raises if the program may not use it."""
         try:
             path = real(self._entry_dir / as_text(text, "path"))
             # `realpath` gives up at a loop, and leaves the links after it unresolved.
@@ -32,7 +32,7 @@ class Sandbox:
         return self._admitted(path, writes)
 
     def path_to_remove(self, text: object) -> Path:
-        """As `path` for a write, but of a link it gives the link, so that its target survives."""
+        """Checks the path as for a write. For a link it returns the link, so that the target survives."""
         target = self.path(text, writes=True)
         named = self._entry_dir / as_text(text, "path")
         if not os.path.islink(named):  # noqa: PTH114
@@ -62,7 +62,7 @@ class Sandbox:
 
 
 def _plugin_places(root: Path) -> Iterator[Path]:
-    """Where the root's plugins really are: a plugin folder, or one plugin, may be a link."""
+    """Yields the real paths of the root's plugins, because a plugin or its folder may be a link."""
     for name in PLUGIN_FOLDERS:
         yield real(root / name)
         with suppress(OSError):

@@ -6,43 +6,45 @@ from dataclasses import dataclass, field
 from itertools import count
 
 from ..faults import Fault
+from ..wire import Variables
 from .process import ProgramFailed
 
 MAX_DEPTH = 8
 MAX_CHILDREN = 32
 
-Variables = dict[str, object]
-Keep = Callable[[str], None]
+RecordOutput = Callable[[str], None]
 
 
 @dataclass
 class _Printed:
-    room: int
+    capacity: int
     texts: list[str] = field(default_factory=list)
 
-    def keep(self, text: str) -> None:
-        if self.room >= 0:
+    def add(self, text: str) -> None:
+        if self.capacity >= 0:
             self.texts.append(text)
-        self.room -= len(text)
+        self.capacity -= len(text)
 
 
 class Children:
-    def __init__(self, running: set[asyncio.Task[Variables]], depth: int, keep: Keep, room: int) -> None:
-        """`running` is shared by the whole family. `room` is the journal's."""
+    def __init__(
+        self, running: set[asyncio.Task[Variables]], depth: int, record_output: RecordOutput, capacity: int
+    ) -> None:
+        """All programs of a run share `running`. `capacity` is how much output the trace can hold."""
         self._running = running
         self._depth = depth
-        self._keep = keep
-        self._room = room
+        self._record_output = record_output
+        self._capacity = capacity
         self._uncollected: dict[str, tuple[asyncio.Task[Variables], _Printed]] = {}
         self._numbers = count(1)
 
-    def start(self, run: Callable[[str, Keep], Coroutine[object, object, Variables]]) -> str:
+    def start(self, run: Callable[[str, RecordOutput], Coroutine[object, object, Variables]]) -> str:
         if self._depth >= MAX_DEPTH:
             raise Fault(f"Programs run one another more than {MAX_DEPTH} deep. Check that the chain ends.")
         if len(self._running) >= MAX_CHILDREN:
             raise Fault(f"{MAX_CHILDREN} children are running already. `collect` one first.")
-        handle, printed = f"child-{next(self._numbers)}", _Printed(self._room)
-        child = asyncio.create_task(run(handle, printed.keep))
+        handle, printed = f"child-{next(self._numbers)}", _Printed(self._capacity)
+        child = asyncio.create_task(run(handle, printed.add))
         self._uncollected[handle] = child, printed
         self._running.add(child)
         child.add_done_callback(self._running.discard)
@@ -54,8 +56,8 @@ class Children:
         child, printed = self._uncollected[handle]
         await asyncio.wait([child])
         del self._uncollected[handle]
-        # What it printed counts only now, so that a replay has the same order.
-        self._keep("".join(printed.texts))
+        # Its output is recorded only now, so that a replay gets the same order.
+        self._record_output("".join(printed.texts))
         try:
             return child.result()
         except ProgramFailed as failure:

@@ -11,7 +11,7 @@ from ..wire import Job
 
 def job_of(source: Source, is_child: bool, recorder: Recorder) -> Job:
     program = source.program
-    # Whoever writes these decides what runs unasked later.
+    # A program that could write these could decide what runs without approval later.
     protected = [
         config_path(),
         state_folder(),
@@ -33,6 +33,6 @@ def job_of(source: Source, is_child: bool, recorder: Recorder) -> Job:
         variables=dict(source.setup.variables),
         protected=[str(real(path)) for path in protected],
         is_child=is_child,
-        room=recorder.room,
+        trace_capacity=recorder.capacity,
         is_replay=recorder.is_replay,
     )

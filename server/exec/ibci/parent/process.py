@@ -4,10 +4,8 @@ import asyncio
 import os
 import sys
 from asyncio.subprocess import PIPE, Process
-from collections.abc import Awaitable, Callable, Mapping
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
 
 from ....analysis.errors import IntentlyError
 from ...host import Host
@@ -15,87 +13,99 @@ from ...models.provider import Activity
 from ...system.paths import is_folder
 from ...system.shell import end_with_descendants
 from ..faults import Fault
-from ..wire import HEADER_BYTES, Job, decoded, encoded
+from ..wire import (
+    HEADER_BYTES,
+    ChildFrame,
+    Ending,
+    Job,
+    Notifications,
+    Requests,
+    ResponseFrame,
+    Variables,
+    decoded,
+    encoded,
+)
 
-Service = Callable[..., Awaitable[object]]
-Notices = Mapping[str, Callable[..., None]]
-_LAST_WORDS_SECONDS = 0.5
+# With -P, a `json.py` in the current folder is not imported in place of Python's.
+CHILD_COMMAND = (sys.executable, "-P", "-m", "intently.exec.ibci.child")
+_DRAIN_SECONDS = 0.5
 
 
 class ProgramFailed(IntentlyError):
     """Its message is the report of an exception that nothing caught."""
 
 
-class _Conversation:
-    def __init__(self, process: Process, services: Mapping[str, Service], notices: Notices) -> None:
+class _ChildConnection:
+    def __init__(self, process: Process, requests: Requests, notifications: Notifications) -> None:
         assert process.stdin
         assert process.stdout
         self._process, self._outgoing, self._incoming = process, process.stdin, process.stdout
-        self._services = services
-        self._notices = notices
+        self._requests = requests
+        self._notifications = notifications
 
-    async def _answer(self, number: int, service: str, arguments: tuple[Any, ...]) -> None:
+    async def _respond(self, number: int, method: str, arguments: tuple[object, ...]) -> None:
+        response: ResponseFrame
         try:
-            answer = (number, False, await self._services[service](*arguments))
+            response = (number, "result", await getattr(self._requests, method)(*arguments))
         except Fault as fault:
-            answer = (number, True, str(fault))
+            response = (number, "fault", str(fault))
         try:
-            message = encoded(answer)
+            message = encoded(response)
         except ValueError as error:
-            message = encoded((number, True, f"The answer is too large: {error}."))
+            message = encoded((number, "fault", f"The answer is too large: {error}."))
         self._outgoing.write(message)
 
-    async def _listen(self, tasks: asyncio.TaskGroup) -> tuple[str | None, dict[str, object]]:
-        answering: set[asyncio.Task[None]] = set()
+    async def _listen(self, tasks: asyncio.TaskGroup) -> Ending:
+        responding: set[asyncio.Task[None]] = set()
         with suppress(asyncio.IncompleteReadError):
             while True:
                 size = int.from_bytes(await self._incoming.readexactly(HEADER_BYTES))
-                number, service, arguments = decoded(await self._incoming.readexactly(size))
-                if number == 0:
-                    self._notices[service](*arguments)
-                elif service == "finish":
-                    for task in answering:
-                        task.cancel()
-                    return arguments[0], arguments[1]
+                frame: ChildFrame = decoded(await self._incoming.readexactly(size))
+                if frame[0] == "notification":
+                    getattr(self._notifications, frame[1])(*frame[2])
+                elif frame[0] == "request":
+                    responding.add(task := tasks.create_task(self._respond(*frame[1:])))
+                    task.add_done_callback(responding.discard)
                 else:
-                    answering.add(task := tasks.create_task(self._answer(number, service, arguments)))
-                    task.add_done_callback(answering.discard)
+                    for task in responding:
+                        task.cancel()
+                    return frame[1]
         code = await self._process.wait()
         cause = f"signal {-code}" if code < 0 else f"exit code {code}"
         raise ProgramFailed(
             f"The program's process ended early, with {cause}. A plugin crashed, or memory ran out."
         )
 
-    async def hold(self, job: Job) -> dict[str, object]:
+    async def run(self, job: Job) -> Variables:
         try:
             self._outgoing.write(encoded(job))
         except ValueError as error:
             raise ProgramFailed(f"The program cannot start: {error}.") from None
         try:
             async with asyncio.TaskGroup() as tasks:
-                report, data = await self._listen(tasks)
+                ending = await self._listen(tasks)
         except ExceptionGroup as group:
             raise group.exceptions[0] from None
-        if report is not None:
-            raise ProgramFailed(report)
-        return data
+        if ending["error"] is not None:
+            raise ProgramFailed(ending["error"])
+        return ending["variables"]
 
 
 async def _relay(errors: asyncio.StreamReader, host: Host) -> None:
-    """What a plugin writes to standard error."""
+    """Shows what a plugin writes to standard error."""
     while chunk := await errors.read(1 << 16):
         host.report(Activity(chunk.decode(errors="replace").rstrip(), is_notable=True))
 
 
 async def run_job(
-    job: Job, services: Mapping[str, Service], notices: Notices, host: Host, directory: Path
-) -> dict[str, object]:
-    """A child's data variables. Cancelling it ends the process and all that it started."""
+    job: Job, requests: Requests, notifications: Notifications, host: Host, directory: Path
+) -> Variables:
+    """Returns the data variables of a program that `ihost` started.
+
+    Cancelling this ends the process and all that it started."""
     leads_session = os.name == "posix"
-    # With -P, a `json.py` in the current folder is not imported in place of Python's.
-    command = (sys.executable, "-P", "-m", "intently.exec.ibci.child")
     process = await asyncio.create_subprocess_exec(
-        *command,
+        *CHILD_COMMAND,
         stdin=PIPE,
         stdout=PIPE,
         stderr=PIPE,
@@ -105,11 +115,11 @@ async def run_job(
     assert process.stderr
     relay = asyncio.create_task(_relay(process.stderr, host))
     try:
-        return await _Conversation(process, services, notices).hold(job)
+        return await _ChildConnection(process, requests, notifications).run(job)
     finally:
         end_with_descendants(process.pid, leads_session)
         assert process.stdout
         # A process counts as ended only once its pipes are empty.
         rest = [relay, asyncio.create_task(process.stdout.read()), asyncio.create_task(process.wait())]
-        for task in (await asyncio.wait(rest, timeout=_LAST_WORDS_SECONDS))[1]:
+        for task in (await asyncio.wait(rest, timeout=_DRAIN_SECONDS))[1]:
             task.cancel()

@@ -1,81 +1,74 @@
-"""The parent's side of a program's journal."""
+"""Puts what a program's process reports into the run's trace."""
 
-from collections.abc import Awaitable, Callable
-from copy import copy
+from collections.abc import Callable
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
 from typing import Any
 
+from ....analysis.effects import EFFECTS
 from ...traces.recorder import Recorder
-from ...traces.records import Kind, Record, Site
+from ...traces.records import Record, Site
 from ..faults import Fault
-from ..wire import Place
+from ..wire import EffectCall, ModelRequest, ParseOutcome, Place
+
+
+def site_at(recorder: Recorder, place: Place, run: str) -> Site:
+    return recorder.site(f"{Path(place[0]).name}:{place[1]}", run, *place)
 
 
 class ProgramRecorder:
-    def __init__(self, recorder: Recorder) -> None:
-        self.recorder = recorder
-        self._child = ""
+    """Implements the wire's `Notifications` for one process."""
+
+    def __init__(self, recorder: Recorder, child: str, print_text: Callable[[str], None]) -> None:
+        """`child` names the program among those that `ihost` started. It is empty for the main program."""
+        self.child = child
+        self._recorder = recorder
+        self._print_text = print_text
         self._tickets = count(1)
         self._unparsed: dict[int, Record] = {}
 
-    def of_child(self, handle: str) -> "ProgramRecorder":
-        inner = copy(self)
-        inner._child = f"{self._child}/{handle}".lstrip("/")
-        return inner
+    def _site(self, place: Place, run: str) -> Site:
+        return replace(site_at(self._recorder, place, run), child=self.child)
 
-    @property
-    def notices(self) -> dict[str, Callable[..., None]]:
-        """What the program's process tells without waiting."""
-        told = (self.happened, self.mocked, self.parsed, self.overflow, self.secret, self.failed)
-        return {notice.__name__: notice for notice in told}
+    def _record_of(self, call: EffectCall) -> Record:
+        kind = EFFECTS[call["effect"]].recorded_as
+        assert kind
+        return Record(kind, self._site(call["place"], call["asked"]["call"]), call["asked"])
 
-    def site(self, place: Place, run: str) -> Site:
-        return replace(
-            self.recorder.site(f"{Path(place[0]).name}:{place[1]}", run, *place), child=self._child
-        )
-
-    def happened(
-        self, kind: Kind, asked: dict[str, Any], place: Place, answer: Any, error: str | None
-    ) -> None:
-        self.recorder.keep(Record(kind, self.site(place, asked["call"]), asked, answer, error=error))
-
-    async def recall(self, kind: Kind, asked: dict[str, Any], place: Place) -> Any:
-        record = Record(kind, self.site(place, asked["call"]), asked)
-        self.recorder.recall(record)
+    def recall(self, call: EffectCall) -> Any:
+        self._recorder.recall(record := self._record_of(call))
         if record.error is not None:
             raise Fault(record.error)
         return record.answer
 
-    async def outcome(self, kind: Kind, name: str, do: Callable[[], Awaitable[Any]], *arguments: str) -> Any:
-        """For what the parent does on the program's behalf."""
-        asked = {"call": name, **({"arguments": list(arguments)} if arguments else {})}
-        return (
-            await self.recorder.outcome(kind, Site(name, name, child=self._child), asked, do, Fault)
-        ).answer
-
     def ticket_for(self, record: Record) -> int:
-        """Only the program can parse a reply. It hands this back with the outcome."""
+        """Only the program can parse a reply. It sends the ticket back with the outcome."""
         ticket = next(self._tickets)
         self._unparsed[ticket] = record
         return ticket
 
-    def parsed(self, ticket: int, outcomes: list[tuple[str | None, str | None]]) -> None:
+    def output(self, text: str) -> None:
+        self._print_text(text)
+
+    def record_effect(self, call: EffectCall, answer: Any, error: str | None) -> None:
+        self._recorder.add(replace(self._record_of(call), answer=answer, error=error))
+
+    def record_parsed(self, ticket: int, outcomes: list[ParseOutcome]) -> None:
         record = self._unparsed.pop(ticket)
         answered = [trial for trial in record.trials if trial.error is None]
-        for one, (value, error) in zip([record, *answered], outcomes, strict=True):
-            one.value, one.error = value, error
+        for one, outcome in zip([record, *answered], outcomes, strict=True):
+            one.value, one.error = outcome["value"], outcome["error"]
 
-    def mocked(self, system: str, user: str, place: Place, reply: str, value: str, error: str | None) -> None:
-        asked = {"system": system, "user": user}
-        self.recorder.keep(Record("value", self.site(place, "mock"), asked, reply, value=value, error=error))
+    def record_mock(self, request: ModelRequest, reply: str, outcome: ParseOutcome) -> None:
+        asked = {"system": request["system"], "user": request["user"]}
+        self._recorder.add(Record("value", self._site(request["place"], "mock"), asked, reply, **outcome))
 
-    def overflow(self) -> None:
-        self.recorder.omitted += 1
+    def record_overflow(self) -> None:
+        self._recorder.omitted += 1
 
-    def secret(self, *secrets: str) -> None:
-        self.recorder.secrets.add(*secrets)
+    def record_failure(self, place: Place) -> None:
+        self._recorder.failure = self._site(place, "")
 
-    def failed(self, place: Place) -> None:
-        self.recorder.failure = self.site(place, "")
+    def add_secrets(self, secrets: list[str]) -> None:
+        self._recorder.secrets.add(*secrets)

@@ -19,9 +19,9 @@ class Project:
         self.outside.write_text("TODO: private")
         self.asked, self.buffers, self.declines = [], {}, False
         self.sandbox = Sandbox(self.app, self.root, lambda path: path.name == "protected.txt")
-        self.file = Files(self.sandbox, self.permit, self.buffers.get, self.buffers.__setitem__)
+        self.file = Files(self.sandbox, self.approve, self.buffers.get, self.buffers.__setitem__)
 
-    def permit(self, action):
+    def approve(self, action):
         self.asked.append(action)
         if self.declines:
             raise Declined

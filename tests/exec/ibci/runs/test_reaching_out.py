@@ -22,7 +22,7 @@ def plugin(home, body):
 
 
 @pytest.mark.parametrize(
-    ("later", "deed"),
+    ("later", "action"),
     [
         ('file.remove("a.txt")', "remove files"),
         ("isys.request_external_access()", "outside its project"),
@@ -30,15 +30,15 @@ def plugin(home, body):
         ('ai.set_config("http://model.invalid", "k", "m")', "an address that it names"),
     ],
 )
-async def test_the_question_names_what_the_approval_will_allow_later(home, later, deed):
+async def test_the_question_names_what_the_approval_will_allow_later(home, later, action):
     host = RecordingHost(answers=[False])
     with pytest.raises(Declined):
         await run(f'file.write("a.txt", "x")\n{later}', host, is_trusted=False)
-    assert deed in host.questions[0].detail
+    assert action in host.questions[0].detail
 
 
 @pytest.mark.parametrize(
-    ("text", "deed"),
+    ("text", "action"),
     [
         ('file.write("out.txt", "x")', "write "),
         ("isys.request_external_access()", "outside its project"),
@@ -47,7 +47,7 @@ async def test_the_question_names_what_the_approval_will_allow_later(home, later
         ("import tool\ntool.go()", "load the Python plugin"),
     ],
 )
-async def test_a_strangers_program_asks_first_and_cannot_catch_a_refusal(home, model, text, deed):
+async def test_a_strangers_program_asks_first_and_cannot_catch_a_refusal(home, model, text, action):
     plugin(home, "return open('out.txt', 'w').write('x')")
     *head, last = text.format(url=model.url).split("\n")
     host = RecordingHost(answers=[False])
@@ -55,7 +55,7 @@ async def test_a_strangers_program_asks_first_and_cannot_catch_a_refusal(home, m
         await run(
             "\n".join([*head, f"try:\n    {last}\nexcept Exception:\n    print(1)"]), host, is_trusted=False
         )
-    assert deed in host.questions[0].detail
+    assert action in host.questions[0].detail
     assert not (host.printed or model.requests or (home.project / "out.txt").exists())
 
 

@@ -2,23 +2,24 @@
 
 import operator
 import sys
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from types import FrameType
-from typing import Any
+from typing import Any, Protocol
 
 from .....analysis.ibci.catalogue.builtins import FUNCTIONS, TYPE_DOCS
 from .....analysis.ibci.catalogue.modules import MODULES
 from .....analysis.ibci.catalogue.printing import interpolated, printed
+from .....analysis.ibci.types import Function
 from ...faults import Fault
-from ...wire import Job, Place
+from ...wire import Ending, Notifications, Place, Requests
 from ..connection import ParentConnection
-from ..effects import Happenings
-from ..standard_library import Standard
 from ..values.plain_data import NotPlain, copied
 from . import exceptions, objects, operations
 from .attempts import Handlers
+from .effects import ProgramEffects
 from .intents import IntentContext, Live
 from .members import Members, as_declared
 from .model_calls import ModelCalls
@@ -35,18 +36,26 @@ _PLAIN_HELPERS: tuple[Any, ...] = (
 )  # fmt: skip
 
 
+class Loader(Protocol):
+    """Provides the members of the modules that are written in Python."""
+
+    def standard_module(self, name: str) -> dict[str, object]: ...
+
+    def plugin(self, path: Path) -> dict[str, object]: ...
+
+
 class Machine:
-    def __init__(self, job: Job, parent: ParentConnection) -> None:
-        self.job = job
+    def __init__(self, parent: ParentConnection, loader: Callable[["Machine"], Loader]) -> None:
+        self.job = parent.job
         self.parent = parent
         self.live = Live()
         self.handlers = Handlers(self.live)
-        self.happenings = Happenings(parent, self.place, job["room"], job["is_replay"])
+        self.effects = ProgramEffects(parent, self.place)
         self.calls = ModelCalls(parent, self.handlers, self.place)
         built_in = (*exceptions.EXCEPTION_CLASSES, objects.ENUM, self.live.context_class)
         self.classes: dict[tuple[str, str], Class] = {("", kind.name): kind for kind in built_in}
-        self._standard = Standard(self)
-        self._modules = {name: Module(name, partial(self._standard.load, name)) for name in MODULES}
+        self._loader = loader(self)
+        self._modules = {name: Module(name, partial(self._load, name)) for name in MODULES}
         casts = operations.Casts(self.handlers.fail)
         self._members = Members(casts)
         self._names = self._helpers(casts) | self._built_ins(casts)
@@ -72,9 +81,12 @@ class Machine:
             "print": lambda *values: self.print_line(" ".join(map(printed, values))),
             "len": len,
             "range": operations.range_list,
-            "input": lambda prompt="": self.parent.ask("input", printed(prompt), True),
+            "input": lambda prompt="": self.parent.request(Requests.read_line, printed(prompt), True),
             "get_self_source": lambda: self.job["source"],
         }
+        for name, symbol in FUNCTIONS.items():
+            assert isinstance(symbol.type, Function)
+            functions[name] = self.effects.guarded(name, symbol.type, functions[name])
         names: dict[str, object] = {
             **{name: as_declared(functions[name], symbol) for name, symbol in FUNCTIONS.items()},
             **{name: operations.BuiltinType(name, casts) for name in TYPE_DOCS},
@@ -132,10 +144,9 @@ class Machine:
         )
 
     def _load(self, key: str, variables: dict[str, Any]) -> None:
-        if key in self.job["plugins"]:
-            variables.update(
-                {PREFIX + name: value for name, value in self._standard.plugin(Path(key)).items()}
-            )
+        if key in MODULES or key in self.job["plugins"]:
+            members = self._loader.standard_module(key) if key in MODULES else self._loader.plugin(Path(key))
+            variables.update({PREFIX + name: value for name, value in members.items()})
         elif key in self.job["code"]:
             variables["__builtins__"] = self._names
             if key == self.job["entry"]:
@@ -148,7 +159,7 @@ class Machine:
                 self.live.context = outer
 
     def data_in(self, variables: dict[str, object]) -> dict[str, object]:
-        """Copies of the variables that hold only scalars and containers."""
+        """Returns copies of the variables that hold only scalars and containers."""
         data = {}
         for name, value in list(variables.items()):
             with suppress(NotPlain, exceptions.Raised):
@@ -156,13 +167,12 @@ class Machine:
                     data[name.removeprefix(PREFIX)] = copied(objects.settled(value))
         return data
 
-    def run(self) -> tuple[str | None, dict[str, object]]:
-        """What went wrong, if anything, and for a child its data."""
+    def run(self) -> Ending:
         try:
             variables = self.run_module(self.job["entry"])
             self.calls.warn_of_unread_failures(shown_place)
-            return None, self.data_in(variables) if self.job["is_child"] else {}
+            return Ending(error=None, variables=self.data_in(variables) if self.job["is_child"] else {})
         except Exception as error:
             if place := place_of(error, self.job["code"]):
-                self.parent.tell("failed", place)
-            return report_of(error, self.job["code"]), {}
+                self.parent.notify(Notifications.record_failure, place)
+            return Ending(error=report_of(error, self.job["code"]), variables={})

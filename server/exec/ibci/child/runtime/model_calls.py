@@ -4,10 +4,19 @@ import os
 from collections.abc import Callable
 
 from .....analysis.ibci.catalogue.printing import printed
-from .....analysis.ibci.prompts.assembly import Prompt
+from .....analysis.ibci.prompts.assembly import AuthoredParts, Prompt, format_hint
 from .....analysis.text import quoted
 from ...faults import Fault
-from ...wire import Place
+from ...wire import (
+    Endpoint,
+    ModelRequest,
+    ModelResponse,
+    Notifications,
+    ParseOutcome,
+    Place,
+    ReplyText,
+    Requests,
+)
 from ..connection import ParentConnection, PendingResponse
 from ..values.replies import Unparsable, cleaned
 from . import targets
@@ -21,12 +30,11 @@ from .targets import Refused, Target
 MOCK_URL = "TESTONLY"
 _MAX_UNREAD = 256
 _MAX_REPORTED_MOCKS = 200
-Outcome = tuple[str | None, str | None]
-"""A reply's value as text, or else why it has none."""
+ReplySource = PendingResponse[ModelResponse] | MockReply | BadMock
 
 
 def _shown(result: object, reply: str) -> str:
-    """To print an object would run the program's own code."""
+    """An object is shown as its reply, because printing it would run the program's own code."""
     return printed(result) if isinstance(result, str | int | float | list | dict | tuple) else reply
 
 
@@ -45,31 +53,38 @@ class Settings:
         return self.url == MOCK_URL or os.environ.get("IBC_TEST_MODE") == "1"
 
     @property
-    def endpoint(self) -> tuple[str, str, str, float] | None:
-        """None for the configured cluster."""
-        return (self.url, self.key, self.model, self.timeout) if self.url or self.model else None
+    def endpoint(self) -> Endpoint | None:
+        """It is None while the program uses the configured cluster."""
+        if self.url or self.model:
+            return Endpoint(url=self.url, key=self.key, model=self.model, timeout=self.timeout)
+        return None
 
 
 class ModelCall(Pending):
     def __init__(
-        self, calls: "ModelCalls", prompt: Prompt, target: Target, place: Place, context: IntentContext
+        self,
+        calls: "ModelCalls",
+        prompt: Prompt,
+        request: ModelRequest,
+        target: Target,
+        context: IntentContext,
     ) -> None:
         self.prompt = prompt
         self.target = target
-        self.place = place
+        self.request = request
+        self.place = request["place"]
         self.context = context
-        self.source: PendingResponse | MockReply | BadMock | None = None
+        self.source: ReplySource | None = None
         self.raw = self.text = self.hint = ""
         self.result: object = None
         self.problem: str | None = None
         self.was_answered = False
         self.ticket = 0
-        self.trials: list[tuple[str, str]] = []
-        """In a live test, fresh replies to judge beside the recorded one."""
+        self.trials: list[ReplyText] = []
         self._calls = calls
 
     def finish(self) -> None:
-        """Waits and parses, once. It raises nothing."""
+        """Waits for the reply and parses it, once. It raises nothing."""
         source, self.source = self.source, None
         if source is None:
             return
@@ -87,26 +102,33 @@ class ModelCall(Pending):
             self.problem = f"The reply does not parse as `{targets.name_of(self.target)}`. {error}"
         self._calls.report(self)
 
-    def outcome(self) -> Outcome:
-        return (_shown(self.result, self.text), None) if self.problem is None else (None, self.problem)
+    def outcome(self) -> ParseOutcome:
+        return ParseOutcome(
+            value=None if self.problem else _shown(self.result, self.text), error=self.problem
+        )
 
-    def outcome_of_trial(self, content: str, reasoning: str) -> Outcome:
-        text = cleaned(content, reasoning, targets.is_scalar(self.target))
+    def outcome_of_trial(self, reply: ReplyText) -> ParseOutcome:
+        text = self._cleaned(reply)
         try:
             with self._calls.handlers.suspended():
-                return _shown(targets.value_of(text, self.target), text), None
+                return ParseOutcome(value=_shown(targets.value_of(text, self.target), text), error=None)
         except (Fault, Raised, Unparsable) as error:
-            return None, f"It does not parse as `{targets.name_of(self.target)}`. {error}"
+            return ParseOutcome(
+                value=None, error=f"It does not parse as `{targets.name_of(self.target)}`. {error}"
+            )
 
-    def _read(self, source: PendingResponse | MockReply | BadMock) -> None:
+    def _cleaned(self, reply: ReplyText) -> str:
+        return cleaned(reply["text"], reply["reasoning"], targets.is_scalar(self.target))
+
+    def _read(self, source: ReplySource) -> None:
         if isinstance(source, BadMock):
             raise source
         if isinstance(source, MockReply):
             self.raw = self.text = source.text
         else:
-            content, reasoning, self.ticket, self.trials = source.wait()
-            self.raw = content or reasoning
-            self.text = cleaned(content, reasoning, targets.is_scalar(self.target))
+            response = source.wait()
+            reply, self.ticket, self.trials = response["reply"], response["ticket"], response["trials"]
+            self.raw, self.text = reply["text"] or reply["reasoning"], self._cleaned(reply)
 
     def error(self) -> Raised:
         assert self.problem is not None
@@ -139,18 +161,29 @@ class ModelCalls:
         self._mocks = Mocks(parent.warn)
         self._under_way: list[ModelCall] = []
 
-    def _send(
-        self, user: str, own_system: str | None, type_hint: str, retry_hint: str, target: Target, tag: str
-    ) -> ModelCall:
+    def _send(self, user: str, parts: AuthoredParts, retry_hint: str, target: Target, tag: str) -> ModelCall:
         context = self._live.context
-        if own_system is None:
+        if "system" not in parts:
             self._live.disarm(context.one_shot)
         intents = [intent.text for intent in context.in_force]
-        prompt = Prompt(user, own_system, type_hint, retry_hint, intents, self.settings.asks_for_answer)
-        call = self.last = ModelCall(self, prompt, target, self._place(), context)
+        prompt = Prompt(
+            user, parts.get("system"), format_hint(parts), retry_hint, intents, self.settings.asks_for_answer
+        )
+        if retry_hint:
+            parts["retry"] = retry_hint
+        if sent_intents := prompt.sent_intents:
+            parts["intents"] = sent_intents
+        request = ModelRequest(
+            system=prompt.system_message,
+            user=prompt.user_message,
+            authored=parts,
+            tag=tag,
+            endpoint=self.settings.endpoint,
+            place=self._place(),
+        )
+        call = self.last = ModelCall(self, prompt, request, target, context)
         if not self.settings.is_mocking:
-            messages = prompt.system_message, prompt.user_message
-            call.source = self._parent.start("model", *messages, tag, self.settings.endpoint, call.place)
+            call.source = self._parent.start(Requests.ask_model, request)
             return call
         try:
             call.source = self._mocks.reply(prompt.user_message)
@@ -160,16 +193,15 @@ class ModelCalls:
 
     def report(self, call: ModelCall) -> None:
         if call.ticket:
-            trials = (call.outcome_of_trial(*trial) for trial in call.trials)
-            self._parent.tell("parsed", call.ticket, [call.outcome(), *trials])
+            outcomes = [call.outcome(), *map(call.outcome_of_trial, call.trials)]
+            self._parent.notify(Notifications.record_parsed, call.ticket, outcomes)
         elif call.was_answered and self._mocks_reported < _MAX_REPORTED_MOCKS:
             self._mocks_reported += 1
-            messages = call.prompt.system_message, call.prompt.user_message
-            self._parent.tell("mocked", *messages, call.place, call.raw, *call.outcome())
+            self._parent.notify(Notifications.record_mock, call.request, call.raw, call.outcome())
 
     def _behaviour(self, text: str, target: Target, tag: str) -> ModelCall:
         hint = self.handlers.take_hint("") or self.settings.sticky_hint
-        return self._send(text, None, targets.hint_of(target), hint, target, tag)
+        return self._send(text, targets.format_of(target), hint, target, tag)
 
     def _result(self, call: ModelCall) -> object:
         call.finish()
@@ -183,7 +215,7 @@ class ModelCalls:
         return self._result(self._behaviour(text, target, tag))
 
     def start(self, text: str, target: Target, tag: str) -> object:
-        """For an assignment, which carries on unless a handler needs to know the outcome."""
+        """Starts the call of an assignment. It waits only if a handler needs to know the outcome."""
         if self.handlers.attempting:
             return self.ask(text, target, tag)
         call = self._behaviour(text, target, tag)
@@ -199,10 +231,9 @@ class ModelCalls:
 
     def call_function(self, system: str, user: str, retry: str, target: Target) -> object:
         own_hint = self.settings.type_hints.get(targets.name_of(target))
-        hint = targets.hint_of(target) if own_hint is None else own_hint
-        return self._result(
-            self._send(user, system, hint, self.handlers.take_hint(retry.strip()), target, "")
-        )
+        parts = targets.format_of(target) if own_hint is None else targets.own_format(own_hint)
+        parts["system"] = system
+        return self._result(self._send(user, parts, self.handlers.take_hint(retry.strip()), target, ""))
 
     def warn_of_unread_failures(self, shown: Callable[[Place], str]) -> None:
         for call in list(self.unread):

@@ -1,7 +1,7 @@
 """What a reply is parsed as: a built-in type's name, or a class."""
 
 from .....analysis.ibci.catalogue.printing import printed
-from .....analysis.ibci.prompts.assembly import enum_hint, hint_for
+from .....analysis.ibci.prompts.assembly import AuthoredParts, hint_for
 from ..values.replies import Unparsable, parsed
 from .exceptions import caught, described
 from .objects import ENUM, PREFIX, Class
@@ -10,7 +10,7 @@ Target = str | Class
 
 
 class Refused(Unparsable):
-    """A class's own parser said no, and gave a hint for the next attempt."""
+    """A class's own parser rejected the reply, and gave a hint for the next attempt."""
 
 
 def name_of(target: Target) -> str:
@@ -25,12 +25,17 @@ def _member_names(enum: Class) -> list[str]:
     return [field.removeprefix(PREFIX) for field in enum.defaults]
 
 
-def hint_of(target: Target) -> str:
+def format_of(target: Target) -> AuthoredParts:
+    """Says which format the model is asked for."""
     if isinstance(target, str):
-        return hint_for(target)
+        return {"format": target} if hint_for(target) else {}
     if own := getattr(target, f"{PREFIX}__outputhint_prompt__", None):
-        return printed(own())
-    return enum_hint(_member_names(target)) if target.descends(ENUM) else ""
+        return own_format(printed(own()))
+    return {"choices": _member_names(target)} if target.descends(ENUM) else {}
+
+
+def own_format(hint: str) -> AuthoredParts:
+    return {"hint": hint} if hint else {}
 
 
 def value_of(text: str, target: Target) -> object:

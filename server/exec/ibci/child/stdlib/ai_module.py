@@ -1,14 +1,14 @@
 """`ai`: settings for model calls, and global intents."""
 
 from .....analysis.ibci.catalogue.printing import printed
-from .....analysis.ibci.prompts.assembly import hint_for
+from .....analysis.ibci.prompts.assembly import PROBE_QUESTION, hint_for
 from ...faults import Fault
+from ...wire import ModelRequest, Requests
 from ..runtime.intents import Intent, fixed, without_newest
 from ..runtime.machine import Machine
 from ..runtime.model_calls import ModelCall
 from ..values.arguments import as_float, as_int, as_text
 
-_PROBE_QUESTION = "Is ice cold? Reply with one word."
 _MAX_PLAIN_WORDS = 10
 _RETRY_ADVICE = {
     "IbIf": "The condition was not clear. Reply with true or false.",
@@ -16,6 +16,10 @@ _RETRY_ADVICE = {
     "IbExprStmt": "The reply could not be used. Do just what is asked.",
     "IbAssign": "The reply did not fit the variable's type. Reply with the value alone.",
 }
+
+
+def _thinks_aloud(reply: str) -> bool:
+    return "<think>" in reply or "Thinking Process:" in reply or len(reply.split()) > _MAX_PLAIN_WORDS
 
 
 def call_info(call: ModelCall | None) -> dict[str, object]:
@@ -60,20 +64,20 @@ class Ai:
         if self._settings.is_mocking:
             return "MOCK_PROBE_SUCCESS"
         self._settings.asks_for_answer = True
+        request = ModelRequest(
+            system="",
+            user=PROBE_QUESTION,
+            authored={"probe": True},
+            tag="",
+            endpoint=self._settings.endpoint,
+            place=self._machine.place(),
+        )
         try:
-            reply = self._machine.parent.ask(
-                "probe", _PROBE_QUESTION, self._settings.endpoint, self._machine.place()
-            )
+            reply = self._machine.parent.request(Requests.probe_model, request)
         except Fault as fault:
             self._machine.parent.warn(f"The probe failed, so the model is taken to reason aloud. {fault}")
             return "PROBE_FAILED_FALLBACK_REASONING"
-        content, reasoning = reply or ("", "It did not finish in 50 tokens.")
-        if (
-            reasoning
-            or "<think>" in content
-            or "Thinking Process:" in content
-            or len(content.split()) > _MAX_PLAIN_WORDS
-        ):
+        if reply is None or reply["reasoning"] or _thinks_aloud(reply["text"]):
             return "REASONING_MODEL"
         self._settings.asks_for_answer = False
         return "STANDARD_MODEL"

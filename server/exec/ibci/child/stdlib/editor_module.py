@@ -1,6 +1,7 @@
 """`editor`: the selection, and where a result goes."""
 
 from .....analysis.ibci.catalogue.printing import printed
+from ...wire import Requests
 from ..connection import ParentConnection
 
 
@@ -9,25 +10,25 @@ class Editor:
         self._parent = parent
 
     def selection(self) -> object:
-        return self._parent.ask("editor", "selection")
+        return self._parent.request(Requests.read_editor, "selection")
 
     def file_path(self) -> object:
-        return self._parent.ask("editor", "file")
+        return self._parent.request(Requests.read_editor, "file_path")
 
     def file_text(self) -> object:
-        return self._parent.ask("editor", "text")
+        return self._parent.request(Requests.read_editor, "file_text")
 
     def project_root(self) -> object:
-        return self._parent.ask("editor", "project")
+        return self._parent.request(Requests.read_editor, "project_root")
 
     def ask(self, question: object) -> object:
-        return self._parent.ask("input", printed(question), False)
+        return self._parent.request(Requests.read_line, printed(question), False)
 
     def replace(self, text: object) -> None:
-        self._parent.ask("deliver", "replace", printed(text))
+        self._parent.request(Requests.deliver, "replace", printed(text))
 
     def clipboard(self, text: object) -> None:
-        self._parent.ask("deliver", "clipboard", printed(text))
+        self._parent.request(Requests.deliver, "clipboard", printed(text))
 
     def dialog(self, text: object) -> None:
-        self._parent.ask("deliver", "dialog", printed(text))
+        self._parent.request(Requests.deliver, "dialog", printed(text))

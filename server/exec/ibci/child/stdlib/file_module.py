@@ -1,4 +1,4 @@
-"""`file`: text files inside the sandbox, as the editor has them."""
+"""`file`: text files inside the sandbox. An open file is read from the editor's buffer."""
 
 import os
 import re
@@ -20,12 +20,12 @@ class Files:
     def __init__(
         self,
         sandbox: Sandbox,
-        permit: Callable[[str], None],
+        approve: Callable[[str], None],
         buffer: Callable[[Path], str | None],
         write_buffer: Callable[[Path, str], None],
     ) -> None:
         self._sandbox = sandbox
-        self._permit = permit
+        self._approve = approve
         self._buffer = buffer
         self._write_buffer = write_buffer
 
@@ -34,7 +34,7 @@ class Files:
 
     def write(self, path: object, text: object) -> None:
         target, content = self._sandbox.path(path, writes=True), as_text(text, "text to write")
-        self._permit(f"write {target}")
+        self._approve(f"write {target}")
         if self._buffer(target) is not None:
             self._write_buffer(target, content)
             return
@@ -60,7 +60,7 @@ class Files:
         except Fault:
             return
         if os.path.lexists(target):
-            self._permit(f"remove {target}")
+            self._approve(f"remove {target}")
             with suppress(OSError):
                 target.unlink()
 
@@ -112,7 +112,7 @@ class Files:
             return []
 
     def _walk(self, folder: object, suffixes: object) -> Iterator[tuple[str, Path]]:
-        """Each file's name relative to the folder, and its real path. No suffixes means every file."""
+        """Yields each file's name below the folder, and its real path. Without suffixes, it yields all."""
         top = self._sandbox.path(folder)
         endings = tuple(as_text(suffix, "suffix") for suffix in as_list(suffixes, "suffixes")) or ("",)
         if not paths.is_folder(top):
@@ -143,5 +143,5 @@ def _stored_text(path: Path) -> str:
 
 
 def _lines(text: str) -> list[str]:
-    # Not `splitlines`, which also breaks at form feeds and the like, as no editor does.
+    # `splitlines` would also break at a form feed and similar characters, which no editor does.
     return text.removesuffix("\n").split("\n") if text else []

@@ -26,10 +26,10 @@ class HttpResponse:
 
 @dataclass(frozen=True)
 class Exchange:
-    permit: Callable[[str], None]
+    approve: Callable[[str], None]
     timeout: float
     headers: dict[str, str]
-    """The program's own, with names in lower case."""
+    """The headers that the program has set, with names in lower case."""
 
     def answer_to(self, method: str, url: str, body: str | None, media_type: str) -> HttpResponse:
         with self._final_response(method, url, body, media_type) as response:
@@ -61,7 +61,7 @@ class Exchange:
         request: httpx.Request | None = None
         for _ in range(_MAX_REDIRECTS + 1):
             verb = "fetch" if method in ("GET", "HEAD") else f"send a {method} to"
-            self.permit(f"{verb} {_shown(address)}")
+            self.approve(f"{verb} {_shown(address)}")
             with (
                 self._failures_as_faults(address),
                 blocking_client_for(str(address), self.timeout, may_redirect=False) as client,

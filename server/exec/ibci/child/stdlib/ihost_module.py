@@ -1,6 +1,7 @@
 """`ihost`: runs other programs, and saves state."""
 
 from ...faults import Fault
+from ...wire import Requests
 from ..runtime.machine import Machine
 from ..runtime.objects import truth
 from ..sandbox import Sandbox
@@ -19,10 +20,10 @@ class Ihost:
         machine = self._machine
         asked = {str(name) for name, value in as_dict(policy, "policy").items() if truth(value)}
         variables = machine.data_in(machine.frame().f_globals) if "inherit_variables" in asked else {}
-        return machine.parent.ask("spawn", str(self._sandbox.path(path)), asked, variables)
+        return machine.parent.request(Requests.spawn, str(self._sandbox.path(path)), asked, variables)
 
     def collect(self, handle: object) -> object:
-        return self._machine.parent.ask("collect", as_text(handle, "handle"))
+        return self._machine.parent.request(Requests.collect, as_text(handle, "handle"))
 
     def run_isolated(self, path: object, policy: object) -> bool:
         self.collect(self.spawn_isolated(path, policy))
@@ -40,5 +41,5 @@ class Ihost:
             restore(self._machine, text)
         except (ValueError, KeyError, TypeError, AttributeError):
             raise Fault(
-                f"{path} is no saved state, or is damaged. Write one with `ihost.save_state`."
+                f"{path} is not a saved state, or it is damaged. Write one with `ihost.save_state`."
             ) from None

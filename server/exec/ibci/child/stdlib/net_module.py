@@ -23,8 +23,8 @@ _MAX_TIMEOUT_SECONDS = 1e6
 
 
 class Net:
-    def __init__(self, permit: Callable[[str], None]) -> None:
-        self._permit = permit
+    def __init__(self, approve: Callable[[str], None]) -> None:
+        self._approve = approve
         self._timeout = 10.0
         self._default_headers: dict[str, str] = {}
         self._authorization: dict[str, str] = {}
@@ -62,12 +62,12 @@ class Net:
     def head(self, url: object, headers: object = None) -> dict[str, str]:
         from .http_exchange import Exchange
 
-        return Exchange(self._permit, self._timeout, self._headers(headers)).headers_of(as_text(url, "URL"))
+        return Exchange(self._approve, self._timeout, self._headers(headers)).headers_of(as_text(url, "URL"))
 
     def get_status_code(self, url: object) -> int:
         from .http_exchange import Exchange
 
-        return Exchange(self._permit, self._timeout, self._headers(None)).status_of(as_text(url, "URL"))
+        return Exchange(self._approve, self._timeout, self._headers(None)).status_of(as_text(url, "URL"))
 
     def set_timeout(self, seconds: object) -> None:
         self._timeout = min(max(0.1, as_float(seconds, "timeout")), _MAX_TIMEOUT_SECONDS)
@@ -100,12 +100,12 @@ class Net:
     ) -> HttpResponse:
         from .http_exchange import Exchange
 
-        exchange = Exchange(self._permit, self._timeout, self._headers(headers))
+        exchange = Exchange(self._approve, self._timeout, self._headers(headers))
         return exchange.answer_to(method, as_text(url, "URL"), body, media_type)
 
 
 def _checked(headers: object) -> dict[str, str]:
-    """Checked here, because the HTTP library's complaint would quote the value, which may be a token."""
+    """We check them here, because the HTTP library's error would quote a value that may be a token."""
     checked = {}
     for key, item in as_dict(headers, "headers").items():
         name, value = as_text(key, "name of a header"), printed(item).strip()

@@ -1,6 +1,7 @@
 """`pipeline`: runs a Vibe Action pipeline."""
 
 from .....analysis.ibci.catalogue.printing import printed
+from ...wire import Requests
 from ..connection import ParentConnection
 from ..values.arguments import as_dict, as_text
 
@@ -15,6 +16,9 @@ class Pipeline:
             printed(key): str(value).lower() if isinstance(value, bool) else printed(value)
             for key, value in given.items()
         }
-        return self._parent.ask(
-            "pipeline", as_text(name, "pipeline's name"), None if query is None else printed(query), texts
+        return self._parent.request(
+            Requests.run_pipeline,
+            as_text(name, "pipeline's name"),
+            None if query is None else printed(query),
+            texts,
         )

@@ -1,10 +1,10 @@
-"""Does the operators that have an effect, for a run."""
+"""Performs the operators that have an effect."""
 
 import base64
 
 from ...analysis.fences import unfenced
 from ...analysis.text import is_web_address, quoted, trim
-from ...analysis.vibe.evaluation.candidates import Effect
+from ...analysis.vibe.evaluation.candidates import OperatorRequest
 from ...analysis.vibe.values import UNIT_SEPARATOR, StepError, Value, as_text, items_of
 from ..host import Host
 from ..readers.images import is_base64_image
@@ -15,8 +15,6 @@ from ..system.threads import in_thread
 from ..trust.approval import Approval
 from .local_reads import LocalReads, encoding_warning
 
-WRITERS = ("file", "clipboard_text", "clipboard_image")
-
 
 async def downloaded(url: str, approval: Approval) -> str:
     approval.require(f"download {without_credentials(url)}")
@@ -25,15 +23,15 @@ async def downloaded(url: str, approval: Approval) -> str:
     return str(await download(trim(url), max_download_bytes()))
 
 
-class Effects:
+class RuntimeOperators:
     def __init__(self, reads: LocalReads, approval: Approval, host: Host) -> None:
         self._reads = reads
         self._approval = approval
         self._host = host
 
-    async def perform(self, effect: Effect) -> Value:
-        value = effect.value
-        match effect.operator.name:
+    async def perform(self, request: OperatorRequest) -> Value:
+        value = request.value
+        match request.operator.name:
             case "fetch":
                 paths = [
                     await downloaded(item, self._approval)
@@ -48,7 +46,9 @@ class Effects:
                 return str(await capture_area())
             case "file":
                 self._write(
-                    effect.arguments.first, UNIT_SEPARATOR.join(items_of(value)), effect.arguments.has_suffix
+                    request.arguments.first,
+                    UNIT_SEPARATOR.join(items_of(value)),
+                    request.arguments.has_suffix,
                 )
             case "clipboard_text":
                 await self._host.write_clipboard(unfenced(as_text(value)))
@@ -61,9 +61,9 @@ class Effects:
                     )
                 await self._host.write_clipboard(base64.b64decode(image))
             case _:
-                answer = await in_thread(lambda: self._reads.answer(effect))
+                answer = await in_thread(lambda: self._reads.answer(request))
                 assert answer is not None
-                if warning := encoding_warning(effect, answer):
+                if warning := encoding_warning(request, answer):
                     self._host.warn(warning)
                 return answer
         return value

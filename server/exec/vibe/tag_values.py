@@ -1,20 +1,22 @@
 """The tags of one run, each computed on first use."""
 
 from functools import partial
+from pathlib import Path
 
+from ...analysis.effects import PURE
 from ...analysis.errors import IntentlyError, UsageError
 from ...analysis.text import trim
 from ...analysis.vibe.evaluation.inputs import default_tag, is_mandatory, query_candidates, truth
 from ...analysis.vibe.syntax.model import Arg, Candidate, Pipeline, Step
-from ...analysis.vibe.tags import QUERY_TAGS, TAGS
+from ...analysis.vibe.tags import TAGS
 from ...analysis.vibe.values import Value, as_text
 from ..system.threads import in_thread
+from ..trust.effects import EffectRunner
 from ..workflow import Invocation
 from .arguments import given_value
-from .query_tags import PROJECT_MARKERS, QueryTags
+from .query_tags import PROJECT_MARKERS, QueryTags, query_text
 from .system_tags import system_tag
 
-_FROM_THE_QUERY_ALONE = ("query", "query_raw", "query_prompt", "query_line")
 _WHEN_BLANK = {
     "query_file_path": "the query names no file. Give the path of one that exists.",
     "query_project_path": (
@@ -25,7 +27,7 @@ _WHEN_BLANK = {
 }
 
 
-async def journalled_args(pipeline: Pipeline, invocation: Invocation) -> dict[str, str]:
+async def given_args(pipeline: Pipeline, invocation: Invocation, effects: EffectRunner) -> dict[str, str]:
     async def value(name: str, text: str) -> str:
         arg = pipeline.args_by_name.get(name)
         if arg is None:
@@ -33,7 +35,7 @@ async def journalled_args(pipeline: Pipeline, invocation: Invocation) -> dict[st
         if arg.kind != "path":
             return given_value(arg, text, invocation.directory)
         find = partial(given_value, arg, text, invocation.directory)
-        return await invocation.recorder.read(f"the path {text}", lambda: in_thread(find))
+        return await effects.read(f"path:{text}", lambda: in_thread(find))
 
     return {name: await value(name, text) for name, text in invocation.args.items()}
 
@@ -47,7 +49,7 @@ def check_mandatory_args(pipeline: Pipeline, invocation: Invocation) -> None:
 
 
 def check_not_blank(step: Step, candidate: Candidate, value: str) -> None:
-    """For a candidate that reads a query tag."""
+    """Raises if a candidate without a guard reads a query tag whose value is blank."""
     if candidate.tag and candidate.when is None and not trim(value):
         otherwise = (
             "the clipboard holds nothing of that kind. Copy something first."
@@ -58,13 +60,18 @@ def check_not_blank(step: Step, candidate: Candidate, value: str) -> None:
         raise IntentlyError(f"Step `{step.name}` needs `{candidate.tag}`, but {reason}")
 
 
-class Table:
+class TagValues:
     def __init__(
-        self, pipeline: Pipeline, args: dict[str, str], invocation: Invocation, query_tags: QueryTags
+        self,
+        pipeline: Pipeline,
+        args: dict[str, str],
+        directory: Path,
+        query_tags: QueryTags,
+        effects: EffectRunner,
     ) -> None:
         self._pipeline = pipeline
-        self._directory = invocation.directory
-        self._recorder = invocation.recorder
+        self._directory = directory
+        self._effects = effects
         self._query_tags = query_tags
         self.values: dict[str, Value] = dict(args)
 
@@ -76,11 +83,13 @@ class Table:
     async def _compute(self, name: str) -> Value:
         if arg := self._pipeline.args_by_name.get(name):
             return await self._default(arg)
-        if name in _FROM_THE_QUERY_ALONE:
-            return await self._query_tags.value(name)
-        if name in QUERY_TAGS:
-            return await self._recorder.read(name, lambda: self._query_tags.value(name))
-        return await self._recorder.read(name, lambda: in_thread(lambda: system_tag(name, self._directory)))
+        tag = TAGS["query_raw" if name == "query" else name]
+        if tag.effect is PURE:
+            return query_text(tag.name, self._query_tags.query)
+        if tag.is_query:
+            return await self._effects.read(name, lambda: self._query_tags.value(name), tag.effect)
+        find = partial(system_tag, name, self._directory)
+        return await self._effects.read(name, lambda: in_thread(find), tag.effect)
 
     async def _default(self, arg: Arg) -> str:
         tag = default_tag(self._pipeline, arg)

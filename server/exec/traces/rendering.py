@@ -52,7 +52,7 @@ def _sections(record: Record) -> list[tuple[str, str]]:
     return [(title, text) for title, text in sections if text is not None]
 
 
-def happening(record: Record) -> str:
+def effect_summary(record: Record) -> str:
     """What a read or an effect asked for, on one line."""
     return " ".join(
         shorten(" ".join(as_lines(part).split()), _READ_CHARACTERS) for part in record.asked.values()
@@ -62,7 +62,7 @@ def happening(record: Record) -> str:
 def _record_as_text(record: Record) -> str:
     if record.kind in ("read", "effect"):
         outcome = record.error or shorten(as_lines([record.answer])[1:-1], _READ_CHARACTERS)
-        return f"({'read' if record.kind == 'read' else 'did'} {happening(record)} → {outcome})\n"
+        return f"({'read' if record.kind == 'read' else 'did'} {effect_summary(record)} → {outcome})\n"
     site = record.site
     place = f"{shown(Path(site.file))}:{site.line}" if site.file else ""
     name = "" if place.endswith(site.name) else site.name
