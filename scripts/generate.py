@@ -27,7 +27,7 @@ ROOT = Path(__file__).resolve().parent.parent
 NOTICE = "<!-- Written by scripts/generate.py from the catalogues in server/analysis. Edit those. -->"
 KINDS = {
     "inspect": (
-        "These give `true` or `false`, for each item of a list. Only they may stand in `when` and `fail`."
+        "These give `true` or `false`, for each item of a list. Only they may be used in `when` and `fail`."
     ),
     "transform": "These change a value and nothing else, so hover shows their result.",
     "read": "See also [reading files](reading-files.md).",
@@ -136,8 +136,9 @@ def generated() -> dict[Path, str]:
             "Diagnostics",
             "Codes are stable. A file with an error does not run; no other severity stops it. "
             "While a file "
-            "has a syntax error, only errors are reported, as the rest would mostly be its echoes.",
-            "Warnings and hints can be [silenced](writing-aids.md#silencing). In each example, a `-` line is "
+            "has a syntax error, only errors are reported, because that error would cause most of the rest.",
+            "Warnings and hints can be [silenced](language-features.md#silencing). "
+            "In each example, a `-` line is "
             "wrong and a `+` line is right. A pipeline's or config's example leaves out what surrounds it.",
             *code_blocks(codes),
         ),

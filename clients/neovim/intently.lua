@@ -51,7 +51,7 @@ end
 
 vim.filetype.add({ extension = { ibci = 'ibci' } })
 
--- Not vim.lsp.enable(), which leaves out a file that has no filetype, such as a log.
+-- vim.lsp.enable() is not used, because it skips a file that has no filetype, such as a log.
 vim.api.nvim_create_autocmd({ 'BufReadPost', 'BufNewFile' }, {
   group = vim.api.nvim_create_augroup('intently', {}),
   callback = vim.schedule_wrap(function(event)

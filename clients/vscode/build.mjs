@@ -1,4 +1,4 @@
-// Makes what the .vsix carries: the extension, its pages, the shared grammar, the server and the licences.
+// Builds the contents of the .vsix: the extension, its pages, the shared grammar, the server and the licences.
 import { copyFileSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
 import { buildWheel } from "./wheel.mjs";
@@ -31,7 +31,7 @@ for (const name of ["ibci.tmLanguage.json", "ibci.language-configuration.json"])
   copyFileSync(`../../grammars/${name}`, `dist/${name}`);
 }
 
-// The licences of the bundled packages ask that their text travel with their code.
+// The licences of the bundled packages require their text to be shipped with their code.
 const folders = Object.keys({ ...extension.metafile.inputs, ...pages.metafile.inputs }).flatMap(
   (input) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(input)?.[0] ?? [],
 );

@@ -6,7 +6,7 @@ import { basename, join } from "node:path";
 import process from "node:process";
 
 const SOURCES = ["pyproject.toml", "README.md", "LICENSE", "server", "grammars"];
-// With fixed dates, the same server is the same wheel, and an update of the extension alone installs nothing.
+// With fixed dates, the same server gives the same wheel, so an extension-only update installs nothing.
 const SOURCE_DATE_EPOCH = "1700000000";
 
 export function buildWheel(folder) {

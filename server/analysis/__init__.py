@@ -1,1 +1,1 @@
-"""Text in, facts out: no I/O, no LSP types, no asyncio."""
+"""Analyses source text. This package uses no I/O, no LSP types and no asyncio."""

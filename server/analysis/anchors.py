@@ -1,4 +1,4 @@
-"""A stretch of text that is followed through the user's edits."""
+"""A range of text whose position is tracked through the user's edits."""
 
 from dataclasses import dataclass
 
@@ -26,15 +26,15 @@ class Anchor:
     """False once the user has typed inside it, or has closed the file."""
 
     def follow(self, start: int, removed: str, inserted: str) -> None:
-        if not self.is_intact or self._passes(start, len(removed), len(inserted)):
+        if not self.is_intact or self._track_outer_edit(start, len(removed), len(inserted)):
             return
-        # Editors also report a small change as a large one: a whole line, or the whole file.
+        # Editors may report a small change as a change of a whole line or of the whole file.
         same_start = _common_prefix(removed, inserted)
         same_end = _common_prefix(removed[same_start:][::-1], inserted[same_start:][::-1])
         same = same_start + same_end
         if same == len(removed) == len(inserted):
             return
-        if self._passes(start + same_start, len(removed) - same, len(inserted) - same):
+        if self._track_outer_edit(start + same_start, len(removed) - same, len(inserted) - same):
             return
         is_unmistakable = bool(self.text) and _only_place(self.text, removed) == self.span.start - start
         place = _only_place(self.text, inserted) if is_unmistakable else None
@@ -43,8 +43,8 @@ class Anchor:
         else:
             self.span = Span(start + place, start + place + len(self.text))
 
-    def _passes(self, start: int, removed: int, inserted: int) -> bool:
-        """Follows an edit that lies wholly before or after."""
+    def _track_outer_edit(self, start: int, removed: int, inserted: int) -> bool:
+        """Tracks an edit that lies wholly before or after the range, and returns whether it does."""
         if start >= self.span.end:
             return True
         if start + removed > self.span.start:

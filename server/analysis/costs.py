@@ -17,10 +17,10 @@ class Cost:
     role: str | None
     models: tuple[str, ...]
     tokens: int
-    """Of the longest request, without its holes."""
+    """The tokens of the longest request, not counting its holes."""
     holes: tuple[str, ...]
     times: str
-    """How often it is sent; empty for once."""
+    """How often the request is sent. It is empty if the request is sent once."""
 
     @property
     def parts(self) -> dict[HintKind, str]:
@@ -48,7 +48,7 @@ def tokens_of(preview: Preview) -> int:
 
 
 def cost_of(previews: list[Preview]) -> Cost | None:
-    """From the items of one step or call; None if it would send nothing."""
+    """Returns the cost of the items of one step or call, or None if it would send nothing."""
     longest = max(previews, key=lambda preview: sum(len(message.text) for message in preview.messages))
     if not any(message.role == "user" for message in longest.messages):
         return None
@@ -65,7 +65,7 @@ def has_windows(config: Config) -> bool:
 
 
 def tightest_node(config: Config, role: str | None) -> Node | None:
-    """Any of the role's nodes may get the request, so the one with the least room counts."""
+    """Returns the role's node with the least room, because any of its nodes may get the request."""
     nodes = [node for node in config.nodes_for(role) if node.num_ctx] if role else []
     return min(nodes, key=lambda node: (node.num_ctx or 0) - max(node.num_predict or 0, 0), default=None)
 

@@ -1,4 +1,4 @@
-"""What is wrong with a file. Codes are stable: users filter by them."""
+"""Diagnostics and their codes. Codes never change, because users filter by them."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -22,7 +22,7 @@ class Code(Enum):
 
     @property
     def hides_names(self) -> bool:
-        """Whether part of a file with this error may not have been read."""
+        """Whether this error may have stopped a part of the file from being read."""
         return self.name.startswith(("LEX_", "PAR_")) or self.name in ("YAML_SYNTAX", "FULL_WIDTH")
 
 
@@ -31,7 +31,7 @@ class FileCode(Code):
 
     UNREADABLE = "error", "The file cannot be read, is not UTF-8, or is past a size limit."
     NAME_CLASH = "error", "Two pipelines of one folder or group, or a pipeline and a group, share a name."
-    SHADOWED = "warning", "A workspace pipeline is named like one of yours or a starter, which wins."
+    SHADOWED = "warning", "A workspace pipeline is hidden by your own pipeline or a starter of that name."
     PROMPT_TOO_LONG = "warning", "A prompt, with the room for its reply, will not fit the node's `num_ctx`."
     RUN_FAILED = "warning", "The last run failed at this step. An edit, or a run that succeeds, clears it."
     BAD_COMMENT = "warning", "An `# intently:` comment is malformed, or its sample cannot be read."
@@ -44,7 +44,7 @@ class Diagnostic:
     message: str
     severity: Severity
     replacement: str | None = None
-    """What should probably stand in the span."""
+    """The text that should probably replace the span."""
 
 
 class Report:
@@ -81,11 +81,11 @@ def listed(words: Iterable[str], conjunction: str = "or") -> str:
 
 @dataclass(frozen=True)
 class Advice:
-    """Reads as a sentence to append to a message, with its leading space."""
+    """A sentence to append to a message. As a string, it starts with a space."""
 
     sentence: str = ""
     word: str | None = None
-    """What to write instead, if it says so."""
+    """The replacement that the sentence suggests, if it suggests one."""
 
     def __str__(self) -> str:
         return f" {self.sentence}" if self.sentence else ""

@@ -1,4 +1,4 @@
-"""Comments that speak to intently: `# intently: WORD …`."""
+"""Comments that give intently an instruction: `# intently: WORD …`."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -21,7 +21,7 @@ class Directive:
 
 
 def directives_in(text: str, texts: Callable[[], Sequence[Span]]) -> list[Directive]:
-    """`texts` gives the stretches in which a `#` starts no comment."""
+    """Finds the directives in `text`. `texts` gives the spans in which `#` does not start a comment."""
     found = list(_DIRECTIVE.finditer(text)) if "intently:" in text else []
     spans = texts() if found else ()
     return [

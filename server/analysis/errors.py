@@ -10,4 +10,4 @@ class UsageError(IntentlyError):
 
 
 class Declined(IntentlyError):
-    """The user said no or gave no input: the run ends with no result, and nothing is wrong."""
+    """The user said no or gave no input. The run ends with no result, and this is not an error."""

@@ -1,4 +1,4 @@
-"""The code fence that models like to put around a result."""
+"""Removes the code fence that models often put around a result."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""Fits a result into the place of the text that it replaces."""
+"""Adjusts a result's white space to match the text that it replaces."""
 
 import re
 from collections import Counter
@@ -27,13 +27,13 @@ def _depth(line: str) -> int:
 
 
 def _was_dedented(first_line: str, later_lines: list[str], selection: str, indentation: str) -> bool:
-    """Whether the model took the indentation off every line, and not just off the first by trimming."""
+    """Whether the model removed the indentation from every line. Trimming removes it only from the first."""
     depths = {line.strip(): _depth(line) for line in selection.split("\n") if line.strip()}
     lines = [line for line in later_lines if line.strip()]
     shifts = Counter(depths[line.strip()] - _depth(line) for line in lines if line.strip() in depths)
     if shifts:
         return shifts.most_common(1)[0][0] == len(indentation)
-    # Below a line that opens a block, as the selection's first did, the lines must stand further in.
+    # If the first line opens a block, as it did in the selection, the lines below it must be indented more.
     opener, *body = [line for line in selection.split("\n") if line.strip()]
     opens_block = bool(body) and _depth(body[0]) > _depth(opener) and first_line[-1] == opener.rstrip()[-1]
     if opens_block and lines:
@@ -42,7 +42,10 @@ def _was_dedented(first_line: str, later_lines: list[str], selection: str, inden
 
 
 def fitted(result: str, selection: str, line_end: str) -> str:
-    """White space around the selection that the result lacks is put back; none of the result's is removed."""
+    """Returns the result with the white space that surrounded the selection.
+
+    White space is added only where the result lacks it. The result's own white space is kept.
+    """
     selection = with_line_ends(selection, "\n")
     text = with_line_ends(delivered(result, selection), "\n")
     if not selection.strip(_BLANK):

@@ -1,4 +1,4 @@
-"""Users' text inside Markdown, where it must stay text."""
+"""Puts users' text into Markdown so that it is not read as markup."""
 
 import re
 
@@ -23,7 +23,7 @@ def code(text: str) -> str:
 
 
 def sentence(text: str) -> str:
-    """One line of a message: its `code` stays code, and nothing else is markup."""
+    """Formats one line of a message. Text in backticks stays code, and all other markup is escaped."""
     line = " ".join(text.split())
     return _CODE_OR_PUNCTUATION.sub(lambda found: found[1] or f"\\{found[2]}", line)
 

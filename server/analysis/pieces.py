@@ -1,4 +1,4 @@
-"""Says where each stretch of a message comes from."""
+"""Finds where each piece of a prompt comes from."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -16,15 +16,15 @@ class Piece:
     origin: Origin
     label: str = ""
     span: Span | None = None
-    """In the file that is being looked at."""
+    """The source of the piece, if it is in the current file."""
     elsewhere: tuple[str, int] | None = None
-    """Another file's key, and a line from 1."""
+    """The source of the piece, if it is in another file: that file's key, and a line counted from 1."""
 
 
 def _found(text: str, clues: Iterable[Piece]) -> Iterator[Piece]:
     reached = 0
     for clue in clues:
-        # The assembler may have trimmed it, or, in a command, put a variable in its place.
+        # The assembler may have trimmed the text or, in a command, replaced it with a variable.
         forms = (clue.text, clue.text.lstrip())
         part = next((form for form in forms if text.startswith(form, reached)), clue.text.strip())
         if part and (start := text.find(part, reached)) >= 0:
@@ -35,7 +35,7 @@ def _found(text: str, clues: Iterable[Piece]) -> Iterator[Piece]:
 
 
 def pieces_of(text: str, clues: Iterable[Piece], holes: Sequence[str]) -> list[Piece]:
-    """They are cut from the assembled text, so joined they are that text, whatever the clues say."""
+    """Cuts the assembled text into pieces. Joined, they always equal `text`, even if a clue is wrong."""
     marks = re.compile(f"({'|'.join(map(re.escape, sorted(holes, key=len, reverse=True))) or '(?!)'})")
     return [
         replace(piece, text=part, origin="hole" if is_hole % 2 else piece.origin)

@@ -1,4 +1,4 @@
-"""Sample input: values that stand in for the holes of a preview."""
+"""Sample input: values that fill the holes of a preview."""
 
 import json
 import re
@@ -21,9 +21,9 @@ _PARTS = re.compile(r"(?:(\w+)[ \t]*)?=[ \t]*(.*?)[ \t]*")
 class Sample:
     text: str
     path: str | None = None
-    """The file, if it is a whole one."""
+    """The file's path, if the sample is a whole file."""
     is_verbatim: bool = True
-    """Whether a run that reads that file gets just this text."""
+    """Whether a run that reads that file gets exactly this text."""
 
 
 def _no_files(path: str) -> Sample:
@@ -33,7 +33,7 @@ def _no_files(path: str) -> Sample:
 @dataclass(frozen=True)
 class SampleSources:
     picked: Mapping[str, Sample] = field(default_factory=dict)
-    """What the user chose in the editor. It comes before the comments."""
+    """The samples that the user chose in the editor. They take priority over those in comments."""
     read: Callable[[str], Sample] = _no_files
 
 
@@ -72,7 +72,7 @@ def sample_comment(directive: Directive) -> SampleComment | None:
 
 def as_comment(name: str, value: str, is_file: bool) -> str:
     is_bare = value.isprintable() and value == value.strip() and not value.startswith('"')
-    # YAML refuses some characters even in a comment, and ends the line at others.
+    # YAML refuses some characters even in a comment, and treats some others as line ends.
     quoted = "".join(
         sign if sign.isprintable() else json.dumps(sign)[1:-1]
         for sign in json.dumps(value, ensure_ascii=False)
@@ -93,7 +93,7 @@ def _sample_of(comment: SampleComment, sources: SampleSources) -> Sample:
 
 
 def samples_of(directives: Iterable[Directive], names: Collection[str], sources: SampleSources) -> Samples:
-    """`names` may have a sample, besides the query."""
+    """Collects a file's samples. Only the query and the names in `names` may have one."""
     samples, report = Samples(), Report()
     for directive in directives:
         comment = sample_comment(directive)

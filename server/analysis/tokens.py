@@ -3,7 +3,7 @@
 import re
 from math import ceil
 
-# Each kind of piece, with the tokens that one piece costs and those that each of its characters adds.
+# For each kind of piece: the tokens that one piece costs, and the tokens that each character adds.
 PIECES = {
     "latin": (r"[A-Z]?[a-z]{1,12}|[A-Z]{1,6}", 1.0, 0.0),
     "digits": (r"[0-9]+", 1.6, 0.5),
@@ -17,7 +17,7 @@ _MEASURED_CHARACTERS = 30_000
 
 
 def estimate(text: str) -> int:
-    """A long text is judged by ten parts of it."""
+    """Estimates the number of tokens. For a long text, it measures only ten parts."""
     part = _MEASURED_CHARACTERS // 10
     is_long = len(text) > _MEASURED_CHARACTERS
     measured = (

@@ -1,1 +1,1 @@
-"""The command line: a file per command."""
+"""The command line. Each command has its own module."""

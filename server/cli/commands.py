@@ -1,4 +1,4 @@
-"""Each command is a module with `command_line` and `main`, and wins over a pipeline of its name."""
+"""The commands. Each is a module with `command_line` and `main`, and hides a pipeline of the same name."""
 
 from argparse import Action, ArgumentParser
 from collections.abc import Mapping

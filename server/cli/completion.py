@@ -35,7 +35,7 @@ function _intently
 end
 complete -c intently -a '(_intently)'""",
 }
-# A name from a workspace lands on the user's command line unquoted.
+# The shell inserts a name without quotes, and a name from a workspace is not trusted.
 _PLAIN_WORD = re.compile(r"[\w.-]+")
 
 

@@ -17,7 +17,7 @@ def _library_findings(library: Library) -> Iterator[Finding]:
     for group in library.groups:
         count = len(library.in_group(group.name))
         if library.needs_clone(group):
-            yield Finding(f"group {group.name}", True, f"Not cloned yet; `intently {group.name}` does that.")
+            yield Finding(f"group {group.name}", True, f"Not cloned yet. `intently {group.name}` clones it.")
         else:
             message = f"{counted(count, 'pipeline')}." if count else "No pipelines found. Check its `path`."
             yield Finding(f"group {group.name}", count > 0, message)
@@ -38,7 +38,11 @@ def command_line() -> CommandParser:
 def main(words: list[str], output: Output) -> int:
     command_line().parse_args(words)
     library, path = library_here(), config_path()
-    state = "No errors." if exists(path) else "Not there, so the defaults apply. `intently init` writes one."
+    state = (
+        "No errors."
+        if exists(path)
+        else ("The file does not exist, so the defaults apply. `intently init` writes one.")
+    )
     findings = [Finding(shown(path), not library.config_problem, library.config_problem or state)]
     findings += [] if library.config_problem else asyncio.run(examine(library.config))
     findings += _library_findings(library)

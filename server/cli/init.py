@@ -17,7 +17,7 @@ action:
   # The system message of every request.
   system: >-
     {DEFAULT_SYSTEM}
-  # Attempts in all on one node, after failures of transport, 429 and 5xx.
+  # The total number of attempts on one node after network errors, 429 or 5xx.
   retries: 2
 
 # The models. While there are none, a run picks a running Ollama, or else the embedded model.
@@ -38,7 +38,7 @@ cluster:
 #    api_key: ${{DEEPSEEK_API_KEY}}
 #    role: large
 
-# More pipelines, each set run as `intently GROUP NAME`.
+# More sets of pipelines. Run one with `intently GROUP NAME`.
 groups:
 #  - name: team
 #    about: The team's pipelines
@@ -49,17 +49,17 @@ groups:
 
 
 def command_line() -> CommandParser:
-    return CommandParser("init", epilog="VIBE_CONFIG names another file. An existing one is never touched.")
+    return CommandParser("init", epilog="VIBE_CONFIG names another file. An existing file is never changed.")
 
 
 def main(words: list[str], output: Output) -> int:
     command_line().parse_args(words)
     path = config_path()
     if exists(path):
-        raise IntentlyError(f"{path} exists, and was left as it is. `intently doctor` tries it.")
+        raise IntentlyError(f"{path} exists, and was not changed. `intently doctor` tests it.")
     path.parent.mkdir(parents=True, exist_ok=True)
     write_file(path, TEMPLATE)
-    # Keys may be written into it.
+    # The user may write API keys into this file.
     path.chmod(0o600)
     actions_folder().mkdir(parents=True, exist_ok=True)
     print(f"Wrote {path}\nYour pipelines go in {actions_folder()}")

@@ -96,7 +96,7 @@ def print_help(entry: LibraryEntry) -> None:
 def _print_records(library: Library, entries: list[LibraryEntry], output: Output) -> None:
     for entry in _usable(entries, output):
         output.record("plain", {"export": "actions", **_as_record(entry)})
-    # An IDE plugin offers only what this lists, so it could never cause a group's first run.
+    # An IDE plugin offers only the listed pipelines, so a group that is not cloned here would never be used.
     for group in library.groups:
         try:
             fetch_group(library, group, output)

@@ -1,4 +1,4 @@
-"""Where words go in each of the modes that `VIBE_LOG_TYPE` picks. Outside `json`, stdout has only results."""
+"""Writes output in the mode that `VIBE_LOG_TYPE` selects. Except in `json` mode, stdout has only results."""
 
 import json
 import os
@@ -37,10 +37,10 @@ class Output:
         return _LEVELS.index(level) <= _LEVELS.index(self._level)
 
     def record(self, level: str, value: Mapping[str, object]) -> None:
-        """One line of the `json` mode."""
+        """Prints one line in `json` mode."""
         plain = {key: unfenced(item) if isinstance(item, str) else item for key, item in value.items()}
         line = json.dumps({"level": level, "value": plain}, ensure_ascii=False)
-        # Some readers would end the line at these.
+        # Some JSON-lines readers treat these characters as line ends.
         for character in "\x85\u2028\u2029":
             line = line.replace(character, f"\\u{ord(character):04x}")
         print(line, flush=True)

@@ -27,7 +27,8 @@ def _plan_data(plan: Plan) -> dict[str, object]:
 
 def command_line() -> CommandParser:
     epilog = (
-        "It reads local files, but runs no command, calls no model and fetches nothing: those leave ‹holes›."
+        "It reads local files, but runs no command, calls no model and fetches nothing. "
+        "Their results appear as ‹holes›."
     )
     parser = CommandParser("preview", epilog)
     parser.add_argument("--format", choices=("text", "json"), default="text")

@@ -115,7 +115,7 @@ class Progress:
             self._output.note(text)
 
     def clear(self) -> None:
-        """Frees the terminal's line. The next event draws the bar again."""
+        """Clears the bar from the terminal's line. The next event draws it again."""
         if self._bar is not None:
             self._bar.close()
         self._bar, self._is_downloading = None, False

@@ -32,10 +32,10 @@ def add_setup_flags(parser: ArgumentParser) -> None:
 
 def setup_from(options: Namespace) -> Setup:
     if options.root and not is_folder(options.root):
-        raise UsageError(f"`--root` names no folder: {options.root}.")
+        raise UsageError(f"`--root` is not a folder: {options.root}.")
     for plugin in options.plugin:
         if not is_file(plugin) or plugin.suffix != ".py":
-            raise UsageError(f"`--plugin` names no Python file: {plugin}.")
+            raise UsageError(f"`--plugin` is not a Python file: {plugin}.")
     variables = {}
     for given in options.auto:
         name, equals, variables[name] = given.partition("=")

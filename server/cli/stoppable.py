@@ -19,7 +19,7 @@ def markers_folder() -> Path:
 
 @contextmanager
 def _marked() -> Iterator[None]:
-    """Holds a file open that is named for this process. A pid alone may have passed to another process."""
+    """Holds open a file named after this process. A pid alone is not enough, because pids are reused."""
     if "VIBE_SKIP_LOCK" in os.environ or is_test_mode():
         yield
         return
@@ -46,7 +46,7 @@ async def _until_signalled(work: Coroutine[object, object, T]) -> T:
 
 
 def until_stopped(work: Coroutine[object, object, T]) -> T:
-    """Ctrl+C, a signal and `intently stop` all cancel it, so that its commands end too."""
+    """Runs `work`. Ctrl+C, a signal or `intently stop` cancels it, so that its commands end too."""
     try:
         with _marked():
             return asyncio.run(_until_signalled(work))

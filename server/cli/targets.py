@@ -1,4 +1,4 @@
-"""From the words on a command line to the workflow that they name."""
+"""Finds the workflow that the words on a command line name."""
 
 from argparse import REMAINDER, Namespace
 from pathlib import Path
@@ -40,7 +40,10 @@ def parse_options(parser: CommandParser, words: list[str]) -> Namespace:
 
 
 def _program_flags(parser: CommandParser, words: list[str]) -> tuple[list[str], list[str]]:
-    """IBC-Inter's own tool takes its options after the file. Gives those, and the other words."""
+    """Splits the words into program options and other words.
+
+    IBC-Inter's own tool accepts its options after the file, so we do too.
+    """
     ours: list[str] = []
     others: list[str] = []
     for word in (remaining := iter(words)):
@@ -56,7 +59,7 @@ def _program_flags(parser: CommandParser, words: list[str]) -> tuple[list[str], 
 
 def _find(options: Namespace, output: Output, may_clone: bool) -> tuple[LibraryEntry | None, list[str]]:
     target, rest, library = options.target, options.rest, library_here(setup_from(options))
-    # A bare word is always a name: a file of that name in a stranger's folder must not run unasked.
+    # A bare word is always a name. A file of that name in an untrusted folder must not run without approval.
     if target.lower().endswith(SUFFIXES) or ("/" in target and is_file(target)):
         if not exists(target):
             raise UsageError(f"There is no file {target}.")
@@ -78,7 +81,7 @@ def _find(options: Namespace, output: Output, may_clone: bool) -> tuple[LibraryE
 def resolve_target(
     options: Namespace, output: Output, may_clone: bool
 ) -> tuple[LibraryEntry, Invocation] | None:
-    """None if the words asked for help, which has then been printed."""
+    """Returns the workflow and its arguments, or None if the words asked for help and it was printed."""
     entry, words = _find(options, output, may_clone)
     if entry is None:
         return None

@@ -19,7 +19,10 @@ JSON_ANSWER_SECONDS = 30
 
 
 def _read_line(descriptor: int) -> str | None:
-    """None at the end of input. Unbuffered, as a thread left waiting on `sys.stdin` would crash the exit."""
+    """Reads a line, or returns None at the end of input.
+
+    The read is unbuffered, because a thread that still waits on `sys.stdin` would crash Python at exit.
+    """
     line = bytearray()
     while (byte := os.read(descriptor, 1)) not in (b"", b"\n"):
         line += byte
@@ -32,7 +35,7 @@ class Terminal:
         self._assumes_yes = assumes_yes
         self.progress = Progress(output)
         self.delivered: list[str] = []
-        """In `json` mode, what goes into the last record."""
+        """The results that go into the last record in `json` mode."""
 
     @cached_property
     def _keyboard(self) -> int | None:
@@ -109,7 +112,7 @@ class Terminal:
             self.output(text.removesuffix("\n") + "\n")
 
     async def before_side_effects(self) -> None:
-        """A terminal has no unsaved buffers to speak of."""
+        """Does nothing, because a terminal has no unsaved buffers."""
 
     def buffer(self, path: Path) -> str | None:
         return None

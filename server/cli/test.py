@@ -27,7 +27,7 @@ _NOT_XML = re.compile("[^\t\n\r\x20-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
 
 
 class _Silent(Terminal):
-    """What a program prints goes into its case."""
+    """A terminal that does not show a program's output, because the output goes into the case."""
 
     def output(self, text: str) -> None:
         pass
@@ -40,14 +40,14 @@ def command_line() -> CommandParser:
     parser = CommandParser("test", epilog=f"`intently run --record NAME{CASE_SUFFIX} TARGET` makes a case.")
     parser.add_argument("paths", metavar="PATH", nargs="*", type=Path, help="a case or a folder; default `.`")
     mode = parser.add_mutually_exclusive_group()
-    mode.add_argument("--update", action="store_true", help="run for real, and record afresh")
+    mode.add_argument("--update", action="store_true", help="run for real, and record again")
     mode.add_argument(
         "--live", action="store_true", help="ask the real model, and print each step's pass rate"
     )
     parser.add_argument("--repeat", metavar="N", type=int, help="with --live, ask each prompt N times")
     parser.add_argument("--role", choices=ROLES, help="with --live, ask this role instead of each step's own")
     parser.add_argument(
-        "--min-rate", metavar="PERCENT", type=float, help="with --live, what passes; default 100"
+        "--min-rate", metavar="PERCENT", type=float, help="with --live, the rate that passes; default 100"
     )
     parser.add_argument("--junit", metavar="FILE", type=Path, help="also write a JUnit report")
     parser.add_argument("-y", "--yes", action="store_true", help="answer yes to every question")
@@ -137,7 +137,7 @@ def main(words: list[str], output: Output) -> int:
         )
     )
     if any(verdict.diff for verdict in verdicts.values()):
-        output.note("If that is intended, `intently test --update` records afresh.")
+        output.note("If that is intended, `intently test --update` records the run again.")
     if options.junit:
         options.junit.parent.mkdir(parents=True, exist_ok=True)
         write_file(options.junit, _junit(verdicts))

@@ -11,7 +11,7 @@ from .output import Output
 
 
 def command_line() -> CommandParser:
-    parser = CommandParser("trace", epilog="INTENTLY_TRACES=off keeps none.")
+    parser = CommandParser("trace", epilog="INTENTLY_TRACES=off turns traces off.")
     parser.add_argument("id", metavar="ID", nargs="?", help="an earlier run, as --list names it")
     parser.add_argument("--format", choices=("text", "json"), default="text")
     instead = parser.add_mutually_exclusive_group()

@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
 
-/** What the server is working on, as its progress tells. */
+/** The runs in progress, as the server's progress messages report them. */
 export class ActiveRuns {
   private readonly runs = new Set<{ title: string }>();
   private readonly changes = new vscode.EventEmitter<void>();

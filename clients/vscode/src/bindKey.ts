@@ -2,7 +2,7 @@ import * as vscode from "vscode";
 import { notify } from "./notify";
 import { RUN_ON_SELECTION } from "./runOnSelection";
 
-/** An extension cannot add a key binding as it runs, so the user pastes one. */
+/** Helps the user paste a key binding, because an extension cannot add one at run time. */
 export async function bindKey(name: string): Promise<void> {
   const binding = { key: "", command: RUN_ON_SELECTION, args: name, when: "editorTextFocus" };
   await vscode.env.clipboard.writeText(JSON.stringify(binding, null, 2));

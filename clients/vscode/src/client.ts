@@ -24,7 +24,7 @@ import type { RecentPipelines } from "./recentPipelines";
 import { editorRequests, type Views } from "./requests";
 import { mayRun } from "./trust";
 
-/** The parts of the extension that outlive a server, and that its messages reach. */
+/** The parts of the extension that handle the server's messages and outlive a restart of the server. */
 export interface Editor extends Views {
   activeRuns: ActiveRuns;
   recents: RecentPipelines;
@@ -32,7 +32,7 @@ export interface Editor extends Views {
 
 const SECTION = "intently";
 
-/** Pipelines run on any document, so these reach beyond the languages' own files. */
+/** Pipelines run on any document, so these features apply to all files, not only those in our languages. */
 const FOR_ALL_DOCUMENTS = new Set<string>([
   DidOpenTextDocumentNotification.method,
   DidChangeTextDocumentNotification.method,
@@ -42,12 +42,12 @@ const FOR_ALL_DOCUMENTS = new Set<string>([
 ]);
 
 class Client extends LanguageClient {
-  /** Logs only. Otherwise one failed start shows three notifications, none with a remedy. */
+  /** Only logs the error. Otherwise one failed start shows three notifications, and none says what to do. */
   override error(message: string, data?: unknown): void {
     super.error(message, data, false);
   }
 
-  /** The library has one selector for all features. */
+  /** Sets the document selector for each feature, because the library has one selector for all of them. */
   override registerFeature(feature: StaticFeature | DynamicFeature<unknown>): void {
     if ("registrationType" in feature && FOR_ALL_DOCUMENTS.has(feature.registrationType.method)) {
       const initialize = feature.initialize.bind(feature);
@@ -82,7 +82,7 @@ export function createClient(
 ): LanguageClient {
   const client: LanguageClient = new Client(
     SECTION,
-    // By default it would start in the workspace, whose files a relative PATH or PYTHONPATH entry would find.
+    // The default is the workspace, where a relative PATH or PYTHONPATH entry would find untrusted files.
     { ...launch, options: { cwd: dirname(launch.command) } },
     {
       documentSelector: SOURCES,

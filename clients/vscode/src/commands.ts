@@ -20,9 +20,9 @@ interface Parts {
   traces: TracePanel;
 }
 
-/** The ids differ from those of the server's commands, which exist only while it runs. */
+/** Registers our commands. Their ids differ from those of the server's commands, which exist only while it runs. */
 export function registerCommands({ server, working, recents, preview, traces }: Parts): vscode.Disposable {
-  /** With no file in view but its own, the pipeline runs on its sample. */
+  /** Runs a pipeline from the side bar. If no other file is in view, it runs on its sample. */
   async function runListed({ pipeline }: PipelineItem): Promise<void> {
     const file = vscode.Uri.parse(pipeline.uri);
     const editor = working.current;

@@ -18,7 +18,7 @@ export async function confirm(
   token: vscode.CancellationToken,
 ): Promise<boolean> {
   if (fitsInDialog(detail)) {
-    // Enter presses the first button, and VS Code never lets its own Cancel be that one.
+    // Enter presses the first button, and VS Code never puts its own Cancel button first.
     const buttons = ["Decline", accept];
     return (await vscode.window.showWarningMessage(message, { modal: true, detail }, ...buttons)) === accept;
   }

@@ -1,10 +1,10 @@
 import * as vscode from "vscode";
 import type { Position } from "./protocol";
 
-/** The documents that the server sees. Output channels, git views and results are none of its business. */
+/** The documents that the server sees. Output channels, git views and results are left out. */
 export const DOCUMENTS = ["file", "untitled", "vscode-remote"].map((scheme) => ({ scheme }));
 
-/** Those that may be written in one of its languages. Other extensions give some YAML a language of its own. */
+/** The documents that may be in one of our languages. Other extensions give some YAML files another language id. */
 export const SOURCES = DOCUMENTS.flatMap((filter) => [
   { ...filter, language: "yaml" },
   { ...filter, language: "ibci" },

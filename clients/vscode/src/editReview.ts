@@ -30,7 +30,7 @@ export class EditReview implements vscode.Disposable {
         this.open.get(query)?.[authority === "before" ? "before" : "after"] ?? "",
     }),
     vscode.commands.registerCommand("intently.acceptEdit", (uri: unknown) => this.decide(uri, true)),
-    // With the key on the button's own command, its name would be squeezed into the button.
+    // The key has a separate command. Otherwise VS Code would add the key's name to the button.
     vscode.commands.registerCommand("intently.acceptEditInView", () => this.decide(undefined, true)),
     vscode.commands.registerCommand("intently.discardEdit", (uri: unknown) => this.decide(uri, false)),
     vscode.window.tabGroups.onDidChangeTabs(({ closed }) => {
@@ -79,7 +79,7 @@ export class EditReview implements vscode.Disposable {
     this.registrations.dispose();
   }
 
-  /** A button passes its own editor's URI, and a key passes nothing. */
+  /** Ends a review. A button passes its own editor's URI, and a key passes nothing. */
   private decide(uri: unknown, isAccepted: boolean): void {
     const id =
       uri instanceof vscode.Uri ? uri.query : reviewIn(vscode.window.tabGroups.activeTabGroup.activeTab);

@@ -1,4 +1,4 @@
-// Finds programs. Only absolute paths count: a relative one could lead into the workspace.
+// Finds programs. Only absolute paths are used, because a relative one could lead into the workspace.
 import { accessSync, constants, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { delimiter, isAbsolute, join } from "node:path";
@@ -14,7 +14,10 @@ export function isExecutable(path: string): boolean {
   }
 }
 
-/** Undefined if the setting is empty. It must have the scope `machine`, which a workspace cannot set. */
+/**
+ * Returns the executable that a setting names, or undefined if it is empty. The setting must have the scope
+ * `machine`, so that a workspace cannot set it.
+ */
 export function executableInSetting(setting: string): string | undefined {
   const value = vscode.workspace.getConfiguration().get(setting, "").trim();
   if (!value) {
@@ -36,7 +39,7 @@ export function executablesNamed(name: string): string[] {
   const folders = [
     ...(process.env.PATH ?? "").split(delimiter),
     join(homedir(), ".local", "bin"),
-    // An app started from the Dock may lack these.
+    // The PATH of an app that was started from the Dock may lack these folders.
     ...(process.platform === "darwin" ? ["/opt/homebrew/bin", "/usr/local/bin"] : []),
   ];
   return [...new Set(folders)]

@@ -18,13 +18,13 @@ export interface Launch {
 interface Starter {
   context: vscode.ExtensionContext;
   log: vscode.LogOutputChannel;
-  /** Gives what cancels the install. */
+  /** Returns the controller that cancels the install. */
   beginInstall: () => AbortController;
   /** Tries again, once the user has accepted the offer. */
   start: (occasion: Occasion) => unknown;
 }
 
-/** The setting comes first, then a server that we have installed, then one on PATH. */
+/** Finds the server. The setting comes first, then a server that we have installed, then one on PATH. */
 export async function locateServer(occasion: Occasion, starter: Starter): Promise<Launch | undefined> {
   const chosen = executableInSetting(SERVER_PATH_SETTING);
   if (chosen) {

@@ -9,7 +9,7 @@ export function openSetting(query: string): Thenable<unknown> {
   return vscode.commands.executeCommand(command, { query });
 }
 
-/** Shows a notification, and does what the chosen button stands for. */
+/** Shows a notification, and runs the action of the chosen button. */
 export function notify(
   show: (message: string, ...buttons: string[]) => Thenable<string | undefined>,
   message: string,

@@ -41,7 +41,10 @@ function itemsOf({ pipelines, unclonedGroups }: Listing, recentNames: string[]):
   ];
 }
 
-/** Opens before the listing arrives, so that what the user types meanwhile does not replace the selection. */
+/**
+ * Lets the user pick a pipeline. The picker opens before the list arrives, so that early typing does not replace the
+ * selection.
+ */
 export async function pick(
   listing: Promise<Listing | undefined>,
   recentNames: string[],

@@ -1,11 +1,11 @@
-// VS Code reads markup in some strings, and ours may come from a stranger.
+// VS Code reads markup in some strings, and our strings may come from an untrusted file.
 
-/** Quick picks and the status bar would draw `$(name)` as an icon. */
+/** Escapes `$(name)`, which quick picks and the status bar would draw as an icon. */
 export function withoutIcons(text: string): string {
   return text.replaceAll("$(", "\\$(");
 }
 
-/** A notification would make `[text](command:…)` a link that runs the command. */
+/** Escapes `[text](command:…)`, which a notification would turn into a link that runs the command. */
 export function withoutLinks(text: string): string {
   return text.replaceAll("](", "] (");
 }

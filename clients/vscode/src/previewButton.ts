@@ -2,7 +2,7 @@ import * as vscode from "vscode";
 import { isSource } from "./documents";
 import type { Server } from "./server";
 
-/** Keeps the preview's button out of the title bar of other YAML. Only the server can tell which is ours. */
+/** Shows the preview button only for our own YAML files. Only the server can tell which those are. */
 export function registerPreviewButton(server: Server): vscode.Disposable {
   async function update(): Promise<void> {
     const document = vscode.window.activeTextEditor?.document;

@@ -1,7 +1,7 @@
 export const SERVER_PATH_SETTING = "intently.server.path";
 export const PYTHON_SETTING = "intently.server.python";
 
-/** Why there is no server, in words for the user, with the setting that can help. */
+/** An error that tells the user why there is no server, and names the setting that can help. */
 export class Problem extends Error {
   constructor(
     message: string,

@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
 import type { OutputParams } from "./protocol";
 
-/** The server does not say when a run ends, so one that has printed this lately may still be going. */
+/** The server does not say when a run ends, so a run that printed within this time may still be going. */
 const RECENT_MILLISECONDS = 5000;
 
 /** Shows what programs print. Runs that overlap share the channel, each piece under its run's title. */

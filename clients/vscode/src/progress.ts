@@ -41,7 +41,7 @@ class ProgressNotification {
   }
 }
 
-/** Replaces the library's progress, which sits in the status bar and hides its Cancel button behind a click. */
+/** Shows progress in notifications. The library uses the status bar, where Cancel needs an extra click. */
 export function progressInNotifications(client: LanguageClient, activeRuns: ActiveRuns): StaticFeature {
   const open = new Set<() => void>();
 

@@ -6,7 +6,7 @@ const MOST_KEPT = 5;
 export class RecentPipelines {
   constructor(private readonly memory: vscode.Memento) {}
 
-  /** The latest first. */
+  /** The names, with the most recent first. */
   get names(): string[] {
     return this.memory.get(KEY, []);
   }

@@ -28,7 +28,7 @@ function report(run: vscode.TestRun, item: vscode.TestItem, outcome: TestOutcome
 
 /** Lists the recorded cases in the Test Explorer while the server runs. */
 export class RecordedTests implements vscode.Disposable {
-  /** Made with the first case, as it puts the Testing view into the activity bar. */
+  /** This is created only when there is a case, because it adds the Testing view to the activity bar. */
   private controller: vscode.TestController | undefined;
   private watcher: vscode.FileSystemWatcher | undefined;
   private readonly subscriptions: vscode.Disposable;
@@ -37,7 +37,7 @@ export class RecordedTests implements vscode.Disposable {
     this.subscriptions = vscode.Disposable.from(
       server.onDidChangeState(() => this.refresh()),
       vscode.workspace.onDidChangeWorkspaceFolders(() => this.refresh()),
-      // The watcher misses a file that comes with a new folder, as the first saved case does.
+      // The watcher misses a file that is created together with its folder, as the first saved case is.
       vscode.workspace.onDidOpenTextDocument(async ({ uri }) => uri.path.endsWith(SUFFIX) && this.refresh()),
     );
   }
@@ -80,7 +80,7 @@ export class RecordedTests implements vscode.Disposable {
     controller.refreshHandler = () => this.refresh();
     for (const [label, update] of [
       ["Replay offline", false],
-      ["Run for real and record afresh", true],
+      ["Run for real and record again", true],
     ] as const) {
       const run = (request: vscode.TestRunRequest, token: vscode.CancellationToken) =>
         this.run(controller, request, update, token);

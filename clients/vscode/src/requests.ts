@@ -23,7 +23,7 @@ export interface Views {
   changes: vscode.EventEmitter<Topic>;
 }
 
-const ABILITIES = [
+const CAPABILITIES = [
   "input",
   "confirm",
   "clipboard",
@@ -42,7 +42,7 @@ export function editorRequests(
   return {
     fillClientCapabilities(capabilities) {
       capabilities.experimental = {
-        intently: Object.fromEntries(ABILITIES.map((name) => [name, true])),
+        intently: Object.fromEntries(CAPABILITIES.map((name) => [name, true])),
       };
     },
     initialize() {

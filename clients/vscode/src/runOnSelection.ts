@@ -8,7 +8,7 @@ import { mayRun } from "./trust";
 
 export const RUN_ON_SELECTION = "intently.runOnSelection";
 
-/** Undefined if nothing was chosen, or something that cannot run yet. */
+/** Returns the chosen name, or undefined if the user chose nothing or something that cannot run yet. */
 async function chooseName(
   server: Server,
   recents: RecentPipelines,
@@ -59,7 +59,7 @@ export async function runOnSelection(
     );
     return;
   }
-  // The client sends this after every change so far, on the same connection.
+  // The client sends this after all earlier document changes, on the same connection.
   const range = { start: asPosition(selection.anchor), end: asPosition(selection.active) };
   await vscode.commands.executeCommand(RUN, { name, uri, range });
 }

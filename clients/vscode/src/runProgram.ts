@@ -7,7 +7,7 @@ import { mayRun } from "./trust";
 export const RUN_PROGRAM = "intently.runProgram";
 const PROGRAMS = DOCUMENTS.map((filter) => ({ ...filter, language: "ibci" }));
 
-/** The title bar's button passes its own editor's URI, which need not be the active one. */
+/** Runs a program. The title bar's button passes its own editor's URI, which may not be the active editor. */
 export async function runProgram(server: Server, uri: unknown): Promise<void> {
   const document =
     uri instanceof vscode.Uri

@@ -8,7 +8,7 @@ import type { Requests } from "./protocol";
 
 export type ServerState = "stopped" | "missing" | "installing" | "starting" | "running" | "failed";
 
-/** The server's life: it starts when it is first wanted, and says why if it cannot. */
+/** Manages the server process. It starts the server when it is first needed, and reports a failed start. */
 export class Server {
   wasWanted = false;
   state: ServerState = "stopped";
@@ -32,7 +32,7 @@ export class Server {
     return (this.channel ??= vscode.window.createOutputChannel("intently", { log: true }));
   }
 
-  /** False if it could not start, which the user has been told. */
+  /** Starts the server if necessary. Returns false if that failed, after telling the user. */
   started(occasion: Occasion = "command"): Promise<boolean> {
     this.wasWanted = true;
     return this.inTurn(async () => this.isRunning || this.start(occasion));
@@ -54,7 +54,7 @@ export class Server {
     });
   }
 
-  /** Never starts the server. Undefined if it does not run, or stops before it answers. */
+  /** Sends a request without starting the server. Returns undefined if it is not running or stops first. */
   async ask<Method extends keyof Requests>(
     method: Method,
     params: Requests[Method]["params"],
@@ -71,14 +71,14 @@ export class Server {
     }
   }
 
-  /** Starts the server for one of its commands. */
+  /** Runs one of the server's commands, and starts the server first if necessary. */
   async execute(command: string, argument: unknown): Promise<void> {
     if (await this.started()) {
       await vscode.commands.executeCommand(command, argument);
     }
   }
 
-  /** Two clients at once would both register the server's commands. */
+  /** Runs starts and stops one at a time. Two clients at once would both register the server's commands. */
   private inTurn<T>(change: () => Promise<T>): Promise<T> {
     const result = this.lastChange.then(change, change);
     this.lastChange = result;
@@ -116,12 +116,12 @@ export class Server {
 
   private async connect(launch: Launch): Promise<void> {
     this.enter("starting");
-    // Loaded late, so that a window with no use for the server pays for none of it.
+    // This is loaded late, so that a window that never uses the server does not load the library.
     const { createClient } = await import("./client.js");
     const commandLine = [launch.command, ...launch.args].join(" ");
     this.log.info(`Starting ${commandLine}`);
     const client = createClient(launch, this.log, this.editor, () =>
-      this.fail(new Problem("The intently server stopped unexpectedly, and its runs with it."), "command"),
+      this.fail(new Problem("The intently server stopped unexpectedly, and so did its runs."), "command"),
     );
     await client.start().catch(() => {
       throw new Problem(`"${commandLine}" did not start. The log has its output.`);

@@ -3,7 +3,7 @@ import { DOCUMENTS } from "./documents";
 import { RUN_ON_SELECTION } from "./runOnSelection";
 import type { Server } from "./server";
 
-/** Until the server runs and offers its own, one action stands for them all: a selection must start no process. */
+/** Offers one placeholder action until the server runs, because selecting text must not start a process. */
 export function registerStandInAction(server: Server): vscode.Disposable {
   const kind = vscode.CodeActionKind.RefactorRewrite;
   const action = new vscode.CodeAction("intently: run a pipeline…", kind);

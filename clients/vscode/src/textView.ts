@@ -4,11 +4,11 @@ import { copy } from "./copy";
 import type { WorkingEditor } from "./workingEditor";
 
 const SCHEME = "intently-result";
-/** It has no grammar, and exists to carry the view's editor settings. */
+/** This language has no grammar. It exists only to hold the view's editor settings. */
 const LANGUAGE = "intently-result";
 const COPY = "intently.copyResult";
 
-/** Shows text in read-only documents, where it can be nothing but text. */
+/** Shows text in read-only documents, where it is never read as markup. */
 export class TextView implements vscode.Disposable {
   private readonly texts = new Map<string, string>();
   private readonly registrations = vscode.Disposable.from(
@@ -23,7 +23,7 @@ export class TextView implements vscode.Disposable {
       }
     }),
     vscode.commands.registerCommand(COPY, (uri?: vscode.Uri) => this.copy(uri)),
-    // The title bar shows its button only while the result has the focus, which stays where the user types.
+    // The title bar shows its button only while the result has the focus, but the focus stays in the user's file.
     vscode.languages.registerCodeLensProvider(
       { scheme: SCHEME },
       {
@@ -52,7 +52,7 @@ export class TextView implements vscode.Disposable {
     await vscode.window.showTextDocument(document, {
       viewColumn: this.working.columnBeside,
       preserveFocus: true,
-      // The next result would replace a preview, and this one may not have been read yet.
+      // The next result would replace a preview tab, and the user may not have read this one yet.
       preview: false,
     });
   }

@@ -1,7 +1,10 @@
 import * as vscode from "vscode";
 import { notify } from "./notify";
 
-/** Even the user's own pipelines wait for trust: `git diff` in a stranger's folder can run that folder's code. */
+/**
+ * Whether runs are allowed. Even the user's own pipelines need a trusted workspace, because `git diff` in an
+ * untrusted folder can run that folder's code.
+ */
 export function mayRun(): boolean {
   if (!vscode.workspace.isTrusted) {
     notify(vscode.window.showWarningMessage, "Pipelines, programs and tests do not run in Restricted Mode.", {

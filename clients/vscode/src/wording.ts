@@ -6,7 +6,7 @@ export function duration(seconds: number): string {
   return seconds < 1 ? `${Math.round(seconds * 1000)} ms` : `${seconds.toFixed(1)} s`;
 }
 
-/** Leaves out today's date. */
+/** Formats a timestamp. The date is left out if it is today. */
 export function moment(timestamp: string): string {
   const date = new Date(timestamp);
   const isToday = date.toDateString() === new Date().toDateString();

@@ -11,7 +11,7 @@ export class WorkingEditor implements vscode.Disposable {
     this.note(vscode.window.activeTextEditor);
   }
 
-  /** Undefined unless it is in view, as nobody should change text that they cannot see. */
+  /** The editor, or undefined if it is not visible. We must not change text that the user cannot see. */
   get current(): vscode.TextEditor | undefined {
     const showing = vscode.window.visibleTextEditors.filter(
       ({ document }) => document === this.last?.document,
@@ -19,7 +19,7 @@ export class WorkingEditor implements vscode.Disposable {
     return showing.find((editor) => editor === this.last) ?? showing[0];
   }
 
-  /** Where our views open: with the others of ours, but never on top of the user's work. */
+  /** The column where our views open. It is the one that has our other views, and never the user's own. */
   get columnBeside(): vscode.ViewColumn {
     const working = this.current?.viewColumn;
     const ours = vscode.window.tabGroups.all.find(

@@ -150,7 +150,7 @@ scenario(
 
     await editor.testRow("release-note", "failed").click({ button: "right" });
     await editor.chooseFromMenu("Execute Using Profile...");
-    await editor.row("Run for real and record afresh").click();
+    await editor.row("Run for real and record again").click();
     (await model.firstChat()).end("Fast at last.");
     await editor.testRow("release-note", "passed").waitFor();
     assert.match(readFileSync(sandbox.cases()[0] ?? "", "utf8"), /rhyming.*Fast at last/s);

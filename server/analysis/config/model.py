@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 DEFAULT_SYSTEM = "Do the task that you are given. Reply with the result only, with no greeting or remarks."
 RESERVED_NAMES = ("clean", "status", "bench", "stop")
-"""No pipeline or group may be named so."""
+"""A pipeline or a group may not have one of these names."""
 ROLES = ("tiny", "small", "medium", "large", "vision")
 
 
@@ -24,7 +24,7 @@ class Node:
     num_predict: int | None = None
     parallel: int = 1
     is_configured: bool = True
-    """False if a program named it. Then a key such as `${NAME}` names no environment variable."""
+    """False if a program chose this node. Then a key such as `${NAME}` is not read from the environment."""
 
 
 @dataclass(frozen=True)
@@ -47,5 +47,5 @@ class Config:
         return any(node.role == role for node in self.nodes)
 
     def nodes_for(self, role: str) -> tuple[Node, ...]:
-        """The role's own nodes, or all nodes if it has none."""
+        """Returns the nodes that have this role, or all nodes if none has it."""
         return tuple(node for node in self.nodes if node.role == role) or self.nodes

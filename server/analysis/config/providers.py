@@ -8,7 +8,7 @@ class ProviderInfo:
     name: str
     about: str
     default_host: str | None
-    """Where a node without `host` goes. None for `local`, which has no server."""
+    """The host of a node that does not set `host`. It is None for `local`, which has no server."""
     needs_key: bool
 
 
@@ -17,7 +17,7 @@ PROVIDERS: dict[str, ProviderInfo] = {
     for provider in (
         ProviderInfo(
             "ollama",
-            "An Ollama server. Without `host`, the one that `OLLAMA_HOST` or its default names.",
+            "An Ollama server. Without `host`, the address is `OLLAMA_HOST` or Ollama's default.",
             "http://127.0.0.1:11434",
             needs_key=False,
         ),

@@ -1,4 +1,4 @@
-"""`config.yaml`, as an editor or `intently check` sees it."""
+"""The analysis of `config.yaml`, for editors and for `intently check`."""
 
 from ..features import LanguageFeatures
 from ..interface import Completion, Hover
@@ -36,4 +36,4 @@ class ConfigAnalysis:
         return hover_from_shape(place) if place else None
 
     def signature(self, offset: int) -> None:
-        """Nothing here is called with arguments in parentheses."""
+        """A config has no function calls, so it has no signature help."""

@@ -1,4 +1,4 @@
-"""What is wrong with a config. No message quotes a key or a URL."""
+"""Finds the mistakes in a config. Messages never quote a key or a URL."""
 
 import re
 from urllib.parse import urlsplit
@@ -15,7 +15,7 @@ from .shape import CONFIG, VERSION
 
 class ConfigCode(Code):
     UNKNOWN_PROVIDER = "warning", "A node's provider is not known, so the node fails when it is used."
-    MISSING_API_KEY = "warning", "A hosted provider has no `api_key`, or one is written `$NAME`."
+    MISSING_API_KEY = "warning", "A hosted provider has no `api_key`, or the key is written as `$NAME`."
     BAD_GROUP = "error", "A group's name is not allowed or is repeated, or it has no usable source."
 
 
@@ -49,7 +49,7 @@ def _check_node(node: Mapping, report: Report) -> None:
         report.add(
             ConfigCode.UNKNOWN_PROVIDER,
             provider.span_of(),
-            f"`{provider.value}` is no provider.{advice}",
+            f"`{provider.value}` is not a provider.{advice}",
             write=advice.word,
         )
     elif info and info.needs_key and not node.text("api_key"):
@@ -75,7 +75,7 @@ def _check_groups(groups: list[Mapping], report: Report) -> None:
     for group in groups:
         name, git, path = group.required("name"), group.optional("git"), group.optional("path")
         if name.origin and not re.fullmatch(r"[a-z0-9_-]+", name.value):
-            message = "A group's name has only lower-case ASCII letters, digits, `_` and `-`."
+            message = "A group's name may contain only lower-case ASCII letters, digits, `_` and `-`."
             report.add(ConfigCode.BAD_GROUP, name.span_of(), message)
         elif name.value in (*RESERVED_NAMES, "help"):
             report.add(
@@ -83,16 +83,20 @@ def _check_groups(groups: list[Mapping], report: Report) -> None:
             )
         elif name.origin and name.value in seen:
             report.add(
-                ConfigCode.BAD_GROUP, name.span_of(), f"An earlier group is named `{name.value}`. Rename one."
+                ConfigCode.BAD_GROUP,
+                name.span_of(),
+                f"An earlier group is named `{name.value}`. Rename one of them.",
             )
         seen.add(name.value)
         if git is None and path is None:
             report.add(ConfigCode.BAD_GROUP, group.first_key, "This group needs `path` or `git`.")
         if git is None and group.optional("ref"):
             report.add(
-                ConfigCode.BAD_GROUP, group.key_span("ref"), "`ref` needs `git`. Add that, or remove this."
+                ConfigCode.BAD_GROUP, group.key_span("ref"), "`ref` needs `git`. Add `git`, or remove `ref`."
             )
         if git and path and ".." in re.split(r"[/\\]", path.value):
             report.add(
-                ConfigCode.BAD_GROUP, path.span_of(), "With `git`, `path` stays inside the clone: no `..`."
+                ConfigCode.BAD_GROUP,
+                path.span_of(),
+                "With `git`, `path` must stay inside the clone. Remove `..`.",
             )

@@ -1,4 +1,4 @@
-"""From a YAML tree that has passed its checks to a config."""
+"""Builds a config from a YAML tree that has passed its checks."""
 
 from ..config.model import DEFAULT_SYSTEM, Config, Group, Node
 from ..yaml import nodes

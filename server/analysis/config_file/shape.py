@@ -30,7 +30,7 @@ NODE = Record(
         Field(
             "host",
             Text(),
-            "The server's URL. Without it, the provider's usual one.",
+            "The server's URL. The default is the provider's usual URL.",
             "host: http://gpu-box:11434",
         ),
         Field(
@@ -68,7 +68,7 @@ NODE = Record(
         Field(
             "num_predict",
             Number(minimum=1),
-            "The most tokens of a reply. Reaching it is an error.",
+            "The maximum number of tokens in a reply. A reply that reaches it is an error.",
             "num_predict: 2048",
         ),
     ),
@@ -85,7 +85,13 @@ GROUP = Record(
             "name: team",
             is_required=True,
         ),
-        Field("about", _NOT_BLANK, "One line for lists.", "about: The team's pipelines", is_required=True),
+        Field(
+            "about",
+            _NOT_BLANK,
+            "A one-line description, shown in lists.",
+            "about: The team's pipelines",
+            is_required=True,
+        ),
         Field(
             "path",
             _NOT_BLANK,
@@ -112,7 +118,7 @@ ACTION = Record(
         Field(
             "retries",
             Number(minimum=0),
-            "Attempts in all on one node, after failures of transport, 429 and 5xx; 2 if not given.",
+            "The total number of attempts on one node after network errors, 429 or 5xx; 2 if not given.",
             "retries: 3",
         ),
     ),

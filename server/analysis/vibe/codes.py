@@ -2,17 +2,17 @@ from ..diagnostics import Code
 
 
 class VibeCode(Code):
-    BAD_NAME = "error", "A name has a character that it may not have, or is reserved."
+    BAD_NAME = "error", "A name has a character that is not allowed, or is reserved."
     DUPLICATE_NAME = "error", "Args and steps share one set of names, and one is used twice."
     FLAG_CLASH = "error", "Two args have the same `short`."
     UNKNOWN_ARG = "error", "`api.args` names an arg that `args` does not declare."
     UNKNOWN_TAG = "error", "`off.data` names no arg, step or tag. In an operator's argument it is a warning."
     UNKNOWN_OPERATOR = "error", "A chain names an operator that does not exist."
-    NOT_A_GUARD = "error", "`when` or `fail` holds an operator that does not inspect."
+    NOT_A_GUARD = "error", "`when` or `fail` uses an operator that is not an inspect operator."
     BAD_ARGUMENT = "error", "An operator's argument is malformed."
     BAD_REGEX = "error", "A regular expression does not compile."
-    UNKNOWN_PLACEHOLDER = "error", "`{name}` in `action` is no candidate of the step."
-    UNSAFE_PLACEHOLDER = "error", "A `{name}` stands where the shell could take its value for code."
+    UNKNOWN_PLACEHOLDER = "error", "`{name}` in `action` is not a candidate of the step."
+    UNSAFE_PLACEHOLDER = "error", "A `{name}` is in a place where the shell could run its value as code."
     CYCLE = "error", "Steps read each other, or a step reads itself."
 
     LITERAL_DATA = "warning", "`data` or `default` looks like a tag, but is literal text."
@@ -25,14 +25,14 @@ class VibeCode(Code):
     UNUSED_INPUT = "warning", "`api.input` is set, but no step reads a query tag."
     MISSING_INPUT = "warning", "A step needs the query, but `api` has no `input`, so an editor passes none."
     BLANK_QUERY = "warning", "A blank query stops the run before a default, fallback or `fail` can act."
-    IMAGE_QUERY = "warning", "`query_image` stands beside text candidates, and refuses any text."
-    FINAL_NEWLINE = "warning", "A command's output ends in a newline, which spoils a comparison or a path."
+    IMAGE_QUERY = "warning", "`query_image` is used with text candidates, but it refuses any text."
+    FINAL_NEWLINE = "warning", "A command's output ends in a newline, which breaks a comparison or a path."
     GUARD_ON_LIST = "warning", "A guard tests a list, and so always passes."
-    CHAINED_GUARD = "warning", 'An operator tests the verdict of the one before it: `|` is not "and".'
+    CHAINED_GUARD = "warning", 'An operator tests the result of the one before it: `|` is not "and".'
     UNBRACED_REGEX = "warning", "`{2}` in an operator's regular expression loses its braces."
     IGNORED_ARGUMENT = "warning", "An operator ignores its argument, or reads `:not` as text."
     FILTER_DROPS = "hint", "`filter:X` drops the matches; it does not keep them."
-    INVERTED_FAIL = "warning", "`fail` states what must hold, but reads like what must not."
+    INVERTED_FAIL = "warning", "`fail` states what must hold, but this one seems to state what must not."
     EACH_ON_LIST = "warning", "`each: true` splits lines, not the items of a list."
     EACH_PRODUCT = "warning", "Two `each` in a step give every combination."
     NEEDS_TEXT = "warning", "`split` or `base64` gets a list, and fails if it has several items."

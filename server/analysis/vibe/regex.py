@@ -1,4 +1,4 @@
-"""The language's regular expressions are Rust's, which match in linear time."""
+"""Regular expressions. The language uses Rust's, which match in linear time."""
 
 from collections.abc import Callable
 from functools import lru_cache
@@ -18,7 +18,7 @@ class BadRegex(StepError):
 
 @lru_cache(maxsize=256)
 def compile_regex(pattern: str) -> Callable[[str], bool]:
-    """A test for a match anywhere in a text."""
+    """Returns a function that tests whether the pattern matches anywhere in a text."""
     from pydantic_core import SchemaError, SchemaValidator, core_schema
 
     try:

@@ -1,4 +1,4 @@
-"""Values, and the language's own ideas of lines and numbers."""
+"""Values, and the language's rules for lines and numbers."""
 
 import re
 from collections.abc import Callable
@@ -30,12 +30,12 @@ _INTEGER = re.compile(r"([-+]?)0*([0-9]{1,19})")
 
 
 class StepError(IntentlyError):
-    """A step cannot go on. Whoever catches it adds the step's name."""
+    """A step cannot continue. The code that catches this error adds the step's name."""
 
 
 @dataclass(frozen=True)
 class Unknown:
-    """Text with marked holes, in a preview, for what only a run can know."""
+    """A text in a preview that has marked holes for the values that only a run can know."""
 
     text: str
     holes: tuple[str, ...]
@@ -46,7 +46,7 @@ class Unknown:
 
     @property
     def source(self) -> str | None:
-        """What the hole stands for, if the text is nothing but one hole."""
+        """What the hole stands for, if the whole text is one hole."""
         return self.text[1:-1] if self.holes == (self.text,) else None
 
 
@@ -64,17 +64,17 @@ def as_text(value: Value) -> str:
 
 
 def collapsed(value: Value) -> Value:
-    """A list of one item as that item, and an empty list as empty text."""
+    """Turns a list of one item into that item, and an empty list into empty text."""
     return value if isinstance(value, str) or len(value) > 1 else as_text(value)
 
 
 def cut(text: str, separator: str) -> list[str]:
-    """A separator with an LF in it reads each CRLF as LF."""
+    """Splits the text at the separator. If the separator contains LF, each CRLF counts as LF."""
     if "\r" not in separator and "\n" in separator:
         text = text.replace("\r\n", "\n")
     if len(text) > MAX_PIECES and text.count(separator) >= MAX_PIECES:
         raise StepError(
-            f"It would be cut into too many items: the limit is {MAX_PIECES:,}. Narrow the input."
+            f"The text would be cut into too many items: the limit is {MAX_PIECES:,}. Narrow the input."
         )
     return text.split(separator)
 
@@ -99,7 +99,7 @@ def integer_in(text: str) -> int | None:
 
 
 def number_text(number: float) -> str:
-    """The shortest form without an exponent."""
+    """Formats a number in its shortest form without an exponent."""
     if isnan(number):
         return "NaN"
     return str(number) if isinf(number) else format(Decimal(repr(number)), "f").removesuffix(".0")

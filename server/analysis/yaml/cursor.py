@@ -1,4 +1,4 @@
-"""What the cursor is on, and the completion and hover that follow from a shape alone."""
+"""Finds what the cursor is on, and gives the completion and hover that need only a shape."""
 
 import re
 from dataclasses import dataclass
@@ -11,7 +11,7 @@ from .nodes import Mapping, Node, Scalar, Sequence
 from .parser import Document, parse
 from .shapes import Field, Flag, FlagOr, ListOf, MapOf, Record, Shape, Text
 
-# Typed at the cursor, so that an empty place becomes a node that the ordinary parser finds.
+# This is inserted at the cursor, so that an empty place becomes a node that the ordinary parser finds.
 _MARK = "\ue000"
 _BEFORE_KEY = re.compile(r"\ufeff?[ \t]*(?:- +)*\w*")
 _AFTER_KEY = re.compile(r"\w*[ \t]*")
@@ -25,7 +25,7 @@ class Place:
     scalar: Scalar
     is_key: bool
     parents: tuple[Mapping, ...]
-    """From the root down."""
+    """The enclosing mappings, starting at the root."""
     owner: Record | MapOf
     """The shape of the last parent."""
     field: Field | None
@@ -37,14 +37,14 @@ class Place:
 
 @dataclass(frozen=True)
 class Cursor:
-    """A place that is being typed in."""
+    """A place where the user is typing."""
 
     document: Document
     place: Place
     text: str
     offset: int
     inner_offset: int
-    """The same place, at the document's offsets."""
+    """The same position as an offset in `document`."""
 
     @property
     def typed(self) -> str:
@@ -59,12 +59,12 @@ class Cursor:
         return Span(self.offset - typed_length, rest.end() if rest else self.offset)
 
     def offer(self, label: str, kind: CompletionKind, documentation: str, detail: str = "") -> Completion:
-        """A completion for a whole value."""
+        """Returns a completion that replaces the whole value."""
         word = self.word(len(self.typed))
         return Completion(label, kind, word, self.spaced(word, label), documentation, detail)
 
     def spaced(self, word: Span, text: str) -> str:
-        """With the space that a value needs if it follows its key's colon directly."""
+        """Returns `text`, with a space before it if it would directly follow its key's colon."""
         return f" {text}" if self.text.endswith(":", 0, word.start) else text
 
 
@@ -98,7 +98,7 @@ def _is_on(scalar: Scalar, offset: int) -> bool:
 
 
 def marked_at(text: str, offset: int) -> str:
-    """With a mark at the cursor, so that the parser finds a key or a value there."""
+    """Returns the text with a mark at the cursor, so that the parser finds a key or a value there."""
     line = line_around(text, offset)
     before, after = text[line.start : offset], text[offset : line.end]
     if _BEFORE_KEY.fullmatch(before) and _AFTER_KEY.fullmatch(after):
@@ -132,7 +132,7 @@ def _complete_keys(cursor: Cursor, record: Record) -> list[Completion]:
     word = cursor.word()
     line = line_around(cursor.text, cursor.offset)
     has_colon = cursor.text[word.end : line.end].lstrip().startswith(":")
-    # Editors indent a snippet's later lines like the line, but after `- ` the key stands further in.
+    # Editors give a snippet's later lines the current line's indentation, but a key after `- ` needs more.
     lead = cursor.text[line.start : word.start].lstrip("\ufeff \t")
     newline = "\n" + " " * len(lead)
     mapping = cursor.place.parents[-1]
@@ -177,7 +177,7 @@ def hover_from_shape(place: Place) -> Hover | None:
 
 
 def starts_a_value(text: str, offset: int) -> bool:
-    """A list at every space or `key:` would be in the way."""
+    """Whether a value starts at `offset`. A completion list after every space or `key:` would be annoying."""
     before = text[line_around(text, offset).start : offset]
     return before.endswith((": ", "- ", "{", "|", "'", '"')) or (
         before.endswith(":") and before.count(":") > 1

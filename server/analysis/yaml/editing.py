@@ -32,7 +32,10 @@ class Editor:
         return Edit(Span(end, end), "".join(f"\n{indent}{line}" for line in lines))
 
     def new_entry(self, mapping: Mapping, key: str, value: str, after: str) -> Edit:
-        """`value` is YAML on one line. The entry follows the key `after`, or else the first."""
+        """Returns an edit that adds an entry after the key `after`, or else after the first key.
+
+        `value` must be YAML on one line.
+        """
         entry = mapping.entry(after) or mapping.entries[0]
         if mapping.is_flow:
             start = mapping.entries[0].key.span.start

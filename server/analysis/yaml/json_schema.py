@@ -1,4 +1,4 @@
-"""A shape as JSON Schema, for editors that have only a general YAML server."""
+"""Converts a shape to JSON Schema, for editors that have only a general YAML server."""
 
 from .shapes import Flag, FlagOr, ListOf, MapOf, Number, Record, Shape, Text
 
@@ -10,7 +10,7 @@ def _schema(shape: Shape) -> Schema:
         case Text() if shape.choices and not shape.is_open:
             return {"enum": list(shape.choices)}
         case Text():
-            # Any plain scalar is taken as written.
+            # Any plain scalar is accepted as text, even one that looks like a number.
             examples = {"examples": list(shape.choices)} if shape.choices else {}
             return {"type": ["string", "number", "boolean"], **examples}
         case Flag():

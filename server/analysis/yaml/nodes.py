@@ -1,4 +1,4 @@
-"""A YAML tree in which every node knows its place, and scalars stay text, as in YAML 1.2."""
+"""A YAML 1.2 tree in which every node has its position, and every scalar is kept as text."""
 
 from __future__ import annotations
 
@@ -19,10 +19,10 @@ class Scalar:
     value: str
     span: Span
     style: str = ""
-    """Empty if plain, else the quote or block indicator."""
+    """The quote or block indicator. It is empty for a plain scalar."""
     is_tagged_text: bool = False
     origin: tuple[Source, int, int] | None = field(default=None, repr=False)
-    """Where the parser read it."""
+    """Where the parser read this scalar."""
 
     @property
     def is_plain(self) -> bool:
@@ -45,7 +45,7 @@ class Scalar:
         return [source.original_span(*span) for span in spans]
 
     def span_of(self, start: int = 0, end: int | None = None) -> Span:
-        """Where `value[start:end]` is written, through quotes, escapes, folding and indentation."""
+        """Returns the source span of `value[start:end]`, allowing for quotes, escapes, folds and indents."""
         end = len(self.value) if end is None else min(end, len(self.value))
         if self.is_plain and start < end and len(self.value) == self.span.end - self.span.start:
             return Span(self.span.start + start, self.span.start + end)
@@ -78,7 +78,10 @@ class MappingEntry:
 
 @dataclass(eq=False)
 class Mapping:
-    """The accessors treat a value of the wrong kind as absent: the shape check reports it."""
+    """A YAML mapping.
+
+    Its accessors treat a value of the wrong kind as absent, because the shape check reports that value.
+    """
 
     entries: list[MappingEntry]
     span: Span
@@ -111,7 +114,10 @@ class Mapping:
         return node if isinstance(node, Scalar) else None
 
     def required(self, name: str) -> Scalar:
-        """The scalar as written, even `null`; if there is none, an empty one with no `origin`."""
+        """Returns the scalar as written, even `null`.
+
+        If it is missing, returns an empty scalar with no `origin`.
+        """
         entry = self.entry(name)
         return entry.value if entry and isinstance(entry.value, Scalar) else Scalar("", self.first_key)
 

@@ -16,9 +16,9 @@ _FLOAT = re.compile(r"[-+]?(?:\.[0-9]+|[0-9]+(?:\.[0-9]*)?)(?:[eE][-+]?[0-9]+)?"
 @dataclass(frozen=True, eq=False)
 class Text:
     choices: Mapping[str, str] = field(default_factory=dict)
-    """Each word with what it means."""
+    """Maps each word to its meaning."""
     is_open: bool = False
-    """The choices are offered, but the shape check allows any text."""
+    """If True, the choices are only suggestions, and the shape check allows any text."""
     needs_content: bool = False
 
 
@@ -41,7 +41,7 @@ class ListOf:
 
 @dataclass(frozen=True)
 class MapOf:
-    """Keys of the user's choice."""
+    """A mapping whose keys the user chooses."""
 
     value: Text
 
@@ -60,7 +60,7 @@ class Field:
     _: KW_ONLY
     is_required: bool = False
     snippet: str | None = None
-    """What follows `name:`."""
+    """The text that completion inserts after `name:`."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,7 +69,7 @@ class Record:
     fields: tuple[Field, ...]
     unknown_keys: Severity = "warning"
     old_keys: Mapping[str, str] = field(default_factory=dict)
-    """Keys of an older format, each with what to write instead."""
+    """Maps each key of an older format to advice on what to write instead."""
     templates: Mapping[str, str] = field(default_factory=dict)
     """Snippets for a whole record, by label."""
 
@@ -81,12 +81,12 @@ Shape = Text | Flag | Number | ListOf | MapOf | FlagOr | Record
 
 
 def number_in(scalar: Scalar) -> int | float | None:
-    """By YAML 1.2's core schema."""
+    """Reads the scalar as a number by YAML 1.2's core schema, or returns None."""
     if scalar.is_plain and _INTEGER.fullmatch(scalar.value):
         return int(scalar.value, 0 if scalar.value[:2] in ("0x", "0o") else 10)
     return float(scalar.value) if scalar.is_plain and _FLOAT.fullmatch(scalar.value) else None
 
 
 def as_list(template: str) -> str:
-    """The snippet of a list with this one item."""
+    """Returns the snippet for a list that holds this one item."""
     return "\n  - " + template.replace("\n", "\n    ")

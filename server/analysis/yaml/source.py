@@ -1,4 +1,4 @@
-"""The text that the parser reads: the user's, with repairs, and the way back to the user's offsets."""
+"""The repaired text that the parser reads, and the mapping from its offsets to those of the user's text."""
 
 from __future__ import annotations
 
@@ -16,9 +16,9 @@ class Source:
     insertions: tuple[int, ...] = ()
     """Where `text` has a character that the user did not type, in ascending order."""
     stand_ins: dict[int, str] = field(default_factory=dict)
-    """For `str.translate`: turns the characters hidden from the parser back."""
+    """A table for `str.translate` that restores the characters that were hidden from the parser."""
     moved: tuple[int, int] | None = None
-    """From this offset on, spans are given that much further."""
+    """An offset and a distance. Spans from that offset on are shifted by that distance."""
 
     def original(self, offset: int) -> int:
         return offset - sum(1 for inserted in self.insertions if inserted < offset)

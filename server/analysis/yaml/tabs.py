@@ -17,7 +17,7 @@ def _spaces(tabs: re.Match[str]) -> str:
 
 
 def _block_scalars(text: str) -> list[Span]:
-    """Up to the first mistake."""
+    """Returns the spans of the block scalars that come before the first syntax error."""
     scanner, found = yaml.CBaseLoader(text), []
     with suppress(yaml.YAMLError):
         while token := scanner.get_token():
@@ -27,7 +27,10 @@ def _block_scalars(text: str) -> list[Span]:
 
 
 def without_idle_tabs(text: str) -> str:
-    """Keeps every offset, and each tab that is, or may be meant as, part of a block of text."""
+    """Replaces the tabs that libyaml would wrongly refuse.
+
+    Offsets do not change. A tab stays if it is, or may be meant as, part of a block scalar.
+    """
     if "\t" not in text or not _IDLE_TABS.search(text):
         return text
     with suppress(yaml.YAMLError):

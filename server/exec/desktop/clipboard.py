@@ -1,4 +1,4 @@
-"""The system's clipboard. Reading gives nothing where there is no clipboard; writing there is an error."""
+"""The system's clipboard. If there is none, a read returns nothing and a write raises an error."""
 
 import sys
 from typing import Protocol
@@ -35,7 +35,7 @@ def write_text(text: str) -> None:
 
 
 def write_image(data: bytes) -> None:
-    """Takes an image in any format that `text` reads."""
+    """Copies an image, which may be in any format that `text` reads."""
     _clipboard().write_png(as_png(decode_image(data)))
 
 

@@ -9,7 +9,7 @@ _APPLESCRIPT = "on run argv\ndisplay notification (item 2 of argv) with title (i
 
 
 def notify(title: str, message: str) -> bool:
-    """False if the notification could not be shown, which is never a reason to fail a run."""
+    """Shows a notification, and returns whether that worked. A failure here must never fail a run."""
     try:
         subprocess.run(
             _command(title, message),

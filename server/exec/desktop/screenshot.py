@@ -17,7 +17,7 @@ _X11, _WAYLAND = "DISPLAY", "WAYLAND_DISPLAY"
 @dataclass(frozen=True)
 class _Tool:
     command: tuple[str, ...]
-    """The path of the PNG follows it."""
+    """The command line. The path of the PNG is appended to it."""
     displays: tuple[str, ...] = (_X11, _WAYLAND)
     desktop: str | None = None
     picker: str | None = None
@@ -64,7 +64,7 @@ async def _capture(tool: _Tool, target: Path) -> Finished:
 def _find_tool() -> _Tool:
     if sys.platform == "darwin":
         return _MACOS_TOOL
-    # Wayland comes first: under it, an X11 tool would see only the windows of X11 programs.
+    # Wayland is tried first, because there an X11 tool would see only the windows of X11 programs.
     display = next((name for name in (_WAYLAND, _X11) if os.environ.get(name)), None)
     if display is None:
         raise IntentlyError(

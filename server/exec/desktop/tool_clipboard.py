@@ -1,6 +1,6 @@
 """The clipboard of X11 and Wayland, through xclip and wl-clipboard.
 
-There a process must stay alive to serve what it copied. These tools do so after we exit. The Python
+On both, a process must stay alive to serve what it copied. These tools do so after we exit. The Python
 libraries leave such a process holding our stdout, so that a pipe from us would never close.
 """
 
@@ -23,7 +23,7 @@ class _Tool:
     display: str
     text_type: str
     list_types: tuple[str, ...]
-    # A type follows each of these.
+    # A MIME type is appended to each of these commands.
     paste: tuple[str, ...]
     copy: tuple[str, ...]
 
@@ -71,7 +71,7 @@ class ToolClipboard:
     def _paste(self, *wanted: str) -> bytes:
         if self._tool is None:
             return b""
-        # Some owners answer with their data whatever type is asked for, so ask only for one they offer.
+        # Some programs send their data for any requested type, so we ask only for a type that is offered.
         offered = _output(*self._tool.list_types).decode(errors="replace").splitlines()
         chosen = next((kind for kind in wanted if kind in offered), None)
         return _output(*self._tool.paste, chosen) if chosen else b""
@@ -82,21 +82,21 @@ class ToolClipboard:
                 "There is no clipboard to copy to. Install xclip (X11) or wl-clipboard (Wayland), "
                 "and run in a desktop session, where DISPLAY or WAYLAND_DISPLAY is set."
             )
-        # Not a pipe, which the process that stays behind would keep open.
-        with tempfile.TemporaryFile() as complaints:
+        # This is a file, because the process that keeps running would hold a pipe open.
+        with tempfile.TemporaryFile() as error_output:
             try:
                 subprocess.run(
                     [*self._tool.copy, kind or self._tool.text_type],
                     input=data,
                     stdout=subprocess.DEVNULL,
-                    stderr=complaints,
+                    stderr=error_output,
                     start_new_session=True,
                     timeout=_TIMEOUT_SECONDS,
                     check=True,
                 )
             except (OSError, subprocess.SubprocessError) as error:
-                complaints.seek(0)
-                cause = complaints.read().decode(errors="replace").strip() or error
+                error_output.seek(0)
+                cause = error_output.read().decode(errors="replace").strip() or error
                 raise IntentlyError(
                     f"Could not copy to the clipboard ({cause}). "
                     f"Check that {self._tool.display} names your desktop session."

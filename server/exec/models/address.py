@@ -28,7 +28,7 @@ def describe(node: Node) -> str:
 
 
 def shown(url: SplitResult) -> str:
-    """Without the parts that can hold a secret."""
+    """Formats the URL without the parts that can hold a secret."""
     return url._replace(netloc=url.netloc.rpartition("@")[2], query="", fragment="").geturl()
 
 
@@ -55,7 +55,7 @@ def ollama_url(setting: str) -> str:
 
 
 def _connectable(host: str) -> str:
-    """A server that listens on every interface is reached through loopback."""
+    """Returns the host to connect to. A server that listens on every interface is reached by loopback."""
     try:
         address = ipaddress.ip_address(host or "0.0.0.0")
     except ValueError:

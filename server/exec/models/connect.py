@@ -1,4 +1,4 @@
-"""From a node to its provider. HTTP providers are imported on first use, as httpx is slow to load."""
+"""Creates the provider for a node. HTTP providers are imported on first use, as httpx is slow to load."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""A node's key: read when it is needed, and kept out of every message."""
+"""Reads a node's key when it is needed, and keeps the key out of every message."""
 
 import base64
 import os
@@ -11,8 +11,8 @@ from ...analysis.config.providers import PROVIDERS
 from ...analysis.keys import KEY_VARIABLE
 from .provider import NodeError
 
-_TELLING_LENGTH = 8
-"""A piece of a secret this long is hidden too, as servers echo keys cut short or partly starred."""
+_SECRET_PART_LENGTH = 8
+"""A part of a secret with this length is hidden too, because servers echo shortened or masked keys."""
 _HIDDEN = "‹hidden›"
 
 
@@ -21,17 +21,17 @@ class Credentials:
     authorization: str | None = field(default=None, repr=False)
     secrets: tuple[str, ...] = field(default=(), repr=False)
     source: str = "`api_key`"
-    """Where the user would correct them."""
+    """The place where the user can correct the credentials."""
 
     def hide(self, text: str) -> str:
-        """`text` on one line, without the words that give a secret away."""
+        """Returns `text` on one line, without the words that reveal a secret."""
         for secret in self.secrets:
-            if len(secret) < _TELLING_LENGTH:
+            if len(secret) < _SECRET_PART_LENGTH:
                 text = re.sub(rf"(?<!\w){re.escape(secret)}(?!\w)", _HIDDEN, text)
         pieces = {
-            secret[start : start + _TELLING_LENGTH]
+            secret[start : start + _SECRET_PART_LENGTH]
             for secret in self.secrets
-            for start in range(len(secret) - _TELLING_LENGTH + 1)
+            for start in range(len(secret) - _SECRET_PART_LENGTH + 1)
         }
         return " ".join(_HIDDEN if any(piece in word for piece in pieces) else word for word in text.split())
 

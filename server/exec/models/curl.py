@@ -19,7 +19,7 @@ def _authorization(node: Node, has_user: bool) -> list[str]:
 
 
 def curl_for(node: Node, request: Request) -> str | None:
-    """None for a model that has no address."""
+    """Returns the `curl` command, or None for a model that has no address."""
     if node.provider == "local" or node.provider not in PROVIDERS:
         return None
     try:

@@ -8,7 +8,7 @@ from .provider import Activity, Listener, Reply
 
 _REPORT_SECONDS = 1
 _SHOW_SECONDS = 0.1
-# Showing a draft costs its whole length, so a long one is shown less often.
+# The cost of showing a draft grows with its length, so a long draft is shown less often.
 _SHOWN_CHARACTERS_PER_SECOND = 500_000
 
 

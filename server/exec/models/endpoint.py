@@ -22,13 +22,13 @@ from .provider import ModelError, NodeError
 
 CONNECT_SECONDS = 10
 MAX_REPLY_BYTES = 64_000_000
-"""As streamed, which takes some hundred bytes a token."""
+"""The limit on the streamed bytes. In a stream, one token takes a few hundred bytes."""
 _LINGER_SECONDS = 1
-"""How long to read on after the reply is whole: for token counts, and so that the connection is kept."""
+"""How long to keep reading after the reply is complete, to get token counts and keep the connection."""
 _ERROR_BYTES = 65536
 
 Reader = Callable[[Json], bool]
-"""Takes an event, and says whether the reply is now whole."""
+"""Takes an event, and returns whether the reply is now complete."""
 
 
 class Endpoint:
@@ -37,7 +37,7 @@ class Endpoint:
         credentials = credentials_for(node, base)
         self.node = node
         self.failures = Failures(node, credentials)
-        # httpx logs each URL, so a password travels in the header alone.
+        # httpx logs each URL, so the password is sent only in the header.
         self._base = base._replace(netloc=base.netloc.rpartition("@")[2])
         try:
             self._client = client_for(self._base.geturl(), node.timeout_secs, may_redirect=False)
@@ -59,7 +59,7 @@ class Endpoint:
         await self._client.aclose()
 
     async def fetch(self, path: str, body: Json | None = None) -> Json:
-        """The one object that a GET, or a POST of `body`, answers with."""
+        """Sends a GET, or a POST of `body`, and returns the one JSON object of the response."""
         document: Json = {}
 
         def read(event: Json) -> bool:
@@ -70,8 +70,8 @@ class Endpoint:
         return document
 
     @contextmanager
-    def reading(self) -> Iterator[None]:
-        """Blames this node for a field of the wrong shape."""
+    def checking_fields(self) -> Iterator[None]:
+        """Turns a malformed field in a response into an error that names this node."""
         try:
             yield
         except Malformed as error:
@@ -114,7 +114,7 @@ class Endpoint:
             raise self.failures.malformed(str(error)) from None
         except TimeoutError:
             failure = self.failures.timed_out()
-        except (httpx.RequestError, OSError, SOCKSError) as error:  # httpx lets the last two through.
+        except (httpx.RequestError, OSError, SOCKSError) as error:  # httpx does not wrap the last two.
             failure = self.failures.of_transport(error)
         if not whole:
             raise failure

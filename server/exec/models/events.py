@@ -9,17 +9,20 @@ Json = dict[str, Any]
 T = TypeVar("T")
 
 DONE: Json = {"done": True}
-"""Stands for `data: [DONE]`. Compare with `is`."""
+"""Represents `data: [DONE]`. Compare it with `is`."""
 
 _IGNORED_FIELDS = (b":", b"event:", b"id:", b"retry:")
 
 
 class Malformed(Exception):
-    """The argument is what was received. It may hold a key, so it is never shown as it is."""
+    """A response is malformed.
+
+    The argument is the received text, which may hold a key, so it is never shown unfiltered.
+    """
 
 
 def field(parent: object, name: str, kind: type[T]) -> T | None:
-    """None if the field is missing or null."""
+    """Returns the field's value, or None if the field is missing or null."""
     if isinstance(parent, dict):
         value = parent.get(name)
         if value is None or isinstance(value, kind):
@@ -33,14 +36,14 @@ class EventDecoder:
         self._document = ""
 
     def feed(self, chunk: bytes) -> Iterator[Json]:
-        # Split as bytes: text would also break at U+2028 and U+0085, which JSON strings may hold.
+        # We split bytes, because text would also be split at U+2028 and U+0085, which JSON strings may hold.
         for piece in chunk.splitlines(keepends=True):
             self._line += piece
             if piece.endswith((b"\n", b"\r")) and (event := self._end_line()) is not None:
                 yield event
 
     def close(self) -> Iterator[Json]:
-        """An object that the end of the response cuts short is dropped: the reply is unfinished."""
+        """Yields the remaining objects. An incomplete last object is dropped, so the reply is unfinished."""
         is_object = bool(self._document) or _payload(self._line).startswith(b"{")
         try:
             event = self._end_line()
@@ -78,6 +81,7 @@ def _payload(line: bytearray) -> bytes:
     text = bytes(line).removeprefix(codecs.BOM_UTF8).strip()
     if text.startswith(_IGNORED_FIELDS):
         return b""
-    if text.startswith(b"error:"):  # llama.cpp's own field
+    # Only llama.cpp sends this field.
+    if text.startswith(b"error:"):
         return b'{"error":%b}' % text.removeprefix(b"error:")
     return text.removeprefix(b"data:").lstrip()

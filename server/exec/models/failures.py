@@ -32,16 +32,19 @@ _NO_MODEL_CODES = {"model_not_found", "1211"}
 
 
 class NoSuchPath(NodeError):
-    """The server answered 404, and not about a model."""
+    """The server answered 404, and the error is not about a missing model."""
 
 
 class TimedOut(TransientError):
-    """The request outlasted `timeout_secs`."""
+    """The request took longer than `timeout_secs`."""
 
 
 @dataclass(frozen=True)
 class Failures:
-    """All text from a server or from httpx passes through `quote`, so that no key is shown."""
+    """Builds the errors of one node.
+
+    All text from a server or from httpx passes through `quote`, so that no key is shown.
+    """
 
     node: Node
     credentials: Credentials
@@ -64,7 +67,7 @@ class Failures:
         return self._classify(status, said, codes, retry_after(headers.get("retry-after", "")))
 
     def of_event(self, event: Json) -> ModelError:
-        """An error that follows status 200. Gateways put the status that they meant into `code`."""
+        """Builds the error for an error event after status 200. Gateways put the real status into `code`."""
         message, codes = _details(event)
         status = next((int(code) for code in sorted(codes) if re.fullmatch(r"[45]\d\d", code)), 200)
         return self._classify(status, self.quote(message), codes, None)
@@ -109,7 +112,7 @@ class Failures:
 
     def _classify(self, status: int, said: str, codes: set[str], wait: float | None) -> ModelError:
         if status == 402 or codes & _NO_CREDIT_CODES:
-            return NodeError(f"The account has no credit or quota left ({said}). Top it up.")
+            return NodeError(f"The account has no credit or quota left ({said}). Add credit to it.")
         if status in (401, 403):
             if self.credentials.authorization is None:
                 return NodeError(f"The server wants a key ({said}). Add `api_key` to the node.")
@@ -138,12 +141,12 @@ class Failures:
 
 
 def is_error(event: Json) -> bool:
-    """Zhipu and vLLM may send the error's fields with no `error` around them."""
+    """Whether the event is an error. Zhipu and vLLM may send its fields without an `error` object."""
     return bool(event.get("error")) or (isinstance(event.get("message"), str) and "choices" not in event)
 
 
 def retry_after(header: str) -> float | None:
-    """Seconds to wait, from a number of seconds or a date."""
+    """Returns the seconds to wait. The header holds a number of seconds or a date."""
     if re.fullmatch(r"[0-9]+(\.[0-9]+)?", header):
         return float(header)
     try:

@@ -1,4 +1,4 @@
-"""Which nodes answer, found without generating or downloading anything."""
+"""Finds out which nodes answer, without generating or downloading anything."""
 
 import asyncio
 from dataclasses import dataclass, replace
@@ -32,7 +32,11 @@ async def examine(config: Config) -> list[Finding]:
     except IntentlyError as error:
         return [Finding("model", False, str(error))]
     finding = await _examine_node(node)
-    return [replace(finding, message=f"Chosen because the config names no model. {finding.message}")]
+    return [
+        replace(
+            finding, message=(f"This model was chosen because the config names no model. {finding.message}")
+        )
+    ]
 
 
 async def _examine_node(node: Node) -> Finding:
@@ -44,7 +48,9 @@ async def _examine_node(node: Node) -> Finding:
             raise NodeError("The model cannot read images. Give this role a model that can.")
     except TimedOut:
         return Finding(
-            subject, False, f"No answer in {probed.timeout_secs:g} s. Check `host` and the server."
+            subject,
+            False,
+            f"The server did not answer in {probed.timeout_secs:g} s. Check `host` and the server.",
         )
     except IntentlyError as error:
         return Finding(subject, False, str(error))
@@ -66,11 +72,12 @@ async def _probe(node: Node) -> str:
 async def _probe_listing(endpoint: Endpoint) -> str:
     node = endpoint.node
     try:
-        with endpoint.reading():
+        with endpoint.checking_fields():
             listed = field(await endpoint.fetch("/models"), "data", list) or ()
             names = [name for model in listed if (name := field(model, "id", str))]
     except NoSuchPath:
-        if node.provider in ("qwen", "zhipu"):  # Neither documents this path.
+        # These two providers do not document this path.
+        if node.provider in ("qwen", "zhipu"):
             return "The server answers but lists no models, so only a run can check the model and the key."
         raise
     if node.model in names or f"{node.model}:latest" in names:

@@ -8,9 +8,12 @@ _EMBEDDING_FAMILIES = {"bert", "nomic-bert"}
 
 
 async def capabilities(endpoint: Endpoint, model: str) -> set[str]:
-    """Such as `completion` and `vision`. Older servers list none, and show them only in the details."""
+    """Returns the model's capabilities, such as `completion` and `vision`.
+
+    Older servers do not list them, and show them only in the model's details.
+    """
     shown = await endpoint.fetch("/api/show", {"model": model})
-    with endpoint.reading():
+    with endpoint.checking_fields():
         listed = {str(name) for name in field(shown, "capabilities", list) or ()}
         families = {str(name) for name in field(shown.get("details") or {}, "families", list) or ()}
     found = listed or {"embedding" if families & _EMBEDDING_FAMILIES else "completion"}
@@ -22,7 +25,7 @@ async def capabilities(endpoint: Endpoint, model: str) -> set[str]:
 async def own_models(endpoint: Endpoint, path: str) -> list[str]:
     """The names that `/api/tags` or `/api/ps` lists, without those that run in Ollama's cloud."""
     listing = await endpoint.fetch(path)
-    with endpoint.reading():
+    with endpoint.checking_fields():
         models = field(listing, "models", list) or ()
         return [name for model in models if (name := field(model, "name", str)) and not _is_cloud(model)]
 

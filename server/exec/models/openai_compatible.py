@@ -28,7 +28,7 @@ class OpenAICompatibleProvider:
         if reason in _FILTERED:
             raise ModelError("The provider's content filter stopped the reply. Change the text or the model.")
         if reason in _INTERRUPTED:
-            raise TransientError(f"The server broke off the reply ({reason}). Try again later.")
+            raise TransientError(f"The server interrupted the reply ({reason}). Try again later.")
         if reason == "model_context_window_exceeded":
             raise self._endpoint.failures.overflow(reason)
         if self._node.provider == "openai" and was_cut(request, draft.prompt_tokens, None):
@@ -45,7 +45,7 @@ def body_of(node: Node, request: Request) -> Json:
         images = [{"type": "image_url", "image_url": {"url": _data_url(image)}} for image in request.images]
         content = [{"type": "text", "text": request.user}, *images]
     system = [{"role": "system", "content": request.system}] if request.system else []
-    # OpenAI's reasoning models refuse `max_tokens`, the only name that many other servers know.
+    # OpenAI's reasoning models refuse `max_tokens`, but many other servers know only that name.
     limit = "max_completion_tokens" if base_url(node).hostname == "api.openai.com" else "max_tokens"
     body = {
         "model": node.model,
@@ -85,7 +85,8 @@ class _Reader:
         part = (message if is_whole else delta) or {}
         reasoning = part.get("reasoning_content") or part.get("reasoning")
         self._draft.add(_text(part), str(reasoning or ""))
-        self._count_tokens(choice)  # Kimi counts here.
+        # Kimi puts its token counts inside the choice.
+        self._count_tokens(choice)
         if reason := field(choice, "finish_reason", str):
             self._draft.finish_reason = reason
         return is_whole or bool(reason)

@@ -1,4 +1,4 @@
-"""The nodes' slots, handed out first come, first served."""
+"""Gives out the nodes' request slots in the order in which they are asked for."""
 
 import asyncio
 from collections import deque
@@ -16,7 +16,7 @@ class Member:
         self.node = node
         self.free_slots = node.parallel
         self.failure: ModelError | None = None
-        """Why it takes no more items."""
+        """The error that stopped this node from taking more items."""
         self._idle: list[Provider] = []
         self._accepts_images: bool | None = None
         self._asking = asyncio.Lock()
@@ -28,7 +28,7 @@ class Member:
             return self._accepts_images
 
     async def chat(self, request: Request, listener: Listener) -> Reply:
-        """The caller holds a slot, so there are never more providers than slots."""
+        """Sends the request. The caller holds a slot, so there are never more providers than slots."""
         provider = self._idle.pop() if self._idle else open_provider(self.node)
         try:
             return await provider.chat(request, listener)
@@ -45,7 +45,7 @@ class Slots:
         self._waiting: deque[tuple[Sequence[Member], asyncio.Future[Member | None]]] = deque()
 
     async def take(self, members: Sequence[Member]) -> Member | None:
-        """A slot on the first of `members` to have one, or None if the last of them fails meanwhile."""
+        """Waits for a slot on any of `members`. Returns that member, or None if all fail during the wait."""
         for member in members:
             if member.free_slots and member.failure is None:
                 member.free_slots -= 1

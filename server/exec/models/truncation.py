@@ -1,4 +1,4 @@
-"""Notices a prompt that a server cut without saying so: an old Ollama, or any Ollama through `/v1`."""
+"""Detects a prompt that a server cut silently. An old Ollama does that, and so does any through `/v1`."""
 
 import re
 
@@ -9,7 +9,7 @@ _MOST_CHARACTERS_PER_TOKEN = 10
 
 
 def was_cut(request: Request, tokens_read: int | None, context: int | None) -> bool:
-    # A cut prompt still fills half the context. A lower count leaves out tokens that the server had cached.
+    # A cut prompt still fills half the context. A lower count means that cached tokens were not counted.
     if tokens_read is None or tokens_read < (context or _SMALLEST_DEFAULT_CONTEXT) // 2:
         return False
     # One token can hold a long run of blanks or dashes.

@@ -1,1 +1,1 @@
-"""What the reading operators take from files, folders and the web."""
+"""Reads files, folders and web pages for the read operators."""

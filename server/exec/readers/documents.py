@@ -1,4 +1,4 @@
-"""`text`: what a file says, whatever its kind."""
+"""The `text` operator, which extracts the text from a file of any supported kind."""
 
 import codecs
 from pathlib import Path
@@ -11,12 +11,12 @@ from .pdf import pdf_text
 HTML_EXTENSIONS = (".html", ".htm", ".xhtml")
 
 _WIDE_BOMS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
-# As far as git looks for a NUL. A log with a stray one further on is still text.
+# git searches this far for a NUL too. A log with a stray NUL later in the file still counts as text.
 _BINARY_PROBE_BYTES = 8000
 
 
 def read_text(path: Path, buffer: str | None = None) -> str:
-    """`buffer` is the editor's unsaved text of the file, and stands in for the bytes on disk."""
+    """Returns the file's text. `buffer` is the editor's unsaved text, which replaces the bytes on disk."""
     is_html = path.suffix.lower() in HTML_EXTENSIONS
     try:
         if buffer is None:
@@ -29,7 +29,7 @@ def read_text(path: Path, buffer: str | None = None) -> str:
 
 def _read_bytes(path: Path) -> bytes:
     try:
-        # Reading a pipe or a device might never end, or take the language server's own input.
+        # Reading a pipe or a device might never end, or might consume the language server's own input.
         if path.exists() and not path.is_file():
             raise IntentlyError("It is not a regular file. For the files of a folder, use `scan` first.")
         return path.read_bytes()

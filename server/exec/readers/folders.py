@@ -10,13 +10,19 @@ from ..system.settings import cache_folder
 
 
 def downloads_folder() -> Path:
-    """In the user's cache: names are predictable, so a shared folder would let others plant or read files."""
+    """Returns a folder in the user's cache.
+
+    The file names are predictable, so in a shared folder other users could plant or read files.
+    """
     return cache_folder() / "downloads"
 
 
 @contextmanager
 def partial_file(name: str) -> Iterator[Path]:
-    """A path to write to and then rename into `downloads_folder()`. What is not renamed is removed."""
+    """Yields a path to write to and then rename into `downloads_folder()`.
+
+    The file is removed if it is not renamed.
+    """
     folder = downloads_folder()
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)

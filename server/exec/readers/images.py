@@ -38,7 +38,7 @@ def is_base64_image(text: str) -> bool:
 
 
 def image_as_base64(data: bytes) -> str:
-    """The bytes as they are if `vision` knows their format, else as a PNG."""
+    """Encodes an image as base64. If `vision` does not know its format, it is first converted to PNG."""
     image = decode_image(data)
     encoded = base64.b64encode(data).decode()
     return encoded if encoded.startswith(tuple(IMAGE_TYPES)) else base64.b64encode(as_png(image)).decode()

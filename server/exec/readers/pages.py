@@ -9,16 +9,16 @@ COLUMNS = 120
 
 
 def render_html(html: str | bytes) -> str:
-    """Bytes are read in the charset that the page declares."""
+    """Renders HTML as text. Bytes are decoded with the charset that the page declares."""
     from bs4 import BeautifulSoup, UnusualUsageWarning
     from markdownify import MarkdownConverter
 
-    # Beautiful Soup advises on stderr when a page looks like XML or like a file name.
+    # Beautiful Soup prints a warning when a page looks like XML or like a file name.
     warnings.simplefilter("ignore", UnusualUsageWarning)
     page = BeautifulSoup(html, "lxml")
     for unseen in page.select("head, script, style, template, svg"):
         unseen.extract()
-    # A source is of no use as text, and an inline one can be megabytes long.
+    # An image's address is useless as text, and an inline image can be megabytes long.
     for image in page.select("img"):
         image.replace_with(str(image.get("alt", "")))
     converter = MarkdownConverter(
@@ -37,7 +37,7 @@ def render_html(html: str | bytes) -> str:
 
 
 def _wrapped(line: str) -> str:
-    """The converter's own wrapping would leave out text that is in no paragraph."""
+    """Wraps a long line. The converter's own wrapping skips text that is outside a paragraph."""
     if len(line) <= COLUMNS:
         return line
     return textwrap.fill(line, COLUMNS, break_long_words=False, break_on_hyphens=False)

@@ -7,7 +7,7 @@ from ...analysis.errors import IntentlyError
 
 # PDFium is not thread-safe, even across documents.
 _PDFIUM_LOCK = threading.Lock()
-# It ends lines with CRLF, and puts U+0002 where it joined a line that ended in a hyphen.
+# PDFium ends lines with CRLF, and puts U+0002 where it joined a line that ended in a hyphen.
 _PDFIUM_MARKS = str.maketrans({"\r": None, "\x02": "-"})
 
 
@@ -19,7 +19,7 @@ def pdf_text(data: bytes) -> str:
     try:
         with _PDFIUM_LOCK, pypdfium2.PdfDocument(data) as document:
             for page in document:
-                # Closed here, so that the garbage collector never does it outside the lock.
+                # These are closed here, so that the garbage collector never closes them outside the lock.
                 with closing(page), closing(page.get_textpage()) as text:
                     pages.append(text.get_text_bounded().translate(_PDFIUM_MARKS).strip())
     except pypdfium2.PdfiumError as error:

@@ -6,7 +6,10 @@ from ...analysis.errors import IntentlyError
 
 
 def files_below(folder: Path) -> list[str]:
-    """Canonical paths in code-point order. Links are skipped, so the walk cannot loop or leave the folder."""
+    """Returns the canonical paths of the files, in code-point order.
+
+    Links are skipped, so the walk cannot loop or leave the folder.
+    """
     import rignore
 
     try:
@@ -16,19 +19,20 @@ def files_below(folder: Path) -> list[str]:
         in_repository = any((above / ".git").exists() for above in (root, *root.parents))
         entries = rignore.walk(
             root,
-            # Outside a repository the folder's own .gitignore files still count, but not its parents'.
+            # Outside a repository, the folder's own .gitignore files apply, but those of its parents do not.
             require_git=in_repository,
             read_parents_ignores=in_repository,
             read_global_git_ignore=False,
             read_ignore_files=False,
             follow_links=False,
-            # The walker's own rule for hidden files gives way to a negation such as `!.env`.
+            # The walker's own rule for hidden files is not enough, because a line such as `!.env` overrides
+            # it.
             overrides=["!.*"],
         )
         return sorted(str(entry) for entry in entries if not entry.is_symlink() and entry.is_file())
     except ValueError:
         raise IntentlyError(
-            f"Could not scan {folder}: a name in it is not UTF-8. Rename that, or put it in .gitignore."
+            f"Could not scan {folder}: a name in it is not UTF-8. Rename that file, or put it in .gitignore."
         ) from None
     except OSError as error:
         raise IntentlyError(f"Could not scan {folder}: {error}. Fix that, or scan another folder.") from None

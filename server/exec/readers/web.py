@@ -1,4 +1,4 @@
-"""`fetch`: a URL saved as a file."""
+"""The `fetch` operator, which saves a URL as a file."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ TIMEOUT_SECONDS = 60
 _USER_AGENT = (
     "Mozilla/5.0 (X11; Linux x86_64) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/140.0.0.0 Safari/537.36"
 )
-# Python's own table lacks these in some versions, and not every system has a table to add to it.
+# Some Python versions do not know these types, and some systems have no MIME table that adds them.
 _EXTENSIONS = {"application/xhtml+xml": ".xhtml", "image/webp": ".webp", "text/markdown": ".md"}
 
 
@@ -45,7 +45,7 @@ async def download(url: str, max_bytes: int) -> Path:
 
 
 async def _save(url: str, target: Path, max_bytes: int) -> httpx.Response:
-    # Parsed here first, because the parser's complaint can quote a part of the password.
+    # The URL is parsed here first, because the parser's error message can quote a part of the password.
     address = httpx.URL(url)
     if not address.host or (address.port or 0) > 65535:
         raise httpx.InvalidURL(url)
@@ -67,7 +67,10 @@ async def _save(url: str, target: Path, max_bytes: int) -> httpx.Response:
 
 
 def _is_text(media_type: str) -> bool:
-    """Some servers put a charset on PDFs and images too."""
+    """Whether the media type is text.
+
+    A charset proves nothing, as some servers send one for PDFs and images.
+    """
     return media_type.startswith("text/") or media_type.endswith(("/json", "/xml", "+xml", "/javascript"))
 
 
@@ -78,7 +81,7 @@ def _recode(file: Path, charset: str, is_html: bool) -> None:
     if encoding is None or encoding.name == "utf-8":
         return
     text, _ = webencodings.decode(file.read_bytes(), encoding)
-    # A page's <meta> may still name the old charset, and only a BOM outranks it.
+    # A page's <meta> may still name the old charset, and only a BOM takes priority over it.
     file.write_bytes(text.encode("utf-8-sig" if is_html else "utf-8"))
 
 

@@ -8,5 +8,5 @@ _QUERY = re.compile(r"(://[^\s?]*\?)[^\s'\"]+")
 
 
 def without_credentials(text: str) -> str:
-    """`text` less the user, password and query of each URL in it: a query often holds a token."""
+    """Removes the user, password and query from each URL in `text`. A query often holds a token."""
     return _QUERY.sub(r"\1…", _USER_INFO.sub("", text))

@@ -22,7 +22,7 @@ def client_for(url: str, timeout: float, *, may_redirect: bool = True) -> httpx.
 
 
 def blocking_client_for(url: str, timeout: float, *, may_redirect: bool = True) -> httpx.Client:
-    """As `client_for`, for code that has no event loop."""
+    """The same as `client_for`, but for code that has no event loop."""
     return _client(httpx.Client, url, timeout, may_redirect)
 
 
@@ -32,9 +32,9 @@ def _client(kind: type[_Client], url: str, timeout: float, may_redirect: bool) -
     except httpx.InvalidURL as error:
         raise IntentlyError(f"The URL is not valid: {error}") from None
     needs_certificates = may_redirect or target.scheme == "https"
-    context = _ssl_context() if needs_certificates else _context_that_trusts_nobody()
+    context = _ssl_context() if needs_certificates else _context_without_certificates()
     try:
-        # A proxy's own loopback is not ours, so a request to ours must not go there.
+        # A request to our loopback address must not use a proxy, which would send it to its own machine.
         return kind(verify=context, timeout=timeout, trust_env=not is_loopback(target.host))
     except (ValueError, httpx.InvalidURL):
         # httpx's message quotes the proxy's URL, which may hold a password.
@@ -56,13 +56,13 @@ def is_loopback(host: str) -> bool:
 
 
 @cache
-def _context_that_trusts_nobody() -> ssl.SSLContext:
+def _context_without_certificates() -> ssl.SSLContext:
     return ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
 
 
 @cache
 def _ssl_context() -> ssl.SSLContext:
-    """Loading the certificates takes longer than a request does, so all clients share one context."""
+    """Returns the context that all clients share. Loading the certificates takes longer than a request."""
     try:
         return httpx.create_ssl_context()
     except OSError as error:

@@ -7,7 +7,7 @@ from urllib.parse import unquote_to_bytes, urlsplit
 
 
 def exists(path: Path | str) -> bool:
-    """False too for text that could be no path at all, such as a long selection."""
+    """Whether the path exists. It is also False for text that cannot be a path, such as a long selection."""
     return os.path.exists(path)  # noqa: PTH110
 
 
@@ -20,11 +20,11 @@ def is_folder(path: Path | str) -> bool:
 
 
 def real(path: Path | str) -> Path:
-    # Not `Path.resolve`, which raises on a loop of links in some versions of Python.
+    # `Path.resolve` is avoided, because in some Python versions it raises on a loop of links.
     try:
         return Path(os.path.realpath(path))
     except UnicodeEncodeError:
-        # No file has a name that the locale cannot spell. Left as it is, it stays impossible to open.
+        # The locale cannot encode this name, so no file has it. Opening the unchanged path fails too.
         return Path(path).absolute()
 
 
@@ -35,17 +35,17 @@ def path_of_uri(uri: str) -> str:
         from urllib.request import url2pathname
 
         return url2pathname(path)
-    # The inverse of `Path.as_uri`, which escapes a name's bytes, whatever their encoding.
+    # This reverses `Path.as_uri`, which escapes a name's bytes in any encoding.
     return os.fsdecode(unquote_to_bytes(path))
 
 
 def shown(path: Path) -> str:
-    """As short as it can be for a message."""
+    """Returns the shortest form of the path, for use in a message."""
     bases = [(Path.home(), "~/")]
     with suppress(FileNotFoundError):
         bases.insert(0, (Path.cwd(), ""))
     for base, prefix in bases:
-        # An editor may start us in the root folder, from where a path would only lose its first `/`.
+        # An editor may start us in the root folder. A path relative to it would only lose its first `/`.
         if base != base.parent and path != base and path.is_relative_to(base):
             return prefix + str(path.relative_to(base))
     return str(path)

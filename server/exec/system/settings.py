@@ -1,4 +1,4 @@
-"""What the environment decides. A workspace has no say in any of it."""
+"""Settings that come from environment variables. A workspace cannot change them."""
 
 import atexit
 import os
@@ -24,7 +24,7 @@ def keeps_traces() -> bool:
 
 
 def _path_from(variable: str, default: Path) -> Path:
-    # Not `Path.cwd()`, which raises once the folder that a server was started in has been deleted.
+    # `Path.cwd()` is avoided, because it raises after the server's starting folder has been deleted.
     named = resolve(os.environ.get(variable, ""), Path())
     return named.absolute() if named else real(Path.home() / default)
 
@@ -59,7 +59,7 @@ def state_folder() -> Path:
 def _limit(variable: str, default: int) -> int:
     text = os.environ.get(variable, "").strip() or str(default)
     if not (text.isascii() and text.isdigit() and len(text) < 19 and int(text) > 0):
-        raise UsageError(f"{variable} must be a whole number from 1, not {text!r}.")
+        raise UsageError(f"{variable} must be a whole number of 1 or more, not {text!r}.")
     return int(text)
 
 

@@ -11,9 +11,10 @@ from subprocess import PIPE
 from ...analysis.errors import IntentlyError
 
 MAX_OUTPUT_BYTES = 250_000_000
-# The script arrives on stdin, as an argument holds only 128 KB; the script itself then has no input.
+# The script is sent on stdin, because an argument holds only 128 KB. The script itself gets no input.
 _LOADER = 'eval "exec </dev/null; $(command -p cat)"'
-# Nothing of ours runs after a SIGKILL, but the pipe closes. Forked twice, so that no `wait` waits for it.
+# If we get SIGKILL, we cannot clean up, but the pipe closes and this watchdog ends the command. It is forked
+# twice, so that a `wait` in the script does not wait for it.
 _WATCHDOG = "( (read -r _ </dev/fd/{} || kill -s KILL 0) >/dev/null 2>&1 & ); "
 
 
@@ -25,7 +26,7 @@ class Finished:
 
 
 def _has_terminal() -> bool:
-    """A command in a session of its own could not ask for a password there."""
+    """Whether we have a terminal. A command in its own session could not use it to ask for a password."""
     return os.isatty(0) and os.isatty(2)
 
 
@@ -54,15 +55,15 @@ def end_with_descendants(pid: int, leads_session: bool) -> None:
 async def run_script(script: str, directory: Path) -> Finished:
     if os.name != "posix" or _has_terminal():
         return await _run(script, directory, None)
-    watched, lifeline = os.pipe()
+    watched, watchdog_pipe = os.pipe()
     try:
         finished = await _run(script, directory, watched)
-        # What it has left running in the background may go on.
-        os.write(lifeline, b"\n")
+        # This tells the watchdog that the command's background processes may keep running.
+        os.write(watchdog_pipe, b"\n")
         return finished
     finally:
         os.close(watched)
-        os.close(lifeline)
+        os.close(watchdog_pipe)
 
 
 async def _run(script: str, directory: Path, watched: int | None) -> Finished:

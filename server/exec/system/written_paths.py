@@ -7,7 +7,10 @@ from .paths import exists
 
 
 def resolve(text: str, directory: Path) -> Path | None:
-    """Canonical if it exists. A missing path counts only if it is anchored: `/`, `~/`, `./` or `../`."""
+    """Returns the path that the text names, in canonical form if it exists.
+
+    A missing path is returned only if it starts with `/`, `~/`, `./` or `../`.
+    """
     text = trim(text)
     if not text or "\0" in text:
         return None

@@ -167,7 +167,7 @@ async def test_a_prompt_that_does_not_fit_is_refused_and_not_cut(warm_cache):
     async with local(num_ctx=64) as provider:
         with pytest.raises(ModelError, match=r"holds 64.*raise `num_ctx` \(up to 8192\)"):
             await provider.chat(Request("", "word " * 100), print)
-        with pytest.raises(ModelError, match="a model with a longer one"):
+        with pytest.raises(ModelError, match="a model with a longer context"):
             await provider.chat(Request("", "word " * 9000), print)
 
 

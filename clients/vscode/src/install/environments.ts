@@ -4,12 +4,12 @@ import { mkdtemp, rm } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { isExecutable } from "../executable";
 
-/** Written last, and again at each use. */
+/** This marker file is written at the end of an install, and again at each use. */
 const FINISHED = "finished";
 const DAY_MILLISECONDS = 24 * 60 * 60 * 1000;
-/** Another window may still run an older server, or be installing. */
+/** Environments are kept this long, because another window may still be using or installing one. */
 const DAYS_KEPT = { finished: 14, unfinished: 1 };
-/** Short, for the sake of Windows' limit on paths. */
+/** The hash is short because Windows limits the length of paths. */
 const HASH_LENGTH = 10;
 
 export function pythonIn(environment: string): string {
@@ -24,7 +24,7 @@ const usedAt = (environment: string) => changedAt(join(environment, FINISHED));
 
 /**
  * The Python environments in the extension's storage, each named after its wheel's hash. Every install has a
- * folder of its own, so two windows need no lock, and one that was killed leaves nothing in the way.
+ * folder of its own, so two windows need no lock, and a killed install does not block the next one.
  */
 export class Environments {
   readonly wheel: string;
@@ -42,12 +42,15 @@ export class Environments {
     this.prefix = `${createHash("sha256").update(readFileSync(this.wheel)).digest("hex").slice(0, HASH_LENGTH)}-`;
   }
 
-  /** Whether the user has had a server installed here, of whatever version. */
+  /** Whether any version of the server has been installed here. */
   get wasInstalled(): boolean {
     return this.all().some(usedAt);
   }
 
-  /** The one that holds this wheel. Its Python is a link, which dangles once the system's is removed. */
+  /**
+   * Returns the environment that holds this wheel. Its Python is a link, which breaks if the system's Python is
+   * removed.
+   */
   current(): string | undefined {
     return this.all()
       .filter(

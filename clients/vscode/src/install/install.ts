@@ -13,7 +13,7 @@ function progressIn(pipLine: string): string | undefined {
   return name ? `fetching ${name}` : pipLine.startsWith("Installing collected") ? "unpacking" : undefined;
 }
 
-/** Gives the reason if the embedded model was left out. */
+/** Installs the server in the environment. If the embedded model was left out, returns the reason. */
 async function fill(
   environment: string,
   wheel: string,
@@ -58,7 +58,7 @@ function fillWithProgress(
   });
 }
 
-/** Installs the bundled wheel in a new environment. Undefined if that was cancelled. */
+/** Installs the bundled wheel in a new environment. Returns undefined if the user cancels. */
 export async function install(
   environments: Environments,
   log: vscode.LogOutputChannel,
@@ -82,7 +82,7 @@ export async function install(
   if (whyNoModel) {
     notify(
       vscode.window.showWarningMessage,
-      "intently is installed without its embedded model, as pip got no wheels of it for this machine. " +
+      "intently is installed without its embedded model, as pip found no wheels for it on this machine. " +
         `Ollama and other providers work. pip said: ${whyNoModel}.`,
       { "Show log": () => log.show() },
     );

@@ -4,7 +4,7 @@ import { SERVER_PATH_SETTING } from "../problem";
 
 const DECLINED = "declinedInstall";
 
-/** An opened YAML file may have nothing to do with us, so the offer that it brings up can be silenced. */
+/** Offers to install the server. The user can turn the offer off, because any YAML file can trigger it. */
 export function offerInstall(memory: vscode.Memento, wasAsked: boolean, install: () => unknown): void {
   if (wasAsked || !memory.get(DECLINED)) {
     notify(

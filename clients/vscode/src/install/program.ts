@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { createInterface } from "node:readline";
 
 export interface ProgramOptions {
-  /** Never the workspace, where a version manager would read which Python to run. */
+  /** This must not be the workspace, whose files could tell a version manager which Python to run. */
   cwd: string;
   signal: AbortSignal;
   onLine: (line: string) => void;
@@ -26,7 +26,7 @@ export async function runToEnd(
       }
     });
   }
-  // Given the signal, `spawn` would fail at once, while the program may still be writing files.
+  // The signal is not passed to `spawn`, which would fail at once while the program may still be writing files.
   const kill = () => child.kill();
   signal.addEventListener("abort", kill);
   try {
@@ -34,7 +34,7 @@ export async function runToEnd(
     signal.throwIfAborted();
     if (code !== 0) {
       const reason = lines.find((line) => /^error\b/i.test(line)) ?? lines.at(-1);
-      throw new Error(reason?.replace(/^error:\s*/i, "").replace(/\.$/, "") ?? "it ended without a word");
+      throw new Error(reason?.replace(/^error:\s*/i, "").replace(/\.$/, "") ?? "it ended with no output");
     }
   } finally {
     signal.removeEventListener("abort", kill);

@@ -2,7 +2,7 @@ import { executableInSetting, executablesNamed } from "../executable";
 import { messageOf, Problem, PYTHON_SETTING } from "../problem";
 import { type ProgramOptions, runToEnd } from "./program";
 
-// The newest release comes late, as compiled packages take months to follow it.
+// The newest release is tried late, because compiled packages take months to support it.
 const NAMES = ["python3.13", "python3.12", "python3.11", "python3", "python", "python3.14", "py"];
 const MOST_FAULTS_SHOWN = 3;
 const CHECK = `

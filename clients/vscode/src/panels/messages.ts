@@ -1,4 +1,4 @@
-// What a panel and its page say to each other: a state goes in, and actions come out.
+// The messages between a panel and its page. The panel sends a state, and the page sends actions.
 import type { Location, Preview, Trace } from "../protocol";
 
 export interface Reveal {
@@ -25,5 +25,5 @@ export interface Pages {
   };
 }
 
-/** A page says this whenever it loads, which it does afresh each time that its tab comes into view. */
+/** A page sends this when it loads. It loads again each time that its tab comes into view. */
 export const READY = "ready";

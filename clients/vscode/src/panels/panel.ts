@@ -11,7 +11,10 @@ export interface PanelOptions<Name extends keyof Pages> {
   onAction: (action: Pages[Name]["action"]) => Promise<void>;
 }
 
-/** Holds no data, which reaches the page only as messages. It can load our own script and style, and nothing else. */
+/**
+ * Returns the page's HTML, which can load only our own script and style. It holds no data, because data reaches the
+ * page only in messages.
+ */
 function shell(webview: vscode.Webview, folder: vscode.Uri, page: string): string {
   const url = (name: string) => webview.asWebviewUri(vscode.Uri.joinPath(folder, name)).toString();
   const policy = `default-src 'none'; script-src ${webview.cspSource}; style-src ${webview.cspSource}; base-uri 'none'; form-action 'none'`;

@@ -23,7 +23,7 @@ function caretIn(editor: vscode.TextEditor | undefined): Caret | undefined {
     : undefined;
 }
 
-/** Shows the prompt at the caret. While the user is in a file that has none, it stays with the last one. */
+/** Shows the prompt at the caret. In a file that has no prompts, it keeps showing the last one. */
 export class PreviewPanel implements vscode.Disposable {
   private panel: Panel<"preview"> | undefined;
   private shown: Caret | undefined;
@@ -67,7 +67,7 @@ export class PreviewPanel implements vscode.Disposable {
     await this.update();
   }
 
-  /** Waits for a pause in the typing. */
+  /** Updates the preview after a pause in the typing. */
   refresh(): void {
     clearTimeout(this.timer);
     if (this.panel?.isVisible) {

@@ -7,7 +7,7 @@ import { Panel } from "./panel";
 interface Result {
   panel: Panel<"result">;
   text: string;
-  /** What the buttons use. It is known once the run has ended. */
+  /** The text that the buttons use. It is set when the run has ended. */
   plain?: string;
 }
 
@@ -88,7 +88,7 @@ export class ResultPanels {
     if (!isDone) {
       throw new Error("The editor refused the change. The file may be read-only.");
     }
-    // The focus follows, so that Undo reaches the change.
+    // The editor gets the focus, so that Undo applies to this change.
     await vscode.window.showTextDocument(document, viewColumn);
   }
 }

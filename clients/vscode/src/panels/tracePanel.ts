@@ -16,7 +16,7 @@ export class TracePanel {
     private readonly working: WorkingEditor,
   ) {}
 
-  /** Without an id, the last run. */
+  /** Opens the run with this id, or the last run if there is no id. */
   async open(id: string | undefined): Promise<void> {
     await this.server.started();
     const trace = await this.server.ask("intently/trace", { id });
@@ -37,7 +37,7 @@ export class TracePanel {
     this.panel.show(trace, `Run of ${trace.title}`);
   }
 
-  /** A step goes stale when its source changes. */
+  /** Loads the run again, because a step becomes out of date when its source changes. */
   async refresh(): Promise<void> {
     const trace = this.panel?.isVisible && (await this.server.ask("intently/trace", { id: this.shownId }));
     if (trace && trace.id === this.shownId) {

@@ -27,7 +27,7 @@ export function registerSideBar(
       }),
     ),
     server.onDidChangeState((state) => {
-      // It chooses the words of an empty view.
+      // This context key selects the text of an empty view.
       void vscode.commands.executeCommand("setContext", "intently.server", state);
       refresh();
     }),
@@ -36,7 +36,7 @@ export function registerSideBar(
         trees[topic].refresh();
       }
     }),
-    // The server tells neither of runs on the command line, nor of files outside the workspace.
+    // The server does not report runs on the command line, or changes to files outside the workspace.
     vscode.window.onDidChangeWindowState(({ focused }) => focused && refresh()),
     vscode.workspace.onDidSaveTextDocument((document) => isSource(document) && trees.pipelines.refresh()),
     vscode.commands.registerCommand("intently.refresh", refresh),

@@ -2,14 +2,14 @@ import { type Pages, READY } from "../panels/messages";
 
 declare function acquireVsCodeApi(): { postMessage(message: unknown): void };
 
-/** Draws each new state of the page, and gives the function that sends its actions. */
+/** Draws each new state of the page, and returns the function that sends the page's actions. */
 export function connect<Name extends keyof Pages>(
   draw: (state: Pages[Name]["state"]) => void,
 ): (action: Pages[Name]["action"]) => void {
   const extension = acquireVsCodeApi();
   let drawn = "";
   window.addEventListener("message", ({ data }: MessageEvent<Pages[Name]["state"]>) => {
-    // Drawing the same again would drop the user's selection, and a click that has begun.
+    // Drawing the same state again would clear the user's selection and interrupt a click.
     const arrived = JSON.stringify(data);
     if (arrived !== drawn) {
       drawn = arrived;

@@ -4,7 +4,7 @@ function present(children: Child[]): (Node | string)[] {
   return children.filter((child) => child !== false && child !== null && child !== undefined);
 }
 
-/** Strings become text nodes, so nothing that passes through here can be markup. */
+/** Creates an element. Strings become text nodes, so they can never be read as markup. */
 export function element<Tag extends keyof HTMLElementTagNameMap>(
   tag: Tag,
   properties: Partial<Omit<HTMLElementTagNameMap[Tag], "innerHTML" | "outerHTML">>,
@@ -19,7 +19,7 @@ export function button(label: string, onclick: () => void, className = ""): HTML
   return element("button", { onclick, className }, label);
 }
 
-/** Replaces the children, and keeps the keyboard's place among them. */
+/** Replaces the children, and keeps the keyboard focus at the same place. */
 export function fill(parent: HTMLElement, ...children: Child[]): void {
   const stops = () => [...parent.querySelectorAll<HTMLElement>("button, summary, [tabindex]")];
   const place = document.hasFocus() ? stops().findIndex((stop) => stop === document.activeElement) : -1;
@@ -32,7 +32,10 @@ export function block(caption: string, ...text: Child[]): HTMLElement {
   return element("figure", {}, element("figcaption", {}, caption), element("pre", {}, ...text));
 }
 
-/** Takes shares of the whole. The page's policy forbids style attributes, but not this. */
+/**
+ * Creates a bar. `start` and `length` are fractions of the whole width. The page's security policy forbids style
+ * attributes, but allows setting `style` from a script.
+ */
 export function bar(className: string, start: number, length: number): HTMLElement {
   const made = element("span", { className });
   made.style.left = `${Math.min(start, 1) * 100}%`;

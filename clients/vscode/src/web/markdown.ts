@@ -1,11 +1,11 @@
 import MarkdownIt from "markdown-it";
 
-// An image's address would tell its host what the model has read. With `breaks`, a result's lines stay lines.
+// Images are off, because an image's address could send data to its host. `breaks` keeps a result's line breaks.
 const renderer = new MarkdownIt({ html: false, breaks: true }).disable("image");
 renderer.validateLink = (url) => /^https?:\/\//i.test(url);
 
 export function renderMarkdown(text: string, into: HTMLElement): void {
   into.innerHTML = renderer.render(text);
-  // A link's text may name another address than its own.
+  // The tooltip shows the real address, because a link's text may name a different one.
   into.querySelectorAll("a").forEach((link) => (link.title = link.href));
 }

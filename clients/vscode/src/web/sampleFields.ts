@@ -5,7 +5,7 @@ const PAUSE_MILLISECONDS = 200;
 
 type OnChange = (uri: string, name: string, text: string) => void;
 
-/** The fields outlast each drawing, as the user is typing in one while its effect arrives. */
+/** The input fields for samples. They survive a redraw, because the user may be typing when an update arrives. */
 export class SampleFields {
   readonly view = element("section", { className: "samples" });
   private fields: HTMLTextAreaElement[] = [];

@@ -1,4 +1,4 @@
-"""Operator chains, each on its own."""
+"""Checks each operator chain separately."""
 
 import re
 
@@ -46,7 +46,7 @@ def _check_link(
         return
     if is_guard and link.call.operator.kind != "inspect":
         message = (
-            f"A guard holds only {listed(_INSPECT_NAMES)}. Use `{name}` in `mods`; "
+            f"A guard may use only {listed(_INSPECT_NAMES)}. Use `{name}` in `mods`; "
             "to test its result, use `fail` or a `value` step before this one."
         )
         report.add(VibeCode.NOT_A_GUARD, span, message)
@@ -63,7 +63,7 @@ def _check_link(
     try:
         link.call.check()
     except StepError as error:
-        # A bare `|` that cut a group in two is reported at the half that it cut off.
+        # If a bare `|` has cut a regex group in two, the error is reported at the second half.
         is_cut_off = isinstance(error, BadRegex) and any(other.call is None for other in chain.links)
         if not_first and not isinstance(error, BadRegex):
             report.add(
@@ -79,11 +79,14 @@ def _check_link(
             report.add(
                 VibeCode.IGNORED_ARGUMENT, chain.where(link.stage.argument_span), message, write=reordered
             )
-        _check_surprises(chain, link, link.call, report)
+        _check_surprising_use(chain, link, link.call, report)
 
 
 def _with_not_last(link: ChainLink, call: OperatorCall) -> str | None:
-    """Only `filter` takes `not` first, and is easily copied."""
+    """Returns the argument with a leading `not:` moved to the end, or None if that does not apply.
+
+    Only `filter` takes `not` first, and users often copy that form to other operators.
+    """
     rest = link.stage.argument.removeprefix("not:")
     takes_not_last = call.operator.suffix is not None and call.operator.suffix[0] == "not"
     if rest == link.stage.argument or not takes_not_last or call.pattern.has_suffix:
@@ -123,7 +126,8 @@ def _report_unknown(
     if previous and _takes_regex(previous):
         pattern = f"{previous.stage.argument}|{link.stage.span.of(chain.scalar.value)}"
         advice += (
-            f" If the `|` belongs to the pattern, put that in braces: `{previous.stage.name}:{{{pattern}}}`."
+            " If the `|` belongs to the pattern, put the pattern in braces: "
+            f"`{previous.stage.name}:{{{pattern}}}`."
         )
     elif operator := OPERATORS.get(name.partition(" ")[0]):
         guess = Advice()
@@ -131,10 +135,10 @@ def _report_unknown(
             " A `:` comes before an argument, and a `|` before the next operator, "
             f"as in `{operator.example.chain}`."
         )
-    report.add(VibeCode.UNKNOWN_OPERATOR, span, f"`{name}` is no operator.{advice}", write=guess.word)
+    report.add(VibeCode.UNKNOWN_OPERATOR, span, f"`{name}` is not an operator.{advice}", write=guess.word)
 
 
-def _check_surprises(chain: Chain, link: ChainLink, call: OperatorCall, report: Report) -> None:
+def _check_surprising_use(chain: Chain, link: ChainLink, call: OperatorCall, report: Report) -> None:
     name, argument, start = link.stage.name, link.stage.argument, link.stage.argument_span.start
     whole = chain.where(link.stage.argument_span)
     kinds = {parameter.kind for parameter in call.operator.parameters}
@@ -143,10 +147,12 @@ def _check_surprises(chain: Chain, link: ChainLink, call: OperatorCall, report: 
         return chain.where(Span(start + found.start(), start + found.end()))
 
     if argument and not kinds:
-        report.add(VibeCode.IGNORED_ARGUMENT, whole, f"`{name}` takes no argument, and ignores this.")
+        report.add(VibeCode.IGNORED_ARGUMENT, whole, f"`{name}` takes no argument, so this one is ignored.")
     elif name == "resolve" and not call.tags and argument not in ("", *call.operator.parameters[0].choices):
         report.add(
-            VibeCode.IGNORED_ARGUMENT, whole, "`resolve` knows `dir` and `file`. With this it takes any kind."
+            VibeCode.IGNORED_ARGUMENT,
+            whole,
+            "`resolve` knows only `dir` and `file`. With this argument it accepts any path.",
         )
     elif name == "filter" and argument.endswith(":not") and not call.pattern.prefix:
         text = argument.removesuffix(":not")

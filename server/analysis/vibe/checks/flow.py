@@ -1,4 +1,4 @@
-"""How steps depend on each other, and on the query."""
+"""Checks how steps depend on each other and on the query."""
 
 from ...diagnostics import Report
 from ...text import Span
@@ -41,7 +41,7 @@ def _check_unread_steps(pipeline: Pipeline, report: Report) -> None:
         result = unread[-1]
         is_backwards = step.tag.span > result.tag.span
         order = (
-            f"it runs before `{result.name}`, though written after it"
+            f"it runs before `{result.name}`, although it is written after it"
             if is_backwards
             else "its result is lost"
         )
@@ -71,7 +71,7 @@ def _check_query(pipeline: Pipeline, report: Report) -> None:
         assert candidate.data
         if candidate.tag == "query_image" and takes_text:
             message = (
-                "`query_image` stops the run on any query that is no image, even under `when`, "
+                "`query_image` stops the run on any query that is not an image, even under `when`, "
                 "so the text candidates never get text. Use `query_raw` with `fetch|text` for the image."
             )
             report.add(VibeCode.IMAGE_QUERY, candidate.data.span_of(), message)

@@ -1,4 +1,4 @@
-"""Traps that follow from what a value is known to be: a list, a path, or text that ends in a newline."""
+"""Finds mistakes that follow from a value's kind: a list, a path, or text that ends in a newline."""
 
 import re
 from dataclasses import dataclass, replace

@@ -1,4 +1,4 @@
-"""Names: of the pipeline, its args and its steps, and every place that refers to one."""
+"""Checks the names of the pipeline, its args and its steps, and every reference to a name."""
 
 import re
 from collections.abc import Iterator
@@ -20,7 +20,7 @@ _TAG_LIKE = re.compile(r"(?:tag|arg|query|system)_\w*")
 
 @dataclass(frozen=True)
 class _Known:
-    """The names that a step may read. To suggest its own would be to suggest a cycle."""
+    """The names that a step may read. Its own name is left out, because reading it would be a cycle."""
 
     pipeline: Pipeline
     step: Step
@@ -70,13 +70,13 @@ def _check_declarations(pipeline: Pipeline, report: Report) -> None:
             report.add(
                 VibeCode.BAD_NAME,
                 name.span_of(),
-                f"An arg's name has only letters, digits and `_`: `{advice}`.",
+                f"An arg's name may contain only letters, digits and `_`: `{advice}`.",
             )
         elif name.value.startswith(RESERVED_PREFIXES):
             message = f"Names that start with {listed(RESERVED_PREFIXES)} are reserved for built-in tags."
             report.add(VibeCode.BAD_NAME, name.span_of(), message)
         elif name.value in seen:
-            message = f"An earlier arg or step is named `{name.value}`. Rename one."
+            message = f"An earlier arg or step is named `{name.value}`. Rename one of them."
             report.add(VibeCode.DUPLICATE_NAME, name.span_of(), message)
         seen.add(name.value)
 
@@ -113,7 +113,7 @@ def _check_api(pipeline: Pipeline, report: Report) -> None:
             report.add(
                 YamlCode.BAD_VALUE,
                 tag.span_of(),
-                f"`{tag.value}` is no query tag.{advice}",
+                f"`{tag.value}` is not a query tag.{advice}",
                 write=advice.word,
             )
     for name, _ in pipeline.api.args:

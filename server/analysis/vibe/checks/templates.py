@@ -1,4 +1,4 @@
-"""A step's template, its `reg`, and how its candidates fill it."""
+"""Checks a step's template, its `reg`, and how its candidates fill the template."""
 
 import re
 
@@ -70,7 +70,7 @@ def _check_undeclared(pipeline: Pipeline, step: Step, placeholder: Placeholder, 
 
 
 def _check_near_misses(step: Step, report: Report) -> set[str]:
-    """Finds the candidates that the template names only as other template languages would."""
+    """Finds the candidates that the template names only in the syntax of another template language."""
     unused = {candidate.name.value for candidate in step.candidates}
     unused -= {placeholder.name for placeholder in step.template.placeholders}
     misses = [found for found in _LOOSE_PLACEHOLDER.finditer(step.action.value) if found[1] in unused]
@@ -84,7 +84,7 @@ def _check_near_misses(step: Step, report: Report) -> set[str]:
 
 def _check_candidates(step: Step, near_misses: set[str], report: Report) -> None:
     used = {placeholder.name for placeholder in step.template.placeholders} | near_misses
-    # A candidate may be there only to order, guard, fan out or write.
+    # A candidate may exist only to order the steps, to guard, to repeat the step or to write something.
     has_purpose = {
         candidate.name.value
         for candidate in step.candidates
@@ -135,7 +135,7 @@ def _check_command(step: Step, report: Report) -> None:
         if context.danger:
             danger = context.danger.replace("{name}", f"{{{placeholder.name}}}")
             report.add(
-                VibeCode.UNSAFE_PLACEHOLDER, span, f"`{{{placeholder.name}}}` cannot stay data here: {danger}"
+                VibeCode.UNSAFE_PLACEHOLDER, span, f"`{{{placeholder.name}}}` is not safe here: {danger}"
             )
         elif context.is_script and not step.ask:
             message = (

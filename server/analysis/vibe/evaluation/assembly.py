@@ -1,4 +1,4 @@
-"""The one assembler: from a step's values to the items that it sends or runs, for runs and previews alike."""
+"""Builds the items that a step sends or runs from the step's values. Runs and previews both use it."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -14,7 +14,7 @@ from .candidates import Outcome, Winner
 
 Piece = str | Unknown
 
-# One pass for all prefixes, as one image's base64 may well hold the prefix of another kind.
+# All prefixes are searched in one pass, because one image's base64 may contain another type's prefix.
 _IMAGE = re.compile(rf"(?:{'|'.join(IMAGE_TYPES)})[\w+/-]*=*", re.ASCII)
 
 
@@ -31,7 +31,7 @@ def _known_pieces(value: Value, separator: str) -> list[str]:
     pieces: list[str] = []
     for item in items_of(value) or ("",):
         first, *rest = cut(item, separator)
-        # Only the separator cuts: between two of a list's items the piece goes on, on a new line.
+        # Only the separator ends a piece. At the end of a list item, the piece continues on a new line.
         pieces += [f"{pieces.pop()}\n{first}" if pieces else first, *rest]
     return pieces[:-1] if len(pieces) > 1 and not pieces[-1] else pieces
 
@@ -56,7 +56,10 @@ def _with_images_attached(text: str, holes: tuple[str, ...]) -> Item:
 
 
 class Items:
-    """Every combination of the winners' pieces, the first varying slowest. Each is built when asked for."""
+    """Every combination of the winning candidates' pieces.
+
+    The first candidate varies slowest. Each item is built only when it is needed.
+    """
 
     def __init__(self, step: Step, winners: list[Winner]) -> None:
         self._step = step
@@ -71,7 +74,7 @@ class Items:
 
     @property
     def repeats(self) -> str:
-        """What the items are, where only a run can count them."""
+        """Describes the number of items in words, for when only a run can count them."""
         return " × ".join(
             f"{_unit(one.each)}s of {(one.value.source or one.name).partition(' | ')[0]}"
             if isinstance(one.value, Unknown)
@@ -112,11 +115,11 @@ class Items:
         return _with_images_attached(text, holes) if self._step.run == "vision" else Item(text, holes=holes)
 
     def placed(self, index: int) -> dict[str, str]:
-        """What each name stands for in that item."""
+        """Returns the value of each name in the item at `index`."""
         return {name: _text(piece) for name, piece in self._chosen(index).items()}
 
     def label(self, index: int) -> str:
-        """The pieces that set one item apart from the others."""
+        """Returns a label made of the pieces that distinguish this item from the others."""
         chosen = self._chosen(index)
         return " × ".join(_text(chosen[winner.name]) for winner in self._fanned)
 

@@ -1,4 +1,4 @@
-"""The rules for args and the query that need nothing from the world."""
+"""The rules for args and the query that need no I/O."""
 
 from collections.abc import Iterator
 
@@ -18,7 +18,7 @@ def usable_as_default(pipeline: Pipeline, arg: Arg) -> list[str]:
 
 
 def default_tag(pipeline: Pipeline, arg: Arg) -> str | None:
-    """The system tag or earlier arg that the default names, if it does."""
+    """Returns the system tag or earlier arg that the default names, or None."""
     name = (arg.default or "").lstrip("{").rstrip("}")
     return name if name and name in usable_as_default(pipeline, arg) else None
 

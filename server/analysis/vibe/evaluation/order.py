@@ -35,9 +35,10 @@ def _sorted_by_kahn(dependencies: dict[Step, list[Step]]) -> list[Step]:
 
 
 def run_order(pipeline: Pipeline) -> list[Step]:
-    """Of the steps that are ready before the first that must wait, the last runs first.
+    """Returns the steps in the order in which they run.
 
-    Steps in or behind a cycle are left out.
+    Among the ready steps that come before the first waiting step, the last one runs first. Steps that are in
+    a cycle, or that depend on one, are left out.
     """
     dependencies = _dependencies(pipeline)
     finished: dict[Step, None] = {}
@@ -60,7 +61,7 @@ def reached(start: Step, onward: Callable[[Step], Iterable[Step]]) -> set[Step]:
 
 
 def waiting_for(pipeline: Pipeline, step: Step) -> set[Step]:
-    """The step, and all that read it, however indirectly."""
+    """Returns the step and all the steps that read it, directly or indirectly."""
     readers = _readers(_dependencies(pipeline))
     return reached(step, readers.__getitem__)
 
@@ -72,14 +73,17 @@ def up_to(pipeline: Pipeline, name: str) -> Pipeline:
 
 
 def with_results(pipeline: Pipeline, known: Collection[str]) -> Pipeline:
-    """Those steps read nothing any more. The last always runs, as it is what the user wants to see."""
+    """Returns the pipeline in which the steps with a known result read nothing.
+
+    The last step always runs, because the user wants to see it.
+    """
     skipped = [step for step in run_order(pipeline)[:-1] if step.name in known]
     steps = (replace(step, candidates=(), off=None) if step in skipped else step for step in pipeline.steps)
     return replace(pipeline, steps=tuple(steps)) if skipped else pipeline
 
 
 def cycles(pipeline: Pipeline) -> list[list[Step]]:
-    """In each cycle a step reads the next, and the last reads the first."""
+    """Returns the cycles. In each one, a step reads the next step, and the last step reads the first."""
     dependencies = _dependencies(pipeline)
     free = set(_sorted_by_kahn(dependencies))
     visited = set(free)

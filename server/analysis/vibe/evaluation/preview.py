@@ -1,4 +1,4 @@
-"""Drives the evaluation without any effect: what only a run can know becomes a hole."""
+"""Evaluates a pipeline without any effect. A value that only a run can know becomes a hole."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
@@ -35,19 +35,19 @@ MAX_EVALUATED_CHARACTERS = 5_000_000
 
 @dataclass(frozen=True)
 class Knowledge:
-    """What a preview may use."""
+    """The information that a preview may use."""
 
     config: Config
     facts: Mapping[str, str]
     """Tags whose values are known."""
     query: str | None = None
     look: Callable[[OperatorRequest, Step], Value | None] = lambda request, step: None
-    """Answers those effects that only read."""
+    """Gives the result of an effect that only reads, or None if the result is not known."""
     is_in_editor: bool = False
-    """Then the editor's input names the holes."""
+    """If True, the holes are named after the editor's input."""
     uses_defaults: bool = True
     results: Mapping[str, str] = field(default_factory=dict)
-    """Samples of what steps give."""
+    """Sample results, by step name."""
     is_sampled: bool = False
 
 
@@ -56,7 +56,8 @@ class _Evaluated:
     value: Outcome
     items: Items | None = None
     notes: list[str] = field(default_factory=list)
-    has_failed: bool = False
+    failure: str | None = None
+    """The error message, if the step would fail."""
 
 
 def _clues(step: Step, items: Items) -> tuple[Piece, ...]:
@@ -85,13 +86,10 @@ class Previewer:
 
     def previews(self, step: Step, limit: int | None = None) -> list[Preview]:
         evaluated = self._evaluated(step)
-        if evaluated.has_failed and self._knowledge.is_in_editor and self._defaults_used[step.name]:
-            # The user is meant to give the args, so show the step as it would then be.
+        if evaluated.failure is not None and self._knowledge.is_in_editor and self._defaults_used[step.name]:
+            # The user is expected to give the args, so the step is shown as it would be with them.
             open_args = Previewer(self._pipeline, replace(self._knowledge, uses_defaults=False))
-            note = (
-                "With the args' defaults it would fail. "
-                f"{evaluated.notes[-1].removeprefix('It would fail. ')}"
-            )
+            note = f"With the args' defaults it would fail. {evaluated.failure}"
             return [replace(shown, notes=(*shown.notes, note)) for shown in open_args.previews(step, limit)]
         notes = [*evaluated.notes, *self._notes(step)]
         models = models_for(self._knowledge.config, step.run) if step.is_model else ()
@@ -132,7 +130,7 @@ class Previewer:
             return None
 
     def item_count(self, step: Step) -> int | None:
-        """None unless the step is sure to run, on items that are all known."""
+        """Returns the number of items, or None unless the step is sure to run and all items are known."""
         evaluated = self._evaluated(step)
         items = None if evaluated.notes else evaluated.items
         return items.count if items and items.is_count_known else None
@@ -160,7 +158,7 @@ class Previewer:
         return notes
 
     def _evaluated(self, wanted: Step) -> _Evaluated:
-        # In run order, and not by recursion, which a long chain of steps would exhaust.
+        # This is a loop in run order, because recursion would overflow the stack on a long chain of steps.
         while wanted not in self._steps:
             step = next(self._order, wanted)
             if step not in self._steps:
@@ -182,10 +180,13 @@ class Previewer:
                 return _Evaluated(hole, items, [f"It is skipped if {condition}."])
             return _Evaluated(self._result(step, items), items)
         except IntentlyError as error:
-            return _Evaluated(Unknown.named(step.name), notes=[f"It would fail. {error}"], has_failed=True)
+            return _Evaluated(Unknown.named(step.name), notes=[f"It would fail. {error}"], failure=str(error))
 
     def _items_if_it_were_on(self, step: Step) -> Items | None:
-        """The author of a step wants to see it even so; a listing of a run's requests must not hold it."""
+        """Returns the items that a step would have if it were not off.
+
+        In an editor, the author still wants to see them. A list of a run's requests must not include them.
+        """
         try:
             return Items(step, self._drive(step, winners(step))) if self._knowledge.is_in_editor else None
         except StepError:
@@ -196,7 +197,7 @@ class Previewer:
             of_a_model = "reply" if items.count == 1 and items.is_count_known else "replies"
             noun = "output" if step.run == "cmd" else of_a_model
             return Unknown.named(f"{noun} of {step.name}")
-        # A few steps that each double their input must not take all memory on a mere hover.
+        # A few steps that each double their input must not use all memory during a hover.
         self._characters_left -= items.total_size
         if items.count > MAX_EVALUATED_ITEMS or self._characters_left < 0:
             return Unknown.named(f"{step.name}, too large to show")

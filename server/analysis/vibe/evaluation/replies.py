@@ -1,4 +1,4 @@
-"""Cleans a model's reply. Nothing is ever cut out or repaired."""
+"""Cleans a model's reply. It never extracts a part of the answer and never repairs it."""
 
 import json
 import re
@@ -19,7 +19,7 @@ def _is_json(text: str) -> bool:
 
 
 def split_reasoning(reply: str) -> tuple[str, str]:
-    """A leading `<think>` block's text, and the rest."""
+    """Returns the text of a leading `<think>` block, and the rest of the reply."""
     text = trim(reply)
     if not text.startswith("<think>"):
         return "", text

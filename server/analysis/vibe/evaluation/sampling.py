@@ -1,4 +1,4 @@
-"""What a preview knows from samples. It mirrors how an editor hands a selection or a file to a run."""
+"""Turns samples into values for a preview, in the same way that an editor passes input to a run."""
 
 from collections.abc import Mapping
 

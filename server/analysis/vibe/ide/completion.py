@@ -56,7 +56,10 @@ def _kind_of_name(pipeline: Pipeline, name: str) -> str:
 
 
 def _readable_names(pipeline: Pipeline, step: Step | None) -> list[str]:
-    """Without the step itself and those that wait for it, which would make a cycle."""
+    """Returns the names that the step can read.
+
+    The step itself and the steps that wait for it are left out, because they would make a cycle.
+    """
     waiting = {one.name for one in waiting_for(pipeline, step)} if step else set()
     names = [*pipeline.steps_by_name][::-1] + [*pipeline.args_by_name][::-1] + [*TAGS]
     return [name for name in names if name and name not in waiting]

@@ -52,7 +52,10 @@ class Fixer:
             yield Fix("Write `ast`", (Edit(span, "ast"),))
 
     def plain_punctuation(self, diagnostic: Diagnostic) -> Fix | None:
-        """Where that is the fault, the nearest operator's name would be a wrong guess."""
+        """Offers to use ASCII punctuation.
+
+        If that is the mistake, a similar operator name is a wrong guess.
+        """
         written_ = diagnostic.span.of(self._text)
         plain = written_.translate(_FULL_WIDTH)
         if diagnostic.code is VibeCode.UNKNOWN_OPERATOR and plain != written_:
@@ -97,7 +100,7 @@ class Fixer:
         return editor.lines_after(items, editor.indent_of(opener.start(1)), block)
 
     def _add_operator(self, operator: str, step: Step, span: Span) -> Iterator[Fix]:
-        """Before the stage that is marked, or else at the end of the marked candidate's `mods`."""
+        """Adds the operator before the marked stage, or else at the end of the marked candidate's `mods`."""
         placeholder = next(
             (
                 one

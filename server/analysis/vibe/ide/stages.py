@@ -1,4 +1,4 @@
-"""Markdown about the values inside a step: which candidate wins, and what each operator makes of it."""
+"""Markdown about the values inside a step: which candidate wins, and the value after each operator."""
 
 import json
 

@@ -1,4 +1,4 @@
-"""The syntax of operator chains. `grammars/chain.lark` states the same, and a test holds the two together."""
+"""Parses operator chains. `grammars/chain.lark` has the same syntax, and a test checks that they agree."""
 
 import re
 from dataclasses import dataclass

@@ -21,7 +21,7 @@ FORMATS = {
     "yaml": "A YAML document for each item.",
     "toml": "TOML. Each item must be a table.",
 }
-# The JSON5 reader is slow, and nothing else that it reads differs from YAML.
+# The JSON5 reader is slow, so it gets only text that starts like this. YAML reads other text the same way.
 _JSON5_START = re.compile(r"""[\[{'"]|/[/*]""")
 
 
@@ -54,12 +54,12 @@ def _readings(text: str, target: str) -> Iterator[Callable[[str], object]]:
     yield json.loads
     if _JSON5_START.match(text):
         yield _from_json5
-    # Much TOML is also one YAML string, which could not be written as TOML.
+    # Many TOML texts are also valid as one YAML string, and a string cannot be written as TOML.
     yield from (tomllib.loads, _from_yaml) if target == "toml" else (_from_yaml, tomllib.loads)
 
 
 def _plain(data: object) -> object:
-    """Only what JSON can hold."""
+    """Converts the data to the types that JSON can hold."""
     if isinstance(data, dict):
         return {key: _plain(value) for key, value in data.items()}
     if isinstance(data, list):
@@ -90,7 +90,10 @@ def _to_toml(data: object) -> str:
 
 
 class _Dumper(yaml.SafeDumper):
-    """PyYAML writes YAML 1.1, and would leave unquoted the texts that only 1.2 reads as numbers."""
+    """A YAML dumper that quotes the texts that YAML 1.2 reads as numbers.
+
+    PyYAML follows YAML 1.1, and would leave some of them unquoted.
+    """
 
     def represent_text(self, text: str) -> yaml.ScalarNode:
         is_like_number = number_in(Scalar(text, Span(0, 0))) is not None

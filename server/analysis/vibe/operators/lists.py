@@ -28,7 +28,7 @@ def _item(value: Value, arguments: Arguments) -> Value:
 def _rearranging(
     arrange: Callable[[Sequence[str], Arguments], Iterable[str]],
 ) -> Callable[[Value, Arguments], Value]:
-    """On the items of a list, and on the characters of a text."""
+    """Makes an operator that rearranges the items of a list, or the characters of a text."""
 
     def apply(value: Value, arguments: Arguments) -> Value:
         arranged = arrange(value, arguments)
@@ -126,7 +126,7 @@ LIST_OPERATORS = (
     Operator(
         "uniq",
         "transform",
-        "Keeps the first of equal items. On a text it does so with the characters.",
+        "Removes repeated items and keeps the first. On a text it removes repeated characters.",
         Example("up,down,up", "split:,|uniq", ("up", "down")),
         _rearranging(lambda items, _: dict.fromkeys(items)),
     ),

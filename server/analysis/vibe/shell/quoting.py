@@ -7,7 +7,7 @@ from itertools import pairwise, takewhile
 from typing import Literal
 
 SLOT = "\ud800"
-"""Stands for a placeholder. No YAML text can hold a lone surrogate."""
+"""Marks a placeholder. YAML text cannot contain a lone surrogate, so users cannot write it."""
 
 Quoting = Literal["bare", "single", "double", "document", "arithmetic", "comment"]
 
@@ -32,7 +32,7 @@ class QuoteContext:
     danger: str | None = None
     """Why a value cannot be kept as data here, and what to do."""
     is_script: bool = False
-    """The value is, as a whole, what `eval` or `sh -c` runs."""
+    """Whether the whole value is the script that `eval` or `sh -c` runs."""
 
 
 def _is_option(word: str) -> bool:
@@ -47,9 +47,9 @@ class _Command:
     open_cases: int = 0
     open_parentheses: int = 0
     is_in_test: bool = False
-    """Between `[[` and `]]`."""
+    """Whether the scanner is between `[[` and `]]`."""
     operands: list[QuoteContext] = field(default_factory=list)
-    """The placeholders of the last word, which the next may turn into numbers."""
+    """The placeholders of the last word. The next word may make the shell read them as numbers."""
 
     @property
     def last_word(self) -> str:
@@ -57,7 +57,7 @@ class _Command:
 
     @property
     def _shell_arguments(self) -> Iterator[list[str]]:
-        """For each word that names a shell, the words after it, less the value of each `-o`."""
+        """For each word that names a shell, yields the words after it, without the value of each `-o`."""
         for index, word in enumerate(self.words):
             if _SHELL.fullmatch(word):
                 pairs = pairwise(self.words[index:])
@@ -73,7 +73,7 @@ class _Command:
 
     @property
     def takes_later_script(self) -> bool:
-        """Whether the next word is code that this shell keeps, and reads again when it is due."""
+        """Whether the next word is code that this shell stores and runs later, as `trap` does."""
         return self.words[:1] == ["alias"] or self.words in (["trap"], ["trap", "--"])
 
     @property
@@ -124,7 +124,7 @@ class _Scanner:
         found = re.compile(rf"(?:\\.|[^\\{closer}])*", re.DOTALL).match(self.text, self.at)
         return found.end() if found else self.at
 
-    def _endanger(self, first: int, danger: str) -> None:
+    def _mark_unsafe(self, first: int, danger: str) -> None:
         for context in self.contexts[first:]:
             context.danger = context.danger or danger
 
@@ -164,7 +164,7 @@ class _Scanner:
             pass
         self._read_word()
         if command.runs_its_input:
-            self._endanger(first, _SECOND_SHELL)
+            self._mark_unsafe(first, _SECOND_SHELL)
 
     def _read_word(self) -> str:
         start = self.at
@@ -189,15 +189,15 @@ class _Scanner:
             if word == SLOT and not continues_eval:
                 self.contexts[first].is_script = True
             else:
-                self._endanger(first, _SECOND_SHELL)
+                self._mark_unsafe(first, _SECOND_SHELL)
         elif command.takes_later_script:
-            self._endanger(first, f"the shell would later read it as code. {_IN_VARIABLE_READ_LATER}")
+            self._mark_unsafe(first, f"the shell would later read it as code. {_IN_VARIABLE_READ_LATER}")
         self._mark_operands(command, word, self.contexts[first:])
-        # In quotes `case` is no keyword, but `sh` is still the shell and `eval` still evaluates.
+        # A quoted `case` is not a keyword, but a quoted `sh` or `eval` still works as usual.
         command.add(written if word in ("case", "esac") else word)
 
     def _mark_operands(self, command: _Command, word: str, contexts: list[QuoteContext]) -> None:
-        """Where `sh` is bash, these places evaluate their text as arithmetic, which can run commands."""
+        """Marks the operands that bash evaluates as arithmetic, which can run commands. `sh` may be bash."""
         own = [] if "$(" in word or "`" in word else contexts
         previous, command.operands = command.operands, own
         operands = []
@@ -228,7 +228,7 @@ class _Scanner:
             self.commands(is_nested=True)
         elif self._take("${"):
             self._parameter(quoting)
-            self._endanger(first, f"shells differ on quotes inside `${{…}}`. {_IN_VARIABLE}")
+            self._mark_unsafe(first, f"shells differ on quotes inside `${{…}}`. {_IN_VARIABLE}")
         elif self._take("$$"):
             pass
         elif self.text.startswith(f"${SLOT}", self.at):
@@ -260,7 +260,7 @@ class _Scanner:
         self.contexts += contexts_in(body)
         self.at = end + 1
         if re.search(r"\\[\\`$\"]", body):
-            self._endanger(first, "backslashes inside backticks are read twice. Write `$(…)`.")
+            self._mark_unsafe(first, "backslashes inside backticks are read twice. Write `$(…)`.")
 
     def _open_document(self, opener: re.Match[str], command: _Command) -> None:
         self._skip_to(opener.end(), "bare", "it would decide where the here-document ends. Use a fixed word.")
@@ -288,12 +288,12 @@ class _Scanner:
                 self.contexts += body.contexts
                 self.at = end
             if document.feeds_shell:
-                self._endanger(first, _SECOND_SHELL)
+                self._mark_unsafe(first, _SECOND_SHELL)
             self._skip_to(after, "comment")
 
 
 def contexts_in(command: str) -> list[QuoteContext]:
-    """One for each `SLOT`, in order."""
+    """Returns the quoting context of each `SLOT`, in order."""
     scanner = _Scanner(command)
     try:
         scanner.commands()

@@ -1,7 +1,7 @@
 """Fills a command's template so that every value reaches it as data.
 
-A value that no shell could misread stands in place, in quotes. Any other goes into a variable that is set
-first, so even a placeholder whose quotes were misjudged cannot turn it into code.
+A value that no shell could misread is written in place, in quotes. Any other value is first assigned to a
+variable. So it cannot become code, even if we misjudge the quotes around its placeholder.
 """
 
 import re
@@ -36,7 +36,7 @@ def _operand(name: str, value: str | Unknown) -> str:
         return value.text
     if integer_in(trim(value)) is None:
         raise StepError(
-            f"`{{{name}}}` stands in arithmetic, so it must be a whole number, not {quoted(value)}."
+            f"`{{{name}}}` is used in arithmetic, so it must be a whole number, not {quoted(value)}."
         )
     return trim(value)
 
@@ -52,7 +52,7 @@ def fill_command(template: Template, values: Mapping[str, str | Unknown]) -> str
         context, value = contexts[part], values[part.name]
         text = value.text if isinstance(value, Unknown) else value
         if context.danger:
-            raise StepError(f"`{{{part.name}}}` cannot stay data here: {context.danger}")
+            raise StepError(f"`{{{part.name}}}` is not safe here: {context.danger}")
         if context.quoting == "comment":
             script.append(f"{{{part.name}}}")
         elif context.quoting == "arithmetic":
@@ -68,6 +68,7 @@ def fill_command(template: Template, values: Mapping[str, str | Unknown]) -> str
 
 
 def _may_stand_in_place(text: str, context: QuoteContext, before: str) -> bool:
-    # In a here-document a plain word could be the delimiter; after `$name` it would lengthen the name.
+    # In a here-document, a plain word could be the delimiter. After `$name`, it would become part of the
+    # name.
     could_merge = context.quoting == "double" and (not before or _ENDS_IN_VARIABLE.search(before))
     return context.quoting != "document" and not could_merge and _INERT.fullmatch(text) is not None

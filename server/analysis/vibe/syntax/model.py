@@ -1,4 +1,4 @@
-"""A pipeline as written, even half typed. Each part keeps its place in the file."""
+"""The model of a pipeline, which may be incomplete. Each part keeps its position in the file."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -38,7 +38,7 @@ class Chain:
         return self.scalar.span_of(span.start, span.end)
 
     def braced_names(self) -> Iterator[tuple[str, Span]]:
-        """Each `{name}` in its arguments, and where the name stands."""
+        """Yields each `{name}` in the chain's arguments, with the span of the name."""
         for found in NAME_IN_BRACES.finditer(self.scalar.value):
             yield found[1], self.scalar.span_of(*found.span(1))
 
@@ -54,7 +54,7 @@ class Candidate:
     name: Scalar
     data: Scalar | None
     tag: str | None
-    """What `data` names; None if it is literal."""
+    """The tag that `data` names, or None if `data` is literal text."""
     mods: Chain | None
     when: Chain | None
     fail: Chain | None
@@ -63,12 +63,12 @@ class Candidate:
 
     @property
     def calls(self) -> list[OperatorCall]:
-        """Those of `mods`."""
+        """The operator calls in `mods`."""
         return self.mods.calls if self.mods else []
 
     @property
     def links(self) -> tuple[ChainLink, ...]:
-        """Those of `mods`."""
+        """The links of `mods`."""
         return self.mods.links if self.mods else ()
 
 
@@ -112,7 +112,7 @@ class Step:
         return self.action.span_of(placeholder.span.start, placeholder.span.end)
 
     def named_inputs(self) -> Iterator[tuple[str, Span]]:
-        """What each `data` and each `{name}` in a chain says, be it a tag or not."""
+        """Yields the text of each `data` and of each `{name}` in a chain, whether or not it is a tag."""
         off = self.off.data if self.off else None
         for data in filter(None, [*(candidate.data for candidate in self.candidates), off]):
             yield data.value, data.span_of()
@@ -121,7 +121,7 @@ class Step:
 
     @cached_property
     def reads(self) -> tuple[str, ...]:
-        """Every tag that it names, once."""
+        """The tags that the step names, without duplicates."""
         names = [candidate.tag for candidate in self.candidates if candidate.tag]
         names += [self.off.data.value] if self.off else []
         names += [tag for chain in self.chains() for call in chain.calls for tag in call.tags]
@@ -156,7 +156,7 @@ class Pipeline:
     steps: tuple[Step, ...]
     node: Mapping
     tags: frozenset[str]
-    """All that a step may name."""
+    """All the tags that a step may name."""
 
     @cached_property
     def steps_by_name(self) -> dict[str, Step]:
@@ -175,7 +175,10 @@ class Pipeline:
         return any(name in QUERY_TAGS or self.is_bare_query(name) for name in self.reads)
 
     def is_bare_query(self, name: str) -> bool:
-        """`{query}` in an operator's argument is the query, unless the pipeline gives the name a meaning."""
+        """Whether `{name}` in an operator's argument means the query.
+
+        `{query}` does, unless the pipeline defines that name itself.
+        """
         return name == "query" and name not in self.args_by_name and name not in self.steps_by_name
 
     @property

@@ -1,4 +1,4 @@
-"""From a YAML tree to a pipeline. It takes what is there; the checks say what is wrong."""
+"""Builds a pipeline from a YAML tree. It accepts any tree, and the checks report the mistakes."""
 
 from collections.abc import Container
 
@@ -16,7 +16,10 @@ from .template import parse_template
 
 
 def looks_like_pipeline(root: Node | None) -> bool:
-    """Other tools' files have `version`, `name` and `actions` too, so no single key decides."""
+    """Whether the tree seems to be a pipeline.
+
+    One key is not enough to decide, because other tools' files also have `version`, `name` or `actions`.
+    """
     if not isinstance(root, Mapping):
         return False
     step_keys = (step.names & {"tag", "run", "action", "val"} for step in root.mappings("actions"))
@@ -90,7 +93,10 @@ def _api(node: Mapping) -> Api:
 
 
 def read_pipeline(root: Node | None, earlier: Pipeline | None = None) -> Pipeline:
-    """A step that `earlier` has read from the same node is kept, if it may still use the same names."""
+    """Builds the pipeline.
+
+    It reuses a step of `earlier` if the step has the same node and may still use the same names.
+    """
     node = root if isinstance(root, Mapping) else Mapping([], Span(0, 0))
     args = tuple(map(_arg, node.mappings("args")))
     step_nodes = node.mappings("actions")

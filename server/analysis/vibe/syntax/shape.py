@@ -8,7 +8,7 @@ VERSION = "0.0.2"
 OLD_VERSION = "0.0.1"
 
 RUNS = {
-    "value": "No model and no command: the step's result is its filled-in template.",
+    "value": "Uses no model and no command. The result is the filled-in template.",
     "cmd": "Runs the template with `sh`. The result is its standard output, not trimmed.",
     "tiny": "Asks the nodes of role `tiny`: the smallest model, for yes-or-no work.",
     "small": "Asks the nodes of role `small`: a model of about 3B parameters, for one narrow task.",
@@ -258,7 +258,7 @@ STEP = Record(
     ),
     old_keys={
         "check": "Write `reg`.",
-        "confirm": "Write `ask`; as it is, the step runs unasked.",
+        "confirm": "Write `ask`. With this key, the step runs without asking.",
         "expect": "Remove it. To loop over a list, give the candidate `each`.",
     },
     templates={"model step": _MODEL_STEP, "command step": _COMMAND_STEP, "value step": _VALUE_STEP},
@@ -285,7 +285,7 @@ PIPELINE = Record(
         Field(
             "about",
             Text(),
-            "One line for lists and `--help`.",
+            "A one-line description for lists and `--help`.",
             "about: Summarise the selection",
             is_required=True,
         ),

@@ -1,4 +1,4 @@
-"""A step's template, read once: what is inserted later is never searched again."""
+"""Parses a step's template. Inserted values are never searched for placeholders."""
 
 import re
 from collections.abc import Collection
@@ -11,14 +11,14 @@ from ...text import Span
 class Placeholder:
     name: str
     span: Span
-    """In the template's text, with the braces."""
+    """The span in the template's text, including the braces."""
 
 
 @dataclass(frozen=True)
 class Template:
     parts: tuple[str | Placeholder, ...]
     undeclared: tuple[Placeholder, ...]
-    """Each `{word}` that names no candidate, and so stays in the text."""
+    """Each `{word}` that is not a candidate's name, and so stays in the text."""
 
     @property
     def placeholders(self) -> list[Placeholder]:
@@ -31,7 +31,7 @@ def _reduced(text: str) -> str:
 
 def parse_template(text: str, names: Collection[str], is_prompt: bool) -> Template:
     odd_names = "".join(f"|{re.escape(name)}" for name in names if name and not re.fullmatch(r"\w+", name))
-    # `{{word}}` is literal, but a third pair of braces is a placeholder again, inside literal ones.
+    # `{{word}}` is literal text, but `{{{word}}}` is a placeholder inside literal braces.
     literal = r"(?<!\{)\{\{\w+\}\}|" if is_prompt else ""
     parts: list[str | Placeholder] = []
     undeclared = []

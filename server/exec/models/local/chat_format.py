@@ -48,7 +48,10 @@ class ChatFormat:
         self._special_token = re.compile(f"({'|'.join(map(re.escape, longest_first)) or '(?!)'})")
 
     def prompt(self, system: str, user: str) -> list[int]:
-        """Special tokens come from the template alone: one that is spelt out in a message stays text."""
+        """Returns the prompt's tokens.
+
+        Only the template can add special tokens. If a message contains the spelling of one, it stays text.
+        """
         messages = {ord(_SYSTEM): with_pairs_joined(system), ord(_USER): with_pairs_joined(user)}
         ids: list[int] = []
         for piece in self._special_token.split(self._frame(has_system=bool(system))):
@@ -68,7 +71,7 @@ class ChatFormat:
         return list(encoding.ids)
 
     def _frame(self, *, has_system: bool) -> str:
-        # The template is a stranger's code.
+        # The template is untrusted code.
         sandbox = ImmutableSandboxedEnvironment(
             trim_blocks=True, lstrip_blocks=True, extensions=["jinja2.ext.loopcontrols"]
         )

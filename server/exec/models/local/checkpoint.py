@@ -15,13 +15,16 @@ WEIGHTS = "model.safetensors"
 WEIGHTS_INDEX = "model.safetensors.index.json"
 
 SETTINGS_FILES = (CONFIG, TOKENIZER, TOKENIZER_CONFIG, GENERATION_CONFIG, CHAT_TEMPLATE, WEIGHTS_INDEX)
-"""With the weights, all that is ever fetched or read: no code and no pickles."""
+"""Only these files and the weights are fetched or read. Code and pickles never are."""
 
 _ARCHITECTURE = "LlamaForCausalLM"
 
 
 class Checkpoint:
-    """Checks the settings when made, so that a model that cannot run fails before its weights are fetched."""
+    """A model's folder.
+
+    The constructor checks the settings, so that an unsupported model fails before its weights are fetched.
+    """
 
     def __init__(self, model: str, folder: Path) -> None:
         self.model = model
@@ -44,7 +47,7 @@ class Checkpoint:
 
     @property
     def rope(self) -> dict[str, Any]:
-        """Rotary position settings, whichever of the two published layouts holds them."""
+        """The rotary position settings, from either of the two published layouts."""
         given = self.config.get("rope_parameters") or self.config.get("rope_scaling") or {}
         return {
             "rope_theta": self.config.get("rope_theta", 10_000),

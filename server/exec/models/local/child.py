@@ -55,7 +55,7 @@ class Child:
     async def ask(
         self, job: Job, listener: Listener, watcher: Callable[[str], None] | None = None
     ) -> Reply | Failure:
-        # If the worker is gone, reading from it says why.
+        # If the worker has ended, the next read reports the reason.
         with suppress(ConnectionError):
             self._jobs.write(encode(job))
             await self._jobs.drain()
@@ -78,9 +78,9 @@ class Child:
             if not isinstance(message, Activity):
                 return message
             listener(message)
-        raise ModelError(await self._cause_of_death())
+        raise ModelError(await self._exit_reason())
 
-    async def _cause_of_death(self) -> str:
+    async def _exit_reason(self) -> str:
         status = await self._process.wait()
         subject = f"The process that runs the local model {self._model}"
         if status < 0:
@@ -92,7 +92,7 @@ class Child:
 
 
 async def _last_line(stream: asyncio.StreamReader) -> str:
-    """Reads to the end, so that the writer never blocks on a full pipe."""
+    """Returns the last line. It reads to the end, so that the writer never blocks on a full pipe."""
     tail = b""
     while chunk := await stream.read(_KEPT_ERROR_BYTES):
         tail = (tail + chunk)[-_KEPT_ERROR_BYTES:]

@@ -10,7 +10,7 @@ from .chat_format import ChatFormat
 from .messages import Job
 
 _DEFAULT_CONTEXT_TOKENS = 4096
-"""Reading a prompt takes memory by the square of its length, so a longer one must be asked for."""
+"""Memory use grows with the square of a prompt's length, so the user must ask for a longer context."""
 _DEFAULT_REPLY_TOKENS = 1024
 """Small models can repeat themselves without end, and a CPU takes minutes to fill the context."""
 
@@ -58,7 +58,9 @@ class Engine:
         context = min(job.num_ctx or _DEFAULT_CONTEXT_TOKENS, most)
         if len(prompt) < context:
             return context - len(prompt)
-        remedy = f"raise `num_ctx` (up to {most})" if len(prompt) < most else "use a model with a longer one"
+        remedy = (
+            f"raise `num_ctx` (up to {most})" if len(prompt) < most else ("use a model with a longer context")
+        )
         raise ModelError(
             f"The prompt has {len(prompt)} tokens, and the context of {self._model} holds {context}. "
             f"Give it less text, split the text with `each`, or {remedy}."

@@ -16,7 +16,7 @@ _LISTING_TIMEOUT_SECS = 30
 
 
 def already_downloaded(model: str) -> Checkpoint | None:
-    """The model in the cache that Hugging Face's own tools share, if it is whole there."""
+    """Returns the model from Hugging Face's shared cache, if the cache has all of its files."""
     try:
         config = try_to_load_from_cache(model, CONFIG)
         if not isinstance(config, str):
@@ -63,7 +63,7 @@ def _download(model: str, folder: Path, listener: Listener) -> Checkpoint:
     published = {file.rfilename for file in info.siblings or ()}
 
     def fetch(name: str, report: Callable[[int, int | None], None]) -> None:
-        # One revision for all files, in case the model is updated meanwhile.
+        # All files come from one revision, in case the model is updated during the download.
         hf_hub_download(model, name, revision=info.sha, local_dir=folder, tqdm_class=_bar_class(report))
 
     for name in published.intersection(SETTINGS_FILES):
@@ -83,7 +83,10 @@ def _reporter(message: str, listener: Listener) -> Callable[[int, int | None], N
 
 
 def _bar_class(report: Callable[[int, int | None], None]) -> Any:
-    """The client reports progress only to a tqdm class, so this one reports instead of drawing."""
+    """Returns a tqdm class that calls `report` and draws nothing.
+
+    The Hugging Face client reports progress only to such a class.
+    """
 
     class Bar(tqdm):  # type: ignore[type-arg]
         def __init__(self, **options: Any) -> None:
@@ -92,7 +95,7 @@ def _bar_class(report: Callable[[int, int | None], None]) -> Any:
         def display(self, msg: str | None = None, pos: int | None = None) -> None:
             report(int(self.n), int(self.total) if self.total else None)
 
-        # With these two, a Xet download uses one bar and not a second for the bytes on the wire.
+        # With these two methods, a Xet download does not open a second bar for the transferred bytes.
         def update_transfer(self, count: int) -> None: ...
 
         def set_transfer_postfix_str(self, text: str, refresh: bool = False) -> None: ...

@@ -1,4 +1,4 @@
-"""What the provider and its worker say to each other: one JSON object a line."""
+"""The messages between the provider and its worker. Each is one JSON object on one line."""
 
 import json
 from dataclasses import asdict, dataclass

@@ -1,7 +1,7 @@
 """Preparing Llama layers for 8-bit arithmetic (the SmoothQuant method).
 
 CTranslate2 rounds the input of each matrix product to 8 bits, with one scale for all channels, and a few huge
-channels then drown the others. Dividing such a channel where it is made, and multiplying the weights that
+channels then hide the others. Dividing such a channel where it is made, and multiplying the weights that
 read it, leaves the model's function as it was. A sample text is run through the layers to find them.
 """
 
@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float32]
 
 _STRENGTH = 0.75
-"""How much of the unevenness moves to the weights. The usual 0.5 leaves SmolLM2-1.7B ten times the error."""
+"""How much of the imbalance moves to the weights. The usual 0.5 gives SmolLM2-1.7B ten times the error."""
 _TINY = 1e-5
 
 SAMPLE_TEXT = """Why does the nightly job fail? It worked until Tuesday, and we haven't changed much.
@@ -45,7 +45,7 @@ class Layer:
 
 
 class Smoother:
-    """Carries the sample's hidden state, so it must be given the layers in order."""
+    """Smooths the layers. It keeps the sample's hidden state, so it must get the layers in order."""
 
     def __init__(self, embedded_sample: Floats, heads: int, rope_theta: float, epsilon: float) -> None:
         self._state = embedded_sample
@@ -98,7 +98,7 @@ def _shift_into(inputs: Floats, *weights: Floats) -> Floats:
     # Each token is rounded on its own, so only the proportions within it matter.
     sizes = np.sqrt(np.square(inputs).mean(axis=1, keepdims=True))
     input_peaks = np.abs(inputs / np.maximum(sizes, _TINY)).max(axis=0)
-    # A channel that is quiet on the short sample may not be on other text.
+    # A channel that is small on the short sample may be large on other text.
     input_peaks = np.maximum(input_peaks, max(np.median(input_peaks), _TINY))
     weight_peaks = np.max([np.abs(weight).max(axis=0) for weight in weights], axis=0)
     factors = input_peaks**_STRENGTH / np.maximum(weight_peaks, _TINY) ** (1 - _STRENGTH)

@@ -1,4 +1,4 @@
-"""Our cache of converted models. A model's folder appears whole, by one rename, or not at all."""
+"""The cache of converted models. One rename creates a model's folder, so it is never incomplete."""
 
 import hashlib
 import os
@@ -37,7 +37,10 @@ def converted_model(model: str, listener: Listener) -> Path:
 
 
 def _local_folder(model: str) -> Path | None:
-    """Only what is written as a path is one, so that a workspace's folder cannot pose as a named model."""
+    """Returns the folder if `model` is written as a path.
+
+    A plain name is never a folder, so that a workspace's folder cannot replace a named model.
+    """
     if not (model.startswith((".", "~")) or Path(model).is_absolute()):
         return None
     folder = Path(os.path.expanduser(model))  # noqa: PTH111 (Path.expanduser raises on an unknown user)
@@ -47,7 +50,7 @@ def _local_folder(model: str) -> Path | None:
 
 
 def _folder_name(model: str, source: Path | None) -> str:
-    """A local folder is converted again when its files change."""
+    """Returns the name in the cache. If a local folder's files change, so does the name."""
     label, identity = model, [model]
     if source is not None:
         label, identity = source.name, [str(source)]
@@ -74,11 +77,11 @@ def _locked(path: Path, model: str, listener: Listener) -> Iterator[None]:
 
 
 def _build(model: str, source: Path | None, target: Path, listener: Listener) -> None:
-    # Only a first run pays for these imports.
+    # Only the first run needs these slow imports.
     from . import hub
     from .convert import convert
 
-    # The name is fixed, so that this run clears whatever a killed one left.
+    # The name is fixed, so that this run removes the files that a killed run left.
     scratch = target.with_name(f"{target.name}.partial")
     shutil.rmtree(scratch, ignore_errors=True)
     converted = scratch / "converted"

@@ -15,7 +15,7 @@ def main(model: str) -> None:
     jobs: SimpleQueue[Job] = SimpleQueue()
     threading.Thread(target=_read_jobs, args=(os.dup(0), jobs), daemon=True).start()
 
-    # Imported late, so that nothing a library prints can reach the parent as a message.
+    # This is imported late, so that the parent cannot mistake a library's output for a message.
     from .engine import Engine
     from .store import converted_model
 
@@ -49,7 +49,10 @@ def _take_stdout() -> Callable[[Message], None]:
 
 
 def _read_jobs(descriptor: int, jobs: SimpleQueue[Job]) -> None:
-    """The pipe closes however the parent ends, so this also keeps the worker from outliving it."""
+    """Reads jobs until the pipe closes.
+
+    The pipe closes whenever the parent ends, so the worker never outlives the parent.
+    """
     try:
         for line in os.fdopen(descriptor, "rb"):
             job = decode(line)

@@ -17,7 +17,7 @@ def is_supported(item: str) -> bool:
 
 
 def outline_file(item: str, source: str, full: bool) -> dict[str, object] | None:
-    """None if the language is not supported, or if a brief outline holds nothing."""
+    """Returns the file's outline, or None if the language is not supported or a brief outline is empty."""
     if not is_supported(item):
         return None
     outline = _outline(source, _extension(item), full)

@@ -1,4 +1,4 @@
-"""ArkTS made readable to the TypeScript grammar.
+"""Rewrites ArkTS so that the TypeScript grammar can parse it.
 
 ArkTS adds `struct`, and a syntax for user interfaces that occurs only in `build()` and in functions with
 certain decorators. An outline never looks inside those, so they are blanked.
@@ -24,14 +24,14 @@ _NESTING = {b"(": 1, b"{": 1, b")": -1, b"}": -1}
 
 
 def as_typescript(source: bytes) -> bytes:
-    """The same length and lines as `source`."""
+    """Returns TypeScript that has the same length and the same lines as `source`."""
     masked = bytearray(source)
     depth = 0
     view_depth = blank_from = None
     for token in _TOKEN.finditer(source):
         depth += _NESTING.get(token[0], 0)
         if blank_from is not None:
-            # Comments stay, for the markers in them.
+            # Comments are kept, because they may contain markers such as TODO.
             if token["comment"] or depth == view_depth:
                 masked[blank_from : token.start()] = re.sub(
                     rb"[^\n]", b" ", source[blank_from : token.start()]
@@ -47,5 +47,8 @@ def as_typescript(source: bytes) -> bytes:
 
 
 def _bare_function(decorated: re.Match[bytes]) -> bytes:
-    """Starts where the decorators did, so that they are part of the signature."""
+    """Returns the function without its decorators.
+
+    It starts where they started, so that the signature includes them.
+    """
     return (b"function" + b"\n" * decorated[0].count(b"\n")).ljust(len(decorated[0]))

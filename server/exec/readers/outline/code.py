@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 
-# What may stand before the header of a script.
+# These nodes may come before the header of a script.
 _PREAMBLE = ("hash_bang_line", "shebang", "shebang_line", "script_tag", "echo_off")
 
 
@@ -25,7 +25,7 @@ def outline_code(text: str, language: Language, full: bool) -> dict[str, object]
     from tree_sitter import Parser
 
     source = text.encode(errors="replace")
-    # Some grammars need the last line ended.
+    # Some grammars need a newline at the end of the last line.
     tree = Parser(_grammar(language.module, language.entry)).parse(language.mask(source) + b"\n")
     root = tree.root_node
     finder = DeclarationFinder(source, language)
@@ -55,7 +55,7 @@ def _grammar(module: str, entry: str) -> tree_sitter.Language:
 
 
 def _header(root: Node, docstring: Node | None, declarations: list[Declaration]) -> list[Node]:
-    """The comments at the top of the file that describe no declaration."""
+    """Returns the comments at the top of the file that do not belong to a declaration."""
     top = takewhile(lambda node: is_comment(node) or node.type in _PREAMBLE, root.children)
     claimed = declarations[0].comments if declarations and declarations[0].field != "imports" else []
     comments = [node for node in top if is_comment(node) and node not in claimed]
@@ -77,7 +77,10 @@ def _described(declaration: Declaration, full: bool) -> dict[str, object]:
 
 
 def _comments_and_errors(root: Node) -> Iterator[Node]:
-    """In the order of the source, and without recursion: a long chain of operators is a deep tree."""
+    """Yields comments and errors in source order.
+
+    It does not use recursion, because a long chain of operators makes a deep tree.
+    """
     waiting = [root]
     while waiting:
         node = waiting.pop()

@@ -27,7 +27,7 @@ class Declaration:
     body: str
     owner: str | None
     members: list[Declaration] | None
-    """None for what is not a type."""
+    """The members of a type. It is None for any other declaration."""
 
 
 class DeclarationFinder:
@@ -45,7 +45,7 @@ class DeclarationFinder:
     def _among(
         self, nodes: Sequence[Node], owner: str | None, keyword: str, comments: list[Node]
     ) -> Iterator[Declaration]:
-        """`comments` are those that stand before the container of `nodes`."""
+        """Yields the declarations among `nodes`. `comments` are those before the nodes' container."""
         language = self._language
         prefix: Node | None = None
         taken_until = 0
@@ -90,7 +90,7 @@ class DeclarationFinder:
         return Declaration(field, keyword + signature, comments, text, owner, members)
 
     def _cut(self, field: str, start: int, node: Node, body: Node | None) -> tuple[str, str]:
-        """The signature and the body."""
+        """Splits a declaration into its signature and its body."""
         if trailing := self._language.trailing_body(node):
             return self.text(start, node.end_byte), self.text(trailing[0].start_byte, trailing[-1].end_byte)
         signs = _assignment_signs(node) if field != "imports" else []
@@ -103,7 +103,7 @@ class DeclarationFinder:
             body = value.child_by_field_name("body")
         if body is not None and not (field == "variables" and signs and signs[0].end_byte <= body.start_byte):
             return self._head(start, body), self.text(body.start_byte, node.end_byte).removesuffix(";")
-        # Several variables in one declaration stay whole, or a brief outline would lose their names.
+        # A declaration of several variables is not split, because a brief outline would lose their names.
         if len(signs) == 1 and field != "functions":
             value_text = self.text(signs[0].end_byte, node.end_byte).removesuffix(";")
             name = self.text(start, signs[0].start_byte)
@@ -129,17 +129,17 @@ class DeclarationFinder:
         return node
 
     def _follows_code(self, comment: Node) -> bool:
-        """Such a comment is about its own line, not about the next."""
+        """Whether the comment follows code on its line. Then it describes that line, not the next one."""
         before = comment.prev_sibling
         if before is None or is_comment(before):
             return False
         return b"\n" not in self._source[before.end_byte - 1 : comment.start_byte]
 
     def _touching(self, comments: list[Node], node: Node) -> list[Node]:
-        """`comments`, unless an empty line parts them from `node`."""
+        """Returns `comments`, unless an empty line separates them from `node`."""
         if not comments:
             return []
-        # Some grammars take the end of the line into the comment, so count from its last byte.
+        # Some grammars include the line end in the comment, so the gap starts at the comment's last byte.
         gap = self._source[comments[-1].end_byte - 1 : node.start_byte]
         return comments if gap.count(b"\n") < 2 else []
 
@@ -154,7 +154,7 @@ def _comments_before(node: Node) -> list[Node]:
 
 
 def _assignment_signs(node: Node) -> list[Node]:
-    """The `=` of each name that `node` declares."""
+    """Returns the `=` of each name that `node` declares."""
     own = [child for child in node.children if child.type == "="]
     declarators = (child for child in node.children if child.type in _DECLARATORS)
     return own or [sign for declarator in declarators for sign in _assignment_signs(declarator)]

@@ -1,4 +1,4 @@
-"""What the outline needs to know of a grammar. The strings are the grammar's node types."""
+"""What the outline needs to know about a grammar. The strings are the grammar's node types."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ class Language:
     entry: str = "language"
     """The module's function that gives the grammar."""
     refine: Callable[[Node, str], str | None] = field(default=lambda node, usual: usual)
-    """The field of a node whose type does not settle it. None leaves the node out."""
+    """Chooses the field of a node when its type is not enough. It returns None to leave the node out."""
     bodies: tuple[str, ...] = ()
     """Bodies that the grammar does not label `body`."""
     wrappers: tuple[str, ...] = ()
@@ -28,14 +28,14 @@ class Language:
     keywords: tuple[str, ...] = ()
     """Words that start a group of declarations and apply to each, such as Go's `const`."""
     containers: tuple[str, ...] = ()
-    """Nodes whose declarations are listed as if they stood outside."""
+    """Nodes whose declarations are listed as if they were outside the node."""
     owners: tuple[str, ...] = ()
-    """Containers that their declarations name as `owner`."""
+    """Containers whose name becomes the `owner` of the declarations in them."""
     trailing_body: Callable[[Node], list[Node]] = field(default=lambda node: [])
-    """The nodes after a declaration that are its body."""
+    """Returns the nodes after a declaration that form its body."""
     docstring: Callable[[Node], Node | None] = field(default=lambda body: None)
     mask: Callable[[bytes], bytes] = field(default=lambda source: source)
-    """Hides what the grammar cannot parse, without moving anything."""
+    """Hides what the grammar cannot parse, without changing any offset."""
 
 
 def is_comment(node: Node) -> bool:

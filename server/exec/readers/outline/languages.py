@@ -26,7 +26,10 @@ def _python_docstring(body: Node) -> Node | None:
 
 
 def _script_field(node: Node, usual: str) -> str | None:
-    """`const f = () => …` and `exports.f = () => …` declare functions, `const m = require(…)` an import."""
+    """Chooses the output field for a JavaScript or TypeScript node.
+
+    `const f = () => …` and `exports.f = () => …` are functions, and `const m = require(…)` is an import.
+    """
     if node.type == "assignment_expression":
         return usual if _has_child(node, *_SCRIPT_FUNCTION_VALUES) else None
     if usual != "variables":
@@ -42,7 +45,7 @@ def _script_field(node: Node, usual: str) -> str | None:
 
 
 def _arkts_field(node: Node, usual: str) -> str | None:
-    """A struct reaches the grammar as `class` and a form feed."""
+    """Chooses the output field for an ArkTS node. The grammar sees `struct` as `class` and a form feed."""
     return (
         "structs" if usual == "classes" and b"class\f" in (node.text or b"") else _script_field(node, usual)
     )
@@ -82,7 +85,7 @@ def _shell_field(node: Node, usual: str) -> str | None:
 
 
 def _batch_body(node: Node) -> list[Node]:
-    """A label's commands run to the next label, less the comments that introduce that one."""
+    """Returns the commands up to the next label, without the comments that introduce that label."""
     commands = []
     after = node.next_named_sibling if node.type == "label" else None
     while after is not None and after.type != "label":

@@ -37,7 +37,7 @@ def outline_markdown(text: str, full: bool) -> dict[str, object]:
 
 
 def _headings(tokens: list[Token], lines: list[str], full: bool) -> Iterator[dict[str, object]]:
-    """A body runs to the next heading of any level, so that no text appears twice."""
+    """Yields the headings. A body ends at the next heading of any level, so that no text appears twice."""
     headings = [(opening, title) for opening, title in pairwise(tokens) if opening.type == "heading_open"]
     ends = [*(_lines(opening)[0] for opening, _ in headings[1:]), len(lines)]
     for (opening, title), end in zip(headings, ends, strict=False):
@@ -58,5 +58,5 @@ def _links(inline: list[Token]) -> Iterator[dict[str, object]]:
 
 
 def _lines(token: Token) -> list[int]:
-    """The token's first line and the one after its last, counted from 0."""
+    """Returns the token's first line and the line after its last, counted from 0."""
     return token.map or [0, 0]

@@ -1,4 +1,4 @@
-"""What people note in comments and prose."""
+"""Finds markers and tags in comments and prose."""
 
 import re
 from collections.abc import Iterable
@@ -10,7 +10,7 @@ _LINE_START = re.compile(r"^[ \t]*(?://[/!]?|#(?!!)|::|@?rem\b)", re.MULTILINE |
 
 
 def comment_text(written: str) -> str:
-    """A comment or docstring without its delimiters and indentation, line for line."""
+    """Returns a comment or docstring without its delimiters and indentation. Every line is kept."""
     if docstring := _DOCSTRING.fullmatch(written):
         text = docstring[2]
     else:
@@ -19,7 +19,7 @@ def comment_text(written: str) -> str:
 
 
 def markers_in(passages: Iterable[tuple[int, str]]) -> list[dict[str, object]]:
-    """Each passage comes with the number of its first line."""
+    """Finds markers such as TODO. Each passage comes with the number of its first line."""
     return [
         {"line": number, "text": marker[0].removesuffix("-->").strip()}
         for first_line, text in passages

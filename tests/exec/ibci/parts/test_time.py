@@ -57,8 +57,8 @@ def test_sleeping(monkeypatch):
     ("name", "arguments", "message"),
     [
         ("date_str", (1e30,), "out of range"),
-        ("parse", ("soon", "%Y"), "'soon' is not a time of the pattern '%Y'"),
-        ("parse", ("1 1", "%d %d"), "not a time of the pattern"),
+        ("parse", ("soon", "%Y"), "'soon' does not match the time pattern '%Y'"),
+        ("parse", ("1 1", "%d %d"), "does not match the time pattern"),
         ("sleep", (-1,), "from 0 up"),
     ],
 )

@@ -14,12 +14,15 @@ _serial_numbers = count()
 
 class _UncachedLoader(SourceFileLoader):
     def get_code(self, fullname: str) -> CodeType:
-        # Reading no cache also means that what runs is the source that the user approved.
+        # Because no cache is read, the code that runs is the source that the user approved.
         return compile(self.get_data(self.path), self.path, "exec", dont_inherit=True)
 
 
 class _SubmoduleFinder:
-    """It stays installed, because a plugin's function may import a sibling when it is called."""
+    """Finds a plugin's submodules.
+
+    It stays installed, because a plugin's function may import a sibling module when it is called.
+    """
 
     def find_spec(
         self, fullname: str, path: Sequence[str] | None, target: ModuleType | None = None
@@ -34,7 +37,7 @@ _FINDER = _SubmoduleFinder()
 
 
 def import_afresh(file: Path) -> ModuleType:
-    """An `__init__.py` becomes a package. Each call gives a new module, so no two runs share state."""
+    """Imports the file as a new module, so that runs share no state. An `__init__.py` becomes a package."""
     if _FINDER not in sys.meta_path:
         sys.meta_path.insert(0, _FINDER)
     name = f"{_PREFIX}{next(_serial_numbers)}"

@@ -1,4 +1,4 @@
-"""Loads Python plugins, and lets only plain data and faults out of them."""
+"""Loads Python plugins. A plugin can give the program only plain data and faults."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -13,7 +13,7 @@ from ..values.plain_data import NotPlain, copied
 from .importing import import_afresh
 
 _ABSENT = object()
-_PLAIN_DATA = "Only scalars, lists, tuples and dicts can cross"
+_PLAIN_DATA = "Only scalars, lists, tuples and dicts can pass to or from a plugin"
 
 
 def load_plugin(folder: Path) -> dict[str, object]:
@@ -99,7 +99,7 @@ def _listed(implementation: object, name: str) -> Any:
 
 
 def _parameter_count(name: str, entry: object) -> int | None:
-    """None if there is no limit."""
+    """Returns the number of declared parameters, or None if there is no limit."""
     if callable(entry):
         return _most_arguments(entry)
     types = _dict(entry, f"the entry of `{name}`").get("param_types", ())
@@ -109,7 +109,10 @@ def _parameter_count(name: str, entry: object) -> int | None:
 
 
 def _most_arguments(function: Callable[..., object]) -> int | None:
-    """None if there is no limit, or if it is written in C and does not tell."""
+    """Returns how many arguments the function accepts.
+
+    It returns None if there is no limit, or if the function is written in C and has no signature.
+    """
     import inspect
 
     try:
@@ -132,7 +135,7 @@ def _accepts(function: object, count: int | None) -> bool:
 def _guarded(
     function: Callable[..., object], name: str, count: int | None, home: Path
 ) -> Callable[..., object]:
-    """Arguments past `count` are ignored, as they are by any function of the language."""
+    """Wraps a plugin's function. Like any function of the language, it ignores arguments past `count`."""
 
     def call(*arguments: object) -> object:
         with _faults_of(home, f"{name} failed"):
@@ -163,7 +166,7 @@ def _faults_of(home: Path, lead_in: str) -> Iterator[None]:
 
 
 def _described(error: BaseException, home: Path) -> str:
-    """In one line, with the last place in the plugin's own files that it passed."""
+    """Describes the error in one line, with the last place of its traceback in the plugin's files."""
     from traceback import walk_tb
 
     places: list[tuple[str, int | None]] = [

@@ -1,1 +1,1 @@
-"""What compiled programs call. It runs in a process of its own, on one thread."""
+"""The runtime that compiled programs call. It runs in its own process, on one thread."""

@@ -50,13 +50,13 @@ class Handlers:
         self.live = live
         self.limit = 3
         self.next_hint = ""
-        """What a `retry` outside any handler left for the next call."""
+        """The hint that a `retry` outside any handler left for the next call."""
         self.attempting: list[Protection] = []
         self.open: list[Protection] = []
-        """Those too whose handler is running."""
+        """The unfinished protected statements, including those whose handler is running."""
 
     def protect(self, scope: Scope, line: int, kind: str) -> Iterator[Protection]:
-        """The compiled loop leaves after an attempt that did not fail."""
+        """Yields once for each attempt. The compiled loop ends after the first attempt that succeeds."""
         protection = Protection(self, scope, line, kind)
         self.open.append(protection)
         try:
@@ -80,7 +80,7 @@ class Handlers:
         self.next_hint = printed(hint)
 
     def take_hint(self, own: str) -> str:
-        """`own` is an llm function's retry section."""
+        """Returns the hint for the next call. `own` is the retry section of an llm function."""
         waiting, self.next_hint = self.next_hint, ""
         repeated = [protection for protection in reversed(self.attempting) if protection.attempts > 1]
         given = [protection.hint for protection in repeated]

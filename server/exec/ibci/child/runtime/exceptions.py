@@ -16,11 +16,11 @@ class Raised(Exception):
         super().__init__()
         self.value = value
         self.asked_at: tuple[str, int] | None = None
-        """The place of a concurrent call, if its failure shows only now."""
+        """The place of a concurrent model call whose failure was noticed only later."""
 
 
 class Failure(BaseException):
-    """A reply did not parse under a handler. No `except` of the program may take it."""
+    """A reply did not parse in a protected statement. The program's `except` must not catch this."""
 
     def __init__(self, message: str, raw: str, hint: str = "") -> None:
         super().__init__(message)
@@ -72,7 +72,7 @@ def _message_of(error: Exception) -> str:
             owner = error.obj.__name__ if isinstance(error.obj, type) else type_name(error.obj)
             return f"A value of type `{owner}` has no member `{error.name.removeprefix(PREFIX)}`."
         case AttributeError() if found := _UNSET.search(str(error)):
-            return f"The member `{found[1]}` cannot be set on this value, which is no object."
+            return f"The member `{found[1]}` cannot be set on this value, which is not an object."
         case KeyError():
             return f"The dict has no key `{shorten(printed(error.args[0]), 60)}`. Use `get`."
         case ZeroDivisionError():

@@ -1,4 +1,4 @@
-"""The intents in force. A context never changes, so a callee's copy costs nothing."""
+"""The active intents. A context is immutable, so a called function can share it without a copy."""
 
 from collections.abc import Callable
 from copy import deepcopy
@@ -12,7 +12,7 @@ from .objects import PREFIX, Class, type_name
 
 class Intent(NamedTuple):
     read: Callable[[], str]
-    """Interpolations are evaluated at each model call."""
+    """Returns the intent's text. Interpolations are evaluated again at each model call."""
     tag: str | None = None
     operator: str = "@+"
 
@@ -69,7 +69,7 @@ class Live:
             self.context = self.context._replace(one_shot=None)
 
     def adopt(self, *arguments: Any) -> None:
-        """A context object among a function's arguments becomes its live one."""
+        """If a function's arguments include an intent context, makes it the function's active context."""
         for argument in arguments:
             if isinstance(argument, self.context_class.instances):
                 self.context = self.context._replace(stack=_stack(argument), one_shot=None)

@@ -1,4 +1,4 @@
-"""Members of values whose type only a run can tell."""
+"""Looks up the members of values whose type is known only at run time."""
 
 from collections.abc import Callable
 from functools import partial
@@ -15,7 +15,10 @@ Method = Callable[..., object]
 
 
 def as_declared(function: Method, symbol: Symbol, receivers: int = 0) -> Method:
-    """Ignores extra arguments and names a missing one, by the entry that the checker reads too."""
+    """Wraps a built-in so that it ignores extra arguments and reports a missing one by name.
+
+    The parameters come from the catalogue entry that the checker also reads.
+    """
     assert isinstance(symbol.type, Function)
     parameters = symbol.type.parameters
     needed = sum(not parameter.is_optional for parameter in parameters) + receivers
@@ -31,7 +34,7 @@ def as_declared(function: Method, symbol: Symbol, receivers: int = 0) -> Method:
 
 def _unwrap(value: object) -> object:
     if value is None:
-        raise Fault("`unwrap` found `None`. Ask `is_some` first, or use `or_else`.")
+        raise Fault("`unwrap` found `None`. Check `is_some` first, or use `or_else`.")
     return value
 
 
@@ -77,7 +80,7 @@ class Members:
             raise Fault(f"A value of type `{type_name(owner)}` has no member `{name}` to set.")
 
     def table(self, name: str, count: int) -> dict[type, Method]:
-        """For calls of one method with `count` arguments: what to call, by the receiver's type."""
+        """Maps each receiver type to the function to call for this method with `count` arguments."""
         table = _Table(self, name)
         for kind in METHODS:
             if found := self._built_in(kind, name):

@@ -7,11 +7,11 @@ from typing import NamedTuple
 _PREFIX = "MOCK:"
 
 
-# Not a dataclass: that library takes longer to import than this package does.
+# This is not a dataclass, because `dataclasses` takes longer to import than this whole package.
 class MockReply(NamedTuple):
     text: str
     fails: bool = False
-    """Whatever the target type. `text` is then the raw response."""
+    """If True, the call fails for any target type, and `text` is the raw response."""
 
 
 class BadMock(Exception):
@@ -82,7 +82,7 @@ class Mocks:
         return _KEYWORD_REPLIES.get(item, MockReply(item))
 
     def _turn(self, directive: str, key: str) -> int:
-        """From 0. Both steps are atomic, so threads need no lock."""
+        """Counts the directive's uses from 0. Both steps are atomic, so threads need no lock."""
         return next(self._counters.setdefault((directive, key), count()))
 
 

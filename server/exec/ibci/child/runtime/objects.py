@@ -1,7 +1,7 @@
 """Classes, their instances, and modules.
 
-Every name that a program writes gets `PREFIX` on its way to Python, and nothing of Python's own starts so.
-That is what keeps a program's text from reaching Python's objects.
+Every name that a program writes gets `PREFIX` in the compiled code, and no Python name has it.
+So a program cannot reach Python's own objects by name.
 """
 
 from __future__ import annotations
@@ -20,7 +20,7 @@ Default = Callable[[], object] | None
 
 
 class Shared:
-    """A copy of a value that holds one of these still holds the same one."""
+    """A value that is never copied. A copy of its container refers to the same object."""
 
     name: str
 
@@ -66,7 +66,7 @@ class Instance:
         }
 
     def m___init__(self, *_: object) -> None:
-        """What a class with no constructor of its own inherits."""
+        """The constructor that a class inherits if it does not define one."""
 
     def __repr__(self) -> str:
         method = self.method("__to_prompt__")
@@ -128,7 +128,7 @@ def _automatic_constructor(class_name: str, fields: list[str]) -> Callable[..., 
 
 
 class Class(Shared):
-    """`fields` and `methods` are its own, under their prefixed names."""
+    """A class of the program. `fields` and `methods` hold those that it defines, by prefixed name."""
 
     def __init__(
         self, name: str, parent: Class | None, fields: Mapping[str, Default], methods: Mapping[str, object]
@@ -153,7 +153,7 @@ class Class(Shared):
         return instance
 
     def __getattr__(self, name: str) -> Any:
-        """A field's default, or a method with the class as its `self`."""
+        """Returns a field's default, or a method with the class as its `self`."""
         if not name.startswith(PREFIX):
             raise AttributeError(name)
         if name in self.defaults:
@@ -195,7 +195,11 @@ class Module(Shared):
 
     @property
     def variables(self) -> dict[str, Any]:
-        """The first look runs the module. In a cycle of imports, a second one sees what it has so far."""
+        """The module's variables.
+
+        The first access runs the module. In an import cycle, a second access sees the variables that are
+        defined so far.
+        """
         load, self._load = self._load, None
         if load:
             load(self._variables)
@@ -206,7 +210,7 @@ class Module(Shared):
 
 
 class Pending:
-    """What a variable holds while its model call is under way."""
+    """The value of a variable while its model call is still running."""
 
     def value(self) -> object:
         raise NotImplementedError

@@ -32,7 +32,7 @@ class BuiltinType(Shared):
 
 class Casts:
     def __init__(self, fail: Callable[[str, str], None]) -> None:
-        """`fail` raises if a handler is there to take a text that is no number."""
+        """`fail` is called for a text that is not a number. It raises if a handler is active."""
         self._fail = fail
 
     def to_int(self, value: Any) -> object:
@@ -86,7 +86,7 @@ def to_str(value: Any) -> str:
 
 
 def check_store(value: object, wanted: str, name: str) -> None:
-    """Called only if the value's type is not exactly the variable's."""
+    """Checks an assignment. It is called only if the value's type is not exactly the variable's type."""
     if value is not UNCERTAIN and not (wanted == "int" and type(value) is bool):
         raise Fault(
             f"`{name}` is `{wanted}`, but this value is `{type_name(value)}`. Cast it, or declare `{name}` "
@@ -124,7 +124,7 @@ def power(left: Any, right: Any) -> Any:
 
 
 def compare(left: object, symbol: str, right: object) -> object:
-    """Python would turn the comparison round, and ask an object on the right."""
+    """Compares two values. Unlike Python, it never swaps them to call a method of the right operand."""
     is_reflected = isinstance(right, Instance) and not isinstance(left, Instance)
     if symbol in _ORDERINGS:
         if is_reflected:
@@ -158,12 +158,12 @@ def range_list(*bounds: object) -> list[int]:
 
 
 def items_of(value: object) -> object:
-    """A loop may change the dict whose keys it takes."""
+    """Returns what a loop iterates over. A dict's keys are copied, because the loop may change the dict."""
     return list(value) if isinstance(value, dict) else value
 
 
 def matches(value: object, wanted: object) -> bool:
-    """Whether `except wanted` takes the raised value."""
+    """Whether `except wanted` catches the raised value."""
     if isinstance(wanted, tuple):
         return any(matches(value, one) for one in wanted)
     if isinstance(wanted, BuiltinType):

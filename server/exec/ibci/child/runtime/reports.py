@@ -1,4 +1,4 @@
-"""Tells an uncaught exception in the program's own terms."""
+"""Describes an uncaught exception with the program's own names and line numbers."""
 
 from collections.abc import Container, Iterator
 from itertools import groupby
@@ -20,7 +20,7 @@ def shown_place(place: tuple[str, int]) -> str:
 
 
 def program_frames(frame: FrameType | None, files: Container[str]) -> Iterator[FrameType]:
-    """The innermost first."""
+    """Yields the program's frames, the innermost first."""
     while frame:
         if frame.f_code.co_filename in files:
             yield frame
@@ -28,7 +28,7 @@ def program_frames(frame: FrameType | None, files: Container[str]) -> Iterator[F
 
 
 def _chain(trace: TracebackType | None, files: Container[str]) -> list[tuple[str, str]]:
-    """Each place with its function's name, the innermost first."""
+    """Returns each place in the traceback with its function's name, the innermost first."""
     chain: list[tuple[str, str]] = []
     previous = None
     while trace:
@@ -46,7 +46,7 @@ def _chain(trace: TracebackType | None, files: Container[str]) -> list[tuple[str
 
 
 def place_of(error: Exception, files: Container[str]) -> tuple[str, int] | None:
-    """For a failed model call, where it was asked."""
+    """Returns where the error happened. For a failed model call, that is where the call was made."""
     if isinstance(error, Raised) and error.asked_at:
         return error.asked_at
     places = [(frame.f_code.co_filename, line) for frame, line in walk_tb(error.__traceback__)]
@@ -54,7 +54,7 @@ def place_of(error: Exception, files: Container[str]) -> tuple[str, int] | None:
 
 
 def report_of(error: Exception, files: Container[str]) -> str:
-    """It quotes no source line, as that could hold a key."""
+    """Formats the error for the user. It quotes no source line, because a line could hold a key."""
     value, chain = caught(error), _chain(error.__traceback__, files)
     try:
         summary = described(value)

@@ -93,7 +93,7 @@ class Idbg:
         return dict(self._machine.frame().f_globals["protections"])
 
     def env(self) -> dict[str, object]:
-        """Compiled code counts no instructions."""
+        """Describes the run. It has no real instruction count, because compiled code does not keep one."""
         active = [intent["content"] for intent in self.intents()]
         return {
             "instruction_count": 0,

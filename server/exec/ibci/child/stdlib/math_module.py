@@ -91,7 +91,7 @@ class Math:
     def round(self, x: object, digits: object) -> float:
         number, places = as_number(x, "value to round"), as_int(digits, "number of digits")
         if isinstance(number, int):
-            # The result is 0 from there on, but Python would first work out 10 ** -places.
+            # With fewer places the result is always 0, but Python would first compute a huge 10 ** -places.
             places = max(places, -number.bit_length() - 1)
         try:
             return round(number, places)

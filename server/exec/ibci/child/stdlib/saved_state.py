@@ -22,7 +22,7 @@ _SETTINGS = {
 
 
 def _encoded(value: object, machine: Machine) -> object:
-    """What JSON has no form for becomes an object with one key, which names its kind."""
+    """Encodes a value for JSON. A type that JSON lacks becomes an object whose one key names the type."""
     if type(value) in SCALAR_TYPES:
         return value
     if isinstance(value, list | tuple):
@@ -84,7 +84,7 @@ def state_text(machine: Machine) -> str:
 
 
 def restore(machine: Machine, text: str) -> None:
-    """All is read before anything changes, so a damaged file changes nothing."""
+    """Restores a saved state. It reads the whole text first, so a damaged file changes nothing."""
     state: Any = from_json(text)
     if state["version"] != VERSION:
         raise Fault(
@@ -95,7 +95,7 @@ def restore(machine: Machine, text: str) -> None:
     global_intents = tuple(fixed(text, operator="global") for text in state["global_intents"])
     saved = {name: kind(state["ai"][name]) for name, kind in _SETTINGS.items()}
     attempts, settings = int(state["ai"]["attempts"]), machine.calls.settings
-    # The key that is set now was meant for the URL that is set now.
+    # The current key belongs to the current URL, so it must not be sent to a different one.
     vars(settings).update(saved, key=settings.key if saved["url"] == settings.url else "")
     machine.handlers.limit = attempts
     machine.frame().f_globals.update(variables)

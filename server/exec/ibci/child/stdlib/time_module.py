@@ -43,7 +43,7 @@ class Time:
         try:
             return datetime.strptime(as_text(text, "text"), as_text(pattern, "pattern")).timestamp()
         except (ValueError, OverflowError, OSError, re.error):
-            raise Fault(f"{text!r} is not a time of the pattern {pattern!r}. Check both.") from None
+            raise Fault(f"{text!r} does not match the time pattern {pattern!r}. Check both.") from None
 
     def add_seconds(self, time: object, seconds: object) -> float:
         return as_float(time, "time") + as_float(seconds, "number of seconds")
@@ -61,7 +61,7 @@ class Time:
         try:
             time.sleep(as_float(seconds, "time to wait"))
         except (ValueError, OverflowError, OSError):
-            raise Fault(f"Cannot wait {seconds} seconds. Pass a finite time from 0 up.") from None
+            raise Fault(f"Cannot wait {seconds} seconds. Pass a finite time of 0 or more.") from None
 
     def sleep_ms(self, milliseconds: object) -> None:
         self.sleep(as_float(milliseconds, "time to wait") / 1000)

@@ -23,7 +23,7 @@ def as_int(value: object, role: str) -> int:
 
 
 def as_number(value: object, role: str) -> float:
-    """An int stays an int."""
+    """Checks that the value is a number, and returns it. An int is not converted to a float."""
     if isinstance(value, int | float):
         return value
     raise _wrong(role, "a number", value)

@@ -1,4 +1,4 @@
-"""Reads and writes JSON that a stranger may have shaped."""
+"""Reads and writes JSON that may come from an untrusted source."""
 
 import json
 import re
@@ -13,7 +13,7 @@ _BRACKET = re.compile(r"[\[\]{}]")
 
 
 def from_json(text: str) -> object:
-    """Raises ValueError, with a one-line reason."""
+    """Parses JSON. For bad text, it raises ValueError with a one-line reason."""
     # Python's parser recurses in C, so under a raised recursion limit deep text could crash the process.
     if text.count("[") + text.count("{") > MAX_DEPTH:
         brackets = _BRACKET.findall(_STRING.sub("", text))
@@ -41,7 +41,7 @@ def to_json(value: object, indent: int | None = None) -> str:
 def _check_depth(value: object, depth: int = 1) -> None:
     if isinstance(value, list | tuple | dict):
         if depth > MAX_DEPTH:
-            raise ValueError(f"it holds itself, or is nested more than {MAX_DEPTH} deep")
+            raise ValueError(f"it contains itself, or is nested more than {MAX_DEPTH} deep")
         for item in value.values() if isinstance(value, dict) else value:
             _check_depth(item, depth + 1)
 

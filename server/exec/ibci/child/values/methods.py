@@ -1,6 +1,6 @@
 """The methods of scalars and containers. Each takes its receiver first.
 
-The caller drops arguments past the declared ones. Casts and `Optional`'s methods are the interpreter's.
+The caller drops arguments past the declared ones. The runtime handles casts and `Optional`.
 """
 
 import operator
@@ -67,13 +67,13 @@ def _to_list(count: int) -> list[int]:
 
 
 def _insert(items: list[object], index: object, item: object) -> None:
-    # Any index past an end means that end, but Python refuses one that is too large for C.
+    # An index beyond either end means that end, but Python refuses an index that is too large for C.
     items.insert(max(-len(items), min(as_int(index, "index of insert"), len(items))), item)
 
 
 def _pop_item(items: list[object]) -> object:
     if not items:
-        raise Fault("The list is empty, so pop has nothing to give. Check `len()` first.")
+        raise Fault("The list is empty, so pop has nothing to return. Check `len()` first.")
     return items.pop()
 
 
@@ -92,7 +92,7 @@ def _index(items: list[object], item: object) -> int:
     try:
         return items.index(item)
     except ValueError:
-        raise Fault(f"{_shown(item)} is not in the list. Ask `contains` first.") from None
+        raise Fault(f"{_shown(item)} is not in the list. Check with `contains` first.") from None
 
 
 def _remove_item(items: list[object], item: object) -> None:
@@ -121,7 +121,7 @@ def _pop_key(pairs: dict[object, object], key: object, fallback: object = _ABSEN
     if _has_key(pairs, key):
         return pairs.pop(key)
     if fallback is _ABSENT:
-        raise Fault(f"The dict has no key {_shown(key)}. Ask `contains` first.")
+        raise Fault(f"The dict has no key {_shown(key)}. Check with `contains` first.")
     return fallback
 
 

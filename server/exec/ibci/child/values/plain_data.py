@@ -1,4 +1,4 @@
-"""Scalars and containers: the values that may cross between a program and the world outside it."""
+"""Scalars and containers, which are the only values that may enter or leave a program."""
 
 from collections.abc import Callable
 
@@ -33,7 +33,7 @@ def _refuse(value: object) -> object:
 
 
 def copied(value: object, other: Callable[[object], object] = _refuse) -> object:
-    """A deep copy that keeps sharing and cycles. `other` deals with what is not plain data."""
+    """Makes a deep copy that keeps shared values and cycles. `other` handles what is not plain data."""
     copies: dict[int, object] = {}
 
     def copy(value: object) -> object:

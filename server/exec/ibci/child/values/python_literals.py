@@ -14,7 +14,7 @@ _ESCAPE_LETTERS = "\n\\'\"abfnrtv01234567xuUN"
 
 
 def from_python_literal(text: str) -> object:
-    """Only scalars and containers come out. Raises ValueError for anything else."""
+    """Parses a literal made of scalars and containers. It raises ValueError for anything else."""
     import ast
 
     # Python's parser limits the depth of brackets, but a long chain of operators can overflow its stack.

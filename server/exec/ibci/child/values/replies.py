@@ -26,7 +26,7 @@ class Unparsable(Exception):
 
 
 def cleaned(content: str, reasoning: str, is_scalar: bool) -> str:
-    """The reply less the model's thinking aloud."""
+    """Returns the reply without the model's reasoning."""
     text = _without_think_block(content) or _without_think_block(reasoning)
     for marker in ("ANSWER:", "Answer:"):
         if marker in text:
@@ -92,7 +92,7 @@ def _spans(text: str, bracket_pairs: tuple[str, ...]) -> list[str]:
 def _container(shapes: tuple[type, ...], bracket_pairs: tuple[str, ...], wanted: str, text: str) -> object:
     for candidate in (text, next(_fences(text), "")):
         with suppress(ValueError):
-            # Good JSON of another shape is a wrong answer: picking a part of it would hide that.
+            # Valid JSON of another shape is a wrong answer. Picking a part of it would hide the mistake.
             if not isinstance(value := from_json(candidate), shapes):
                 raise Unparsable(f"The reply is {kind_of(value)}, not {wanted}.")
             return value

@@ -73,7 +73,7 @@ final class Answers implements EditorRequests {
         refresh.run();
     }
 
-    /** lsp4j cancels the returned future if the server withdraws the question, which then closes. */
+    /** Shows a question. If the server withdraws it, lsp4j cancels the returned future and the form closes. */
     private <T> CompletableFuture<T> ask(Supplier<Questions.Question<T>> build) {
         CompletableFuture<T> answer = session.bound(new CompletableFuture<>());
         platform.later(() -> {

@@ -37,7 +37,7 @@ final class LivePreview {
         }
     }
 
-    /** On a file that is not ours the last preview stays, so that it can be read beside the code. */
+    /** Asks for the preview. In an unrelated file the last preview stays, so it can be read beside the code. */
     private void ask(Session session, Platform.Caret caret) {
         int number = ++newest;
         var params = new Preview.Params(caret.uri(), caret.position());

@@ -10,7 +10,7 @@ public record Notice(MessageType type, String text, Remedy remedy) {
         this(type, text, null);
     }
 
-    /** An IDE draws every notification as HTML. */
+    /** Returns the escaped text, because the IDE draws every notification as HTML. */
     public String html() {
         return text.replace("&", "&amp;")
                 .replace("<", "&lt;")

@@ -9,7 +9,7 @@ import org.eclipse.lsp4j.Location;
 
 /** What the tool window's buttons do. */
 record PanelActions(Platform platform, ServerAccess access) implements ToolTabs.Actions {
-    /** A Swing listener does not hold the IDE's lock on documents. */
+    /** The work is deferred, because a Swing listener does not hold the IDE's lock on documents. */
     @Override
     public void open(Location place) {
         platform.later(() -> platform.open(place.getUri(), place.getRange().getStart()));

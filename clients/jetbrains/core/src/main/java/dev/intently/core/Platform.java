@@ -23,13 +23,13 @@ public interface Platform {
 
     Settings settings();
 
-    /** That of the user's shell, which an IDE started from a dock does not have. */
+    /** The environment of the user's shell. An IDE that was started from a dock does not inherit it. */
     Map<String, String> environment();
 
-    /** Holds the plugin's {@code server} and {@code textmate} folders. */
+    /** The folder that holds the plugin's {@code server} and {@code textmate} folders. */
     Path pluginFolder();
 
-    /** A folder of our own that outlasts an update of the plugin. */
+    /** Our own folder, which is kept when the plugin is updated. */
     Path dataFolder();
 
     /** Starts the server, after stopping one that is running. */
@@ -40,7 +40,7 @@ public interface Platform {
 
     void inBackground(String title, Consumer<Progress> work);
 
-    /** May be called from any thread, unlike the methods below. */
+    /** Shows a notification. Unlike the methods below, it may be called from any thread. */
     void announce(Notice notice);
 
     /** Shows a dialog that is not modal, until the form has an outcome. */
@@ -56,6 +56,6 @@ public interface Platform {
 
     Optional<Caret> caret();
 
-    /** Tells the server of the open documents that LSP4IJ does not. */
+    /** Tells the server about the open documents that LSP4IJ does not report. */
     void shareDocuments(Session session);
 }

@@ -8,7 +8,7 @@ import dev.intently.core.ui.ToolTabs;
 import javax.swing.JComponent;
 import org.eclipse.lsp4j.DidChangeConfigurationParams;
 
-/** The plugin in one project: the parts, and what the IDE calls. */
+/** The plugin in one project. It connects the parts and has the methods that the IDE calls. */
 public final class Plugin {
     /** The server's id in plugin.xml. */
     public static final String SERVER_ID = "intently";

@@ -7,7 +7,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 
-/** The dialogs that show results, some of which are still arriving. For the UI thread. */
+/** The dialogs that show results, some of which are still arriving. Use it only on the UI thread. */
 final class Results {
     private final Platform platform;
     private final Map<String, ResultView> arriving = new HashMap<>();

@@ -4,7 +4,7 @@ import dev.intently.core.connection.Connection;
 import dev.intently.core.ui.ToolTabs;
 import java.util.Map;
 
-/** Keeps the tool window's list of runs up to date. For the UI thread. */
+/** Keeps the tool window's list of runs up to date. Use it only on the UI thread. */
 final class RunHistory {
     private final Platform platform;
     private final Connection connection;

@@ -14,7 +14,7 @@ import org.eclipse.lsp4j.MessageType;
 
 /** Decides whether the server may start, and tells the user why something did not happen. */
 public final class ServerAccess {
-    // Even the user's own pipelines wait: `git diff` in a stranger's folder can run that folder's code.
+    // This applies to the user's own pipelines too: `git diff` in an untrusted folder can run that folder's code.
     private static final String UNTRUSTED = "intently does nothing in Safe Mode. Trust the project first.";
 
     private final Platform platform;
@@ -51,7 +51,7 @@ public final class ServerAccess {
         }
     }
 
-    /** A session for something that the user asked for. Empty if they have been told why there is none. */
+    /** Returns a session for a user's request. If there is none, it tells the user why and returns empty. */
     Optional<CompletableFuture<Session>> demand() {
         boolean isPossible = isTrusted() && (connection.live().isPresent() || canStart(true));
         return isPossible ? Optional.of(connection.started()) : Optional.empty();

@@ -27,7 +27,7 @@ public record Settings(
         ignore = Objects.requireNonNullElse(ignore, List.of());
     }
 
-    /** The defaults, if nothing usable was stored. */
+    /** Parses stored settings. Returns the defaults if nothing usable was stored. */
     public static Settings fromJson(String stored) {
         try {
             return Objects.requireNonNullElse(GSON.fromJson(stored, Settings.class), DEFAULT);

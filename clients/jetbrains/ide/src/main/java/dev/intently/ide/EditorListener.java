@@ -32,7 +32,7 @@ record EditorListener(Project project, Plugin plugin)
         }
     }
 
-    /** Deleting forwards, and an undo, can leave the caret where it is. */
+    /** Edits are reported too, because a forward delete or an undo may not move the caret. */
     @Override
     public void documentChanged(DocumentEvent event) {
         if (OpenFiles.uriOf(event.getDocument()).filter(DocumentUris::isMapped).isPresent()) {

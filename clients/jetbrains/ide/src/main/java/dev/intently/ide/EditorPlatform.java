@@ -36,7 +36,7 @@ public abstract class EditorPlatform implements Platform, Disposable {
         this.project = project;
     }
 
-    /** Null if no text editor is selected. */
+    /** Returns the selected text editor, or null if there is none. */
     protected abstract Editor selectedEditor();
 
     public final synchronized Plugin plugin() {
@@ -51,7 +51,7 @@ public abstract class EditorPlatform implements Platform, Disposable {
         return plugin;
     }
 
-    /** One command is one undo step. */
+    /** Applies the edit in one command, so that it is one undo step. */
     public final CompletableFuture<ApplyWorkspaceEditResponse> apply(ApplyWorkspaceEditParams params, Session session) {
         return CompletableFuture.supplyAsync(
                 () -> WriteCommandAction.writeCommandAction(project)

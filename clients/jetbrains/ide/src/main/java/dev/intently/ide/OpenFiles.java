@@ -20,7 +20,7 @@ import org.eclipse.lsp4j.Position;
 public final class OpenFiles {
     private OpenFiles() {}
 
-    /** Empty for a console, a text field, or a file inside an archive. */
+    /** Returns the document's URI. It is empty for a console, a text field, or a file inside an archive. */
     public static Optional<String> uriOf(Document document) {
         return Optional.ofNullable(FileDocumentManager.getInstance().getFile(document))
                 .filter(VirtualFile::isInLocalFileSystem)

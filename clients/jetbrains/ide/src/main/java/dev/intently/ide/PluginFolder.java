@@ -8,7 +8,7 @@ import java.util.Objects;
 public final class PluginFolder {
     private PluginFolder() {}
 
-    /** Our jar is in its {@code lib}. */
+    /** Finds the folder from our jar, which is in its {@code lib} folder. */
     public static Path path() {
         return Path.of(Objects.requireNonNull(PathManager.getJarPathForClass(PluginFolder.class)))
                 .getParent()

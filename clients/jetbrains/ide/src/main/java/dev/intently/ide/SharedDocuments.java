@@ -18,14 +18,14 @@ import org.eclipse.lsp4j.TextDocumentItem;
 import org.eclipse.lsp4j.VersionedTextDocumentIdentifier;
 
 /**
- * Tells the server of the open documents that are in neither of our languages, as pipelines run on any file.
+ * Tells the server about open documents that are in neither of our languages, as pipelines run on any file.
  * Mapping those in plugin.xml would put LSP4IJ's rename and navigation in the way of the IDE's own.
  */
 public final class SharedDocuments {
     private final Map<String, Reporter> reporters = new HashMap<>();
     private Session session;
 
-    /** {@code open} has every open document by its URI. For the UI thread. */
+    /** Sends the changes. {@code open} maps each open document's URI to it. Call it only on the UI thread. */
     public void update(Session current, Map<String, Document> open) {
         for (Reporter reporter : List.copyOf(reporters.values())) {
             if (current != session || open.get(reporter.uri) != reporter.document) {
@@ -76,7 +76,7 @@ public final class SharedDocuments {
 
         @Override
         public void documentChanged(DocumentEvent event) {
-            // The IDE trims what both texts share, which can leave half an emoji: no valid text for the server.
+            // The IDE trims what both texts share. That can leave half an emoji, which is not valid text.
             boolean cutsPair =
                     isInsidePair(event.getOffset()) || isInsidePair(event.getOffset() + event.getNewLength());
             var change = cutsPair

@@ -15,7 +15,7 @@ import org.eclipse.lsp4j.WorkspaceEdit;
 import org.eclipse.lsp4j.jsonrpc.messages.Either;
 
 /**
- * Applies an edit only to the very text that the server made it for. LSP4IJ would apply it over typing. After a
+ * Applies an edit only to the exact text that the server made it for. LSP4IJ would apply it over typing. After a
  * refusal the server tries again at the new place, or shows the result.
  */
 public final class VersionedEdits {
@@ -23,7 +23,7 @@ public final class VersionedEdits {
 
     private VersionedEdits() {}
 
-    /** Call it inside one write command, so that no key comes between the check and the edit. */
+    /** Applies the edit. Call it inside one write command, so that the user cannot type after the check. */
     public static ApplyWorkspaceEditResponse apply(
             WorkspaceEdit edit, SentDocuments sent, Function<String, Optional<Document>> documents) {
         if (edit.getDocumentChanges() == null
@@ -43,7 +43,7 @@ public final class VersionedEdits {
             }
             change.getLeft().getEdits().forEach(one -> replacements.add(replacement(document, one.getLeft())));
         }
-        // From the end, so that the earlier offsets stay true. Insertions at one place keep their order.
+        // Edits go from the end, so earlier offsets stay valid. Insertions at one place keep their order.
         replacements.sort(Comparator.comparingInt(Replacement::start));
         Collections.reverse(replacements);
         replacements.forEach(one -> one.document().replaceString(one.start(), one.end(), one.text()));

@@ -19,7 +19,7 @@ import dev.intently.ide.EditorPlatform;
 import java.util.Objects;
 import org.eclipse.lsp4j.Position;
 
-/** The project's service: the rest of the platform. */
+/** The project's service. It implements the parts of the platform that are not about editors. */
 @Service(Service.Level.PROJECT)
 public final class ProjectPlatform extends EditorPlatform {
     public ProjectPlatform(Project project) {
@@ -30,7 +30,7 @@ public final class ProjectPlatform extends EditorPlatform {
         return project.getService(ProjectPlatform.class);
     }
 
-    /** The successor of this method is missing from the oldest IDE that we support. */
+    /** This uses an old API, because its replacement is missing from the oldest IDE that we support. */
     @Override
     public boolean isTrusted() {
         return TrustedProjects.isTrusted(project);

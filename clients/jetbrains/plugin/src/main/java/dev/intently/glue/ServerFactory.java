@@ -9,7 +9,7 @@ import com.redhat.devtools.lsp4ij.server.StreamConnectionProvider;
 import dev.intently.core.protocol.IntentlyServer;
 import org.eclipse.lsp4j.services.LanguageServer;
 
-/** LSP4IJ's way in. For each start it makes a process, and then a client. */
+/** The entry point for LSP4IJ. For each start it makes a process, and then a client. */
 public final class ServerFactory implements LanguageServerFactory {
     @Override
     public StreamConnectionProvider createConnectionProvider(Project project) {
@@ -34,7 +34,7 @@ public final class ServerFactory implements LanguageServerFactory {
                 return ProjectPlatform.of(getProject()).plugin().access().servesFiles();
             }
 
-            /** A pipeline runs on other files too, of which LSP4IJ knows nothing. */
+            /** A pipeline also runs on other files, which LSP4IJ does not know about. */
             @Override
             public boolean keepServerAlive() {
                 return true;

@@ -13,7 +13,7 @@ import java.nio.file.Path;
 import org.eclipse.lsp4j.jsonrpc.messages.Message;
 import org.eclipse.lsp4j.services.LanguageServer;
 
-/** One server process, whose messages and end its session is told of. */
+/** One server process. It reports its messages and its end to its session. */
 final class ServerProcess extends OSProcessStreamConnectionProvider {
     private final ServerAccess access;
     private final Session session;
@@ -28,7 +28,7 @@ final class ServerProcess extends OSProcessStreamConnectionProvider {
     public void start() throws CannotStartProcessException {
         try {
             Path executable = access.executable();
-            // Not in the project, whose files a relative PATH or PYTHONPATH entry would find.
+            // It does not start in the project, where a relative PATH or PYTHONPATH entry would find untrusted files.
             setCommandLine(new GeneralCommandLine(executable.toString(), "serve")
                     .withWorkDirectory(executable.getParent().toFile())
                     .withCharset(StandardCharsets.UTF_8));

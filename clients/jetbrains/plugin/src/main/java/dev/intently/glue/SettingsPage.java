@@ -7,7 +7,7 @@ import dev.intently.core.ui.SettingsPanel;
 import dev.intently.ide.StoredSettings;
 import javax.swing.JComponent;
 
-/** Settings | Tools | intently. */
+/** The page at Settings | Tools | intently. */
 public final class SettingsPage implements Configurable {
     private SettingsPanel panel;
 

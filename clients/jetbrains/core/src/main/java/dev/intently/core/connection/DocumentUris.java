@@ -20,7 +20,7 @@ public final class DocumentUris {
         return MAPPED_ENDINGS.stream().anyMatch(uri.toLowerCase(Locale.ROOT)::endsWith);
     }
 
-    /** One spelling for {@code file:/C:/a b} and {@code file:///c%3A/a%20b}. */
+    /** Returns a normal form, which is the same for {@code file:/C:/a b} and {@code file:///c%3A/a%20b}. */
     public static String key(String uri) {
         String decoded = URLDecoder.decode(uri.replace("+", "%2B"), StandardCharsets.UTF_8);
         return START.matcher(decoded)

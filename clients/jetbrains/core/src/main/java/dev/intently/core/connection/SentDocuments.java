@@ -44,7 +44,7 @@ public final class SentDocuments {
         return copy != null && copy.version() == version && copy.text().contentEquals(text);
     }
 
-    /** Completes once this text is on its way, so that a message sent afterwards cannot overtake it. */
+    /** Completes when this text has been sent, so that a later message cannot arrive before it. */
     public CompletableFuture<Void> whenSent(String uri, String text) {
         var waiter = new Waiter(DocumentUris.key(uri), text, new CompletableFuture<>());
         waiters.add(waiter);

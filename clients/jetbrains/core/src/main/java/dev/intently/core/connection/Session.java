@@ -15,7 +15,7 @@ public final class Session {
     private final Set<CompletableFuture<?>> pending = ConcurrentHashMap.newKeySet();
     private final SentDocuments sent = new SentDocuments();
 
-    /** The reason why something unfinished ended with the server. */
+    /** The failure of a request that was still open when the server ended. */
     public static final class Ended extends RuntimeException {
         private static final long serialVersionUID = 1;
 
@@ -50,7 +50,7 @@ public final class Session {
         end.thenRun(action);
     }
 
-    /** Fails the future if the server ends first. lsp4j would leave a request open for ever. */
+    /** Fails the future if the server ends first. lsp4j would leave the request open forever. */
     public <T> CompletableFuture<T> bound(CompletableFuture<T> future) {
         pending.add(future);
         future.whenComplete((value, error) -> pending.remove(future));

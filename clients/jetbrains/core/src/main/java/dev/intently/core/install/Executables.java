@@ -9,7 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Finds programs. Only absolute paths count: a relative one could lead into the project. */
+/** Finds programs. Only absolute paths are used, because a relative one could lead into the project. */
 final class Executables {
     static final boolean IS_WINDOWS = File.separatorChar == '\\';
 
@@ -35,7 +35,7 @@ final class Executables {
         return Files.isRegularFile(path) && Files.isExecutable(path);
     }
 
-    /** Empty if the setting is. A wrong one is a {@link Problem}, so that nothing else runs in its place. */
+    /** Returns empty for an empty setting. A wrong one throws a {@link Problem}, so that no other program runs. */
     static Optional<Path> inSetting(String name, String setting, Map<String, String> environment) {
         if (setting.isEmpty()) {
             return Optional.empty();

@@ -48,7 +48,7 @@ public final class OwnEnvironment {
         }
     }
 
-    /** Empty until an installation has finished. */
+    /** The server's executable. It is empty until an installation has finished. */
     public Optional<Path> executable() {
         boolean isWhole = Files.exists(folder.resolve(FINISHED)) && Executables.canRun(program("python"));
         return Optional.of(program("intently")).filter(path -> isWhole && Executables.canRun(path));
@@ -59,7 +59,7 @@ public final class OwnEnvironment {
         return environments().stream().anyMatch(one -> Files.exists(one.resolve(FINISHED)));
     }
 
-    /** Gives the reason if the embedded model was left out. */
+    /** Installs the server. If the embedded model was left out, returns the reason. */
     public Optional<String> install(Optional<Path> python, Map<String, String> environment, Platform.Progress progress)
             throws IOException, InterruptedException {
         var programs = new Programs(Files.createDirectories(root), environment, progress);

@@ -11,7 +11,7 @@ import java.util.stream.Stream;
 
 /** Finds a Python that can make the server's environment. */
 final class Pythons {
-    // The newest release comes late, as compiled packages take months to follow it.
+    // The newest release is tried late, because compiled packages take months to support it.
     private static final List<String> NAMES =
             List.of("python3.13", "python3.12", "python3.11", "python3", "python", "python3.14", "py");
     // Debian's Python has no ensurepip, and so makes no environment, until python3-venv is installed.
@@ -21,7 +21,7 @@ final class Pythons {
 
     private Pythons() {}
 
-    /** Tries only the chosen one, if there is one. */
+    /** Finds a suitable Python. If the user has chosen one, only that one is tried. */
     static Path find(Optional<Path> chosen, Programs programs) throws InterruptedException {
         Stream<Path> onPath = NAMES.stream().flatMap(name -> Executables.named(name, programs.environment()));
         List<String> tried = new ArrayList<>();

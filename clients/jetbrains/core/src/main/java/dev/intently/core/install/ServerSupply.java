@@ -23,7 +23,7 @@ public final class ServerSupply {
         this.platform = platform;
     }
 
-    /** The setting, else our own installation, else PATH. Empty if it must be installed. */
+    /** Looks in the setting, then in our own installation, then on PATH. Returns empty if none has a server. */
     public Optional<Path> find() {
         Optional<Path> chosen =
                 Executables.inSetting("server", platform.settings().serverPath(), platform.environment());
@@ -36,7 +36,7 @@ public final class ServerSupply {
         return Executables.named("intently", platform.environment()).findFirst();
     }
 
-    /** Asks before the first installation. That consent covers the updates. */
+    /** Installs the server. It asks before the first installation, and that consent also covers updates. */
     public void provide() {
         if (isInstalling.get()) {
             platform.announce(new Notice(MessageType.Info, "The intently server is still being installed."));

@@ -9,7 +9,7 @@ import org.eclipse.lsp4j.Range;
 public final class Commands {
     private Commands() {}
 
-    /** The range's end is the caret. */
+    /** Builds the command that runs a pipeline. The end of the range is the caret. */
     public static ExecuteCommandParams run(String name, String uri, Range range) {
         return command("run", Map.of("name", name, "uri", uri, "range", range));
     }

@@ -6,10 +6,10 @@ import javax.swing.JComponent;
 
 /**
  * The content of a dialog. The dialog calls {@link #accept} and {@link #dismiss}, and closes when there is an
- * outcome, whoever gave it.
+ * outcome, whether it came from the user or from the code.
  *
  * @param acceptLabel null if the dialog can only be closed
- * @param acceptsOnEnter false where a key meant for the editor must not give consent
+ * @param acceptsOnEnter false if an Enter meant for the editor must not accept the dialog
  */
 public record Form(
         String title,

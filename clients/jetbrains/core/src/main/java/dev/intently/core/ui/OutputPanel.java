@@ -22,7 +22,7 @@ final class OutputPanel {
         return panel;
     }
 
-    /** True for a run's first text. */
+    /** Adds the text, and returns true if it is the run's first output. */
     boolean append(EditorRequests.RunText printed) {
         if (!printed.run().equals(lastRun)) {
             text.append(gap() + "── " + printed.title() + " ──\n");
@@ -34,13 +34,13 @@ final class OutputPanel {
         return seenRuns.add(printed.run());
     }
 
-    /** A run that goes on printing gets its title again. */
+    /** Clears the panel. A run that keeps printing gets its title again. */
     private void clear() {
         text.setText("");
         lastRun = null;
     }
 
-    /** One blank line, whether or not the last run ended its own. */
+    /** Returns the text that leaves one blank line, whether or not the last output ended in a newline. */
     private String gap() {
         String shown = text.getText();
         if (shown.isEmpty()) {

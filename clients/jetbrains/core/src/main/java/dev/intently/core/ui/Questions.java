@@ -73,7 +73,7 @@ public final class Questions {
         return area;
     }
 
-    /** A text area knows its height only once it has a width. */
+    /** Creates a wrapping text area. It gets a width here, because its height depends on that. */
     private static JTextArea wrapped(String text) {
         JTextArea area = Widgets.paragraph(text);
         area.setSize(area.getFont().getSize() * 40, Short.MAX_VALUE);

@@ -54,7 +54,7 @@ public final class RunsPanel {
         return panel;
     }
 
-    /** Shows the newest, if the list has changed. */
+    /** Updates the list of runs. If the list has changed, it shows the newest run. */
     public void list(List<Trace.Summary> newestFirst) {
         if (!newestFirst.equals(listed)) {
             listed = newestFirst;

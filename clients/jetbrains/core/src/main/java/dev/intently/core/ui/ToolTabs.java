@@ -9,7 +9,7 @@ import javax.swing.JTabbedPane;
 import org.eclipse.lsp4j.ExecuteCommandParams;
 import org.eclipse.lsp4j.Location;
 
-/** The tool window's content, built when it is first needed. For the UI thread. */
+/** The tool window's content, which is built when it is first needed. Use it only on the UI thread. */
 public final class ToolTabs {
     public interface Actions {
         void open(Location place);
@@ -57,7 +57,7 @@ public final class ToolTabs {
         return runs;
     }
 
-    /** True for a run's first text, which the user should be shown. */
+    /** Adds the text. Returns true if it is a run's first output, which the user should be shown. */
     public boolean print(EditorRequests.RunText printed) {
         component();
         boolean isFirst = output.append(printed);

@@ -17,9 +17,9 @@ import javax.swing.text.SimpleAttributeSet;
 import javax.swing.text.StyleConstants;
 import org.eclipse.lsp4j.Location;
 
-/** Headed sections of text, whose pieces can be tinted and can lead to their source. */
+/** Sections of text with headings. A piece of text can have a colour and a link to its source. */
 final class Transcript {
-    // Translucent, so that they suit light and dark themes.
+    // The colours are translucent, so that they suit light and dark themes.
     private static final Map<String, Color> TINTS = Map.of(
             "value", new Color(0x4040B060, true),
             "hole", new Color(0x60F0A020, true),

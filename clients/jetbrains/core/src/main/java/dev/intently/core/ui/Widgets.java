@@ -99,7 +99,7 @@ final class Widgets {
         return panel;
     }
 
-    /** A flow layout would put a gap before the first part too. */
+    /** Lays out a row. It uses a box, because a flow layout would also put a gap before the first part. */
     static Box row(JComponent... parts) {
         Box row = Box.createHorizontalBox();
         for (JComponent part : parts) {
@@ -147,7 +147,7 @@ final class Widgets {
         });
     }
 
-    /** The parts that are there, joined by dots. */
+    /** Joins the parts that are present with dots. */
     static String dotted(String... parts) {
         return Stream.of(parts).filter(part -> part != null && !part.isEmpty()).collect(Collectors.joining(" · "));
     }

@@ -39,7 +39,7 @@ scenario("a sample fills the holes of a pipeline's preview", "release-note.yaml"
   await waitForMatch(/run: small.*~\d+ tokens/);
   await editor.lens("Preview").click();
   await eventually(async () => assert.match(await editor.text(1), /Change: Saving is faster/));
-  await editor.screenshot("aids pipeline");
+  await editor.screenshot("features pipeline");
 });
 
 scenario("a placeholder has a colour of its own", "release-note.yaml", async () => {
@@ -47,12 +47,12 @@ scenario("a placeholder has a colour of its own", "release-note.yaml", async () 
   const colourOf = (text: RegExp) =>
     spans.filter({ hasText: text }).evaluate((span) => getComputedStyle(span).color);
   await eventually(async () => assert.notEqual(await colourOf(/Change/), await colourOf(/change/)));
-  await editor.screenshot("aids colours");
+  await editor.screenshot("features colours");
 });
 
 scenario("renaming a variable reaches into its prompts", "menu.ibci", async () => {
   await waitForMatch(/today\? ~.*int.*tokens/);
-  await editor.screenshot("aids program");
+  await editor.screenshot("features program");
   await editor.goTo(16, 5);
   await editor.press("F2");
   await editor.page.locator(".rename-box input").fill("city");
