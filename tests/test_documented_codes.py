@@ -57,7 +57,7 @@ def whole_file(kind, text):
 
 
 def saved(home, code, sign):
-    """Writes one side of an example, with the files that it speaks of."""
+    """Writes the wrong or the right version of an example, with the files that it names."""
     kind, diff = EXAMPLES[code]
     text = whole_file(kind, "".join(line[1:] for line in diff.splitlines(True) if line[0] in (" ", sign)))
     folder = home.project / ".vibe-action" / "actions"

@@ -28,7 +28,7 @@ def splices(draw, seeds):
 def test_any_splice_of_real_texts_leaves_every_feature_answering(name):
     check, seeds = TARGETS[name]
 
-    # Each input of `handlers` is some forty requests.
+    # Each input of `handlers` makes about forty requests.
     @settings(max_examples=20 if name == "handlers" else 100)
     @given(splices(seeds))
     def holds(text):

@@ -29,7 +29,7 @@ def test_the_schema_takes_the_starters_and_refuses_a_mistake():
         )
 
 
-def test_the_pipelines_in_the_docs_are_sound():
+def test_the_pipelines_in_the_docs_are_valid():
     blocks = [
         block
         for page in PAGES

@@ -63,7 +63,7 @@ def recorded(home):
     return home.project / CASE
 
 
-def test_a_replay_does_nothing_again_and_passes_on_another_machine(home, model, recorded, monkeypatch):
+def test_a_replay_repeats_no_effect_and_passes_on_another_machine(home, model, recorded, monkeypatch):
     home.config.write_text("broken: [")
     moved = shutil.move(home.project, home.project.with_name("moved"))
     monkeypatch.chdir(moved)
@@ -91,7 +91,7 @@ def test_a_change_fails_with_its_diff(home, recorded, old, new, said):
     assert report.find("testsuite").get("failures") == "1" and said[0] in report.find(".//failure").text
 
 
-def test_update_asks_first_then_records_afresh_and_keeps_expectations(home, recorded):
+def test_update_asks_first_then_records_again_and_keeps_expectations(home, recorded):
     recorded.write_text(
         recorded.read_text("utf-8").replace("kind: model\n", "kind: model\n  expect: OUT\n"), "utf-8"
     )
@@ -115,7 +115,7 @@ def test_a_program_replays_without_its_files_network_clock_or_plugin(home, model
         (home.project / name).unlink()
     assert home.run("test").stdout == f"passed {CASE}\n1 passed\n"
     assert len(model.requests) == 3 and not [*home.project.glob("*.txt"), *home.project.glob("child*")]
-    # A program cannot catch the difference.
+    # A program's `except` cannot catch a replay mismatch.
     home.file("main.ibci", main.read_text().replace("missing.txt", "other.txt"))
     assert '+["other.txt"]' in home.run("test").stdout
 

@@ -1,4 +1,4 @@
-"""Files as people save them give the same result as clean ones."""
+"""A file with a BOM, CRLF or no final newline gives the same result as a clean one."""
 
 import codecs
 
@@ -58,7 +58,7 @@ def ran(home, name, source, saved=str.encode, data=None):
 
 @pytest.mark.parametrize("form", FORMS)
 @pytest.mark.parametrize(("name", "source"), [("工作 流.yaml", PIPELINE), ("程序 1.ibci", PROGRAM)])
-def test_however_all_of_them_are_saved(home, form, name, source):
+def test_the_result_does_not_depend_on_how_files_are_saved(home, form, name, source):
     assert ran(home, name, source, FORMS[form]).stdout == "请总结 😋\n一,TWO\n"
 
 
@@ -73,7 +73,7 @@ def test_however_all_of_them_are_saved(home, form, name, source):
         ("a.ibci", PROGRAM.replace("    print", "\tprint")),
     ],
 )
-def test_however_it_is_written(home, name, source):
+def test_the_result_does_not_depend_on_how_the_text_is_written(home, name, source):
     assert ran(home, name, source).stdout == "请总结 😋\n一,TWO\n"
 
 

@@ -77,13 +77,13 @@ def test_exit_codes_and_advice(home):
         assert (done.returncode, done.stdout, message in done.stderr) == (status, "", True), done.stderr
 
 
-def test_our_commands_win_a_name_but_run_reaches_the_pipeline(home):
+def test_a_command_hides_a_pipeline_of_its_name_except_from_run(home):
     home.own(echo("value", name="check"))
     assert home.run("check", "word").returncode == 2
     assert home.run("run", "check", "--", "-x").stdout == "-x\n"
 
 
-def test_ask_needs_somebody_or_yes(home):
+def test_ask_needs_a_terminal_or_the_yes_flag(home):
     home.own(echo("cmd", "echo {text}", ask=True))
     assert home.run("demo", "hi", stdin=b"y\n").returncode == 1
     assert home.run("run", "--yes", "demo", "hi").stdout == "hi\n"

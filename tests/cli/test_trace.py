@@ -61,7 +61,7 @@ def test_a_programs_calls_have_their_lines_and_values(home, model):
     assert traced(home)["failure"]["line"] == 5 and traced(home)["result"] == "7\n"
 
 
-def test_reuse_costs_one_call_for_an_edit_of_the_last_step_and_is_never_unasked(home, model):
+def test_reuse_needs_its_flag_and_calls_only_the_edited_last_step(home, model):
     home.own(two_steps())
     home.run("demo", "x")
     home.own(two_steps("Now {a}"))

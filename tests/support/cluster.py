@@ -55,7 +55,7 @@ async def happens(event: threading.Event) -> bool:
 
 @contextmanager
 def refusing_url() -> Iterator[str]:
-    """A port that is ours, so that nothing else can answer on it."""
+    """Yields a URL that refuses connections. We hold the port, so that nothing else can answer on it."""
     with socket.socket() as bound:
         bound.bind(("127.0.0.1", 0))
         yield f"http://127.0.0.1:{bound.getsockname()[1]}"

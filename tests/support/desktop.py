@@ -5,10 +5,10 @@ import subprocess
 import time
 
 XCLIP = ("xclip", "-selection", "clipboard")
-# Found now, since tests narrow the PATH to one capture tool.
+# These are looked up now, because tests later narrow the PATH to one capture tool.
 MAIM, XDOTOOL = (shutil.which(name) or name for name in ("maim", "xdotool"))
 
-# The tools read the pointer once a frame, so a hand must not be faster than that.
+# The tools read the pointer once a frame, so the simulated drag must not be faster than that.
 DRAG_100_BY_60 = " sleep 0.3 ".join(
     ["mousemove 20 20", "mousedown 1", "mousemove 60 50", "mousemove 120 80", "mouseup 1"]
 )
@@ -16,7 +16,10 @@ ESCAPE = "sleep 0.3 keydown Escape sleep 0.3 keyup Escape"
 
 
 def eventually(probe):
-    """The first true result. It gives up, since a test's timeout cannot end a wait in another thread."""
+    """Returns the first true result.
+
+    It has its own deadline, because a test's timeout cannot end a wait in another thread.
+    """
     deadline = time.monotonic() + 60
     while not (result := probe()):
         assert time.monotonic() < deadline, "what the test waited for never happened"

@@ -33,7 +33,7 @@ class Received:
 
     @property
     def images(self) -> list[str]:
-        """Base64, whichever API carried them."""
+        """The images as base64, from either API."""
         attached = [image for message in self.body["messages"] for image in message.get("images", [])]
         urls = [part["image_url"]["url"] for part in self._parts("user") if "image_url" in part]
         return attached + [url.partition(",")[2] for url in urls]
@@ -106,7 +106,7 @@ class ScriptedModel:
         self.stop()
 
     def stop(self) -> None:
-        """Dies as a process does: open connections drop and new ones are refused."""
+        """Stops like a killed process: open connections drop and new ones are refused."""
         self._server.shutdown()
         self._server.server_close()
         for connection in list(self._server.connections):

@@ -65,7 +65,7 @@ def real_ollama(model: str) -> Iterator[Ollama]:
                 _import_model(model, program, environment, Path(home, "import"))
             yield Ollama(url, model)
         finally:
-            # The whole group, as each loaded model is a process of its own.
+            # We end the whole group, because each loaded model is a separate process.
             with suppress(ProcessLookupError):
                 os.killpg(server.pid, signal.SIGKILL)
             server.wait()

@@ -46,7 +46,10 @@ _TOKENIZER = {
 
 
 class TinyLlama:
-    """With quiet layers every reply is RECITAL. With loud ones it depends on the whole prompt."""
+    """An untrained model.
+
+    With quiet layers every reply is RECITAL. With loud layers the reply depends on the whole prompt.
+    """
 
     def __init__(self, loudness: float = 0.05) -> None:
         random = np.random.default_rng(0)

@@ -81,7 +81,7 @@ async function assertRunWasCancelled(): Promise<void> {
   assert.equal(await editor.text(), notesWith(QUESTION));
 }
 
-// First, as it needs a window in which the server has not started.
+// This test comes first, because it needs a window in which the server has not started.
 scenario("the light bulb offers pipelines before and after the server starts", async () => {
   await editor.openFile("notes.txt");
   await editor.chooseFromLightBulb("intently: run a pipeline…", SELECT_SECOND_LINE);
@@ -304,7 +304,7 @@ function suggestion(label: string): Locator {
 scenario("completion pops up inside a string", async () => {
   await editor.openFile("misspelt.yaml");
   await editor.group().locator(".squiggly-error").waitFor({ state: "attached" });
-  // Letters alone, as `|` would bring the list up whatever the settings say.
+  // Only letters are typed, because `|` would open the list whatever the settings say.
   await editor.press("Control+End", "ArrowUp", "ArrowUp", "End", "ArrowLeft", "Control+Backspace");
   await editor.page.keyboard.type("upp");
   await suggestion("upper").waitFor();

@@ -68,7 +68,7 @@ scenario("a long hint in a pipeline is shown whole", "release-note.yaml", () =>
   waitForMatch(/a-model-with-a-rather-long-name:3b · ~\d+\+? tokens/),
 );
 
-scenario("a quick fix mends a misspelt tag", "release-note.yaml", async () => {
+scenario("a quick fix corrects a misspelt tag", "release-note.yaml", async () => {
   await editor.goTo(17, 23);
   await editor.press("Delete");
   await editor.group().locator(".squiggly-warning").first().waitFor({ state: "attached" });

@@ -1,4 +1,4 @@
-// Takes the pictures in docs/images. It runs as a test file for the sake of the suite's clean-up.
+// Takes the pictures in docs/images. It runs as a test file so that it can use the suite's clean-up.
 import { before, test } from "node:test";
 import { startCodeServer } from "./support/codeServer";
 import { startOllama } from "./support/ollama";

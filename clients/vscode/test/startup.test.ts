@@ -99,7 +99,7 @@ scenario("pipelines do not run in Restricted Mode", async () => {
   assert.match(await editor.text(), /^version/);
 });
 
-scenario("nor do Run again and recorded tests", async () => {
+scenario("Run again and recorded tests do not run in Restricted Mode", async () => {
   sandbox.write("workspace/shout.case.yaml", "");
   await editor.dismiss("do not run in Restricted Mode");
   await editor.command("intently: Run again");

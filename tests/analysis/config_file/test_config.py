@@ -67,7 +67,7 @@ def test_completion_and_hover():
 
 
 @pytest.mark.parametrize("slip", ["api_key:sk-secret", "api_key=sk-secret", "api_key sk-secret"])
-def test_a_key_that_ran_into_its_name_is_not_quoted(slip):
+def test_an_api_key_with_no_space_after_the_colon_is_not_quoted(slip):
     (found,) = analysed(node(slip), "config").diagnostics
     assert (
         found.message == "Write `api_key: ` with a colon and a space. As it is, the value is part of the key."

@@ -210,7 +210,7 @@ def test_a_mistake_is_marked(case):
 
 
 @pytest.mark.parametrize("text", CLEAN, ids=range(len(CLEAN)))
-def test_sound_pipelines_get_no_diagnostic(text):
+def test_valid_pipelines_get_no_diagnostic(text):
     check_diagnostics(text)
 
 

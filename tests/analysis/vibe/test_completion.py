@@ -92,7 +92,7 @@ def expanded(snippet, indent):
 
 
 @pytest.mark.parametrize("label", ["new pipeline", "model step", "command step", "value step"])
-def test_a_template_is_a_sound_pipeline(label):
+def test_a_template_is_a_valid_pipeline(label):
     before, indent = ("", "") if label == "new pipeline" else (HEAD + "actions:\n  - ", "  ")
     text = before + expanded(completions(before + "<CURSOR>")[label].snippet, indent)
     assert len(analysed(text).pipeline.steps) == 1

@@ -63,7 +63,7 @@ def test_defaults_are_filled_in_and_named():
     assert "No node has the role `large`" in shown
 
 
-def test_a_default_that_fails_gives_way_to_a_hole():
+def test_a_default_that_fails_is_replaced_by_a_hole():
     only = step("tag_a", "[{x}]", "small", val("x", "arg_a", fail="is:empty:not"))
     shown = on_last(only, args=[arg("arg_a", default="")])
     assert "[‹arg_a›]" in shown
@@ -88,7 +88,7 @@ def test_a_step_that_is_off_is_shown_and_gives_nothing():
     assert "\n[]\n" in on_last(off, step("tag_a", "[{x}]", "small", val("x", "tag_off")))
 
 
-def test_values_that_explode_are_not_built():
+def test_huge_values_are_not_built():
     doubling = [step(f"t{n + 1}", "{x}{x}", "value", val("x", f"t{n}")) for n in range(60)]
     assert "too large to show" in on_last(step("t0", "seed"), *doubling)[:2000]
 
@@ -102,12 +102,12 @@ def test_values_that_explode_are_not_built():
         (["mods: 'default:{system_<CURSOR>os}'"], "operating system"),
     ],
 )
-def test_words_explain_themselves_with_an_example(lines, expected):
+def test_hover_explains_a_word_with_an_example(lines, expected):
     assert expected in hover(source(one_step(*lines)))
 
 
 @pytest.mark.parametrize("place", ["- tag", "tag: ", "small", "action", "Say", "{x}"])
-def test_the_prompt_shows_all_over_a_half_typed_step(place):
+def test_the_prompt_shows_anywhere_in_a_half_typed_step(place):
     text = source(one_step("data: hi", "mods: 'upper", action="|\n      Say {x}"))
     start = text.rindex(place)
     assert "Say HI" in hover(f"{text[:start]}<CURSOR>{text[start:]}")

@@ -1,4 +1,4 @@
-"""A pipeline that is read step by step, after any edits, answers as one that is read whole."""
+"""After any edits, the incremental analysis of a pipeline gives the same answers as a full analysis."""
 
 import pytest
 from hypothesis import given, settings
@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from intently.analysis.diagnostics import errors_in
 from intently.analysis.interface import AnalysisInputs
-from intently.analysis.vibe import incremental as readings
+from intently.analysis.vibe import incremental
 from intently.analysis.vibe.analysis import PipelineAnalysis
 from intently.analysis.vibe.incremental import IncrementalPipeline
 from intently.analysis.yaml.layout import ItemLayout, Layout
@@ -65,7 +65,7 @@ EDITS = st.lists(st.tuples(st.integers(0, len(TEXT)), st.integers(0, 3), st.samp
 
 @pytest.fixture(autouse=True)
 def any_length(monkeypatch):
-    monkeypatch.setattr(readings, "LEAST_CHARACTERS", 0)
+    monkeypatch.setattr(incremental, "LEAST_CHARACTERS", 0)
 
 
 def whole(text):
@@ -85,17 +85,17 @@ def test_a_keystroke_reads_only_its_own_step():
 
 def test_a_syntax_error_stays_in_its_step_and_place():
     text = TEXT.replace("run: value", "run value")
-    reading = whole("").edited(text)
-    assert isinstance(reading.layout, ItemLayout) and reading.diagnostics == whole(text).diagnostics != []
+    pipeline = whole("").edited(text)
+    assert isinstance(pipeline.layout, ItemLayout) and pipeline.diagnostics == whole(text).diagnostics != []
 
 
 def test_steps_can_be_added_at_one_place_without_end():
-    reading = whole("").edited(TEXT)
+    pipeline = whole("").edited(TEXT)
     for number in range(40):
-        reading = reading.edited(
-            reading.text.replace("  # A comment\n", f"  # A comment\n  - tag: t{number}\n")
+        pipeline = pipeline.edited(
+            pipeline.text.replace("  # A comment\n", f"  # A comment\n  - tag: t{number}\n")
         )
-        assert reading.diagnostics == whole(reading.text).diagnostics
+        assert pipeline.diagnostics == whole(pipeline.text).diagnostics
 
 
 @settings(max_examples=300)
@@ -105,16 +105,16 @@ def test_steps_can_be_added_at_one_place_without_end():
     st.sampled_from([TEXT, TEXT.replace("\n", "\r\n"), "\ufeff" + TEXT[: TEXT.index("\nargs")]]),
 )
 def test_any_edits(edits, offset, text):
-    reading = whole("").edited(text)
+    pipeline = whole("").edited(text)
     for at, removed, typed in edits:
-        assert reading.diagnostics is not None
-        reading = reading.edited(reading.text[:at] + typed + reading.text[at + removed :])
-    expected, offset = whole(reading.text), min(offset, len(reading.text))
+        assert pipeline.diagnostics is not None
+        pipeline = pipeline.edited(pipeline.text[:at] + typed + pipeline.text[at + removed :])
+    expected, offset = whole(pipeline.text), min(offset, len(pipeline.text))
     if expected.layout.document.repairs:
-        # Each guesses by itself at what was meant.
-        assert errors_in(reading.diagnostics)
+        # The two analyses recover from a syntax error separately, so their guesses may differ.
+        assert errors_in(pipeline.diagnostics)
         return
-    ours, theirs = (PipelineAnalysis(one, AnalysisInputs()) for one in (reading, expected))
+    ours, theirs = (PipelineAnalysis(one, AnalysisInputs()) for one in (pipeline, expected))
     assert ours.diagnostics == theirs.diagnostics
     assert ours.hover(offset) == theirs.hover(offset)
     assert sorted(ours.features.texts()) == sorted(theirs.features.texts())

@@ -59,7 +59,7 @@ def test_a_line_separator_is_text():
         (["data: a«\x1f»b"], "U+001F"),
     ],
 )
-def test_one_slip_costs_one_diagnostic_and_the_rest_is_still_checked(lines, expected):
+def test_one_typo_gives_one_diagnostic_and_the_rest_is_still_checked(lines, expected):
     later = "  - tag: tag_b\n    run: «smal»\n    action: '{a}'\n    val: [{name: a, data: tag_a}]\n"
     check_diagnostics(source(one_step(*lines) + later), f"error yaml-syntax: {expected}", "error bad-value")
 

@@ -24,7 +24,7 @@ def running(*command):
 
 @pytest.fixture(autouse=True)
 def x_server(tmp_path, monkeypatch):
-    """A red screen of the test's own. Whatever still serves its clipboard ends with it."""
+    """Starts an X server with a red screen. Any process that serves its clipboard ends with it."""
     for name in ("WAYLAND_DISPLAY", "XDG_CURRENT_DESKTOP", "DBUS_SESSION_BUS_ADDRESS"):
         monkeypatch.delenv(name, raising=False)
     monkeypatch.setenv("HOME", str(tmp_path))
@@ -41,7 +41,7 @@ def x_server(tmp_path, monkeypatch):
 
 @pytest.fixture
 def notification_daemon(tmp_path, monkeypatch):
-    """dunst on a bus of the test's own. Gives the process, which prints each notification."""
+    """Starts dunst on a private bus. Yields the process, which prints each notification."""
     address = f"--address=unix:path={tmp_path}/bus"
     with running("dbus-daemon", "--session", "--print-address", address) as bus:
         monkeypatch.setenv("DBUS_SESSION_BUS_ADDRESS", bus.stdout.readline().strip())

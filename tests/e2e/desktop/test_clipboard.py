@@ -16,7 +16,7 @@ def everything():
 
 
 def python(script):
-    """What the script prints. It returns only when nothing holds the script's pipes open."""
+    """Runs the script and returns its output, once no process holds the script's pipes open."""
     return subprocess.run([sys.executable, "-c", script], capture_output=True, check=True, text=True).stdout
 
 
@@ -61,7 +61,7 @@ def test_what_was_copied_outlives_us_and_holds_none_of_our_pipes():
 
 
 def test_the_library_that_serves_macos_and_windows(tmp_path):
-    """It also speaks X11, which checks our use of it. It keeps its display, so it gets a process."""
+    """The library also supports X11, so we test it there. It keeps its display, so it runs in a child."""
     (tmp_path / "a.png").write_bytes(picture())
     script = f"""
 import copykitten, pathlib

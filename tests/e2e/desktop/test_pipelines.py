@@ -28,7 +28,7 @@ actions:
 
 @pytest.fixture
 def run(tmp_path, monkeypatch):
-    """Gives what a one-step pipeline prints, once nothing holds its pipes open."""
+    """Runs a one-step pipeline and returns its output, once no process holds its pipes open."""
     (tmp_path / "config.yaml").write_text(CONFIG)
     monkeypatch.setenv("VIBE_CONFIG", str(tmp_path / "config.yaml"))
 

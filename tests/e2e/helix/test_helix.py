@@ -29,7 +29,7 @@ class Helix:
         self.tmux("send-keys", *keys)
 
     def sees(self, text: str, after=()) -> str:
-        """Presses `after` again and again, as Helix shows no sign that a server is ready."""
+        """Waits for `text`. It keeps pressing `after`, as Helix does not show when a server is ready."""
         deadline = time.monotonic() + 40
         while text not in (screen := self.tmux("capture-pane", "-p")):
             assert time.monotonic() < deadline, screen
@@ -39,7 +39,7 @@ class Helix:
         return screen
 
     def run(self, name: str) -> None:
-        """On the emoji and the word after it."""
+        """Runs the pipeline on the emoji and the word after it."""
         self.press("%", "s", "😋 disk", "Enter")
         menu = self.sees(f"intently: {name}", after=["Space", "a"])
         offered = [line for line in menu.splitlines() if "intently: " in line]

@@ -16,7 +16,7 @@ def call(*words, **options):
 
 @pytest.fixture(params=["wheel", "git URL"])
 def installed(request, tmp_path):
-    """The command, in an environment of its own. The source that it came from is gone."""
+    """Installs the command in its own environment, and deletes the source that it was built from."""
     source, environment = tmp_path / "source", tmp_path / "environment"
     for name in call("git", "ls-files", "-z", cwd=ROOT).split("\0")[:-1]:
         (source / name).parent.mkdir(parents=True, exist_ok=True)

@@ -1,4 +1,4 @@
-"""In a real GBK locale, where names and arguments are GBK too, all is as it is under UTF-8."""
+"""In a real GBK locale, where file names and arguments are GBK too, everything works as under UTF-8."""
 
 import os
 import subprocess
@@ -27,12 +27,12 @@ def locales(tmp_path_factory):
 
 @pytest.fixture(params=["UTF-8", "GBK"])
 def native(request, locales, monkeypatch, home):
-    """Enters the locale, and gives what makes this process pass on a name in the locale's bytes."""
+    """Enters the locale. Returns a function that makes this process pass a name in the locale's bytes."""
     for name in ("PYTHONUTF8", "PYTHONIOENCODING"):
         monkeypatch.delenv(name, raising=False)
     monkeypatch.setenv("LOCPATH", str(locales))
     monkeypatch.setenv("LC_ALL", f"zh_CN.{request.param}")
-    # A locale that is not found gives UTF-8 without a word.
+    # If the locale is not found, Python silently uses UTF-8.
     probe = [sys.executable, "-c", "import sys; print(sys.getfilesystemencoding().upper())"]
     assert subprocess.check_output(probe, text=True).strip() == request.param
     return lambda text: os.fsdecode(text.encode(request.param))

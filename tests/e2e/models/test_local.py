@@ -191,7 +191,7 @@ async def test_a_failed_download_is_one_clear_error(status, message, hub):
     assert not cached_folders()
 
 
-async def test_a_name_in_the_style_of_ollama_is_no_model(hub):
+async def test_a_name_in_the_style_of_ollama_is_not_a_model(hub):
     hub.refuse("llama3:8b", 404)
     with pytest.raises(ModelError, match="has no model named llama3:8b"):
         await ask(model="llama3:8b")

@@ -78,7 +78,7 @@ async def test_cancel_stops_the_model(ollama, provider):
         run.cancel()
         await asyncio.wait([run])
         assert run.cancelled() and "has written" in cluster.activities[0].message
-        # Ollama serves one request at a time, so this one would queue behind minutes of singing.
+        # Ollama serves one request at a time, so this would wait for minutes if the long reply still ran.
         answer = await ask(node_on(ollama, provider, num_predict=100, timeout_secs=60), request=CAPITAL)
     assert "Paris" in answer.reply.text
 

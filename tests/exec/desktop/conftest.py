@@ -17,7 +17,7 @@ def bare_desktop(tmp_path, monkeypatch):
 
 @pytest.fixture
 def install(tmp_path):
-    """Puts a Python script on the PATH. Gives a function that returns the arguments of its last call."""
+    """Puts a Python script on the PATH. Returns a function that gives the arguments of its last call."""
 
     def install(name, code=""):
         record = tmp_path / f"{name}.json"

@@ -29,7 +29,7 @@ async def requests_arrive(model, count):
 
 @pytest.fixture
 def waits(monkeypatch):
-    """The cluster's pauses, recorded and not taken."""
+    """Records the cluster's pauses instead of sleeping."""
     recorded, sleep = [], asyncio.sleep
 
     async def record(seconds):

@@ -27,7 +27,7 @@ async def test_a_missing_key_is_named_before_any_request(monkeypatch):
 
 
 @pytest.mark.parametrize("key", [f"{KEY}\nmore", f"{KEY}é", f"Bearer {KEY}"])
-async def test_a_key_that_no_header_can_carry_is_refused_unseen(key):
+async def test_a_key_that_no_header_can_carry_is_refused_and_not_shown(key):
     with ScriptedModel() as model:
         message = await error_of(node_at(model.url, "openai", api_key=key))
     assert "Copy it again" in message and KEY not in message and model.requests == []

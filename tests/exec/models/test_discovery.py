@@ -66,7 +66,7 @@ async def test_without_a_chat_model_the_local_provider_is_chosen(monkeypatch):
             assert await choose_node() == Node("local", local.DEFAULT_MODEL)
 
 
-async def test_with_neither_the_error_gives_both_fixes(monkeypatch):
+async def test_without_ollama_or_the_local_provider_the_error_gives_both_fixes(monkeypatch):
     monkeypatch.setattr(local, "is_installed", lambda: False)
     with refusing_url() as dead, ScriptedModel(models={}) as empty, ScriptedModel() as other:
         other.routes["/api/tags"] = Raw(b"<html>")

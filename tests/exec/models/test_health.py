@@ -28,7 +28,11 @@ async def test_each_node_gets_a_finding_and_no_model_is_asked(monkeypatch):
             (node_at(model.url + "/bare", "openai"), False, "`/v1`"),
             (node_at(model.url + "/bare", "zhipu", api_key="key"), True, "only a run can check"),
             (node_at(dead), False, "`ollama serve`"),
-            (node_at(f"http://127.0.0.1:{silent.getsockname()[1]}", timeout_secs=0.1), False, "No answer"),
+            (
+                node_at(f"http://127.0.0.1:{silent.getsockname()[1]}", timeout_secs=0.1),
+                False,
+                "did not answer",
+            ),
             (node_at(model.url, "olama"), False, "not a provider"),
             (Node("local", "any"), False, local.INSTALL_HINT),
         ]

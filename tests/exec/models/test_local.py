@@ -167,7 +167,7 @@ async def test_the_timeout_covers_the_reply_and_not_the_download(scripted):
 
 
 @pytest.mark.parametrize(("user", "cause"), [("crash", "out of cheese"), ("get killed", "out of memory")])
-async def test_the_death_of_the_worker_is_one_line(scripted, user, cause):
+async def test_a_worker_that_dies_is_reported_in_one_line(scripted, user, cause):
     async with local() as model:
         with pytest.raises(ModelError, match=cause) as raised:
             await job_seen(model, user)

@@ -143,7 +143,7 @@ async def test_the_forms_that_a_whole_reply_takes(provider, response):
         ("openai", failure(400, "This model's maximum context length is 8 tokens"), "does not fit", False),
         ("openai", failure(404, "The model `scripted` does not exist"), "no such model", False),
         ("deepseek", failure(402, "Insufficient Balance"), "no credit", False),
-        ("deepseek", Raw(HALF + finish("insufficient_system_resource")), "broke off", True),
+        ("deepseek", Raw(HALF + finish("insufficient_system_resource")), "interrupted the reply", True),
         ("qwen", failure(400, "Range of input length should be [1, 8192]"), "does not fit", False),
         ("kimi", failure(400, "Your request exceeded model token limit: 8192"), "does not fit", False),
         ("kimi", Raw(b'{"error":{"type":"exceeded_current_quota_error"}}', 429), "no credit", False),
@@ -194,7 +194,7 @@ async def test_a_prompt_that_the_server_cut_silently_is_an_error(provider):
     [("some words " * 5000, 15), ("a b " * 5000, 20000 // 3), ("line" + " " * 90000, 1500)],
     ids=["cached", "a third of the bytes", "runs of blanks"],
 )
-async def test_a_count_that_is_low_for_another_reason_is_no_error(prompt, tokens):
+async def test_a_count_that_is_low_for_another_reason_is_not_an_error(prompt, tokens):
     with ScriptedModel(lambda _: Said("fine", prompt_tokens=tokens)) as model:
         assert (await ask(node_at(model.url), request=Request("", prompt))).reply.text == "fine"
 

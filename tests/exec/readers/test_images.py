@@ -39,7 +39,7 @@ def test_too_many_pixels(monkeypatch):
     "text",
     ["", "notes.txt", "文本", "aGVsbG8=", "iVBORw0KGgoAAAAN is how", b64encode(picture()[:45]).decode()],
 )
-def test_other_text_is_no_image(text):
+def test_other_text_is_not_an_image(text):
     assert not is_base64_image(text)
 
 

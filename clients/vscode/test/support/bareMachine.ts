@@ -27,7 +27,7 @@ export function basePython(): string {
   return askPython("-c", "import sys; print(sys._base_executable)");
 }
 
-/** How pip reaches its index here, as variables. The sandbox's home has no pip.conf. */
+/** The variables that let pip reach its index here. The sandbox's home has no pip.conf. */
 export function pipSettings(): NodeJS.ProcessEnv {
   const configured = askPython("-m", "pip", "config", "list").matchAll(
     /^(?:global|install)\.([\w-]+)='(.*)'$/gm,

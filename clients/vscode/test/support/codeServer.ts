@@ -56,7 +56,7 @@ export async function startCodeServer(
   });
   atEnd(async () => {
     if (child.pid) {
-      // The whole group: extension hosts and language servers outlive a closed browser.
+      // We end the whole group, because extension hosts and language servers outlive a closed browser.
       process.kill(-child.pid, "SIGKILL");
       await ended(child);
     }

@@ -19,7 +19,7 @@ function replyIn(stream: string): string {
   return pieces.map((piece) => (JSON.parse(piece) as { message?: Message }).message?.content ?? "").join("");
 }
 
-/** Stands before Ollama, so that a test can compare what the editor shows with what the model really said. */
+/** A proxy in front of Ollama, so that a test can compare what the editor shows with the real reply. */
 export class RecordingProxy {
   chats: Chat[] = [];
   /** While set, chats get no answer, which keeps a run going for as long as a test needs. */

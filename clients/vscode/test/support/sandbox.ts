@@ -29,7 +29,7 @@ export class Sandbox {
     );
   }
 
-  /** Anything but a string is written as JSON, which is YAML too. */
+  /** Writes a file. Content that is not a string is written as JSON, which is also valid YAML. */
   write(relative: string, content: unknown, mode?: number): void {
     mkdirSync(dirname(this.path(relative)), { recursive: true });
     writeFileSync(this.path(relative), typeof content === "string" ? content : JSON.stringify(content), {
@@ -41,12 +41,12 @@ export class Sandbox {
     rmSync(this.path(relative), { recursive: true });
   }
 
-  /** A config always has a node, as a run would otherwise look for Ollama on its default port. */
+  /** Writes a config. It always has a node, or a run would look for Ollama on its default port. */
   configure(node: Record<string, unknown>, groups: unknown[] = []): void {
     this.write("home/.vibe-action/config.yaml", { version: "0.0.3", cluster: [node], groups });
   }
 
-  /** Inherits nothing, so that the developer's own settings, keys and proxies stay out. */
+  /** Builds an environment that inherits nothing, so the developer's settings, keys and proxies stay out. */
   environment(searchPath: string): NodeJS.ProcessEnv {
     mkdirSync(this.path("tmp"), { recursive: true });
     return {

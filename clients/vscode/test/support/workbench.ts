@@ -12,7 +12,7 @@ const BROWSER_FLAGS = [
   "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 ];
 const RETRY_MILLISECONDS = 3000;
-/** VS Code drops the fourth toast in this time, and a test on a fast machine raises more than a person can. */
+/** VS Code drops the fourth notification within this time, and a fast test can raise that many. */
 const TOAST_LIMIT_MILLISECONDS = 800;
 
 /** Monaco draws spaces as U+00A0. */
@@ -20,7 +20,7 @@ export function plain(text: string): string {
   return text.replaceAll("\u00a0", " ");
 }
 
-/** VS Code's window, as a user works it. */
+/** Controls VS Code's window as a user would. */
 export class Workbench {
   private constructor(readonly page: Page) {}
 
@@ -45,7 +45,7 @@ export class Workbench {
     await this.page.context().browser()?.close();
   }
 
-  /** The web view in sight. */
+  /** The visible web view. */
   get webView(): FrameLocator {
     return this.page.locator("iframe.webview:visible").last().contentFrame().frameLocator("#active-frame");
   }
@@ -61,7 +61,7 @@ export class Workbench {
     );
   }
 
-  /** By what a screen reader would say. */
+  /** Finds rows by their accessible name. */
   treeRows(name: RegExp): Locator {
     return this.page.locator(".sidebar").getByRole("treeitem", { name });
   }
@@ -81,7 +81,7 @@ export class Workbench {
     await this.command("Test: Run All Tests");
   }
 
-  /** A menu ignores clicks in its first moments. */
+  /** Chooses a menu item. A menu ignores clicks just after it opens. */
   async chooseFromMenu(name: string): Promise<void> {
     await this.page.getByRole("menuitem", { name }).hover();
     await this.press("Enter");
@@ -146,7 +146,10 @@ export class Workbench {
     }
   }
 
-  /** For what VS Code offers only once an extension has registered it, of which it gives no sign. */
+  /**
+   * Repeats the attempt until the target shows. VS Code does not signal when an extension has registered
+   * something.
+   */
   async repeatUntilVisible(target: Locator, attempt: () => Promise<void>): Promise<void> {
     await eventually(async () => {
       await attempt();
@@ -154,7 +157,10 @@ export class Workbench {
     });
   }
 
-  /** Tries again, as an editor that is still opening takes the focus and so closes the list. */
+  /**
+   * Opens an entry of the quick list. It retries, because an editor that is still opening takes the focus and
+   * closes the list.
+   */
   private async quickOpen(query: string, label: string): Promise<void> {
     await eventually(async () => {
       // A row under the resting pointer gets a tooltip, which would take the click.
@@ -262,7 +268,7 @@ export class Workbench {
     }
   }
 
-  /** A failure says what was on the screen, as a bare timeout explains nothing. */
+  /** Runs the steps. A failure reports what was on the screen, because a timeout alone explains nothing. */
   async attempt(name: string, steps: () => Promise<void>): Promise<void> {
     await this.page.waitForTimeout(TOAST_LIMIT_MILLISECONDS);
     try {

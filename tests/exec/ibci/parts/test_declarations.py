@@ -1,4 +1,4 @@
-"""The runtime's parts against the catalogue that the checker reads."""
+"""Compares the runtime's built-ins with the catalogue that the checker reads."""
 
 import inspect
 import itertools
@@ -24,7 +24,7 @@ from intently.exec.ibci.faults import Fault
 
 CLASSES = {"file": Files, "json": Json, "math": Math, "net": Net, "schema": Schema, "time": Time}
 RECEIVERS = ["a {} b", "", 3, 2.5, True, None, [], [2, "a"], {}, {"a": 1}, (1,)]
-# None is a URL, a path that leaves the folder, or a time worth waiting.
+# None of these is a URL, a path that leaves the folder, or a long time to sleep.
 ARGUMENTS = [
     None,
     False,
@@ -74,7 +74,7 @@ def declared_methods(kind):
 
 
 @pytest.mark.parametrize("kind", METHODS)
-def test_a_type_has_the_declared_methods_but_for_casts(kind):
+def test_a_type_has_the_declared_methods_except_casts(kind):
     assert METHODS[kind].keys() == declared_methods(kind).keys() - {"to_bool", "to_int", "cast_to"}
 
 

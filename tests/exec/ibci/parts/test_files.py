@@ -151,7 +151,7 @@ def test_a_folder_whose_name_starts_like_the_root_is_outside(project):
 
 
 @pytest.mark.parametrize("path", ["loop/../link", "loop/../loop/../link", "loop/../other/../link"])
-def test_a_loop_of_links_hides_no_way_out(project, path):
+def test_a_loop_of_links_cannot_escape_the_root(project, path):
     (project.app / "loop").symlink_to("loop")
     (project.app / "other").symlink_to("loop/../link")
     (project.app / "link").symlink_to(project.outside)
@@ -159,7 +159,7 @@ def test_a_loop_of_links_hides_no_way_out(project, path):
         project.file.read(path)
 
 
-def test_a_link_that_leads_through_a_loop_to_itself_hides_no_way_out(project):
+def test_a_link_that_loops_back_to_itself_cannot_escape_the_root(project):
     (project.app / "out").symlink_to(project.outside.parent)
     (project.app / "loop").symlink_to("loop/../out")
     with pytest.raises(Fault, match=r"not a valid path|outside the project root"):

@@ -36,7 +36,11 @@ def test_writing():
 def test_what_json_cannot_hold_is_a_fault():
     cycle = []
     cycle.append(cycle)
-    for value, message in [(cycle, "holds itself"), ({(1,): 2}, "key must be"), ([object()], "only scalars")]:
+    for value, message in [
+        (cycle, "contains itself"),
+        ({(1,): 2}, "key must be"),
+        ([object()], "only scalars"),
+    ]:
         with pytest.raises(Fault, match=message):
             json.stringify(value)
 

@@ -7,7 +7,7 @@ REPAIR = MockReply("__MOCK_REPAIR__", fails=True)
 
 
 def replies(*prompts):
-    """A success is given as its text."""
+    """Returns the replies. A successful reply is returned as its text."""
     mocks = Mocks(pytest.fail)
     return [reply if reply.fails else reply.text for reply in map(mocks.reply, prompts)]
 

@@ -24,15 +24,15 @@ def test_texts_are_in_local_time():
     assert time.parse("1970-01-02 08", "%Y-%m-%d %H") == 86_400.0
 
 
-def test_all_readings_of_the_clock_agree():
+def test_all_clock_functions_agree():
     before = int(clock.time())
-    readings = [
+    times = [
         time.now(),
         time.now_ms() / 1000,
         time.parse(time.localtime(), "%Y-%m-%d %H:%M:%S"),
         time.parse(time.utcnow() + "Z", "%Y-%m-%dT%H:%M:%S%z"),
     ]
-    assert before <= min(readings) <= max(readings) <= clock.time()
+    assert before <= min(times) <= max(times) <= clock.time()
 
 
 def test_arithmetic_gives_floats():
@@ -59,7 +59,7 @@ def test_sleeping(monkeypatch):
         ("date_str", (1e30,), "out of range"),
         ("parse", ("soon", "%Y"), "'soon' does not match the time pattern '%Y'"),
         ("parse", ("1 1", "%d %d"), "does not match the time pattern"),
-        ("sleep", (-1,), "from 0 up"),
+        ("sleep", (-1,), "of 0 or more"),
     ],
 )
 def test_fault(name, arguments, message):

@@ -31,7 +31,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.w3c.dom.Element;
 import org.w3c.dom.NodeList;
 
-/** What can be known of the plugin without the IntelliJ SDK. */
+/** Checks the parts of the plugin that can be checked without the IntelliJ SDK. */
 class PackagingTest {
     private static final Path GLUE = Path.of("plugin/src/main/java");
 
@@ -47,7 +47,7 @@ class PackagingTest {
                 .toList();
     }
 
-    /** The compiler goes on past the classes that only the SDK has. */
+    /** Returns a compiler that continues after errors about classes that only the SDK has. */
     private static JavacTask compiler(DiagnosticCollector<JavaFileObject> errors) throws IOException {
         JavaCompiler javac = ToolProvider.getSystemJavaCompiler();
         try (Stream<Path> paths = Files.walk(GLUE)) {

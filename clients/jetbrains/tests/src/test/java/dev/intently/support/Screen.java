@@ -31,7 +31,7 @@ import javax.swing.plaf.basic.BasicHTML;
 import javax.swing.text.JTextComponent;
 import org.awaitility.Awaitility;
 
-/** Looks at Swing components and works them, on their own thread. */
+/** Inspects and operates Swing components on the UI thread. */
 public final class Screen {
     private Screen() {}
 
@@ -72,7 +72,7 @@ public final class Screen {
                 .doClick(0));
     }
 
-    /** All that a user can read, with the rows of lists. Fails if some of it is drawn as HTML. */
+    /** Returns all the visible text, including list rows. Fails if some of it is drawn as HTML. */
     public static String textOf(Component root) {
         return onUi(() -> within(root).flatMap(Screen::texts).collect(Collectors.joining("\n")));
     }

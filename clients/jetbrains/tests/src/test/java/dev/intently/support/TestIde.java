@@ -110,7 +110,10 @@ public final class TestIde implements Platform, AutoCloseable {
         return Optional.ofNullable(documents.get(uri));
     }
 
-    /** Reports a file of our languages when the test says so, as LSP4IJ does in its own time. */
+    /**
+     * Reports a file in our languages to the server. LSP4IJ does this after a delay, so the test chooses
+     * when.
+     */
     public void report(String name) {
         eventually(() -> assertThat(links).isNotEmpty());
         String text = onUi(documents.get(uri(name))::getText);
