@@ -9,6 +9,7 @@ from ..interface import AnalysisInputs, Completion, Hover, Signature
 from ..lazy import cached_property
 from ..project import NoProject
 from ..text import MAX_SOURCE_BYTES, Span, is_too_large
+from .flow.intent_checks import intent_warnings
 from .modules.module import Module
 from .modules.program import Memory, Program, normalised
 from .syntax.offsets import Offsets
@@ -38,8 +39,8 @@ class ProgramAnalysis:
         found = _ABOUT.match(self._text)
         return found[1].strip() if found else ""
 
-    def _program(self, text: str, is_draft: bool) -> Program:
-        around = self._inputs
+    def _program(self, text: str, is_temporary: bool) -> Program:
+        inputs = self._inputs
         predefined = [
             Symbol(
                 name,
@@ -47,20 +48,24 @@ class ProgramAnalysis:
                 ANY if value is None else Builtin(type(value).__name__),
                 "Given to the program.",
             )
-            for name, value in around.predefined.items()
+            for name, value in inputs.predefined.items()
         ]
-        return Program(around.project or NoProject(), self._memory, around.key, text, predefined, is_draft)
+        return Program(
+            inputs.project or NoProject(), self._memory, inputs.key, text, predefined, is_temporary
+        )
 
     @cached_property
     def program(self) -> Program:
-        return self._program(self._text, is_draft=False)
+        return self._program(self._text, is_temporary=False)
 
     @cached_property
     def diagnostics(self) -> list[Diagnostic]:
         if self._is_too_large:
             message = f"The file is larger than {MAX_SOURCE_BYTES:,} bytes. Split it into modules."
             return [Diagnostic(FileCode.UNREADABLE, Span(0, 1), message, "error")]
-        return [replace(one, span=self._offsets.outward(one.span)) for one in self.program.entry.diagnostics]
+        entry = self.program.entry
+        found = sorted([*entry.diagnostics, *intent_warnings(entry)], key=lambda one: one.span)
+        return [replace(one, span=self._offsets.outward(one.span)) for one in found]
 
     @cached_property
     def features(self) -> "ProgramFeatures":
@@ -70,8 +75,8 @@ class ProgramAnalysis:
 
     def depends_on(self, key: str) -> bool:
         entry = self.program.entry
-        has_failed_imports = any(importer.diagnostics for importer in entry.importers.values())
-        is_plugin = key.endswith("_spec.py") and bool(entry.importers)
+        has_failed_imports = any(resolved.diagnostics for resolved in entry.imports.values())
+        is_plugin = key.endswith("_spec.py") and bool(entry.imports)
         return key in self.program.modules or is_plugin or (has_failed_imports and key.endswith(".ibci"))
 
     def opens_completion(self, offset: int) -> bool:
@@ -81,16 +86,16 @@ class ProgramAnalysis:
         from .ide.completion import MARK
 
         text = normalised(self._text)
-        return self._program(text[:offset] + MARK + text[offset:], is_draft=True).entry
+        return self._program(text[:offset] + MARK + text[offset:], is_temporary=True).entry
 
     def complete(self, offset: int) -> list[Completion]:
         from .ide.completion import completions_at
 
         at = self._offsets.inward(offset)
-        return [
-            replace(one, replaces=self._offsets.outward(one.replaces))
-            for one in completions_at(self._marked(at), at)
-        ]
+        found = completions_at(self._marked(at), at)
+        if self._offsets.is_identity:
+            return found
+        return [replace(one, replaces=self._offsets.outward(one.replaces)) for one in found]
 
     def signature(self, offset: int) -> Signature | None:
         from .ide.signature_help import signature_at

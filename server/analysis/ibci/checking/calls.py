@@ -109,7 +109,7 @@ def _check_count(context: CheckContext, call: n.Call, callee: Type, function: Fu
     is_automatic = (
         isinstance(callee, ClassOf)
         and isinstance(callee.instance, Instance)
-        and any(automatic_fields(context.view, info.type) for info in context.view.lineage(callee.instance))
+        and any(automatic_fields(context.view, one) for one in context.view.lineage(callee.instance))
     )
     if given < len(needed):
         span = Span(call.opener, call.end)

@@ -15,6 +15,7 @@ from ..types import (
     VOID,
     ClassInfo,
     Function,
+    Instance,
     Symbol,
     Type,
     is_dynamic,
@@ -38,55 +39,60 @@ _MAY_DIFFER = (
 
 
 def check_class(context: CheckContext, node: n.Class, check_block: CheckBlock) -> None:
-    path, view = context.scope.child_path(node.name.text), context.view
-    info = class_info_of(context, node, path)
-    if info.parent and node.parent and view.descends(info.parent, info.type):
+    info = class_info_of(context, node, context.scope.child_path(node.name.text))
+    check_class_header(context, node, info)
+    seen: set[str] = set()
+    for statement in map(n.unprotected, node.body):
+        report_repeated_members(context, node, declared_names(statement), seen)
+        check_member(context, info.type, statement, check_block)
+
+
+def check_class_header(context: CheckContext, node: n.Class, info: ClassInfo) -> None:
+    if info.parent and node.parent and context.view.descends(info.parent, info.type):
         context.report(IbciCode.SEM_001, node.parent, f"`{node.name.text}` would be its own ancestor.")
     for symbol in first_symbols(context, node):
         context.declare(node.name, symbol)
     context.facts.types[node] = info.type
-    view.define_class(info)
-    seen: set[str] = set()
-    for statement in map(n.unprotected, node.body):
-        check_cancelled()
-        for name in declared_names(statement):
-            if name.text in seen:
-                context.report(
-                    IbciCode.SEM_002,
-                    name,
-                    f"`{node.name.text}` already has a member `{name.text}`. Rename one.",
-                )
-            seen.add(name.text)
-        for name, type_ in _check_member(context, info, statement, check_block):
-            info = replace(
-                info,
-                members=tuple(
-                    replace(member, type=type_) if member.name == name.text else member
-                    for member in info.members
-                ),
-            )
-            view.define_class(info)
-            if member := info.member(name.text):
-                context.facts.symbols[name] = member
+    context.view.define_class(info)
 
 
-def _check_member(
-    context: CheckContext, info: ClassInfo, statement: n.Statement, check_block: CheckBlock
+def report_repeated_members(
+    context: CheckContext, node: n.Class, names: list[n.Name], seen: set[str]
+) -> None:
+    for name in names:
+        if name.text in seen:
+            message = f"`{node.name.text}` already has a member `{name.text}`. Rename one."
+            context.report(IbciCode.SEM_002, name, message)
+        seen.add(name.text)
+
+
+def check_member(
+    context: CheckContext, owner: Instance, statement: n.Statement, check_block: CheckBlock
+) -> None:
+    check_cancelled()
+    for name, type_ in _member_types(context, owner, statement, check_block):
+        if member := context.view.own_member(owner, name.text):
+            member = context.facts.symbols[name] = replace(member, type=type_)
+            context.view.define_member(owner, member)
+
+
+def _member_types(
+    context: CheckContext, owner: Instance, statement: n.Statement, check_block: CheckBlock
 ) -> list[tuple[n.Name, Type]]:
-    """Gives the types that its members turn out to have."""
+    """Checks a statement of a class body, and returns the inferred type of each member that it declares."""
     if isinstance(statement, n.Definition):
         function = check_callable(
-            context, statement, f"{info.type.path}.{statement.name.text}", info.type, check_block
+            context, statement, f"{owner.path}.{statement.name.text}", owner, check_block
         )
         if not function.is_open:
-            _check_override(context, info, statement, function)
+            _check_override(context, owner, statement, function)
             _check_protocol(context, statement, function)
         return [(statement.name, function)]
     if isinstance(statement, n.Declare):
         members = [
             (target.name, member.type)
             for target in statement.targets
-            if (member := info.member(target.name.text))
+            if (member := context.view.own_member(owner, target.name.text))
         ]
         if statement.value and len(members) == 1:
             name, declared = members[0]
@@ -110,14 +116,14 @@ def _check_member(
             "A class body holds only fields and methods, so this never runs. Move it into `__init__`.",
         )
     if not isinstance(statement, n.Assign | n.Jump):
-        with context.quietly(), context.inside(Scope(statement, context.scope, info.type.path, info.type)):
-            context.scope.variables["self"] = Variable(Symbol("self", "parameter", info.type), statement)
+        with context.quietly(), context.inside(Scope(statement, context.scope, owner.path, owner)):
+            context.scope.variables["self"] = Variable(Symbol("self", "parameter", owner), statement)
             check_block(context, [statement])
     return []
 
 
-def _check_override(context: CheckContext, info: ClassInfo, node: n.Definition, function: Function) -> None:
-    inherited = context.view.member(info.parent, node.name.text)
+def _check_override(context: CheckContext, owner: Instance, node: n.Definition, function: Function) -> None:
+    inherited = context.view.member(context.view.parent(owner), node.name.text)
     if inherited and isinstance(inherited.type, Function) and node.name.text not in _MAY_DIFFER:
         count = len(inherited.type.parameters)
         if count != len(function.parameters) and not inherited.type.is_open:

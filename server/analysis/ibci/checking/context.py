@@ -30,6 +30,17 @@ class Facts:
     """The behaviours and calls that may send or read the intents."""
 
 
+@dataclass
+class LongDefinitionFacts:
+    """The result of checking a long class or function."""
+
+    header: Facts
+    body: list[Facts]
+    """The facts of each chunk of the body."""
+    conflicts: list[tuple[Chunk, list[Diagnostic]]]
+    """The diagnostics that come from comparing chunks with each other."""
+
+
 class CheckContext:
     def __init__(self, view: View, chunk: Chunk) -> None:
         self.view = view
@@ -40,6 +51,9 @@ class CheckContext:
         """How many things have been met that an `llmexcept` could protect."""
         self._is_quiet = False
 
+    def is_broken_at(self, offset: int) -> bool:
+        return any(line.touches(offset) for line in self.chunk.broken)
+
     def report(
         self,
         code: IbciCode,
@@ -49,7 +63,7 @@ class CheckContext:
         write: str | None = None,
     ) -> None:
         span = place.span if isinstance(place, n.Node) else place
-        if not self._is_quiet and not any(line.touches(span.start) for line in self.chunk.broken):
+        if not self._is_quiet and not self.is_broken_at(span.start):
             self.facts.diagnostics.append(Diagnostic(code, span, message, severity or code.severity, write))
 
     @contextmanager
@@ -88,7 +102,7 @@ class CheckContext:
 
     def belongs_to_handlers(self, variable: Variable) -> bool:
         if variable.owner:
-            return variable.declared_at in self.scope.handler_names
+            return self.scope.is_declared_in_handler(variable)
         return not self.view.get(("outside handlers", variable.symbol.name))
 
     def visible_names(self, near: str) -> list[str]:
@@ -108,15 +122,16 @@ class CheckContext:
                 self.view.define(symbol)
             self.note(name, Variable(symbol))
             return
-        variable = scope.variables.setdefault(symbol.name, Variable(symbol, scope.node, name, name.start))
+        variable = scope.variables.get(symbol.name) or Variable(symbol, scope.node, name, name.start)
         variable.symbol = symbol
+        scope.variables[symbol.name] = variable
         self.note(name, variable)
 
     def declare(self, name: n.Name, symbol: Symbol) -> None:
         """Like `define`, for a declaration, of which a scope has one for each name."""
         existing = self.own_variable(name.text)
         if existing and existing.owner:
-            is_first = existing.declared_at is name
+            is_first = self.scope.first_declaration(existing) is name
         else:
             is_first = self.view.get(("first declaration", name.text)) in (name, None)
         if self.scope.node is None and name.text in BUILTINS and name.text != "input":

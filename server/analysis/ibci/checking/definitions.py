@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+from ...cancellation import check_cancelled
 from ..codes import IbciCode
 from ..syntax import nodes as n
 from ..types import (
@@ -24,6 +25,7 @@ from ..types import (
 from .assignability import is_assignable
 from .context import CheckContext
 from .endings import ends_every_path
+from .environment import View
 from .expressions import check_template, declare_parameters
 from .scopes import Scope, Variable, declared_names, names_in_handlers
 from .targets import check_mock, check_target
@@ -76,31 +78,46 @@ def _declare_locals(context: CheckContext, body: list[n.Statement]) -> None:
                 )
 
 
-def _inferred_result(context: CheckContext, scope: Scope) -> Type:
-    returns = [(node, type_) for node, type_ in scope.returns if type_ not in (VOID, NONE)]
+def inferred_result(
+    view: View, every_return: list[tuple[n.Return, Type]], report: Callable[[IbciCode, n.Node, str], None]
+) -> Type:
+    """Returns the result type of a function that does not declare one."""
+    returns = [(node, type_) for node, type_ in every_return if type_ not in (VOID, NONE)]
     known = [
         (node, replace(type_, origin=None) if isinstance(type_, Function) else type_)
         for node, type_ in returns
         if not is_dynamic(type_)
     ]
     if not returns:
-        return NONE if any(type_ == NONE for _, type_ in scope.returns) else VOID
+        return NONE if any(type_ == NONE for _, type_ in every_return) else VOID
     if not known:
         return returns[0][1]
     result = known[0][1]
     for node, type_ in known[1:]:
-        if is_assignable(context.view, result, type_) and not is_assignable(context.view, type_, result):
+        check_cancelled()
+        if is_assignable(view, result, type_) and not is_assignable(view, type_, result):
             result = type_
         elif isinstance(result, Function) and isinstance(type_, Function):
             result = result if str(result) == str(type_) else FN
-        elif not is_assignable(context.view, type_, result) and node.value:
+        elif not is_assignable(view, type_, result) and node.value:
             message = (
                 f"This returns `{type_}`, but an earlier `return` gives `{result}`. Make them agree, "
                 "or write `-> any`."
             )
-            context.report(IbciCode.SEM_026, node.value, message)
+            report(IbciCode.SEM_026, node.value, message)
             return UNKNOWN
     return result
+
+
+def report_missing_return(context: CheckContext, node: n.Func, function: Function) -> None:
+    """Reports a function that can reach the end of its body, unless its result may be `None`."""
+    result = function.result
+    if node.result and result not in (VOID, NONE, AUTO, ANY, UNKNOWN) and name_of(result) != "Optional":
+        message = (
+            f"`{node.name.text}` can end without `return`, and then gives `None`. "
+            f"Return a `{result}` on every path."
+        )
+        context.report(IbciCode.SEM_025, node.name, message)
 
 
 def check_callable(
@@ -118,19 +135,14 @@ def check_callable(
         elif isinstance(node, n.Func):
             _declare_locals(context, node.body)
             check_block(context, node.body)
-            must_return = (
-                node.result
-                and function.result not in (VOID, NONE, AUTO, ANY, UNKNOWN)
-                and name_of(function.result) != "Optional"
-            )
-            if must_return and node.body and not ends_every_path(node.body) and not context.chunk.problems:
-                message = (
-                    f"`{node.name.text}` can end without `return`, and then gives `None`. "
-                    f"Return a `{function.result}` on every path."
-                )
-                context.report(IbciCode.SEM_025, node.name, message)
+            if node.body and not context.chunk.problems and not ends_every_path(node.body):
+                report_missing_return(context, node, function)
     context.fallible_count = fallible_count
-    result = _inferred_result(context, scope) if function.result == AUTO else function.result
+    result = (
+        inferred_result(context.view, scope.returns, context.report)
+        if function.result == AUTO
+        else function.result
+    )
     if result == VOID and function.result == AUTO and context.chunk.problems:
         result = UNKNOWN
     function = context.facts.types[node] = replace(function, result=result, is_silent=not scope.reaches_model)

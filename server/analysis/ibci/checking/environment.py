@@ -18,6 +18,8 @@ T = TypeVar("T")
 Key = tuple[str, object]
 OPEN = "*"
 """The member that a module has if not all its members are known."""
+CLASS_KINDS = ("parent", "is complete", "member names", "required fields")
+"""The kinds of key whose second part is a class."""
 
 
 @dataclass
@@ -25,11 +27,17 @@ class Environment:
     module: str
     entries: dict[Key, object] = field(default_factory=dict)
     elsewhere: Callable[[Key], object] = lambda _: None
-    """Answers for other modules."""
+    """Looks up the keys that are not in `entries`, such as those of other modules."""
+    own_kinds: tuple[str, ...] = ("name", "lost")
+    """The kinds of key that `elsewhere` never knows."""
 
     def get(self, key: Key) -> object:
         found = self.entries.get(key)
         return self.elsewhere(key) if found is None else found
+
+
+def _required_fields(info: ClassInfo) -> tuple[str, ...]:
+    return tuple(member.name for member in info.members if member.kind == "field" and not member.has_default)
 
 
 class View:
@@ -45,6 +53,10 @@ class View:
         if key in self.writes:
             return self.writes[key]
         return self.reads.setdefault(key, self._environment.get(key))
+
+    def commit(self) -> None:
+        """Applies the writes to the environment."""
+        self._environment.entries.update(self.writes)
 
     def own(self, name: str) -> Symbol | None:
         return cast(Symbol | None, self.get(("name", name)))
@@ -72,32 +84,59 @@ class View:
         """This module's names; in a large one, only those around the word in the alphabet."""
         return list(self.get(("names near", (self.module, word))))
 
-    def class_info(self, instance: Instance) -> ClassInfo:
-        return (
-            CLASSES.get(instance)
-            or self.get(("class", instance))
-            or ClassInfo(instance, None, (), is_open=True)
-        )
-
     def define_class(self, info: ClassInfo) -> None:
-        self.writes["class", info.type] = info
+        """Stores each part under its own key, so that a changed member affects only the code that uses it."""
+        instance, members = info.type, info.members
+        self.writes["parent", instance] = info.parent or False
+        self.writes["is complete", instance] = not info.is_open
+        self.writes["member names", instance] = tuple(dict.fromkeys(member.name for member in members))
+        self.writes["required fields", instance] = _required_fields(info)
+        for member in reversed(members):
+            check_cancelled()
+            self.define_member(instance, member)
 
-    def lineage(self, instance: Instance | None) -> Iterator[ClassInfo]:
-        """The class, then its ancestors."""
+    def define_member(self, instance: Instance, member: Symbol) -> None:
+        self.writes["member", (instance.module, instance.path, member.name)] = member
+
+    def parent(self, instance: Instance) -> Instance | None:
+        return CLASSES[instance].parent if not instance.module else self.get(("parent", instance)) or None
+
+    def own_member(self, instance: Instance, name: str) -> Symbol | None:
+        """Returns a member that the class declares itself."""
+        if not instance.module:
+            return CLASSES[instance].member(name)
+        return cast(Symbol | None, self.get(("member", (instance.module, instance.path, name))))
+
+    def own_member_names(self, instance: Instance) -> tuple[str, ...]:
+        if not instance.module:
+            return tuple(member.name for member in CLASSES[instance].members)
+        return self.get(("member names", instance)) or ()
+
+    def required_fields(self, instance: Instance) -> list[Symbol]:
+        """Returns the fields that the class declares itself without a default."""
+        if not instance.module:
+            names = _required_fields(CLASSES[instance])
+        else:
+            names = self.get(("required fields", instance)) or ()
+        return [field for name in names if (field := self.own_member(instance, name))]
+
+    def lineage(self, instance: Instance | None) -> Iterator[Instance]:
+        """Yields the class, and then its ancestors."""
         seen = set()
         while instance and instance not in seen:
             seen.add(instance)
-            yield (info := self.class_info(instance))
-            instance = info.parent
+            yield instance
+            instance = self.parent(instance)
 
     def member(self, instance: Instance | None, name: str) -> Symbol | None:
-        return next(filter(None, (info.member(name) for info in self.lineage(instance))), None)
+        return next(filter(None, (self.own_member(one, name) for one in self.lineage(instance))), None)
 
     def is_open(self, instance: Instance) -> bool:
-        return any(info.is_open for info in self.lineage(instance))
+        """Says whether the class may have members that are not known, because a part of it is broken."""
+        return any(one.module and not self.get(("is complete", one)) for one in self.lineage(instance))
 
     def descends(self, instance: Instance, ancestor: Instance) -> bool:
-        return any(info.type == ancestor for info in self.lineage(instance))
+        return ancestor in self.lineage(instance)
 
     def is_enum(self, instance: Instance) -> bool:
         return instance != ENUM and self.descends(instance, ENUM)
@@ -110,28 +149,25 @@ class _Memo(Generic[T]):
     result: T
 
 
-# No other module answers for these.
-_OWN = ("name", "lost")
-
-
 def _reads_the_same(reads: tuple[tuple[Key, object], ...], environment: Environment) -> bool:
     # A plain loop, as every keystroke runs it for every statement of the file.
     entries = environment.entries
     for key, then in reads:
         now = entries.get(key)
-        if now is None and key[0] not in _OWN:
+        if now is None and key[0] not in environment.own_kinds:
             now = environment.elsewhere(key)
         if now is not then and now != then:
             return False
     return True
 
 
-def remembered(chunk: Chunk, name: str, environment: Environment, work: Callable[[View], T]) -> T:
+def memoized(chunk: Chunk, name: str, environment: Environment, work: Callable[[View, Chunk], T]) -> T:
+    """Runs a pass over a chunk, or reuses its last result if all that it read is unchanged."""
     check_cancelled()
-    memo = cast("_Memo[T] | None", chunk.memos.get(name))
+    memo: _Memo[T] | None = chunk.memos.get(name)
     if memo is None or not _reads_the_same(memo.reads, environment):
         view = View(environment)
-        result = work(view)
+        result = work(view, chunk)
         memo = chunk.memos[name] = _Memo(tuple(view.reads.items()), view.writes, result)
     if memo.writes:
         environment.entries.update(memo.writes)

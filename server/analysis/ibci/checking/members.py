@@ -58,7 +58,7 @@ def member_names(view: View, owner: Type) -> list[str]:
         return list(METHODS.get(owner.name, ()))
     instance = owner.instance if isinstance(owner, ClassOf) else owner
     lineage = view.lineage(instance) if isinstance(instance, Instance) else ()
-    return list(dict.fromkeys(member.name for info in lineage for member in info.members))
+    return list(dict.fromkeys(name for one in lineage for name in view.own_member_names(one)))
 
 
 def has_unknown_members(view: View, owner: Type) -> bool:
@@ -69,19 +69,17 @@ def has_unknown_members(view: View, owner: Type) -> bool:
 
 
 def automatic_fields(view: View, instance: Instance) -> list[Symbol]:
-    """Those that its automatic constructor takes; none if it has no such constructor."""
-    info = view.class_info(instance)
-    own = [member for member in info.members if member.kind == "field" and not member.has_default]
-    return [] if info.member("__init__") else own
+    """Returns the fields that the automatic constructor takes. A class with `__init__` has none."""
+    return [] if view.own_member(instance, "__init__") else view.required_fields(instance)
 
 
 def constructor_of(view: View, instance: Instance) -> Function:
-    for info in view.lineage(instance):
-        if fields := automatic_fields(view, info.type):
+    for one in view.lineage(instance):
+        if fields := automatic_fields(view, one):
             parameters = tuple(Parameter(field.name, field.type) for field in fields)
             return Function("func", parameters, instance, is_open=view.is_open(instance))
-        if (initialiser := info.member("__init__")) and isinstance(initialiser.type, Function):
-            return replace(initialiser.type, result=instance, is_silent=not info.type.module)
+        if (initialiser := view.own_member(one, "__init__")) and isinstance(initialiser.type, Function):
+            return replace(initialiser.type, result=instance, is_silent=not one.module)
     return Function("func", (), instance, is_open=view.is_open(instance), is_silent=not instance.module)
 
 

@@ -32,7 +32,7 @@ def _implicit(context: CheckContext, name: str) -> Symbol | None:
     own = next(filter(None, (scope.self_type for scope in context.scope.outwards())), None)
     if name != "super" or own is None:
         return None
-    parent = context.view.class_info(own).parent
+    parent = context.view.parent(own)
     function = Function("builtin", tuple[Parameter, ...](), parent or UNKNOWN, ("", "super"), is_silent=True)
     return Symbol("super", "function", function, "`super().name(…)` calls the parent class's method.")
 

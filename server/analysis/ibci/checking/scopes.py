@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, MutableMapping, Set
 from dataclasses import dataclass, field
 
 from ..syntax import nodes as n
@@ -26,8 +26,8 @@ class Scope:
     self_type: Instance | None = None
     result: Type | None = None
     """What `return` must give; None if that is to be inferred."""
-    variables: dict[str, Variable] = field(default_factory=dict)
-    global_names: set[str] = field(default_factory=set)
+    variables: MutableMapping[str, Variable] = field(default_factory=dict)
+    global_names: Set[str] = field(default_factory=set)
     returns: list[tuple[n.Return, Type]] = field(default_factory=list)
     loop_depth: int = 0
     handlers: list[n.Clause] = field(default_factory=list)
@@ -45,9 +45,15 @@ class Scope:
         for scope in self.outwards():
             if name in scope.global_names:
                 return None
-            if name in scope.variables:
-                return scope.variables[name]
+            if variable := scope.variables.get(name):
+                return variable
         return None
+
+    def first_declaration(self, variable: Variable) -> n.Name | None:
+        return variable.declared_at
+
+    def is_declared_in_handler(self, variable: Variable) -> bool:
+        return variable.declared_at in self.handler_names
 
     def child_path(self, name: str) -> str:
         return f"{self.path}.{name}" if self.path else name

@@ -1,5 +1,7 @@
 """Statements and blocks."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from itertools import zip_longest
 
@@ -23,14 +25,21 @@ _PROTECTABLE = (n.Declare, n.Assign, n.Update, n.Evaluate, n.Return, n.If, n.Swi
 
 
 def check_chunk(view: View, chunk: Chunk) -> Facts:
+    """Checks a top-level statement."""
     context = CheckContext(view, chunk)
-    try:
+    with reporting_deep_nesting(context):
         check_body(context, chunk.statements)
+    return context.facts
+
+
+@contextmanager
+def reporting_deep_nesting(context: CheckContext) -> Iterator[None]:
+    try:
+        yield
     except RecursionError:
         message = "This statement is nested too deeply, or has too many operators in a row. Split it up."
         context.facts.diagnostics.clear()
-        context.report(IbciCode.PAR_002, Span(0, 1), message)
-    return context.facts
+        context.report(IbciCode.PAR_002, Span(context.chunk.indent, context.chunk.indent + 1), message)
 
 
 def check_body(context: CheckContext, block: list[n.Statement]) -> None:
@@ -79,7 +88,7 @@ def _check(context: CheckContext, node: n.Statement) -> bool:
             _check_global(context, node)
         case n.Intent():
             check_template(context, node.template)
-        case n.Import() | n.FromImport() if node not in context.chunk.statements:
+        case n.Import() | n.FromImport() if context.chunk.indent or node not in context.chunk.statements:
             context.report(
                 IbciCode.PAR_002,
                 node,

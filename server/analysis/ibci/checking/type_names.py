@@ -134,7 +134,7 @@ def signature_of(context: CheckContext, definition: n.Definition, path: str) -> 
     return Function("llm" if is_llm else "func", parameters, result, origin, definition.is_incomplete)
 
 
-def _members(context: CheckContext, statement: n.Statement, path: str) -> list[Symbol]:
+def members_of(context: CheckContext, statement: n.Statement, path: str) -> list[Symbol]:
     check_cancelled()
     module = context.view.module
     if isinstance(statement, n.Definition):
@@ -172,9 +172,9 @@ def class_info_of(context: CheckContext, definition: n.Class, path: str) -> Clas
             IbciCode.SEM_001, definition.parent, f"`{parent}` is not a class, so it cannot be a base class."
         )
     statements = (n.unprotected(statement) for statement in definition.body)
-    members = tuple(member for statement in statements for member in _members(context, statement, path))
+    members = tuple(member for statement in statements for member in members_of(context, statement, path))
     starts = [definition.start, *(statement.start for statement in definition.body)]
-    is_damaged = any(line.touches(start) for line in context.chunk.broken for start in starts)
+    is_damaged = any(map(context.is_broken_at, starts))
     is_open = is_damaged or (parent is not None and not isinstance(parent, Instance))
     return ClassInfo(
         Instance(context.view.module, path),

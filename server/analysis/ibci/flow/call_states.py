@@ -1,32 +1,25 @@
-"""What holds at each model call of a module: intents, values and settings, through callers too."""
+"""The intents, values and settings at each model call of a module, including those that come from callers."""
 
 from collections import defaultdict
 from collections.abc import Hashable
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
+from ...cancellation import check_cancelled
 from ...keys import SECRET_ARGUMENTS
 from ...lazy import cached_property
-from ..modules.module import Definition, Module, Placed
+from ..modules.module import Definition, Module
+from ..modules.placed import Placed
 from ..syntax import nodes as n
-from ..types import Function, Instance
-from .constants import Evaluator, NotKnown, Usage, key_of
-from .intent_states import UNKNOWN_CALLER, IntentState, Worlds, distinct
-from .interpreter import Flow
+from ..types import INTENT_CONTEXT, Function, Instance, is_dynamic
+from .body_flow import Block, BodyFlow
+from .constants import Evaluator, NotKnown, key_of
+from .intent_states import UNKNOWN_CALLER, IntentState, IntentStates, distinct
 from .keys import written_keys
-from .known_values import KnownValues, Values, is_same
-from .states import (
-    ENDPOINT,
-    PROBE,
-    RETRY_HINT,
-    SETTINGS,
-    STICKY_HINT,
-    TYPE_HINTS,
-    Findings,
-    State,
-    takes_context,
-)
-from .survey import Unit, survey_of
+from .known_values import NOT_KNOWN, KnownValues, Values, is_same
+from .states import ENDPOINT, PROBE, RETRY_HINT, SELECTION, SETTINGS, STICKY_HINT, TYPE_HINTS, State
+from .summaries import Owner, summary_of
+from .usage import Usage
 
 _DEFAULTS: dict[Hashable, object] = {
     RETRY_HINT: "",
@@ -36,6 +29,13 @@ _DEFAULTS: dict[Hashable, object] = {
     ENDPOINT: "",
 }
 _MAX_CALLER_DEPTH = 20
+_INTENT_CHANGERS = (
+    "intent_context.use", "intent_context.clear_inherited", "ai.mask",
+    "ai.set_global_intent", "ai.remove_global_intent", "ai.clear_global_intents",
+)  # fmt: skip
+
+InProgress = tuple[Owner, ...]
+"""The functions whose callers are being followed. It is an argument, so that threads do not share it."""
 
 
 @dataclass(frozen=True)
@@ -43,185 +43,197 @@ class CallState:
     state: State
     handler: n.Clause | None = None
     is_reached: bool = True
+    values_for_intents: Values | None = None
+    """Set in a snapshot. Its prompt uses copies of the variables, but its intents use the live ones."""
 
 
-_CHANGE_THE_CALLERS_INTENTS = (
-    "intent_context.use", "intent_context.clear_inherited", "ai.mask",
-    "ai.set_global_intent", "ai.remove_global_intent", "ai.clear_global_intents",
-)  # fmt: skip
+def _keeps_intents(owner: Owner) -> bool:
+    """Says whether it is a snapshot that runs with the intents of the place where it was made."""
+    if not (isinstance(owner, n.Lambda) and owner.is_snapshot):
+        return False
+    return isinstance(owner.body.operand if isinstance(owner.body, n.Cast) else owner.body, n.Behaviour)
 
 
 class CallStates:
-    def __init__(self, module: Module) -> None:
+    def __init__(self, module: Module, selection: str | None = None) -> None:
+        """`selection` is the text that `editor.selection()` is assumed to return."""
         self.module = module
-        self._findings: dict[Unit, Findings] = {}
-        self._unfinished: list[Unit] = []
-        self._homes: dict[n.Node, tuple[Placed, Unit]] = {}
-        self._calls: dict[Hashable, list[tuple[Placed, n.Call]]] = defaultdict(list)
-        self._setters: dict[str, list[tuple[Module, Unit]]] = {name: [] for name in SETTINGS}
-        """Where each setting is changed, in the whole program."""
-        self._usage = Usage()
-        for placed in module.placed:
-            survey = survey_of(placed)
-            self._usage.add(survey.usage)
-            self._homes |= {node: (placed, unit) for node, unit in survey.units.items()}
-            for callee, call in survey.calls:
-                self._calls[callee].append((placed, call))
-        for other in module.program.modules.values():
-            for survey in map(survey_of, other.placed):
-                for name, node in survey.builtins:
-                    if name in SETTINGS:
-                        self._setters[name].append((other, survey.units[node]))
-        self._usage.volatile |= {
-            name for name, places in self._setters.items() if any(place != (module, None) for place in places)
-        }
+        self._given: Values = {} if selection is None else {SELECTION: selection}
+        self._usage = Usage(module)
+        self._flows: dict[Owner, BodyFlow] = {}
+
+    @cached_property
+    def _calls(self) -> dict[Hashable, list[tuple[Placed, n.Call]]]:
+        found = defaultdict(list)
+        for placed in self.module.placed:
+            for callee, call in summary_of(placed).calls:
+                found[callee].append((placed, call))
+        return dict(found)
 
     @cached_property
     def keys(self) -> set[str]:
-        """Those written in the source, and the known values that are used as one."""
+        """The API keys that are written in the source, and the known values that are used as a key."""
         found = written_keys(self.module.program)
-        for placed in self.module.placed:
-            for name, call in survey_of(placed).builtins:
-                if name in SECRET_ARGUMENTS and isinstance(call, n.Call):
-                    evaluator = Evaluator(self.module, placed.facts, self.at(call).state.values)
-                    with suppress(NotKnown, IndexError):
-                        found.add(str(evaluator.value(call.arguments[SECRET_ARGUMENTS[name]])))
+        for placed, name, call in self._usage.builtins:
+            if name in SECRET_ARGUMENTS and isinstance(call, n.Call):
+                evaluator = Evaluator(self.module, placed.facts, self.at(placed, call).state.values)
+                with suppress(NotKnown, IndexError):
+                    found.add(str(evaluator.value(call.arguments[SECRET_ARGUMENTS[name]])))
         return found
 
     @cached_property
-    def doubts(self) -> list[str]:
-        """The flow is followed neither into a lambda that changes intents, nor through an alias of `ai`."""
-        surveys = [survey_of(placed) for placed in self.module.placed]
+    def caveats(self) -> list[str]:
+        """The changes that are not followed: those made in a lambda, or through another name for `ai`."""
         in_lambda = any(
-            name in _CHANGE_THE_CALLERS_INTENTS and isinstance(survey.units[node], n.Lambda)
-            for survey in surveys
-            for name, node in survey.builtins
+            name in _INTENT_CHANGERS and isinstance(summary_of(placed).owners[node], n.Lambda)
+            for placed, name, node in self._usage.builtins
         )
-        doubts = ["unless a lambda has changed the intents"] if in_lambda else []
-        if "ai" in self._usage.shared:
-            doubts.append("unless changed through another name for ai")
-        return doubts
+        caveats = ["unless a lambda has changed the intents"] if in_lambda else []
+        if "ai" in self._usage.escaping:
+            caveats.append("unless changed through another name for ai")
+        return caveats
 
-    def doubt_about(self, placed: Placed, call: n.Call, definition: Definition) -> str | None:
-        """Whether the call may reach another function than the one that its type names."""
+    @cached_property
+    def _mentions_contexts(self) -> bool:
+        return any("intent_context" in other.text for other in self.module.program.modules.values())
+
+    def context_parameter(self, function: Function) -> str | None:
+        """Returns the parameter that gives the function its intent context, or may do so through `any`."""
+        names = [parameter.name for parameter in function.parameters if parameter.type == INTENT_CONTEXT]
+        if not names and self._mentions_contexts:
+            names = [parameter.name for parameter in function.parameters if is_dynamic(parameter.type)]
+        return names[-1] if names else None
+
+    @cached_property
+    def _usages(self) -> dict[Module, Usage]:
+        return {self.module: self._usage}
+
+    def _usage_of(self, module: Module) -> Usage:
+        return self._usages.get(module) or self._usages.setdefault(module, Usage(module))
+
+    def caveat_about(self, placed: Placed, call: n.Call, definition: Definition) -> str | None:
+        """Returns the reason why the call may reach another function than the one that its type names."""
         name = definition.node.name.text if isinstance(definition.node, n.Llm) else ""
-        if isinstance(call.callee, n.Name):
-            is_rebound = self._usage.writes[name] > 1 and call.callee.text == name
-            return f"unless {name} has been reassigned" if is_rebound else None
         owner = placed.facts.types.get(call.callee.owner) if isinstance(call.callee, n.Attribute) else None
-        for module in self.module.program.modules.values() if isinstance(owner, Instance) else ():
-            for path in (path for path in module.definitions if path.endswith(f".{name}")):
-                heir = Instance(module.key, path.rpartition(".")[0])
-                if isinstance(owner, Instance) and heir != owner and module.view.descends(heir, owner):
-                    return f"unless the object is a {heir}, which overrides {name}"
+        if not isinstance(owner, Instance):
+            written = call.callee.text if isinstance(call.callee, n.Name) else None
+            if written and self._usage.writes[written] > 1:
+                return f"unless {written} has been reassigned"
+            is_reassigned = self._usage_of(definition.module).writes[name] > 1
+            return f"unless {name} has been reassigned" if is_reassigned else None
+        for module in self.module.program.modules.values():
+            view = module.view
+            for other in module.classes:
+                check_cancelled()
+                if other != owner and view.own_member(other, name) and view.descends(other, owner):
+                    return f"unless the object is a {other}, which overrides {name}"
         return None
 
     def lines_that_give(self, key: Hashable, value: object) -> list[int]:
-        """The assignments that give a variable this value."""
-        owner = getattr(key, "owner", None)
-        origins = self._findings.get(owner, Findings()).origins.get(key, {})
-        return sorted({self.module.line_of(at) for at, given in origins.items() if is_same(given, value)})
+        """Returns the lines of the assignments that give a variable this value."""
+        flow = self._flows.get(key[0] if isinstance(key, tuple) else None)
+        assignments = flow.assignments.get(key, []) if flow else []
+        return sorted({self.module.line_of(at) for at, given in assignments if is_same(given, value)})
 
-    def handlers_of_callers(self, site: n.Node) -> list[tuple[Placed, n.Call, CallState]]:
-        """A failure that its own function does not handle goes to a handler around the call."""
-        unit = site if isinstance(site, n.Llm) else self._homes[site][1]
-        calls = (self._calls_of(unit) or self._method_calls(unit)) if unit else []
-        return [(placed, call, found) for placed, call in calls if (found := self.at(call)).handler]
+    def handlers_of_callers(self, placed: Placed, site: n.Node) -> list[tuple[Placed, n.Call, CallState]]:
+        """Returns the calls of the site's function that have a handler. An unhandled failure goes there."""
+        owner = site if isinstance(site, n.Llm) else summary_of(placed).owners[site]
+        home = placed.home_of(owner)
+        calls = (self._calls_of(home, owner) or self._method_calls(home, owner)) if owner else []
+        return [(caller, call, found) for caller, call in calls if (found := self.at(caller, call)).handler]
 
-    def at(self, site: n.Node) -> CallState:
-        unit = self._homes[site][1]
-        findings = self._followed(unit)
-        state = findings.sites.get(site)
-        if state is None:
-            # A field's default is evaluated whenever an object is made.
-            return CallState(State((UNKNOWN_CALLER,), self._lasting_values(None)))
-        if not state.worlds:
+    def at(self, placed: Placed, site: n.Node, in_progress: InProgress = ()) -> CallState:
+        summary = summary_of(placed)
+        owner = summary.owners[site]
+        found = self._flow_of(placed.home_of(owner), owner, in_progress).at(placed, site)
+        if found is None:
+            # This is a field's default, which is evaluated whenever an object is made.
+            return CallState(State((UNKNOWN_CALLER,), self._constant_globals))
+        state, handler = found
+        if not state.intent_states:
             return CallState(State((IntentState(),)), is_reached=False)
-        return CallState(state, findings.handlers.get(site))
+        if owner and _keeps_intents(owner):
+            return CallState(state, handler, values_for_intents=self._constants(placed, owner, in_progress))
+        return CallState(state, handler)
 
-    def on_entry(self, unit: n.Definition | n.Lambda) -> State:
-        placed, outer = self._homes[unit]
-        if isinstance(unit, n.Lambda) and unit.is_snapshot and isinstance(unit.body, n.Behaviour):
-            created = self.at(unit).state
-            lasting = self._lasting_values(outer)
-            settings: Values = {key: lasting[key] for key in SETTINGS if key in lasting}
-            worlds = distinct(replace(world, one_shot=None) for world in created.worlds)
-            return State(worlds, created.values.without(*SETTINGS).updated(settings))
-        worlds = self._callers_worlds(unit)
-        function = placed.facts.types.get(unit)
-        if isinstance(function, Function) and (name := takes_context(function, self.module)):
-            worlds = distinct(world.using(name) for world in worlds)
-        return State(worlds, self._lasting_values(outer))
+    def on_entry(self, placed: Placed, owner: n.Definition | n.Lambda, in_progress: InProgress = ()) -> State:
+        """Returns the state at the start of a function's body."""
+        constants = self._constants(placed, owner, in_progress)
+        if _keeps_intents(owner):
+            created = self.at(placed, owner, in_progress).state
+            settings: Values = {key: constants.get(key, NOT_KNOWN) for key in SETTINGS}
+            kept = distinct(one._replace(one_shot=None) for one in created.intent_states)
+            return State(kept, created.values.updated(settings))
+        intent_states = self._intents_of_callers(placed, owner, in_progress)
+        function = placed.facts.types.get(owner)
+        if isinstance(function, Function) and (name := self.context_parameter(function)):
+            intent_states = distinct(one.using(name) for one in intent_states)
+        return State(intent_states, constants)
 
-    def _followed(self, unit: Unit) -> Findings:
-        if unit not in self._findings:
-            findings = Findings()
-            flow = Flow(self.module, findings, self._usage)
-            if unit is None:
-                state = State(
-                    (IntentState(),),
-                    KnownValues(_DEFAULTS).without(*self._usage.volatile.intersection(SETTINGS)),
-                )
-                for placed in self.module.placed:
-                    state = flow.through(placed, placed.chunk.statements, state)
-            elif isinstance(unit, n.Func | n.Lambda):
-                self._unfinished.append(unit)
-                try:
-                    flow.through(self._homes[unit][0], unit.body, self.on_entry(unit))
-                finally:
-                    self._unfinished.pop()
-            self._findings[unit] = findings
-        return self._findings[unit]
-
-    def _assigned_once(self, findings: Findings) -> Values:
-        return {
-            key: state.values[key]
-            for key, state in findings.assigned.items()
-            if self._usage.writes[key] == 1 and key in state.values
-        }
+    def _flow_of(self, home: Placed, owner: Owner, in_progress: InProgress) -> BodyFlow:
+        if owner is None:
+            return self._top_level
+        if owner not in self._flows:
+            blocks: list[Block] = [*home.body_of(owner)] if isinstance(owner, n.Func) else []
+            blocks += [(home, owner.body)] if isinstance(owner, n.Lambda) else []
+            entry = self.on_entry(home, owner, (*in_progress, owner))
+            self._flows[owner] = BodyFlow(self.module, self._usage, owner, blocks, entry)
+        return self._flows[owner]
 
     @cached_property
-    def _lasting_globals(self) -> KnownValues:
-        values = {key: value for key, value in _DEFAULTS.items() if not self._setters[str(key)]}
-        top = self._followed(None)
-        if len(self._setters[ENDPOINT]) == 1:
-            for state in top.sites.values():
-                if endpoint := state.values.get(ENDPOINT):
-                    values[ENDPOINT] = endpoint
-        return KnownValues({**values, **self._assigned_once(top)})
+    def _top_level(self) -> BodyFlow:
+        settings = {key: value for key, value in _DEFAULTS.items() if key not in self._usage.volatile}
+        entry = State((IntentState(),), KnownValues({**settings, **self._given}))
+        blocks = [(placed, placed.chunk.statements) for placed in self.module.top_level]
+        flow = self._flows[None] = BodyFlow(self.module, self._usage, None, blocks, entry)
+        return flow
 
-    def _lasting_values(self, unit: Unit) -> KnownValues:
-        """The variables around a function that are assigned once, and the settings that never change."""
-        if unit is None or unit in self._unfinished:
-            return self._lasting_globals
-        return self._lasting_globals.updated(self._assigned_once(self._followed(unit)))
+    @cached_property
+    def _constant_globals(self) -> KnownValues:
+        setters = self._usage.setters
+        values = {key: value for key, value in _DEFAULTS.items() if not setters[str(key)]}
+        if setters[ENDPOINT] == 1:
+            for _, endpoint in self._top_level.history.get(ENDPOINT, []):
+                values[ENDPOINT] = endpoint
+        return KnownValues({**values, **self._given, **self._top_level.constants})
 
-    def _calls_of(self, unit: n.Definition | n.Lambda) -> list[tuple[Placed, n.Call]] | None:
-        """None if it may also be called in ways that cannot be followed."""
-        placed = self._homes[unit][0]
-        name = unit.name if isinstance(unit, n.Definition) else survey_of(placed).names.get(unit)
+    def _constants(
+        self, placed: Placed, owner: n.Definition | n.Lambda, in_progress: InProgress
+    ) -> KnownValues:
+        """Returns the outer variables that are assigned once, and the settings that never change."""
+        outer = summary_of(placed).owners[owner]
+        if outer is None or outer in in_progress:
+            return self._constant_globals
+        return self._constant_globals.updated(
+            self._flow_of(placed.home_of(outer), outer, in_progress).constants
+        )
+
+    def _calls_of(self, placed: Placed, owner: n.Definition | n.Lambda) -> list[tuple[Placed, n.Call]] | None:
+        """Returns all calls of a function, or None if some calls of it cannot be followed."""
+        name = owner.name if isinstance(owner, n.Definition) else summary_of(placed).lambda_names.get(owner)
         variable = placed.facts.variables.get(name) if name else None
         if variable is None:
             return None
-        key = key_of(variable)
-        is_exported = variable.owner is None and self.module is not self.module.program.entry
-        if is_exported or key in self._usage.shared or self._usage.writes[key] > 1:
+        key, usage = key_of(variable), self._usage
+        if (variable.owner is None and usage.is_imported) or key in usage.escaping or usage.writes[key] > 1:
             return None
-        return self._calls[key]
+        return self._calls.get(key, [])
 
-    def _method_calls(self, unit: n.Node) -> list[tuple[Placed, n.Call]]:
-        function = self._homes[unit][0].facts.types.get(unit)
-        return self._calls[function.origin] if isinstance(function, Function) else []
+    def _method_calls(self, placed: Placed, owner: n.Node) -> list[tuple[Placed, n.Call]]:
+        function = placed.facts.types.get(owner)
+        return self._calls.get(function.origin, []) if isinstance(function, Function) else []
 
-    def _callers_worlds(self, unit: n.Definition | n.Lambda) -> Worlds:
-        calls = self._calls_of(unit)
-        worlds = [] if calls else [UNKNOWN_CALLER]
+    def _intents_of_callers(
+        self, home: Placed, owner: n.Definition | n.Lambda, in_progress: InProgress
+    ) -> IntentStates:
+        calls = self._calls_of(home, owner)
+        found = [] if calls else [UNKNOWN_CALLER]
         for placed, call in sorted(
-            calls or self._method_calls(unit), key=lambda pair: pair[0].offset + pair[1].start
+            calls or self._method_calls(home, owner), key=lambda pair: pair[0].offset + pair[1].start
         ):
-            if self._homes[call][1] in self._unfinished or len(self._unfinished) > _MAX_CALLER_DEPTH:
-                worlds.append(UNKNOWN_CALLER)
-            elif (situation := self.at(call)).is_reached:
-                line, there = self.module.line_of(placed.offset + call.start), situation.state.worlds
-                worlds += [world.entered_from(line, len(there) > 1) for world in there]
-        return distinct(worlds or [UNKNOWN_CALLER])
+            if summary_of(placed).owners[call] in in_progress or len(in_progress) > _MAX_CALLER_DEPTH:
+                found.append(UNKNOWN_CALLER)
+            elif (call_state := self.at(placed, call, in_progress)).is_reached:
+                line, there = self.module.line_of(placed.offset + call.start), call_state.state.intent_states
+                found += [one.entered_from(line, len(there) > 1) for one in there]
+        return distinct(found or [UNKNOWN_CALLER])

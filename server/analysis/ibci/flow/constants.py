@@ -1,22 +1,19 @@
 """The values that can be known without running anything."""
 
 import operator
-from collections import Counter
 from collections.abc import Callable, Hashable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ...cancellation import check_cancelled
-from ..catalogue.modules import MODULES
 from ..catalogue.printing import cast_to_text
 from ..checking.calls import builtin_name
 from ..checking.context import Facts
-from ..checking.scopes import Variable, assigned_names, bound_names, declared_names
+from ..checking.scopes import Variable
+from ..modules.module import Module
 from ..syntax import nodes as n
 from ..types import FLOAT, INT, STR, Function, Instance, Symbol
 from .known_values import Values
-
-if TYPE_CHECKING:
-    from ..modules.module import Module
+from .states import SELECTION
 
 MAX_LENGTH = 100_000
 _MAX_INTEGER = 10**100
@@ -31,7 +28,6 @@ _ARITHMETIC: dict[str, Callable[[Any, Any], object]] = {
     ),
 }
 _CASTS: dict[object, Callable[[Any], object]] = {STR: cast_to_text, INT: int, FLOAT: float}
-_ONLY_READ = (".print", ".len")
 
 
 class NotKnown(Exception):
@@ -39,7 +35,7 @@ class NotKnown(Exception):
 
 
 def key_of(variable: Variable) -> Hashable:
-    return variable if variable.owner else variable.symbol.name
+    return (variable.owner, variable.symbol.name) if variable.owner else variable.symbol.name
 
 
 def called_builtin(facts: Facts, call: n.Call) -> str:
@@ -63,19 +59,20 @@ def _binary(left: Any, symbol: str, right: Any) -> object:
 
 
 class Evaluator:
-    def __init__(self, module: "Module", facts: Facts, values: Values) -> None:
+    def __init__(self, module: Module, facts: Facts, values: Values) -> None:
         self._module = module
         self._facts = facts
         self._values = values
 
     def value(self, node: n.Expression) -> object:
-        """Raises NotKnown."""
+        """Returns the value of an expression, or raises `NotKnown`."""
         try:
             return self._value(node)
         except (ArithmeticError, LookupError, TypeError, ValueError, RecursionError):
             raise NotKnown from None
 
     def _value(self, node: n.Expression) -> Any:
+        check_cancelled()
         match node:
             case n.Constant():
                 return node.value
@@ -95,9 +92,8 @@ class Evaluator:
                 return dict(zip(map(self._value, node.keys), map(self._value, node.values), strict=True))
             case n.Subscript():
                 return self._value(node.owner)[self._value(node.index)]
-            case n.Call() if (selection := self._module.program.selection) is not None:
-                if called_builtin(self._facts, node) == "editor.selection":
-                    return selection
+            case n.Call() if called_builtin(self._facts, node) == SELECTION:
+                return self._values[SELECTION]
             case n.Attribute():
                 return self._enum_member(self._facts.symbols[node.name])
         raise NotKnown
@@ -111,54 +107,3 @@ class Evaluator:
             if found and isinstance(found.node, n.Declare) and isinstance(found.node.value, n.Constant):
                 return found.node.value.value
         raise NotKnown
-
-
-class Usage:
-    """How the variables of some statements are written and passed around."""
-
-    def __init__(self) -> None:
-        self.writes: Counter[Hashable] = Counter()
-        self.volatile: set[Hashable] = set()
-        """Another function than their own may change them at any call."""
-        self.shared: set[Hashable] = set()
-        """They are handed to code that could change a container in them, or call a function in them."""
-
-    def add(self, other: "Usage") -> None:
-        self.writes.update(other.writes)
-        self.volatile |= other.volatile
-        self.shared |= other.shared
-
-    def scan(self, facts: Facts, root: n.Node) -> None:
-        harmless: set[n.Node] = set()
-        stack: list[tuple[n.Node, n.Node | None]] = [(root, None)]
-        while stack:
-            check_cancelled()
-            node, owner = stack.pop()
-            written = [*declared_names(node), *bound_names(node)] if isinstance(node, n.Statement) else []
-            written += assigned_names(node.target) if isinstance(node, n.Update) else []
-            if isinstance(node, n.Definition | n.Lambda):
-                parameters = (facts.variables.get(typed.name) for typed in node.parameters)
-                self.writes.update(map(key_of, filter(None, parameters)))
-            for variable in filter(None, map(facts.variables.get, written)):
-                self.writes[key_of(variable)] += 1
-                if variable.owner is not owner:
-                    self.volatile.add(key_of(variable))
-            harmless.update(written if not isinstance(node, n.Update) else (), _only_read(facts, node))
-            if isinstance(node, n.Name) and node not in harmless and node in facts.variables:
-                self.shared.add(key_of(facts.variables[node]))
-            inner = node if isinstance(node, n.Definition | n.Lambda) else owner
-            stack += [(child, inner) for child in node.children()]
-
-
-def _only_read(facts: Facts, node: n.Node) -> list[n.Node]:
-    if isinstance(node, n.Template):
-        return list(node.walk())
-    if isinstance(node, n.Attribute) and facts.types.get(node.owner) == MODULES["ai"].type:
-        return [node.owner]
-    if not isinstance(node, n.Call):
-        return []
-    callee = facts.types.get(node.callee)
-    only_reads = called_builtin(facts, node) in _ONLY_READ or (
-        isinstance(callee, Function) and callee.kind == "llm"
-    )
-    return [node.callee, *(node.arguments if only_reads else [])]

@@ -1,68 +1,79 @@
-"""Intents that reach no model call, and `@-` with nothing to remove."""
+"""Warns about intents that reach no model call, and about `@-` with nothing to remove."""
 
-from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from dataclasses import dataclass
 
 from ...cancellation import check_cancelled
 from ...diagnostics import Diagnostic, errors_in
 from ...text import Span
 from ..checking.context import Facts
 from ..codes import IbciCode
+from ..modules.module import Module
+from ..modules.placed import Placed
 from ..syntax import nodes as n
-from .intent_states import UNKNOWN_CALLER, ActiveIntent, IntentState, Unseen, Worlds, distinct, fixed_text
-from .interpreter import Flow
-from .states import Findings, State
+from .intent_states import (
+    UNKNOWN_CALLER,
+    ActiveIntent,
+    IntentState,
+    IntentStates,
+    UnknownIntents,
+    distinct,
+    fixed_text,
+)
+from .interpreter import FlowInterpreter
+from .states import FlowResult, State
 
-if TYPE_CHECKING:
-    from ..modules.module import Module, Placed
-
-_BROKEN = Unseen("intents of a broken statement")
+_BROKEN = UnknownIntents("intents of a broken statement")
 
 
 @dataclass(frozen=True)
 class _Memo:
     facts: Facts
-    before: Worlds
-    after: Worlds
-    findings: Findings
+    before: IntentStates
+    after: IntentStates
+    reached: dict[n.Intent, bool]
+    is_exact: bool
 
 
-def _followed(module: "Module", placed: "Placed", before: Worlds) -> _Memo:
-    memo = placed.chunk.memos.get("intents")
-    if isinstance(memo, _Memo) and memo.facts is placed.facts and memo.before == before:
+def _followed(module: Module, placed: Placed, before: IntentStates) -> _Memo:
+    check_cancelled()
+    memo: _Memo | None = placed.chunk.memos.get("intents")
+    if memo and memo.facts is placed.facts and memo.before == before:
         return memo
-    findings = Findings()
-    after = (_skip if errors_in(placed.chunk.problems) else _follow)(module, placed, before, findings)
-    memo = placed.chunk.memos["intents"] = _Memo(placed.facts, before, after, findings)
+    result = FlowResult()
+    if errors_in(placed.chunk.problems):
+        after = _skip(placed, before, result)
+    else:
+        after = _follow(module, placed, before, result)
+    memo = placed.chunk.memos["intents"] = _Memo(placed.facts, before, after, result.reached, result.is_exact)
     return memo
 
 
-def _follow(module: "Module", placed: "Placed", before: Worlds, findings: Findings) -> Worlds:
-    flow = Flow(module, findings)
-    after = flow.through(placed, placed.chunk.statements, State(before)).worlds
+def _follow(module: Module, placed: Placed, before: IntentStates, result: FlowResult) -> IntentStates:
+    interpreter = FlowInterpreter(module, placed, result)
+    after = interpreter.follow(placed.chunk.statements, State(before)).intent_states
     for scope in placed.facts.scopes:
         if isinstance(scope.node, n.Func) and any(
             isinstance(statement, n.Intent) for statement in n.statements_in(scope.node.body)
         ):
-            flow.through(placed, scope.node.body, State((UNKNOWN_CALLER,)))
+            interpreter.follow(scope.node.body, State((UNKNOWN_CALLER,)))
     if any(found.code is IbciCode.SEM_060 for found in placed.facts.diagnostics):
-        findings.reached |= {intent: True for intent in findings.reached if intent.is_one_shot}
+        result.reached |= {intent: True for intent in result.reached if intent.is_one_shot}
     return after
 
 
-def _skip(_: "Module", placed: "Placed", before: Worlds, findings: Findings) -> Worlds:
-    """A broken statement may be the very call that an intent is for, and may push any of its own."""
-    for world in before:
-        sources = (entry.source for entry in world.stack if isinstance(entry, ActiveIntent))
-        findings.reached |= {source: True for source in sources if isinstance(source, n.Intent)}
+def _skip(placed: Placed, before: IntentStates, result: FlowResult) -> IntentStates:
+    """Assumes that a broken statement uses every intent on the stack, and may push its own."""
+    for intent_state in before:
+        sources = (entry.source for entry in intent_state.stack if isinstance(entry, ActiveIntent))
+        result.reached |= {source: True for source in sources if isinstance(source, n.Intent)}
     if "@+" not in placed.chunk.text:
         return before
     return distinct(
-        world if _BROKEN in world.stack else replace(world, stack=(*world.stack, _BROKEN)) for world in before
+        one if _BROKEN in one.stack else one._replace(stack=(*one.stack, _BROKEN)) for one in before
     )
 
 
-def _warning(intent: n.Intent) -> Diagnostic:
+def _warning(intent: n.Intent, span: Span) -> Diagnostic:
     if intent.operator == "@-":
         if intent.tag:
             missing = f"has the tag `{intent.tag}`"
@@ -71,7 +82,7 @@ def _warning(intent: n.Intent) -> Diagnostic:
                 "is on the stack" if fixed_text(intent.template.parts) == "" else "has exactly this text"
             )
         message = f"No intent {missing} here, so this removes nothing. Only `@+` adds an intent to the stack."
-        return Diagnostic(IbciCode.NOTHING_TO_REMOVE, intent.span, message, "warning")
+        return Diagnostic(IbciCode.NOTHING_TO_REMOVE, span, message, "warning")
     if intent.is_one_shot:
         message = (
             "No model call in the next statement gets this intent, so it is dropped. "
@@ -81,25 +92,28 @@ def _warning(intent: n.Intent) -> Diagnostic:
         message = (
             "No model call is made while this intent is in force. It ends at `@-`, or with its function."
         )
-    return Diagnostic(IbciCode.UNUSED_INTENT, Span(intent.start, intent.end), message, "warning")
+    return Diagnostic(IbciCode.UNUSED_INTENT, span, message, "warning")
 
 
-def check_intents(module: "Module") -> None:
-    worlds: Worlds = (IntentState(),)
-    effective: set[n.Intent] = set()
-    candidates: list[tuple[Placed, n.Intent]] = []
-    is_exact = True
-    for placed in module.placed:
-        check_cancelled()
-        memo = _followed(module, placed, worlds)
-        worlds = memo.after
-        is_exact &= memo.findings.is_exact
-        for intent, has_effect in memo.findings.reached.items():
-            if has_effect:
-                effective.add(intent)
-            else:
-                candidates.append((placed, intent))
-    if is_exact:
-        for placed, intent in candidates:
-            if intent not in effective:
-                module.report(placed.offset, [_warning(intent)])
+def intent_warnings(module: Module) -> list[Diagnostic]:
+    followed: list[tuple[Placed, _Memo]] = []
+    intent_states: IntentStates = (IntentState(),)
+    for placed in module.top_level:
+        followed.append((placed, memo := _followed(module, placed, intent_states)))
+        intent_states = memo.after
+        # The statements of a class body do not run, so no path leads to them.
+        inner: IntentStates = (
+            (UNKNOWN_CALLER,) if placed.body and isinstance(placed.long_definition, n.Func) else ()
+        )
+        for part in placed.body:
+            followed.append((part, memo := _followed(module, part, inner)))
+            inner = memo.after
+    if not all(memo.is_exact for _, memo in followed):
+        return []
+    reached = [(placed, *item) for placed, memo in followed if memo.reached for item in memo.reached.items()]
+    effective = {intent for _, intent, has_effect in reached if has_effect}
+    return [
+        _warning(intent, intent.span.shifted(placed.offset))
+        for placed, intent, _ in reached
+        if intent not in effective
+    ]

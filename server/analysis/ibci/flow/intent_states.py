@@ -1,21 +1,22 @@
-"""The intents in force on one path through a program, and what each statement does to them."""
+"""The intents that are in force on one path through a program, and how statements change them."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from ..syntax import nodes as n
 from ..syntax.chunks import Chunk
 
-MAX_WORLDS = 256
+# These limits bound the work for each statement. Above them, a preview shows a hole.
+MAX_STATES = 256
+MAX_STACK = 200
 
 
-@dataclass(frozen=True)
-class ActiveIntent:
+class ActiveIntent(NamedTuple):
     source: n.Intent | n.Call
     """An intent line, or a call of `ai.set_global_intent`."""
     chunk: Chunk
     repeats: bool = False
-    """A loop may have pushed it any number of times."""
+    """A loop may have pushed further copies of it, anywhere above this one. They are not listed."""
     caller: int | None = None
     """The line of the call that brought it into this function."""
 
@@ -30,18 +31,16 @@ class ActiveIntent:
         return self.source.tag if isinstance(self.source, n.Intent) else None
 
 
-@dataclass(frozen=True)
-class Unseen:
+class UnknownIntents(NamedTuple):
     """Any number of intents that cannot be known here."""
 
     label: str
 
 
-Stack = tuple[ActiveIntent | Unseen, ...]
+Stack = tuple[ActiveIntent | UnknownIntents, ...]
 
 
-@dataclass(frozen=True)
-class IntentState:
+class IntentState(NamedTuple):
     stack: Stack = ()
     one_shot: ActiveIntent | None = None
     global_intents: Stack = ()
@@ -56,32 +55,55 @@ class IntentState:
         return (*self.stack, *([shot] if shot else []), *self.global_intents)
 
     def using(self, context: str) -> "IntentState":
-        """With the intents of an `intent_context` in place of its own."""
-        return replace(self, stack=(Unseen(f"intents of {context}"),), one_shot=None)
+        """Returns the state in which the intents of an `intent_context` replace the stack."""
+        return self._replace(stack=(UnknownIntents(f"intents of {context}"),), one_shot=None)
+
+    def cleared(self) -> "IntentState":
+        """Returns the state after `clear_inherited`, which keeps the one-shot and the global intents."""
+        has_unknown = any(entry in INCLUDE_ONE_SHOT for entry in self.stack)
+        return self._replace(stack=(_NOT_CLEARED,) if has_unknown else ())
+
+    @property
+    def is_merged(self) -> bool:
+        """Whether it stands for more paths than are followed."""
+        return _PATH_DEPENDENT in self.stack[:1]
 
     def entered_from(self, line: int, is_one_of_several: bool) -> "IntentState":
         def marked(stack: Stack) -> Stack:
             return tuple(
-                replace(entry, caller=line) if isinstance(entry, ActiveIntent) else entry for entry in stack
+                entry._replace(caller=line) if isinstance(entry, ActiveIntent) else entry for entry in stack
             )
 
         return IntentState(
             marked(self.stack),
-            self.one_shot and replace(self.one_shot, caller=line),
+            self.one_shot and self.one_shot._replace(caller=line),
             marked(self.global_intents),
             line if is_one_of_several else None,
         )
 
 
-Worlds = tuple[IntentState, ...]
-TOO_MANY = IntentState((Unseen("intents that depend on the path"),))
+IntentStates = tuple[IntentState, ...]
+_PATH_DEPENDENT = UnknownIntents("intents that depend on the path")
+_CALLERS = UnknownIntents("the caller's intents")
+_NOT_CLEARED = UnknownIntents("one-shot and global intents")
+INCLUDE_ONE_SHOT = (_PATH_DEPENDENT, _CALLERS, _NOT_CLEARED)
+"""These entries also stand for an unknown one-shot intent and for unknown global intents."""
+MERGED = IntentState((_PATH_DEPENDENT,))
+UNKNOWN_CALLER = IntentState((_CALLERS,))
 
-UNKNOWN_CALLER = IntentState((Unseen("the caller's intents"),))
 
-
-def distinct(worlds: Iterable[IntentState]) -> Worlds:
-    found = tuple(dict.fromkeys(worlds))
-    return found if len(found) <= MAX_WORLDS and TOO_MANY not in found else (TOO_MANY,)
+def distinct(intent_states: Iterable[IntentState]) -> IntentStates:
+    """Removes duplicates. If there are too many states, it merges them and keeps only their one-shots."""
+    found = tuple(dict.fromkeys(intent_states))
+    if len(found) > MAX_STATES or any(
+        len(one.stack) + len(one.global_intents) > MAX_STACK or (len(found) > 1 and one.is_merged)
+        for one in found
+    ):
+        one_shots = dict.fromkeys(one.one_shot for one in found)
+        if len(one_shots) > MAX_STATES:
+            return (MERGED,)
+        return tuple(MERGED._replace(one_shot=one_shot) for one_shot in one_shots)
+    return found
 
 
 def fixed_text(parts: list[str | n.Expression]) -> str | None:
@@ -90,25 +112,33 @@ def fixed_text(parts: list[str | n.Expression]) -> str | None:
 
 
 def pushed(stack: Stack, entry: ActiveIntent) -> Stack:
-    repeated = replace(entry, repeats=True)
+    repeated = entry._replace(repeats=True)
     if repeated in stack:
         return stack
     return (*stack, repeated if entry in stack else entry)
 
 
 def removed(stack: Stack, tag: str | None, text: str | None) -> Iterator[tuple[Stack, bool]]:
-    """Each way that it can go, and whether something may have been removed. Empty text means the newest."""
+    """Yields each possible result of `@-`, and whether it may have removed something.
+
+    `text` is None if it is not known. Empty text means the newest intent.
+    """
+    is_done = False
     for index in reversed(range(len(stack))):
         entry = stack[index]
-        if isinstance(entry, Unseen):
-            yield stack, True
+        if isinstance(entry, UnknownIntents):
+            if not is_done:
+                yield stack, True
+            continue
+        if is_done and not entry.repeats:
             continue
         own = fixed_text(entry.parts)
         is_certain = entry.tag == tag if tag else text == "" or (text is not None and own == text)
         if is_certain or (not tag and None in (own, text)):
-            yield (*stack[:index], *stack[index + 1 :]), True
+            if not is_done:
+                yield (*stack[:index], *stack[index + 1 :]), True
             if entry.repeats:
                 yield stack, True
-        if is_certain:
-            return
-    yield stack, False
+        is_done |= is_certain
+    if not is_done:
+        yield stack, False

@@ -1,104 +1,144 @@
-"""Follows the intents, and if asked the known values, along every path through one body of code."""
+"""Follows the intents, and optionally the known values, along every path through one chunk."""
 
 from collections.abc import Callable, Hashable, Iterable
 from contextlib import suppress
-from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from ...cancellation import check_cancelled
+from ..catalogue.printing import printed
 from ..checking.scopes import assigned_names
+from ..modules.module import Module
+from ..modules.placed import Placed
 from ..syntax import nodes as n
 from ..types import Function
-from .constants import Evaluator, NotKnown, Usage, called_builtin, key_of
+from .constants import Evaluator, NotKnown, called_builtin, key_of
 from .intent_states import (
-    TOO_MANY,
+    MERGED,
     ActiveIntent,
     IntentState,
     Stack,
-    Unseen,
+    UnknownIntents,
     distinct,
     fixed_text,
     pushed,
     removed,
 )
-from .states import ENDPOINT, PROBE, RETRY_HINT, STICKY_HINT, TYPE_HINTS, Findings, State, joined
+from .known_values import NOT_KNOWN, is_same
+from .states import ENDPOINT, PROBE, RETRY_HINT, STICKY_HINT, TYPE_HINTS, FlowResult, State, joined
+from .usage import LOAD_STATE, Usage
 
-if TYPE_CHECKING:
-    from ..modules.module import Module, Placed
-
-_MAX_TURNS = 6
-# Loops inside loops each go round several times.
-_MAX_STEPS = 20_000
+# Loops and `finally` blocks are followed several times. A budget for the repeats keeps the time linear.
+_STEPS_PER_CHARACTER = 1
+_LEAST_STEPS = 200
+_STATES_PER_STEP = 4
 
 
-class Flow:
-    def __init__(self, module: "Module", findings: Findings, usage: Usage | None = None) -> None:
+class _TooManySteps(Exception):
+    pass
+
+
+class FlowInterpreter:
+    def __init__(
+        self, module: Module, placed: Placed, result: FlowResult, usage: Usage | None = None
+    ) -> None:
+        """Without `usage`, it follows only the intents."""
         self._module = module
-        self._findings = findings
+        self._placed = placed
+        self._result = result
         self._usage = usage
-        self._state = State()
+
+    def follow(self, body: list[n.Statement] | n.Expression, state: State) -> State:
+        """Records the state at each site of the body, and returns the state at its end."""
+        nodes: list[n.Node] = [*body] if isinstance(body, list) else [body]
+        self._state = state
         self._breaks: list[State] = []
         self._continues: list[State] = []
-        self._trail: list[State] | None = None
+        self._raise_points: list[State] | None = None
+        """Inside `try`: the states in which an exception may be raised."""
+        self._visited: set[n.Node] = set()
+        self._loop_heads: dict[n.Node, State] = {}
         self._handler: n.Clause | None = None
-        self._steps = 0
-
-    def through(self, placed: "Placed", body: list[n.Statement] | n.Expression, state: State) -> State:
-        self._placed, self._state, self._steps = placed, state, 0
+        self._rolled_back: State | None = None
+        """Inside a handler: the state that `retry` goes back to."""
+        self._steps_left = _LEAST_STEPS + _STEPS_PER_CHARACTER * (
+            nodes[-1].end - nodes[0].start if nodes else 0
+        )
         try:
             if isinstance(body, list):
                 self._block(body)
             else:
                 self._expression(body)
-        except RecursionError:
-            self._give_up()
+        except (RecursionError, _TooManySteps):
+            self._forget_all(nodes)
         return self._state
 
-    def _give_up(self) -> None:
-        self._findings.is_exact = False
-        self._state = State((TOO_MANY,))
+    def _forget_all(self, roots: list[n.Node]) -> None:
+        """Marks everything as unknown, because the states that were recorded so far may lack some paths."""
+        result = self._result
+        self._state = State((MERGED,))
+        result.is_exact, result.forgets_all_values = False, True
+        result.assignments.clear()
+        for root in roots:
+            sites = (node for node in root.walk() if isinstance(node, n.Behaviour | n.Call | n.Lambda))
+            result.sites |= dict.fromkeys(sites, self._state)
 
     def _change(self, change: Callable[[IntentState], Iterable[IntentState]]) -> None:
-        worlds = distinct(new for world in self._state.worlds for new in change(world))
-        self._state = replace(self._state, worlds=worlds)
+        changed = distinct(new for old in self._state.intent_states for new in change(old))
+        self._state = State(changed, self._state.values)
+
+    def _drop_one_shot(self) -> None:
+        if any(one.one_shot for one in self._state.intent_states):
+            self._change(lambda old: [old._replace(one_shot=None)])
+
+    def _may_raise(self) -> None:
+        if self._raise_points is not None:
+            self._raise_points.append(self._state)
 
     def _block(self, block: list[n.Statement]) -> None:
         shot: ActiveIntent | None = None
+        self._may_raise()
         for statement in block:
             if isinstance(statement, n.Intent) and statement.is_one_shot:
                 shot = ActiveIntent(statement, self._placed.chunk)
                 self._meet(statement)
                 continue
             if shot:
-                self._under(shot, statement)
+                self._with_one_shot(shot, statement)
             else:
                 self._statement(statement)
             shot = None
-            if self._trail is not None:
-                self._trail.append(self._state)
+            self._may_raise()
+        if shot:
+            # It has no statement to apply to, but it still replaces an outer one-shot intent.
+            self._drop_one_shot()
 
-    def _under(self, shot: ActiveIntent, statement: n.Statement) -> None:
+    def _with_one_shot(self, shot: ActiveIntent, statement: n.Statement) -> None:
         def without(state: State) -> State:
-            worlds = (
-                replace(world, one_shot=None) if world.one_shot == shot else world for world in state.worlds
+            dropped = (
+                one._replace(one_shot=None) if one.one_shot == shot else one for one in state.intent_states
             )
-            return replace(state, worlds=distinct(worlds))
+            return State(distinct(dropped), state.values)
 
-        self._change(lambda world: [replace(world, one_shot=shot)])
+        exits = [
+            (states, len(states)) for states in (self._breaks, self._continues, self._raise_points or [])
+        ]
+        self._change(lambda old: [old._replace(one_shot=shot)])
+        self._may_raise()
         self._statement(statement)
         self._state = without(self._state)
-        for states in (self._breaks, self._continues, self._trail or []):
-            states[:] = map(without, states)
+        for states, start in exits:
+            states[start:] = map(without, states[start:])
 
     def _meet(self, intent: n.Intent, has_effect: bool = False) -> None:
-        if self._state.worlds:
-            self._findings.reached[intent] = self._findings.reached.get(intent, False) or has_effect
+        if self._state.intent_states:
+            self._result.reached[intent] = self._result.reached.get(intent, False) or has_effect
 
     def _statement(self, node: n.Statement) -> None:
         check_cancelled()
-        self._steps += 1
-        if self._steps > _MAX_STEPS or (self._state.worlds == (TOO_MANY,) and self._findings.is_exact):
-            self._give_up()
+        if node in self._visited:
+            self._steps_left -= 1 + len(self._state.intent_states) // _STATES_PER_STEP
+        self._visited.add(node)
+        if self._steps_left < 0:
+            raise _TooManySteps
         match node:
             case n.Intent():
                 self._intent(node)
@@ -123,7 +163,9 @@ class Flow:
                 self._simple(node)
 
     def _simple(self, node: n.Statement) -> None:
-        for child in reversed(list(node.children())):
+        children = list(node.children())
+        # An assignment evaluates its value before its target, and an update does the opposite.
+        for child in children if isinstance(node, n.Update) else reversed(children):
             self._expression(child)
         match node:
             case n.Declare():
@@ -136,14 +178,15 @@ class Flow:
                 self._assign(
                     assigned_names(node.target), n.Binary(0, 0, node.target, node.operator, node.value)
                 )
+            case n.Retry() if self._rolled_back:
+                self._state = joined([self._state, self._rolled_back])
             case n.Retry():
-                self._set(RETRY_HINT, lambda evaluate: evaluate(node.hint) if node.hint else "")
+                self._set(RETRY_HINT, lambda evaluate: printed(evaluate(node.hint)) if node.hint else "")
             case n.Jump(keyword="break" | "continue"):
                 (self._breaks if node.keyword == "break" else self._continues).append(self._state)
                 self._state = State()
             case n.Return() | n.Raise():
-                if self._trail is not None:
-                    self._trail.append(self._state)
+                self._may_raise()
                 self._state = State()
 
     def _set(
@@ -156,34 +199,39 @@ class Flow:
             with suppress(NotKnown):
                 evaluator = Evaluator(self._module, self._placed.facts, self._state.values)
                 values = values.updated({key: compute(evaluator.value)})
-        self._state = replace(self._state, values=values)
+        self._state = State(self._state.intent_states, values)
 
     def _assign(self, names: list[n.Name], value: n.Expression | None) -> None:
-        for variable in filter(None, map(self._placed.facts.variables.get, names)) if self._usage else ():
+        for name in names if self._usage and self._state.intent_states else ():
+            if (variable := self._placed.facts.variables.get(name)) is None:
+                continue
             key = key_of(variable)
             self._set(key, (lambda evaluate: evaluate(value)) if value else None)
             is_container = isinstance(self._state.values.get(key), list | dict | tuple)
-            if is_container and self._usage and key in self._usage.shared:
+            if is_container and self._usage and key in self._usage.escaping:
                 self._set(key, None)
-            if key in self._state.values:
-                origins = self._findings.origins.setdefault(key, {})
-                origins[self._placed.offset + names[0].start] = self._state.values[key]
-            self._findings.assigned[key] = joined([self._findings.assigned.get(key, State()), self._state])
+            given = self._state.values.get(key, NOT_KNOWN)
+            _, earlier = self._result.assignments.get(name, (key, given))
+            self._result.assignments[name] = key, given if is_same(earlier, given) else NOT_KNOWN
 
     def _intent(self, node: n.Intent) -> None:
         self._meet(node)
         if node.operator == "@+":
             self._change(
-                lambda world: [
-                    replace(world, stack=pushed(world.stack, ActiveIntent(node, self._placed.chunk)))
+                lambda intent_state: [
+                    intent_state._replace(
+                        stack=pushed(intent_state.stack, ActiveIntent(node, self._placed.chunk))
+                    )
                 ]
             )
             return
         text = fixed_text(node.template.parts)
-        outcomes = (removed(world.stack, node.tag, text) for world in self._state.worlds)
+        outcomes = (removed(intent_state.stack, node.tag, text) for intent_state in self._state.intent_states)
         self._meet(node, any(has_effect for ways in outcomes for _, has_effect in ways))
         self._change(
-            lambda world: (replace(world, stack=stack) for stack, _ in removed(world.stack, node.tag, text))
+            lambda intent_state: (
+                intent_state._replace(stack=stack) for stack, _ in removed(intent_state.stack, node.tag, text)
+            )
         )
 
     def _branches(self, node: n.If | n.Switch) -> None:
@@ -204,8 +252,9 @@ class Flow:
         outer = self._breaks, self._continues
         self._breaks, self._continues = [], []
         is_endless = isinstance(condition, n.Constant) and condition.value is True
-        top = self._state
-        for turn in range(_MAX_TURNS + 1):
+        # An inner loop continues from its last visit. To start again would take exponential time.
+        self._state = head = joined([self._loop_heads.get(node, State()), self._state])
+        while True:
             if condition:
                 self._expression(condition)
             self._breaks += [] if is_endless else [self._state]
@@ -215,19 +264,23 @@ class Flow:
                     self._expression(node.filter)
                     (self._breaks if condition else self._continues).append(self._state)
             self._block(body)
-            again = joined([top, self._state, *self._continues])
-            if (again.worlds == top.worlds and again.values is top.values) or self._steps > _MAX_STEPS:
+            again = joined([head, self._state, *self._continues])
+            self._continues.clear()
+            if again.intent_states == head.intent_states and again.values is head.values:
                 break
-            self._state = top = again if turn < _MAX_TURNS - 1 else State((TOO_MANY,))
+            self._state = head = again
+        self._loop_heads[node] = head
         self._state = joined(self._breaks)
         self._breaks, self._continues = outer
 
     def _try(self, node: n.Try) -> None:
-        outer, trail = self._trail, [self._state]
-        self._trail = trail
+        outer, raise_points = self._raise_points, [self._state]
+        self._raise_points = raise_points
+        jumps = [(states, len(states)) for states in (self._breaks, self._continues)]
         first, *others = node.clauses
         self._block(first.body)
-        raised = joined(trail)
+        raised = joined(raise_points)
+        raise_points[:] = [raised]
         for clause in others:
             if clause.keyword == "else":
                 self._block(clause.body)
@@ -238,34 +291,36 @@ class Flow:
                 self._assign([clause.name] if clause.name else [], None)
                 self._block(clause.body)
                 ends.append(self._state)
-        self._trail = outer
-        if outer is not None:
-            outer += trail
+        self._raise_points = outer
+        self._state = raised = joined(raise_points)
+        self._may_raise()
         self._state = joined(ends)
         if others and others[-1].keyword == "finally":
-            self._finally(others[-1].body, trail)
+            self._finally(others[-1].body, raised, jumps)
 
-    def _finally(self, body: list[n.Statement], trail: list[State]) -> None:
-        """It also runs on the way out of a `break`, a `continue`, a `return` or an exception."""
+    def _finally(self, body: list[n.Statement], raised: State, jumps: list[tuple[list[State], int]]) -> None:
+        """Follows the block after `break`, `continue`, an exception or `return`, and the normal end."""
         end = self._state
-        for states in (self._breaks, self._continues):
-            for index, state in enumerate(list(states)):
+        leaving = [(states, joined(states[start:])) for states, start in jumps]
+        for states, start in jumps:
+            del states[start:]
+        for states, state in [*leaving, ([], raised)]:
+            if state.intent_states:
                 self._state = state
                 self._block(body)
-                states[index] = joined([state, self._state])
-        for state in (joined(trail), end):
-            self._state = state
-            self._block(body)
+                states.append(self._state)
+        self._state = end
+        self._block(body)
 
     def _protected(self, node: n.Protected) -> None:
-        before, outer = self._state, self._handler
+        before, outer_handler, outer_state = self._state, self._handler, self._rolled_back
         self._handler = node.handler
         self._statement(node.statement)
-        after, self._handler = self._state, outer
+        after, self._handler = self._state, outer_handler
         # What the handler does to variables and intents is rolled back before the next attempt.
-        self._state = joined([before, after])
+        self._state, self._rolled_back = joined([before, after]), before
         self._block(node.handler.body)
-        self._state = after
+        self._state, self._rolled_back = after, outer_state
 
     def _expression(self, node: n.Node) -> None:
         check_cancelled()
@@ -282,9 +337,20 @@ class Flow:
                 then, self._state = self._state, before
                 self._expression(node.otherwise)
                 self._state = joined([then, self._state])
+            case n.Compare():
+                # A chain of comparisons stops at the first one that is false.
+                ends = []
+                for operand in node.operands:
+                    self._expression(operand)
+                    ends.append(self._state)
+                self._state = joined(ends[1:])
+            case n.DictOf():
+                for key, value in zip(node.keys, node.values, strict=True):
+                    self._expression(key)
+                    self._expression(value)
             case n.Behaviour():
                 self._site(node)
-                self._change(lambda world: [replace(world, one_shot=None)])
+                self._drop_one_shot()
                 self._set(RETRY_HINT, lambda _: "")
             case n.Lambda():
                 self._site(node)
@@ -302,18 +368,21 @@ class Flow:
                     self._site(node)
 
     def _site(self, node: n.Node) -> None:
-        findings = self._findings
-        findings.sites[node] = joined([findings.sites.get(node, State()), self._state])
+        result = self._result
+        result.sites[node] = joined([result.sites.get(node, State()), self._state])
         if self._handler:
-            findings.handlers[node] = self._handler
+            result.handlers[node] = self._handler
         if node in self._placed.facts.reaching:
-            for world in self._state.worlds:
-                # A callee may pop or look at what an `@!` hides from a behaviour.
+            for intent_state in self._state.intent_states:
+                result.is_exact &= not intent_state.is_merged
+                # An `@!` hides the stack from a behaviour, but a called function may still use the stack.
                 for entry in (
-                    world.in_force if isinstance(node, n.Behaviour) else (*world.stack, *world.in_force)
+                    intent_state.in_force
+                    if isinstance(node, n.Behaviour)
+                    else (*intent_state.stack, *intent_state.in_force)
                 ):
                     if isinstance(entry, ActiveIntent) and isinstance(entry.source, n.Intent):
-                        findings.reached[entry.source] = True
+                        result.reached[entry.source] = True
 
     def _after_call(self, call: n.Call) -> None:
         facts = self._placed.facts
@@ -323,7 +392,10 @@ class Flow:
 
         def with_globals(stacks: Callable[[Stack], Iterable[Stack]]) -> None:
             self._change(
-                lambda world: (replace(world, global_intents=stack) for stack in stacks(world.global_intents))
+                lambda intent_state: (
+                    intent_state._replace(global_intents=stack)
+                    for stack in stacks(intent_state.global_intents)
+                )
             )
 
         match name:
@@ -335,23 +407,29 @@ class Flow:
                 with_globals(lambda _: [()])
             case "ai.mask":
                 self._change(
-                    lambda world: (replace(world, stack=rest) for rest, _ in removed(world.stack, text, None))
+                    lambda intent_state: (
+                        intent_state._replace(stack=rest)
+                        for rest, _ in removed(intent_state.stack, text, None)
+                    )
                 )
             case "intent_context.clear_inherited":
-                self._change(lambda world: [replace(world, stack=())])
+                self._change(lambda intent_state: [intent_state.cleared()])
             case "intent_context.use":
-                self._change(lambda world: [world.using("the context in use")])
-            case "ihost.load_state":
+                self._change(lambda intent_state: [intent_state.using("the context in use")])
+            case _ if name == LOAD_STATE:
+                self._result.forgets_all_values = True
                 self._state = State(
-                    (IntentState((Unseen("intents of the loaded state"),)),) if self._state.worlds else ()
+                    (IntentState((UnknownIntents("intents of the loaded state"),)),)
+                    if self._state.intent_states
+                    else ()
                 )
             case "ai.set_retry_hint" if arguments:
-                self._set(STICKY_HINT, lambda evaluate: evaluate(arguments[0]))
+                self._set(STICKY_HINT, lambda evaluate: printed(evaluate(arguments[0])))
             case "ai.set_return_type_prompt" if len(arguments) > 1:
                 hints = self._state.values.get(TYPE_HINTS)
                 self._set(
                     TYPE_HINTS,
-                    (lambda evaluate: hints | {evaluate(arguments[0]): evaluate(arguments[1])})
+                    (lambda evaluate: hints | {evaluate(arguments[0]): printed(evaluate(arguments[1]))})
                     if isinstance(hints, dict)
                     else None,
                 )
@@ -361,8 +439,9 @@ class Flow:
                 is_mock = fixed_text([arguments[0]]) == "TESTONLY"
                 self._set(ENDPOINT, lambda evaluate: "mocked" if is_mock else str(evaluate(arguments[2])))
             case "" if call in facts.reaching:
-                if not isinstance(callee, Function) or callee.kind in ("lambda", "signature"):
-                    self._change(lambda world: [world, replace(world, one_shot=None)])
+                if not isinstance(callee, Function) or callee.origin is None:
+                    # A lambda or a field's default may use up the one-shot intent.
+                    self._change(lambda intent_state: [intent_state, intent_state._replace(one_shot=None)])
                 if self._state.values.get(RETRY_HINT):
                     self._set(
                         RETRY_HINT,

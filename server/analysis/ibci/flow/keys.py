@@ -1,4 +1,4 @@
-"""Keeps the keys that a program's source holds out of its previews."""
+"""Removes the API keys in a program's source from its previews."""
 
 import re
 from collections.abc import Iterable
@@ -6,14 +6,14 @@ from collections.abc import Iterable
 from ...keys import KEY_SHAPE, MARK
 from ..checking.calls import is_key
 from ..codes import IbciCode
-from ..modules.program import Program
+from ..modules.module import ModuleGraph
 
 _WORD = re.compile(rf"\b{KEY_SHAPE}", re.ASCII)
-# A shorter one is a stand-in, such as "TESTONLY", or may be an ordinary word of a prompt.
+# A shorter key is a placeholder, such as "TESTONLY", or may be an ordinary word of a prompt.
 _LEAST_LENGTH = 12
 
 
-def written_keys(program: Program) -> set[str]:
+def written_keys(program: ModuleGraph) -> set[str]:
     return {
         found.span.of(module.text).lstrip("r").strip("\"'")
         for module in program.modules.values()

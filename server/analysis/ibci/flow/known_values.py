@@ -1,14 +1,15 @@
-"""The values known at one point of a program. Each point has its own, so they share most storage."""
+"""The values known at one point of a program. The maps of nearby points share most of their storage."""
 
 from collections.abc import Hashable, Iterator, Mapping
+from typing import Any
 
 Values = Mapping[Hashable, object]
-_GONE = object()
+NOT_KNOWN = object()
 _MAX_CHANGES = 64
 
 
 def is_same(left: object, right: object) -> bool:
-    """`1` and `True` are equal, but read differently."""
+    """Compares the printed forms, because `1` and `True` are equal but differ in a prompt."""
     return left is right or repr(left) == repr(right)
 
 
@@ -19,12 +20,19 @@ class KnownValues(Values):
 
     def __getitem__(self, key: Hashable) -> object:
         value = self._changes[key] if key in self._changes else self._shared[key]
-        if value is _GONE:
+        if value is NOT_KNOWN:
             raise KeyError(key)
         return value
 
+    def get(self, key: Hashable, default: Any = None) -> Any:
+        value = self._changes[key] if key in self._changes else self._shared.get(key, NOT_KNOWN)
+        return default if value is NOT_KNOWN else value
+
+    def __contains__(self, key: object) -> bool:
+        return self.get(key, NOT_KNOWN) is not NOT_KNOWN
+
     def __iter__(self) -> Iterator[Hashable]:
-        return (key for key, value in {**self._shared, **self._changes}.items() if value is not _GONE)
+        return (key for key, value in {**self._shared, **self._changes}.items() if value is not NOT_KNOWN)
 
     def __len__(self) -> int:
         return sum(1 for _ in self)
@@ -36,13 +44,13 @@ class KnownValues(Values):
         return KnownValues(self._shared, changes)
 
     def without(self, *keys: Hashable) -> "KnownValues":
-        """Itself, if it knows none of them."""
-        lost = {key: _GONE for key in keys if key in self}
+        """Forgets the keys. It returns this same object if nothing changes."""
+        lost = {key: NOT_KNOWN for key in keys if key in self}
         return self.updated(lost) if lost else self
 
     def common_with(self, other: "KnownValues") -> "KnownValues":
-        """Itself, if the other agrees with all of it."""
+        """Keeps the values that both maps agree on. It returns this same object if nothing changes."""
         may_differ = {**self._changes, **other._changes} if self._shared is other._shared else self
         return self.without(
-            *(key for key in may_differ if not is_same(self.get(key, _GONE), other.get(key, _GONE)))
+            *(key for key in may_differ if not is_same(self.get(key, NOT_KNOWN), other.get(key, NOT_KNOWN)))
         )

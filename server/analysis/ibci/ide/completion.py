@@ -12,8 +12,8 @@ from ..catalogue.words import INTENT_OPERATORS, KEYWORD_DOCS, MOCK_DIRECTIVES, S
 from ..checking.environment import OPEN
 from ..checking.members import member_names, member_of
 from ..flow.constants import called_builtin
-from ..modules.cursor import nodes_at
-from ..modules.module import Module, Placed
+from ..modules.module import Module
+from ..modules.placed import Placed
 from ..syntax import nodes as n
 from ..syntax.lexer import KEYWORDS
 from ..types import ANY, DATA_KINDS, VOID, ClassOf, Function, ModuleType, Symbol
@@ -41,7 +41,7 @@ class _Completer:
         self._module = module
         self._placed = placed
         self._offset = offset
-        self._path = nodes_at(placed, offset - placed.offset)
+        self._path = placed.nodes_at(offset - placed.offset)
         text = module.text
         self._before = text[text.rfind("\n", 0, offset) + 1 : offset]
         typed, rest = re.search(r"\w*\Z", self._before[-200:]), re.compile(r"\w*").match(text, offset + 1)
@@ -76,13 +76,13 @@ class _Completer:
                 )
 
     def _visible(self) -> list[Symbol]:
-        at = self._offset - self._placed.offset
-        scopes = [scope for scope in reversed(self._placed.facts.scopes) if scope.node in self._path]
+        around = [*self._path, self._placed.long_definition if self._placed.header else None]
+        scopes = [scope for scope in reversed(self._placed.scopes) if scope.node in around]
         local = [
             variable.symbol
             for scope in scopes
             for variable in scope.variables.values()
-            if variable.visible_from <= at
+            if self._placed.declaration_offset(variable) <= self._offset
         ]
         found: dict[str, Symbol] = {}
         for symbol in (*local, *self._module.symbols().values(), *BUILTINS.values(), *MODULES.values()):

@@ -15,7 +15,7 @@ def declaration_of(module: Module, symbol: Symbol) -> str:
     if isinstance(type_, Function) and symbol.kind in ("function", "method"):
         return f"{'llm' if type_.kind == 'llm' else 'func'} {signature_text(symbol.name, type_)}"
     if isinstance(type_, ClassOf) and isinstance(type_.instance, Instance):
-        parent = module.view.class_info(type_.instance).parent
+        parent = module.view.parent(type_.instance)
         return f"{type_}({parent})" if parent else str(type_)
     if isinstance(type_, ClassOf):
         return str(type_.instance)

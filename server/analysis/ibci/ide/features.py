@@ -30,7 +30,8 @@ from ...samples import QUERY, Samples, sample_comment, samples_of
 from ...text import Span, counted, shorten
 from ..catalogue.builtins import BUILTINS
 from ..catalogue.modules import MODULES
-from ..modules.module import Module, Placed
+from ..modules.module import Module
+from ..modules.placed import Placed
 from ..prompts.previews import Previewer
 from ..syntax import nodes as n
 from ..syntax.lexer import KEYWORDS
@@ -95,7 +96,7 @@ class ProgramFeatures(LanguageFeatures):
     def outline(self) -> list[OutlineSymbol]:
         return [
             heading
-            for placed in self._module.placed
+            for placed in self._module.top_level
             for heading in outline.headings(placed, placed.chunk.statements, self._locate)
         ]
 

@@ -8,8 +8,8 @@ from ...features import Edit, Fix
 from ...text import Span, line_around
 from ..catalogue.builtins import PROTOCOLS
 from ..codes import IbciCode
-from ..modules.cursor import nodes_at
-from ..modules.module import Module, Placed
+from ..modules.module import Module
+from ..modules.placed import Placed
 from ..syntax import nodes as n
 from ..syntax.lexer import CURLY_STRING, plain_form
 from ..syntax.prompt_text import QUOTED
@@ -26,11 +26,10 @@ def _indent_at(text: str, offset: int) -> str:
     return found[0] if found else ""
 
 
-def _lines_after(placed: Placed, node: n.Node, indent: str, lines: list[str]) -> Edit:
+def _lines_after(module: Module, placed: Placed, node: n.Node, indent: str, lines: list[str]) -> Edit:
     text = placed.chunk.text
-    last = node.start + len(node.span.of(text).rstrip())
-    end = placed.offset + line_around(text, last).end
-    step = "\t" if re.search(r"^\t", text, re.MULTILINE) else "    "
+    end = line_around(module.text, placed.end_of(node)).end
+    step = "\t" if indent.startswith("\t") or re.search(r"^\t", text, re.MULTILINE) else "    "
     return Edit(Span(end, end), "".join(f"\n{line and indent}{line}".replace("→", step) for line in lines))
 
 
@@ -56,20 +55,24 @@ def _target_at(placed: Placed, path: list[n.Node]) -> object:
 
 def _parser_skeleton(module: Module, target: object) -> Iterator[Fix]:
     found = (
-        module.definitions.get(target.path)
+        module.definition(target.path)
         if isinstance(target, Instance) and target.module == module.key
         else None
     )
-    if found and isinstance(found.node, n.Class) and found.node.body:
+    if not (found and isinstance(found.node, n.Class)):
+        return
+    first, members = found.placed.body_of(found.node)[0]
+    if members:
         lines = [
             "",
             "func __from_prompt__(self, str raw) -> tuple:",
             f'→# Return (True, {target}(…)) for a reply that parses, or (False, "what was wrong").',
             '→return (False, "Not parsed yet.")',
         ]
-        indent = _indent_at(found.placed.chunk.text, found.node.body[0].start)
+        indent = _indent_at(first.chunk.text, members[0].start)
         yield Fix(
-            f"Add `__from_prompt__` to `{target}`", (_lines_after(found.placed, found.node, indent, lines),)
+            f"Add `__from_prompt__` to `{target}`",
+            (_lines_after(module, found.placed, found.node, indent, lines),),
         )
 
 
@@ -104,7 +107,7 @@ def _moved_to_next_call(module: Module, line: Span) -> Iterator[Fix]:
 
 def fixes_for(module: Module, diagnostic: Diagnostic, span: Span) -> Iterator[Fix]:
     placed = module.placed_at(span.start)
-    path = nodes_at(placed, span.start - placed.offset) if placed else []
+    path = placed.nodes_at(span.start - placed.offset) if placed else []
     parent = path[-2] if len(path) > 1 else None
     match diagnostic.code:
         case IbciCode.FULL_WIDTH:
@@ -139,7 +142,7 @@ def fixes_for(module: Module, diagnostic: Diagnostic, span: Span) -> Iterator[Fi
 def handler_for(module: Module, offset: int) -> Iterator[Fix]:
     """On the first line of a statement whose reply may not parse, and that has no handler."""
     placed = module.placed_at(offset)
-    path = nodes_at(placed, offset - placed.offset) if placed else []
+    path = placed.nodes_at(offset - placed.offset) if placed else []
     statements = [node for node in path if isinstance(node, n.Statement)]
     is_branch = statements and isinstance(statements[-1], n.Clause) and statements[-1].keyword != "while"
     if placed is None or len(statements) <= bool(is_branch):
@@ -156,7 +159,9 @@ def handler_for(module: Module, offset: int) -> Iterator[Fix]:
     if any(_may_not_parse(placed, node) for node in calls):
         lines = ["llmexcept:", '→retry "Reply in exactly the format that is asked for."']
         indent = _indent_at(placed.chunk.text, statement.start)
-        yield Fix("Add an `llmexcept` that retries", (_lines_after(placed, statement, indent, lines),))
+        yield Fix(
+            "Add an `llmexcept` that retries", (_lines_after(module, placed, statement, indent, lines),)
+        )
 
 
 def _may_not_parse(placed: Placed, node: n.Node) -> bool:

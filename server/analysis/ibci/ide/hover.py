@@ -8,8 +8,8 @@ from ...prompts import as_markdown
 from ...text import Span, line_around
 from ..catalogue.builtins import PROTOCOLS
 from ..catalogue.words import INTENT_OPERATORS, KEYWORD_DOCS
-from ..modules.cursor import nodes_at
-from ..modules.module import Module, Placed
+from ..modules.module import Module
+from ..modules.placed import Placed
 from ..prompts.previews import Previewer
 from ..syntax import nodes as n
 from ..types import DATA_KINDS
@@ -17,16 +17,14 @@ from .descriptions import comment_above, describe
 
 
 def _about_name(module: Module, placed: Placed, path: list[n.Node], name: n.Name) -> str:
-    importer = module.importers.get(path[0]) if isinstance(path[0], n.Statement) else None
-    symbol = importer.named.get(name) if importer else placed.facts.symbols.get(name)
+    resolved = module.imports.get(path[0]) if isinstance(path[0], n.Statement) else None
+    symbol = resolved.named.get(name) if resolved else placed.facts.symbols.get(name)
     if symbol is None:
         return ""
     variable = placed.facts.variables.get(name)
-    if variable and variable.declared_at and symbol.kind in DATA_KINDS:
+    if variable and variable.owner and symbol.kind in DATA_KINDS:
         comment = (
-            comment_above(module, placed.offset + variable.declared_at.start)
-            if symbol.kind == "variable"
-            else ""
+            comment_above(module, placed.declaration_offset(variable)) if symbol.kind == "variable" else ""
         )
         return describe(module, symbol, comment)
     protocol = PROTOCOLS.get(symbol.name) if symbol.kind == "method" else None
@@ -63,7 +61,7 @@ def _about_word(placed: Placed, path: list[n.Node], offset: int) -> tuple[Span, 
 
 def hover_at(module: Module, previewer: Previewer, offset: int) -> Hover | None:
     placed = module.placed_at(offset)
-    path = nodes_at(placed, offset - placed.offset) if placed else []
+    path = placed.nodes_at(offset - placed.offset) if placed else []
     if placed is None or not path:
         return None
     offset -= placed.offset

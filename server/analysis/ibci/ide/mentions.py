@@ -8,7 +8,8 @@ from ...features import Kind, Mention, Referent
 from ...text import Span
 from ..catalogue.builtins import CLASSES, METHODS, PROTOCOLS
 from ..checking.scopes import assigned_names, bound_names, declared_names
-from ..modules.module import Module, Placed
+from ..modules.module import Module
+from ..modules.placed import Placed
 from ..syntax import nodes as n
 from ..types import ClassOf, Instance, ModuleType, Symbol, Type, is_dynamic
 from .outline import Locate
@@ -51,14 +52,14 @@ def _of_global(module: Module, name: str, seen: frozenset[str] = frozenset()) ->
     if module.key in seen:
         return Referent(name)
     is_declared = ("first declaration", name) in module.environment.entries
-    for statement, importer in reversed(module.importers.items()) if not is_declared else ():
+    for statement, resolved in reversed(module.imports.items()) if not is_declared else ():
         assert isinstance(statement, n.Import | n.FromImport)
-        for node, symbol in (binding for binding in importer.bindings if binding[1].name == name):
+        for node, symbol in (binding for binding in resolved.bindings if binding[1].name == name):
             if node and any(alias.rename is node for alias in statement.aliases):
                 return Referent(name, module.key, None, "project")
             if isinstance(symbol.type, ModuleType):
                 return _of_module(symbol.type)
-            return _of_export(module, importer.source or "", name, seen | {module.key})
+            return _of_export(module, resolved.source or "", name, seen | {module.key})
     is_own = ("name", name) in module.environment.entries
     return Referent(name, module.key, None, "project") if is_own else Referent(name)
 
@@ -73,7 +74,7 @@ def _of_member(module: Module, owner: Type | None, name: str) -> Referent:
         return _of_export(module, instance.key, name)
     # An override is the same thing as what it overrides.
     lineage = module.view.lineage(instance) if isinstance(instance, Instance) else ()
-    if homes := [info.type for info in lineage if info.member(name)]:
+    if homes := [one for one in lineage if module.view.own_member(one, name)]:
         referent = Referent(name, homes[-1].module, homes[-1].path, "member" if homes[-1].module else "file")
         if module.view.is_enum(homes[-1]):
             return replace(
@@ -101,7 +102,13 @@ class _Reader:
         self._owners: dict[n.Name, Type | None] = {}
         self._imported: dict[n.Name, tuple[Referent, Symbol]] = {}
 
+    def _note_members(self, body: list[n.Statement], owner: Type | None) -> None:
+        self._owners |= {name: owner for statement in body for name in declared_names(statement)}
+
     def mentions(self) -> Iterator[Mention]:
+        header, definition = self._placed.header, self._placed.long_definition
+        if header and isinstance(definition, n.Class):
+            self._note_members(self._placed.chunk.statements, header.facts.types.get(definition))
         for node in (node for statement in self._placed.chunk.statements for node in statement.walk()):
             if not isinstance(node, n.Name):
                 self._note(node)
@@ -122,8 +129,7 @@ class _Reader:
             case n.Definition() | n.Lambda():
                 self._roles |= {typed.name: "definition" for typed in node.parameters}
             case n.Class():
-                members = (name for statement in node.body for name in declared_names(statement))
-                self._owners |= dict.fromkeys(members, self._facts.types.get(node))
+                self._note_members(node.body, self._facts.types.get(node))
             case n.Attribute():
                 self._owners[node.name] = self._facts.types.get(node.owner)
             case n.TypeName():
@@ -131,20 +137,20 @@ class _Reader:
                     self._owners[name] = (
                         self._facts.symbols[owner].type if owner in self._facts.symbols else None
                     )
-            case n.Import() | n.FromImport() if node in self._module.importers:
+            case n.Import() | n.FromImport() if node in self._module.imports:
                 self._note_import(node)
 
     def _note_import(self, statement: n.Import | n.FromImport) -> None:
-        importer = self._module.importers[statement]
+        resolved = self._module.imports[statement]
         renames = {alias.rename for alias in statement.aliases}
-        for name, symbol in importer.named.items():
+        for name, symbol in resolved.named.items():
             if name in renames:
                 self._roles[name] = "definition"
                 referent = _of_global(self._module, name.text)
             elif isinstance(symbol.type, ModuleType):
                 referent = _of_module(symbol.type)
             else:
-                referent = _of_export(self._module, importer.source or "", name.text)
+                referent = _of_export(self._module, resolved.source or "", name.text)
             self._imported[name] = referent, symbol
 
     def _referent(self, name: n.Name) -> Referent | None:
@@ -157,8 +163,9 @@ class _Reader:
             return None
         if variable.owner is None:
             return _of_global(self._module, name.text)
-        # The owner too, as every method has a `self` that nothing declares.
-        scope = self._placed.offset + variable.owner.start, variable.visible_from
+        # The owner is a part of the scope, because every method has a `self` that nothing declares.
+        home = self._placed.home_of(variable.owner)
+        scope = home.offset + variable.owner.start, self._placed.declaration_offset(variable)
         return Referent(
             name.text,
             self._module.key,

@@ -6,7 +6,8 @@ from ...features import DocumentLink, Kind, OutlineSymbol
 from ...text import Span, file_name
 from ..checking.scopes import declared_names
 from ..flow.constants import called_builtin
-from ..modules.module import Module, Placed
+from ..modules.module import Module
+from ..modules.placed import Placed
 from ..syntax import nodes as n
 from ..types import Function, ModuleType
 from .descriptions import signature_text
@@ -21,7 +22,7 @@ _FOLDED = (
 
 
 def _trimmed(placed: Placed, node: n.Node) -> Span:
-    return Span(node.start, node.start + len(node.span.of(placed.chunk.text).rstrip()))
+    return Span(node.start, placed.end_of(node) - placed.offset)
 
 
 def headings(
@@ -42,8 +43,8 @@ def headings(
                 detail = signature_text(keyword, function) if isinstance(function, Function) else ""
             elif isinstance(owner, n.Func):
                 continue
-            body = statement.body if isinstance(statement, n.Class | n.Func) else []
-            inner = tuple(headings(placed, body, locate, statement))
+            body = placed.body_of(statement) if isinstance(statement, n.Class | n.Func) else []
+            inner = tuple(one for part, block in body for one in headings(part, block, locate, statement))
             yield OutlineSymbol(
                 name.text,
                 kind,
@@ -81,8 +82,8 @@ def prompt_pieces(placed: Placed, template: n.Template) -> Iterator[Span]:
 
 def links(module: Module, locate: Locate) -> Iterator[DocumentLink]:
     for placed, node in module.walk():
-        if isinstance(node, n.Statement) and (importer := module.importers.get(node)):
-            for name, symbol in importer.named.items():
+        if isinstance(node, n.Statement) and (resolved := module.imports.get(node)):
+            for name, symbol in resolved.named.items():
                 key = symbol.type.key if isinstance(symbol.type, ModuleType) else ""
                 if key in module.program.modules or key in module.program.plugins:
                     yield DocumentLink(locate(placed, name.span), key)

@@ -1,39 +1,38 @@
 """Binds the names of one import statement."""
 
-from __future__ import annotations
-
+from collections.abc import Callable
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from ...diagnostics import Diagnostic, did_you_mean, errors_in
+from ...project import Found
 from ...text import Span
 from ..catalogue.modules import ADDED_MODULES, MODULES
 from ..checking.environment import OPEN
 from ..codes import IbciCode
 from ..syntax import nodes as n
 from ..types import UNKNOWN, ModuleType, Symbol
-
-if TYPE_CHECKING:
-    from .program import Program
+from .module import OPEN_MODULE, Module, ResolvedImport
 
 MAX_DEPTH = 40
+Load = Callable[[Found], str]
+"""Analyses a module or plugin, and returns its description."""
 
 
-class Importer:
-    def __init__(self, program: Program, module: str) -> None:
-        self._program = program
-        self._module = module
-        self.diagnostics: list[Diagnostic] = []
-        self.bindings: list[tuple[n.Name | None, Symbol]] = []
-        self.named: dict[n.Name, Symbol] = {}
-        """What each name in the statement means."""
-        self.source: str | None = None
-        """The key of the module that `from` takes names from."""
-        self.loads: list[str] = []
-        """The keys of the modules that it runs, in order."""
+def resolve_import(module: Module, statement: n.Import | n.FromImport, load: Load) -> ResolvedImport:
+    resolver = _Resolver(module, load)
+    resolver.read(statement)
+    return resolver.result
+
+
+class _Resolver:
+    def __init__(self, module: Module, load: Load) -> None:
+        self._program = module.program
+        self._module = module.key
+        self._analyse = load
+        self.result = ResolvedImport()
 
     def _report(self, code: IbciCode, names: list[n.Name], message: str, write: str | None = None) -> None:
-        self.diagnostics.append(
+        self.result.diagnostics.append(
             Diagnostic(code, Span(names[0].start, names[-1].end), message, code.severity, write)
         )
 
@@ -65,15 +64,15 @@ class Importer:
             )
         elif found.kind == "unreadable":
             self._report(IbciCode.DEP_002, place, f"`{dotted}` cannot be imported. {found.text}")
-        elif program.depth >= MAX_DEPTH:
+        elif len(program.import_stack) >= MAX_DEPTH:
             self._report(
                 IbciCode.DEP_004,
                 place,
                 f"Imports are nested more than {MAX_DEPTH} deep. Import fewer modules in a row.",
             )
         else:
-            doc = program.load(found)
-            self.loads.append(found.key)
+            doc = self._analyse(found)
+            self.result.loads.append(found.key)
             if (module := program.modules.get(found.key)) and (errors := errors_in(module.diagnostics)):
                 first = errors[0]
                 if first.code is IbciCode.DEP_004:
@@ -88,8 +87,8 @@ class Importer:
 
     def _bind(self, name: n.Name, symbol: Symbol | None) -> None:
         bound = replace(symbol, name=name.text) if symbol else Symbol(name.text, "variable", UNKNOWN)
-        self.bindings.append((name, bound))
-        self.named[name] = bound
+        self.result.bindings.append((name, bound))
+        self.result.named[name] = bound
 
     def read(self, statement: n.Import | n.FromImport) -> None:
         if isinstance(statement, n.FromImport):
@@ -98,7 +97,7 @@ class Importer:
         for alias in statement.aliases:
             symbol = self._load(0, alias.path, alias.path)
             if symbol:
-                self.named[alias.path[-1]] = symbol
+                self.result.named[alias.path[-1]] = symbol
             if alias.rename or len(alias.path) == 1:
                 self._bind(alias.rename or alias.path[0], symbol)
             else:
@@ -111,10 +110,10 @@ class Importer:
             found = self._program.project.find(self._module, 0, tuple(dotted.split(".")))
             key = found.key if found and found.kind in ("source", "package") else f"{dotted}/"
             if found and found.kind == "source":
-                self._program.load(found)
-                self.loads.insert(0, key)
+                self._analyse(found)
+                self.result.loads.insert(0, key)
             self._program.submodules.setdefault(key, {})[module.name] = module
-            module = self.named[path[length - 1]] = Symbol(
+            module = self.result.named[path[length - 1]] = Symbol(
                 path[length - 1].text, "module", ModuleType(key, dotted)
             )
         return module
@@ -122,12 +121,12 @@ class Importer:
     def _from_import(self, statement: n.FromImport) -> None:
         place = statement.module or [n.Name(statement.start, statement.end, "")]
         source = self._load(statement.dots, statement.module, place)
-        key = self.source = source.type.key if source and isinstance(source.type, ModuleType) else None
-        exports = self._program.exports(key) if key else {OPEN: Symbol(OPEN, "variable", UNKNOWN)}
+        key = self.result.source = source.type.key if source and isinstance(source.type, ModuleType) else None
+        exports = self._program.exports(key) if key else OPEN_MODULE
         if source and statement.module:
-            self.named[statement.module[-1]] = source
+            self.result.named[statement.module[-1]] = source
         if not statement.aliases:
-            self.bindings += [(None, symbol) for symbol in exports.values()]
+            self.result.bindings += [(None, symbol) for symbol in exports.values()]
         for alias in statement.aliases:
             name = ".".join(part.text for part in alias.path)
             symbol = exports.get(name)
@@ -146,5 +145,5 @@ class Importer:
                     IbciCode.SEM_001, alias.path, f"`{source.name}` has no `{name}`.{advice}", advice.word
                 )
             if symbol:
-                self.named[alias.path[-1]] = symbol
+                self.result.named[alias.path[-1]] = symbol
             self._bind(alias.rename or alias.path[-1], symbol)

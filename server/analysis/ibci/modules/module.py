@@ -1,4 +1,4 @@
-"""Analyses one file: imports, declarations, bodies, then intents. Each pass keeps what still holds."""
+"""An analysed file, and the set of files that import each other."""
 
 from __future__ import annotations
 
@@ -6,39 +6,23 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import partial
-from typing import TYPE_CHECKING, cast
 
 from ...cancellation import check_cancelled
 from ...diagnostics import Diagnostic
 from ...lazy import cached_property
-from ...text import Span
-from ..catalogue.builtins import BUILTINS
-from ..checking.context import CheckContext, Facts
-from ..checking.definitions import first_symbols
-from ..checking.environment import OPEN, Environment, Key, View, remembered
-from ..checking.scopes import bound_names, declared_names, names_in_handlers
-from ..checking.statements import check_chunk
-from ..checking.type_names import class_info_of
-from ..codes import IbciCode
-from ..flow.intent_checks import check_intents
+from ...project import Project
+from ..catalogue.modules import MODULE_MEMBERS
+from ..checking.environment import CLASS_KINDS, OPEN, Environment, Key, View
+from ..checking.scopes import declared_names
 from ..syntax import nodes as n
-from ..syntax.chunks import Chunk, chunks_of
-from ..types import ANY, AUTO, ClassOf, Instance, ModuleType, Symbol
-from .imports import Importer
+from ..syntax.chunks import Chunk
+from ..types import UNKNOWN, Instance, Symbol
+from .placed import Placed
 
-if TYPE_CHECKING:
-    from .program import Program
-
-_CLASS_NAME = re.compile(r"class[ \t]+(\w+)")
-_KEYWORD_TYPES = ("None", "fn", "auto")
-
-
-@dataclass
-class Placed:
-    offset: int
-    chunk: Chunk
-    facts: Facts = field(default_factory=Facts)
+# Comparing each unknown name with every name of a large file would take quadratic time.
+_NEIGHBOURS = 50
+OPEN_MODULE = {OPEN: Symbol(OPEN, "variable", UNKNOWN)}
+"""The exports of a module whose names are not all known."""
 
 
 @dataclass(frozen=True)
@@ -48,191 +32,91 @@ class Definition:
     node: n.Statement
 
 
-@dataclass(frozen=True)
-class _Outline:
-    """What a top-level statement adds to the module, by its syntax alone."""
+@dataclass
+class ResolvedImport:
+    """What one import statement loads and binds."""
 
-    statements: list[n.Statement]
-    """Those that declare something."""
-    defaults: dict[Key, object]
-    """Entries for the environment, which an earlier statement's override."""
-    bound: dict[Key, object]
-    """The same for names that are not declared, which any declaration overrides."""
+    diagnostics: list[Diagnostic] = field(default_factory=list)
+    bindings: list[tuple[n.Name | None, Symbol]] = field(default_factory=list)
+    named: dict[n.Name, Symbol] = field(default_factory=dict)
+    """What each name in the statement means."""
+    source: str | None = None
+    """The key of the module that `from` takes names from."""
+    loads: list[str] = field(default_factory=list)
+    """The keys of the modules that the statement runs, in order."""
 
 
-def _outline(chunk: Chunk, module: str) -> _Outline:
+def _declarations_in(chunk: Chunk) -> dict[str, n.Statement]:
+    """Returns what the chunk declares, by its path from the chunk's own scope."""
     check_cancelled()
-    if "outline" not in chunk.memos:
-        statements = list(n.statements_in(chunk.statements))
-        in_handlers = names_in_handlers(statements)
-        defaults: dict[Key, object] = {("lost", name): True for name in chunk.lost_names}
-        bound: dict[Key, object] = {}
-        for statement in statements:
-            for name in declared_names(statement):
-                is_class = isinstance(statement, n.Class)
-                symbol = (
-                    Symbol(name.text, "class", ClassOf(Instance(module, name.text)))
-                    if is_class
-                    else Symbol(name.text, "variable", AUTO)
-                )
-                defaults.setdefault(("name", name.text), symbol)
-                (bound if name in in_handlers else defaults).setdefault(
-                    ("first declaration", name.text), name
-                )
-            for name in bound_names(statement):
-                bound.setdefault(("name", name.text), Symbol(name.text, "variable", ANY, is_declared=False))
-            outside = (
-                name
-                for name in (*declared_names(statement), *bound_names(statement))
-                if name not in in_handlers
-            )
-            defaults |= {("outside handlers", name.text): True for name in outside}
-        chunk.memos["outline"] = _Outline(
-            [statement for statement in statements if declared_names(statement)], defaults, bound
-        )
-    return cast(_Outline, chunk.memos["outline"])
-
-
-def _declare(chunk: Chunk, statements: list[n.Statement], view: View) -> None:
-    context = CheckContext(view, chunk)
-    with context.quietly():
-        for statement in statements:
-            for name, symbol in zip(
-                declared_names(statement), first_symbols(context, statement), strict=True
-            ):
-                if view.get(("first declaration", name.text)) is name:
-                    view.define(symbol)
-                    if isinstance(statement, n.Class):
-                        view.define_class(class_info_of(context, statement, name.text))
+    found: dict[str, n.Statement] | None = chunk.memos.get("paths")
+    if found is None:
+        found, blocks = {}, [("", chunk.statements)]
+        for prefix, block in blocks:
+            for statement in n.statements_in(block):
+                for name in declared_names(statement):
+                    found.setdefault(prefix + name.text, statement)
+                if isinstance(statement, n.Func | n.Class):
+                    blocks.append((f"{prefix}{statement.name.text}.", statement.body))
+        chunk.memos["paths"] = found
+    return found
 
 
 class Module:
-    """`text` has LF line ends and no BOM."""
+    """One file of a program. `text` has LF line ends and no BOM."""
 
-    def __init__(self, program: Program, key: str, text: str) -> None:
+    def __init__(self, program: ModuleGraph, key: str, text: str) -> None:
         self.program = program
         self.key = key
         self.text = text
-        self.environment = Environment(key, elsewhere=program.answer)
+        self.environment = Environment(key, elsewhere=program.look_up)
         self.placed: list[Placed] = []
+        """All chunks in source order, including those in the bodies of long definitions."""
+        self.top_level: list[Placed] = []
         self.diagnostics: list[Diagnostic] = []
-        self.importers: dict[n.Statement, Importer] = {}
-        self._imported: dict[str, tuple[int, n.Name | None, Symbol]] = {}
+        """The diagnostics of the syntax, the imports and the types. Intents are checked separately."""
+        self.imports: dict[n.Statement, ResolvedImport] = {}
+        self.initial_names: set[str] = set()
+        """The names that have a value before the module assigns any: imported and predefined names."""
         self._sorted_names: tuple[int, list[str]] = (0, [])
 
-    def analyse(self, earlier: Sequence[Chunk], predefined: Sequence[Symbol] = ()) -> None:
-        entries = self.environment.entries
-        self._read(earlier)
-        outlines = [_outline(placed.chunk, self.key) for placed in self.placed]
-        for outline in reversed(outlines):
-            entries.update(outline.bound)
-        for symbol in (*predefined, *(symbol for _, _, symbol in self._imported.values())):
-            entries["lost" if symbol.name == OPEN else "name", symbol.name] = symbol
-        for outline in reversed(outlines):
-            entries.update(outline.defaults)
-        for placed, outline in zip(self.placed, outlines, strict=True):
-            if outline.statements:
-                remembered(
-                    placed.chunk,
-                    "declarations",
-                    self.environment,
-                    partial(_declare, placed.chunk, outline.statements),
-                )
-        for placed in self.placed:
-            placed.facts = remembered(
-                placed.chunk, "facts", self.environment, partial(check_chunk, chunk=placed.chunk)
-            )
-            if placed.chunk.problems or placed.facts.diagnostics:
-                self.report(placed.offset, [*placed.chunk.problems, *placed.facts.diagnostics])
-        self._check_clashes()
-        check_intents(self)
-        self.diagnostics = sorted(dict.fromkeys(self.diagnostics), key=lambda diagnostic: diagnostic.span)
-
     def report(self, offset: int, found: Sequence[Diagnostic]) -> None:
-        for one in found:
-            span = Span(one.span.start + offset, one.span.end + offset)
-            self.diagnostics.append(replace(one, span=span))
-
-    def _read(self, earlier: Sequence[Chunk]) -> None:
-        """Imports are resolved as they are met, since the names that they bring decide what is a cast."""
-        is_at_top = True
-        for offset, chunk in chunks_of(self.text, self._is_type, earlier):
-            self.placed.append(Placed(offset, chunk))
-            for statement in chunk.statements:
-                if isinstance(statement, n.Import | n.FromImport):
-                    self._import(offset, chunk, statement, is_at_top)
-                elif not chunk.problems:
-                    is_at_top = False
-
-    def _import(self, offset: int, chunk: Chunk, statement: n.Import | n.FromImport, is_at_top: bool) -> None:
-        importer = self.importers[statement] = Importer(self.program, self.key)
-        importer.read(statement)
-        found = importer.diagnostics
-        if not is_at_top:
-            found = [
-                Diagnostic(
-                    IbciCode.DEP_003,
-                    statement.span,
-                    "Imports come before all other statements. Move this to the top.",
-                    "error",
-                )
-            ]
-        for name, symbol in importer.bindings:
-            _, _, earlier = self._imported.get(symbol.name, (0, None, symbol))
-            if name and earlier.type != symbol.type:
-                message = f"An earlier import already names `{symbol.name}`. Rename one with `as`."
-                found.append(Diagnostic(IbciCode.SEM_009, name.span, message, "warning"))
-            self._imported[symbol.name] = offset, name, symbol
-        self.report(offset, [] if chunk.problems else found)
-
-    def _check_clashes(self) -> None:
-        for word, (offset, name, _) in self._imported.items():
-            if name and (("first declaration", word) in self.environment.entries or word in BUILTINS):
-                message = (
-                    f"`{word}` is also {'built in' if word in BUILTINS else 'declared in this file'}. "
-                    "Rename the import with `as`."
-                )
-                self.report(offset, [Diagnostic(IbciCode.SEM_009, name.span, message, "warning")])
-
-    @cached_property
-    def _class_names(self) -> set[str]:
-        found = _CLASS_NAME.finditer(self.text)
-        return {
-            one[1]
-            for one in found
-            if not self.text[self.text.rfind("\n", 0, one.start()) + 1 : one.start()].strip()
-        }
-
-    def _is_type(self, dotted: str) -> bool:
-        first, *rest = dotted.split(".")
-        if not rest and (first in _KEYWORD_TYPES or first in self._class_names):
-            return True
-        symbol = self._imported[first][2] if first in self._imported else BUILTINS.get(first)
-        for name in rest:
-            symbol = (
-                self.program.exports(symbol.type.key).get(name)
-                if symbol and isinstance(symbol.type, ModuleType)
-                else None
-            )
-        return symbol is not None and isinstance(symbol.type, ClassOf)
+        self.diagnostics += [replace(one, span=one.span.shifted(offset)) for one in found]
 
     @property
     def view(self) -> View:
         return View(self.environment)
 
     @cached_property
-    def definitions(self) -> dict[str, Definition]:
-        """By path: `name`, `Class.member`, `function.inner`."""
-        found: dict[str, Definition] = {}
-        for placed in self.placed:
-            blocks = [("", placed.chunk.statements)]
-            for prefix, block in blocks:
-                for statement in n.statements_in(block):
-                    for name in declared_names(statement):
-                        found.setdefault(prefix + name.text, Definition(self, placed, statement))
-                    if isinstance(statement, n.Func | n.Class):
-                        blocks.append((f"{prefix}{statement.name.text}.", statement.body))
+    def _top_level_declarations(self) -> dict[str, tuple[Placed, n.Statement]]:
+        found: dict[str, tuple[Placed, n.Statement]] = {}
+        for placed in self.top_level:
+            for path, statement in _declarations_in(placed.chunk).items():
+                found.setdefault(path, (placed, statement))
         return found
+
+    @cached_property
+    def _inner_declarations(self) -> dict[str, tuple[Placed, n.Statement]]:
+        """The declarations in the bodies of long definitions."""
+        found: dict[str, tuple[Placed, n.Statement]] = {}
+        for header in self.top_level:
+            prefix = f"{header.long_definition.name.text}." if header.long_definition else ""
+            for placed in header.body:
+                for path, statement in _declarations_in(placed.chunk).items():
+                    found.setdefault(prefix + path, (placed, statement))
+        return found
+
+    def definition(self, path: str) -> Definition | None:
+        """Finds a declaration by its path, such as `name`, `Class.member` or `function.inner`."""
+        found = self._top_level_declarations.get(path)
+        if found is None and "." in path:
+            found = self._inner_declarations.get(path)
+        return Definition(self, *found) if found else None
+
+    @cached_property
+    def classes(self) -> list[Instance]:
+        keys = self.environment.entries
+        return [one for kind, one in keys if kind == "is complete" and isinstance(one, Instance)]
 
     def symbols(self) -> dict[str, Symbol]:
         entries = self.environment.entries.items()
@@ -243,7 +127,7 @@ class Module:
         }
 
     def sorted_names(self) -> list[str]:
-        """Also while it is being analysed: entries are only ever added."""
+        """Returns the module's names so far. Entries are never removed, so their count shows a change."""
         if self._sorted_names[0] != len(self.environment.entries):
             self._sorted_names = len(self.environment.entries), sorted(self.symbols())
         return self._sorted_names[1]
@@ -256,7 +140,7 @@ class Module:
         return bisect_left(self._line_ends, offset) + 1
 
     @cached_property
-    def homes(self) -> dict[Chunk, Placed]:
+    def by_chunk(self) -> dict[Chunk, Placed]:
         return {placed.chunk: placed for placed in self.placed}
 
     def placed_at(self, offset: int) -> Placed | None:
@@ -267,3 +151,54 @@ class Module:
         for placed in self.placed:
             for statement in placed.chunk.statements:
                 yield from ((placed, node) for node in statement.walk())
+
+
+class ModuleGraph:
+    """The modules and plugins of a program, and what each of them exports."""
+
+    entry: Module
+
+    def __init__(self, project: Project) -> None:
+        self.project = project
+        self.modules: dict[str, Module] = {}
+        self.plugins: dict[str, dict[str, Symbol]] = {}
+        self.submodules: dict[str, dict[str, Symbol]] = {}
+        self.import_stack: list[str] = []
+        """The keys of the modules that are being analysed."""
+        self._exports: dict[str, dict[str, Symbol]] = {}
+
+    def exports(self, key: str) -> dict[str, Symbol]:
+        """Returns a module's names. In an import cycle they are not known yet, so any name is accepted."""
+        if key in self.import_stack:
+            return OPEN_MODULE
+        if key in self.modules and key not in self._exports:
+            module = self.modules[key]
+            is_damaged = any(placed.chunk.lost_names for placed in module.placed) or module.environment.get(
+                ("lost", OPEN)
+            )
+            self._exports[key] = module.symbols() | (OPEN_MODULE if is_damaged else {})
+        own = MODULE_MEMBERS.get(key) or self.plugins.get(key) or self._exports.get(key, {})
+        return self.submodules[key] | own if key in self.submodules else own
+
+    def definition(self, origin: tuple[str, str]) -> Definition | None:
+        module = self.modules.get(origin[0])
+        return module.definition(origin[1]) if module else None
+
+    def look_up(self, key: Key) -> object:
+        """Answers the keys that are not in a module's own environment."""
+        match key:
+            case "export", (str(module), str(name)):
+                return self.exports(module).get(name)
+            case "member", (str(module), _, _) if module in self.modules:
+                return self.modules[module].environment.entries.get(key)
+            case kind, Instance(module=module) if kind in CLASS_KINDS and module in self.modules:
+                return self.modules[module].environment.entries.get(key)
+            case "names", str(module):
+                return tuple(sorted(self.exports(module)))
+            case "names near", (str(module), str(word)):
+                names = self.modules[module].sorted_names()
+                start = max(min(bisect_left(names, word) - _NEIGHBOURS, len(names) - 2 * _NEIGHBOURS), 0)
+                return tuple(names[start : start + 2 * _NEIGHBOURS])
+            case "pipelines", _:
+                return tuple(self.project.pipeline_names())
+        return None

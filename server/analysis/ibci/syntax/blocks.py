@@ -43,8 +43,9 @@ class BlockBuilder:
             self._faults.append(Fault(code, span, message))
         self._is_damaged = True
 
-    def build(self) -> list[n.Statement]:
-        return self._grouped(self._block(-1, 0, 0))
+    def build(self, indent: int) -> list[n.Statement]:
+        """`indent` is the indentation of the block that the lines are in."""
+        return self._grouped(self._block(-1, indent, 1 if indent else 0))
 
     def _block(self, outer: int, indent: int, depth: int) -> list[n.Statement]:
         """A line that is indented wrongly joins the nearest block that it lies in."""

@@ -12,6 +12,7 @@ class Offsets:
         # The analysis sees no BOM, and no CR before an LF.
         skipped = re.finditer("\\A\ufeff|\r(?=\n)", text) if self._has_bom or "\r" in text else ()
         self._skipped = [found.start() for found in skipped]
+        self.is_identity = not self._skipped
 
     def inward(self, offset: int) -> int:
         return offset - bisect_left(self._skipped, offset)

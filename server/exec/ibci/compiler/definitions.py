@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Callable
+from itertools import chain
 
 from ....analysis.ibci.syntax import nodes as n
 from ....analysis.ibci.types import INTENT_CONTEXT, Function, Instance, ModuleType, is_dynamic
@@ -54,7 +55,11 @@ def _function(
         if isinstance(node, n.Llm):
             body = _model_call(unit, node)
         else:
-            body = block(unit, node.body) if isinstance(node, n.Func) else []
+            body = (
+                [step for part in unit.body_of(node) for step in block(unit, part)]
+                if isinstance(node, n.Func)
+                else []
+            )
     contexts = [
         variable(name) for name, each in zip(names, parameters, strict=True) if _may_be_context(unit, each)
     ]
@@ -100,7 +105,7 @@ def define_class(unit: Unit, node: n.Class, block: CompileBlock) -> Block:
     definitions: Block = []
     fields: dict[str, ast.expr] = {}
     methods: dict[str, ast.expr] = {}
-    for statement in node.body:
+    for statement in chain.from_iterable(unit.body_of(node)):
         member = n.unprotected(statement)
         fields |= {PREFIX + name: default for name, default in _fields(unit, member).items()}
         if isinstance(member, n.Definition):
@@ -113,15 +118,15 @@ def define_class(unit: Unit, node: n.Class, block: CompileBlock) -> Block:
 
 
 def import_names(unit: Unit, node: n.Import | n.FromImport) -> Block:
-    importer = unit.module.importers[node]
-    block = [run("machine.run_module", key) for key in importer.loads]
+    resolved = unit.module.imports[node]
+    block = [run("machine.run_module", key) for key in resolved.loads]
     source = ""
     if isinstance(node, n.FromImport):
-        named = importer.named[node.module[-1]].type if node.module else None
-        source = named.key if isinstance(named, ModuleType) else importer.loads[0]
+        named = resolved.named[node.module[-1]].type if node.module else None
+        source = named.key if isinstance(named, ModuleType) else resolved.loads[0]
         if not node.aliases:
             return [*block, run("machine.import_all", source, call("globals"))]
-    for alias, (name, symbol) in zip(node.aliases, importer.bindings, strict=True):
+    for alias, (name, symbol) in zip(node.aliases, resolved.bindings, strict=True):
         assert name
         if isinstance(symbol.type, ModuleType):
             value = call("machine.module", symbol.type.key)

@@ -14,14 +14,14 @@ from .unit import Unit
 def _tree_of(module: Module) -> ast.Module:
     unit = Unit(module)
     for placed in module.placed:
-        unit.facts = placed.facts
+        unit.placed = placed
         nodes = (node for statement in placed.chunk.statements for node in statement.walk())
         unit.concurrent |= {
             unit.python_name(name) for name, _ in filter(None, map(concurrent_assignment, nodes))
         }
     body = []
-    for placed in module.placed:
-        unit.facts, unit.offset = placed.facts, placed.offset
+    for placed in module.top_level:
+        unit.placed = placed
         body += block_of(unit, placed.chunk.statements)
     protections = assign(
         "protections", dict_of({line: tree(handler) for line, handler in unit.protections.items()})

@@ -205,7 +205,7 @@ def _scope(unit: Unit) -> ast.expr:
     owner = unit.frame.node
     if owner is None:
         return call("globals")
-    scope = next(scope for scope in unit.facts.scopes if scope.node is owner)
+    scope = next(scope for scope in unit.placed.scopes if scope.node is owner)
     return thunk(tuple_of(variable(unit.local_name(owner, name)) for name in scope.variables))
 
 

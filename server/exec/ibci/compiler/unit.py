@@ -10,6 +10,7 @@ from typing import TypeVar
 from ....analysis.ibci.checking.context import Facts
 from ....analysis.ibci.checking.scopes import Variable
 from ....analysis.ibci.modules.module import Module
+from ....analysis.ibci.modules.placed import Placed
 from ....analysis.ibci.syntax import nodes as n
 from ....analysis.ibci.types import UNKNOWN, Instance, Type
 from ..child.runtime.objects import PREFIX
@@ -45,10 +46,11 @@ class Frame:
 
 
 class Unit:
+    placed: Placed
+    """The chunk that is being compiled."""
+
     def __init__(self, module: Module) -> None:
         self.module = module
-        self.facts = Facts()
-        self.offset = 0
         self.frame = Frame(None)
         self.prologue: Block = []
         self.protections: dict[str, str] = {}
@@ -60,8 +62,19 @@ class Unit:
         self._tables: dict[tuple[str, int], str] = {}
         self._numbers = count()
 
+    @property
+    def facts(self) -> Facts:
+        return self.placed.facts
+
+    def body_of(self, node: n.Func | n.Class) -> Iterator[list[n.Statement]]:
+        """Yields a definition's body chunk by chunk, and makes each chunk the current one meanwhile."""
+        header = self.placed
+        for self.placed, statements in header.body_of(node):
+            yield statements
+        self.placed = header
+
     def line(self, node: n.Node) -> int:
-        return self.module.line_of(self.offset + node.start)
+        return self.module.line_of(self.placed.offset + node.start)
 
     def located(self, node: n.Node, compiled: Located) -> Located:
         if not hasattr(compiled, "lineno") or isinstance(compiled, ast.FunctionDef):

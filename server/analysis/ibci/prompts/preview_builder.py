@@ -1,44 +1,46 @@
-"""One preview in the making: its texts, holes, intents and sources."""
+"""Builds one preview: its texts, its holes, its intents and the notes about their sources."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 
+from ...cancellation import check_cancelled
 from ...config.model import Config
 from ...keys import MARK
 from ...pieces import Origin, Piece
 from ...prompts import Message, Preview, models_for
 from ...text import file_name, shorten
-from ..catalogue.printing import interpolated
+from ..catalogue.printing import interpolated, printed
 from ..flow import keys
 from ..flow.call_states import CallState, CallStates
 from ..flow.constants import Evaluator, NotKnown, key_of
-from ..flow.intent_states import ActiveIntent, IntentState, Unseen
+from ..flow.intent_states import INCLUDE_ONE_SHOT, ActiveIntent, IntentState, UnknownIntents
 from ..flow.known_values import Values
 from ..flow.states import ENDPOINT, PROBE
-from ..flow.survey import survey_of
-from ..modules.cursor import nodes_at
-from ..modules.module import Module, Placed
+from ..flow.summaries import summary_of
+from ..modules.module import Module
+from ..modules.placed import Placed
 from ..syntax import nodes as n
 from ..types import Instance, Type, name_of
 from .assembly import Prompt, enum_hint, hint_for, role_for
 
 _MAX_LINES = 8
+_Show = Callable[[object], str]
 
 
-class Draft:
+class PreviewBuilder:
     def __init__(
-        self, situations: CallStates, placed: Placed, situation: CallState, samples: Mapping[str, str]
+        self, call_states: CallStates, placed: Placed, call_state: CallState, samples: Mapping[str, str]
     ) -> None:
         self.samples = samples
         self.sampled: list[str] = []
         self.clues: dict[str, list[Piece]] = {}
-        """For each text that has been filled in."""
-        self.situations = situations
-        self.module = situations.module
+        """The pieces that each filled-in text consists of."""
+        self.call_states = call_states
+        self.module = call_states.module
         self.placed = placed
-        self.situation = situation
-        self.values = situation.state.values
+        self.call_state = call_state
+        self.values = call_state.state.values
         self.holes: list[str] = []
         self.sources: list[str] = []
 
@@ -85,18 +87,27 @@ class Draft:
         self.clues[text] = pieces
         return text
 
-    def text(self, placed: Placed, parts: list[str | n.Expression], values: Values) -> str:
+    def text(
+        self, placed: Placed, parts: list[str | n.Expression], values: Values, show: _Show = interpolated
+    ) -> str:
         text = "".join(
-            part if isinstance(part, str) else self._value(placed, part, values, {}) for part in parts
+            part if isinstance(part, str) else self._value(placed, part, values, {}, show) for part in parts
         )
         return self._without_keys(text)
 
     def _without_keys(self, text: str) -> str:
-        safe = keys.without_keys(text, self.situations.keys)
+        safe = keys.without_keys(text, self.call_states.keys)
         self.holes += [MARK] if safe != text else []
         return safe
 
-    def _value(self, placed: Placed, part: n.Expression, values: Values, labels: dict[str, str]) -> str:
+    def _value(
+        self,
+        placed: Placed,
+        part: n.Expression,
+        values: Values,
+        labels: dict[str, str],
+        show: _Show = interpolated,
+    ) -> str:
         written = " ".join(part.span.of(placed.chunk.text).removeprefix("$").split())
         try:
             value = Evaluator(self.module, placed.facts, values).value(part)
@@ -109,67 +120,84 @@ class Draft:
         variable = placed.facts.variables.get(part) if isinstance(part, n.Name) else None
         if written in labels:
             self.sources.append(f"`${written}` is this call's argument.")
-        elif variable and (lines := self.situations.lines_that_give(key_of(variable), value)):
+        elif variable and (lines := self.call_states.lines_that_give(key_of(variable), value)):
             self.sources.append(f"`${written}` has its value from {_lines(lines)}.")
-        return interpolated(value)
+        return show(value)
 
     def setting(self, key: Hashable, label: str) -> str:
         return self._without_keys(str(self.values[key])) if key in self.values else self.hole(label)
 
-    def intents(self, worlds: tuple[IntentState, ...]) -> list[str]:
-        """A text is sent once, so two intents with the same text count as one."""
+    def intents(self, intent_states: tuple[IntentState, ...]) -> list[str]:
+        """Returns the intents to show. Two intents with the same text are sent as one."""
         texts: dict[object, str] = {}
         order: list[str] = []
-        entries: dict[str, list[tuple[IntentState, ActiveIntent | Unseen]]] = {}
-        for world in worlds:
+        entries: dict[str, list[tuple[IntentState, ActiveIntent | UnknownIntents]]] = {}
+        for intent_state in intent_states:
+            check_cancelled()
             at = 0
-            for entry in world.in_force:
+            for entry in intent_state.in_force:
                 if _origin(entry) not in texts:
                     texts[_origin(entry)] = self._intent_text(entry)
                 text = texts[_origin(entry)]
                 if text in entries:
-                    at = max(at, order.index(text) + 1) if len(worlds) > 1 else at
+                    at = max(at, order.index(text) + 1) if len(intent_states) > 1 else at
                 else:
                     order.insert(at, text)
                     at += 1
-                entries.setdefault(text, []).append((world, entry))
-        return [self._intent(text, entries[text], worlds) for text in order if text]
+                entries.setdefault(text, []).append((intent_state, entry))
+        shown = [self._intent(text, entries[text], intent_states) for text in order if text]
+        positions = {text: position for position, text in enumerate(order) if text}
+        for intent_state in intent_states if len(intent_states) > 1 else ():
+            check_cancelled()
+            sent = dict.fromkeys(texts[_origin(entry)] for entry in intent_state.in_force)
+            own = [positions[text] for text in sent if text]
+            if own != sorted(own):
+                return [*shown, self.hole("in another order on some paths")]
+        return shown
 
-    def _intent_text(self, entry: ActiveIntent | Unseen) -> str:
-        if isinstance(entry, Unseen):
+    def _intent_text(self, entry: ActiveIntent | UnknownIntents) -> str:
+        if isinstance(entry, UnknownIntents):
             return self.hole(entry.label)
-        return self.text(self.module.homes[entry.chunk], entry.parts, self.values).strip()
+        placed = self.module.by_chunk[entry.chunk]
+        if isinstance(entry.source, n.Call):
+            # A global intent gets its text when it is set. An intent line gets its text at each model call.
+            values_when_set = self.call_states.at(placed, entry.source).state.values
+            return self.text(placed, entry.parts, values_when_set, printed).strip()
+        values = self.call_state.values_for_intents
+        return self.text(placed, entry.parts, self.values if values is None else values).strip()
 
     def _intent(
         self,
         text: str,
-        found: list[tuple[IntentState, ActiveIntent | Unseen]],
-        worlds: tuple[IntentState, ...],
+        found: list[tuple[IntentState, ActiveIntent | UnknownIntents]],
+        intent_states: tuple[IntentState, ...],
     ) -> str:
         entries = [entry for _, entry in found if isinstance(entry, ActiveIntent)]
         if not entries:
             self.sources.append(f"{text[1].upper()}{text[2:-1]} cannot be known here; there may be none.")
+            if any(entry in INCLUDE_ONE_SHOT for _, entry in found):
+                self.sources.append("If an `@!` is among the unknown intents, it hides all other intents.")
             return text
-        having = {world for world, _ in found}
+        having = {intent_state for intent_state, _ in found}
         callers = sorted({entry.caller for entry in entries if entry.caller})
-        lacking = [world for world in worlds if world not in having]
+        lacking = [intent_state for intent_state in intent_states if intent_state not in having]
         is_own = any(entry.caller is None for entry in entries)
         conditions = []
         if callers and (lacking or not is_own):
             conditions.append(f"when called from {_lines(callers)}")
-        if any(is_own or world.caller in callers for world in lacking):
+        if any(is_own or intent_state.caller in callers for intent_state in lacking):
             conditions.append("on some paths only")
         condition = (" or " if is_own else ", ").join(conditions)
         places = {
-            self.module.homes[entry.chunk].offset + entry.source.start: (
-                f"the {_kind_of(entry)} on {self.line(self.module.homes[entry.chunk], entry.source)}"
+            self.module.by_chunk[entry.chunk].offset + entry.source.start: (
+                f"the {_kind_of(entry)} on {self.line(self.module.by_chunk[entry.chunk], entry.source)}"
             )
             for entry in entries
         }
         place = " or ".join(places[offset] for offset in sorted(places))
         self.sources.append(f"“{shorten(text, 50)}” is {place}{condition and ', '}{condition}.")
         sent, first = f"{text} {self.hole(condition)}" if condition else text, entries[0]
-        home = self.module.homes[first.chunk]
+        home = self.module.by_chunk[first.chunk]
         self.clues[f"- {sent}"] = [self.piece(f"- {sent}", "intent", place, home, first.source, self.module)]
         return sent
 
@@ -187,26 +215,29 @@ class Draft:
             return self.hole(f"output hint of {target}")
         if isinstance(target, Instance) and view.is_enum(target):
             self.sources.append(f"The output format lists the members of `{target}`.")
-            members = (member for info in reversed(list(view.lineage(target))) for member in info.members)
+            classes = reversed(list(view.lineage(target)))
+            members = filter(
+                None, (view.own_member(one, name) for one in classes for name in view.own_member_names(one))
+            )
             return enum_hint(dict.fromkeys(member.name for member in members if member.kind == "field"))
         hint = hint_for(name_of(target)) if target else ""
         self.sources += [f"The output format is the hint of `{name_of(target)}`."] if target and hint else []
         return hint
 
     def handler_hint(self, site: n.Node) -> str:
-        if self.situation.handler:
-            return self._hint_of(self.placed, self.situation)
+        if self.call_state.handler:
+            return self._hint_of(self.placed, self.call_state)
         callers: dict[str, list[int]] = {}
-        for placed, call, situation in self.situations.handlers_of_callers(site):
-            if hint := self._hint_of(placed, situation):
+        for placed, call, call_state in self.call_states.handlers_of_callers(self.placed, site):
+            if hint := self._hint_of(placed, call_state):
                 callers.setdefault(hint, []).append(self.module.line_of(placed.offset + call.start))
         return " ".join(
             f"{hint} {self.hole(f'when called from {_lines(sorted(lines))}')}"
             for hint, lines in callers.items()
         )
 
-    def _hint_of(self, placed: Placed, situation: CallState) -> str:
-        handler = situation.handler
+    def _hint_of(self, placed: Placed, call_state: CallState) -> str:
+        handler = call_state.handler
         inside = list(n.statements_in(handler.body)) if handler else []
         retries = [statement for statement in inside if isinstance(statement, n.Retry)]
         if not handler or not retries:
@@ -215,21 +246,23 @@ class Draft:
         if retries[-1] not in handler.body:
             return self.hole("the hint that the handler chooses")
         changes_values = any(isinstance(statement, n.Update) for statement in inside)
-        is_simple = not n.blocks_of(survey_of(placed).protected[handler]) and not changes_values
+        is_simple = not n.blocks_of(summary_of(placed).protected[handler]) and not changes_values
         hint = retries[-1].hint
-        return self.text(placed, [hint], situation.state.values if is_simple else {}) if hint else ""
+        return (
+            self.text(placed, [hint], call_state.state.values if is_simple else {}, printed) if hint else ""
+        )
 
     def finished(
         self, node: n.Node, prompt: Prompt, second_hint: str, target: Type | None, tag: str, config: Config
     ) -> Preview:
         def system(prompt: Prompt) -> str:
-            doubts = [] if PROBE in self.values else ["unless ai.probe_model() found a plain model"]
-            doubts += self.situations.doubts
-            return " ".join([prompt.system_message, *map(self.hole, doubts)])
+            caveats = [] if PROBE in self.values else ["unless ai.probe_model() found a plain model"]
+            caveats += self.call_states.caveats
+            return " ".join([prompt.system_message, *map(self.hole, caveats)])
 
         known = [prompt.own_system or "", *(f"- {intent}" for intent in prompt.sent_intents)]
         clues = tuple(piece for text in known for piece in self.clues.get(text, ()))
-        # A doubt may follow the text.
+        # The user message may have a caveat after its text.
         user = next(
             (
                 pieces
@@ -250,7 +283,7 @@ class Draft:
         )
         endpoint = self.values.get(ENDPOINT, "the model of ai.set_config")
         models = (str(endpoint),) if endpoint else models_for(config, role_for(tag, config))
-        notes = () if self.situation.is_reached else ("No path leads here.",)
+        notes = () if self.call_state.is_reached else ("No path leads here.",)
         holes = tuple(
             dict.fromkeys(hole for hole in self.holes if any(hole in message.text for message in messages))
         )
@@ -270,9 +303,9 @@ class Draft:
 
 
 def _repeats(placed: Placed, site: n.Node) -> str:
-    """The loops around a call, in its own function."""
+    """Describes the loops around a call in its own function."""
     loops: list[str] = []
-    for node in nodes_at(placed, site.start):
+    for node in placed.nodes_at(site.start):
         if isinstance(node, n.Definition | n.Lambda):
             loops.clear()
         elif isinstance(node, n.For) and node.targets and site.start >= node.subject.end:
@@ -284,7 +317,7 @@ def _repeats(placed: Placed, site: n.Node) -> str:
     return " × ".join(loops)
 
 
-def _origin(entry: ActiveIntent | Unseen) -> object:
+def _origin(entry: ActiveIntent | UnknownIntents) -> object:
     return entry.source if isinstance(entry, ActiveIntent) else entry
 
 
