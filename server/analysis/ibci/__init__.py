@@ -1,1 +1,1 @@
-"""IBC-Inter: text in, facts out."""
+"""Static analysis of IBC-Inter programs. It works on text and runs nothing."""

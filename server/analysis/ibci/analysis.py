@@ -101,7 +101,7 @@ class ProgramAnalysis:
         from .ide.signature_help import signature_at
 
         at, module = self._offsets.inward(offset), self.program.entry
-        # A mark would break `f(1‸)`, but is needed where the line stops short of the cursor, as in `f(1, ‸`.
+        # A mark would break `f(1‸)`. It is needed only if the code ends before the cursor, as in `f(1, ‸`.
         return signature_at(module, at) or signature_at(self._marked(at), at)
 
     def hover(self, offset: int) -> Hover | None:

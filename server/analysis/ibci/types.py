@@ -66,11 +66,11 @@ class Function:
     parameters: tuple[Parameter, ...]
     result: Type
     origin: tuple[str, str] | None = None
-    """The module and the path of its definition, if a call is sure to reach that."""
+    """The module and the path of its definition, if a call is sure to run that definition."""
     is_open: bool = False
-    """Its parameters are not all known."""
+    """Whether some of its parameters are unknown."""
     is_silent: bool = False
-    """It is known to call no model and not to look at the intents."""
+    """Whether it is known that the function calls no model and does not read the intents."""
     effect: Effect | None = field(default=None, compare=False)
     """What a built-in does besides computing its result. The runtime refuses one that declares nothing."""
     delegates_effect: bool = field(default=False, compare=False)
@@ -85,7 +85,7 @@ Type = Builtin | Instance | ClassOf | ModuleType | Function
 INT, FLOAT, BOOL, STR, TUPLE = map(Builtin, ("int", "float", "bool", "str", "tuple"))
 NONE, VOID, ANY, AUTO, FN = map(Builtin, ("None", "void", "any", "auto", "fn"))
 UNKNOWN = Builtin("?")
-"""The type of what is already reported as wrong. It fits everywhere, so that one mistake is reported once."""
+"""The type of code that already has an error. It fits everywhere, so a mistake is reported only once."""
 
 EXCEPTION, ENUM, INTENT_CONTEXT = (Instance("", name) for name in ("Exception", "Enum", "intent_context"))
 
@@ -113,7 +113,7 @@ class ClassInfo:
     parent: Instance | None
     members: tuple[Symbol, ...]
     is_open: bool = False
-    """Part of it is broken, so it may have further members."""
+    """Whether a part of the class has a syntax error, so that it may have more members."""
 
     def member(self, name: str) -> Symbol | None:
         return next((member for member in self.members if member.name == name), None)

@@ -1,4 +1,4 @@
-"""How values read as text. A hover and a run share this, so that both fill a prompt alike."""
+"""Converts values to text. Previews and runs share this code, so that they fill a prompt in the same way."""
 
 from functools import partial
 from types import BuiltinFunctionType, FunctionType, MethodType
@@ -8,7 +8,7 @@ _CONTAINERS = (list, tuple, dict)
 
 
 def printed(value: object, _around: tuple[int, ...] = ()) -> str:
-    """The print form: no quotes around strings, but around every key. Other objects say it by `__str__`."""
+    """Returns what `print` shows: strings have no quotes, but keys do. Other objects use `__str__`."""
     if not isinstance(value, _CONTAINERS):
         return "<function>" if isinstance(value, _FUNCTIONS) else str(value)
     if id(value) in _around:
@@ -26,7 +26,7 @@ def interpolated(value: object) -> str:
 
 
 def cast_to_text(value: object) -> str:
-    """`(str)` of a scalar or container: what is nested shows as in Python."""
+    """Returns `(str)` of a scalar or container. Nested values are shown as in Python."""
     if isinstance(value, dict):
         return "{" + ", ".join([f"{key}: {item}" for key, item in value.items()]) + "}"
     if isinstance(value, list | tuple):

@@ -1,4 +1,4 @@
-"""Which type may go where."""
+"""Decides whether a value of one type can be assigned to another type."""
 
 from ..types import (
     BOOL,
@@ -42,7 +42,7 @@ def is_assignable(view: View, source: Type, target: Type) -> bool:
     if name_of(target) == "callable":
         return is_callable(view, source)
     if isinstance(target, Function):
-        # What a plain `fn` holds is not known.
+        # The signature of a plain `fn` is not known.
         return (
             _signature_fits(view, source, target)
             if isinstance(source, Function)
@@ -68,7 +68,7 @@ def is_assignable(view: View, source: Type, target: Type) -> bool:
 
 
 def suits_parameter(view: View, source: Type, target: Type) -> bool:
-    """Looser, since nothing checks an argument when the program runs."""
+    """This is less strict than an assignment, because arguments are not checked at run time."""
     return (
         is_dynamic(source)
         or (target == FLOAT and source in (INT, BOOL))

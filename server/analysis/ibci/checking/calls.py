@@ -1,4 +1,4 @@
-"""Calls, once the callee's and the arguments' types are known."""
+"""Checks a call after the types of the callee and the arguments are known."""
 
 import json
 import re
@@ -25,7 +25,7 @@ _KEY_ADVICE = (
 
 
 def builtin_name(function: Function | None) -> str:
-    """Such as `ai.mask`; empty for anything that is not built in."""
+    """Returns a name such as `ai.mask`, or empty text if the function is not built in."""
     return function.origin[1] if function and function.origin and not function.origin[0] else ""
 
 

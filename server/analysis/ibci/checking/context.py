@@ -1,4 +1,4 @@
-"""The state of checking one top-level statement, and what that finds out."""
+"""The checker's state while it checks one chunk, and its results."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -22,9 +22,9 @@ class Facts:
     types: dict[n.Node, Type] = field(default_factory=dict)
     variables: dict[n.Name, Variable] = field(default_factory=dict)
     symbols: dict[n.Name, Symbol] = field(default_factory=dict)
-    """What each name means where it stands, members and types included."""
+    """The symbol of each name, including the names of members and types."""
     targets: dict[n.Behaviour, Type | None] = field(default_factory=dict)
-    """What each reply is parsed as; None for plain text."""
+    """The type that each reply is parsed as. It is None for plain text."""
     scopes: list[Scope] = field(default_factory=list)
     reaching: set[n.Node] = field(default_factory=set)
     """The behaviours and calls that may send or read the intents."""
@@ -48,7 +48,7 @@ class CheckContext:
         self.facts = Facts()
         self.scope = Scope()
         self.fallible_count = 0
-        """How many things have been met that an `llmexcept` could protect."""
+        """The number of operations so far that an `llmexcept` could protect."""
         self._is_quiet = False
 
     def is_broken_at(self, offset: int) -> bool:
@@ -94,7 +94,7 @@ class CheckContext:
         return Variable(symbol) if symbol else None
 
     def own_variable(self, name: str) -> Variable | None:
-        """The one that an assignment here would change."""
+        """Returns the variable that an assignment to this name would change."""
         if self.scope.node and name not in self.scope.global_names:
             return self.scope.variables.get(name)
         symbol = self.view.own(name)
@@ -115,7 +115,7 @@ class CheckContext:
         self.facts.types[name] = variable.symbol.type
 
     def define(self, name: n.Name, symbol: Symbol) -> None:
-        """Gives a name of the current scope its meaning from here on."""
+        """Binds a name in the current scope for the code that follows."""
         scope = self.scope
         if scope.node is None or symbol.name in scope.global_names:
             if self.view.own(symbol.name) != symbol:
@@ -128,7 +128,7 @@ class CheckContext:
         self.note(name, variable)
 
     def declare(self, name: n.Name, symbol: Symbol) -> None:
-        """Like `define`, for a declaration, of which a scope has one for each name."""
+        """Defines a name, and reports an error if the scope already declares it."""
         existing = self.own_variable(name.text)
         if existing and existing.owner:
             is_first = self.scope.first_declaration(existing) is name

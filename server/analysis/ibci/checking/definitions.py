@@ -1,4 +1,4 @@
-"""Functions and llm functions, and what a definition declares."""
+"""Checks functions and llm functions, and finds the symbols that a definition declares."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -35,7 +35,7 @@ CheckBlock = Callable[[CheckContext, list[n.Statement]], None]
 
 
 def first_symbols(context: CheckContext, statement: n.Statement) -> list[Symbol]:
-    """What a statement declares, as far as that can be told without looking at any value."""
+    """Returns the symbols that a statement declares, using only their written types."""
     if isinstance(statement, n.Declare):
         targets = (target for target in statement.targets if target.name.text and target.type)
         return [

@@ -1,4 +1,4 @@
-"""Whether a block can run off its end."""
+"""Decides whether execution can reach the end of a block."""
 
 from ..syntax import nodes as n
 
@@ -33,7 +33,7 @@ def _leaves(statement: n.Statement) -> bool:
 
 
 def _breaks_out(statement: n.Statement) -> bool:
-    """A `break` in an inner loop ends only that one."""
+    """A `break` in an inner loop does not count, because it ends only the inner loop."""
     match statement:
         case n.Jump(keyword="break"):
             return True

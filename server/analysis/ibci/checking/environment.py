@@ -41,7 +41,7 @@ def _required_fields(info: ClassInfo) -> tuple[str, ...]:
 
 
 class View:
-    """Records what is read, and holds back what is written."""
+    """Records each read, and keeps the writes until they are applied."""
 
     def __init__(self, environment: Environment) -> None:
         self._environment = environment
@@ -68,7 +68,7 @@ class View:
         self.writes["name", symbol.name] = symbol
 
     def may_be_lost(self, name: str) -> bool:
-        """Whether a broken line or import may have been meant to declare it."""
+        """Says whether a broken line or import may have been meant to declare the name."""
         return bool(self.get(("lost", name)) or self.get(("lost", OPEN)))
 
     def export(self, module: str, name: str) -> Symbol | None:
@@ -77,11 +77,11 @@ class View:
         return cast(Symbol | None, self.get(("export", (module, name))))
 
     def suggestions(self, module: str) -> list[str]:
-        """Another module's names, for "did you mean"."""
+        """Returns another module's names, for spelling suggestions."""
         return list(MODULE_MEMBERS.get(module) or self.get(("names", module)) or ())
 
     def names_near(self, word: str) -> list[str]:
-        """This module's names; in a large one, only those around the word in the alphabet."""
+        """Returns this module's names. In a large module, only those that sort near the word."""
         return list(self.get(("names near", (self.module, word))))
 
     def define_class(self, info: ClassInfo) -> None:
@@ -150,7 +150,7 @@ class _Memo(Generic[T]):
 
 
 def _reads_the_same(reads: tuple[tuple[Key, object], ...], environment: Environment) -> bool:
-    # A plain loop, as every keystroke runs it for every statement of the file.
+    # This is a plain loop for speed: every keystroke runs it for every statement of the file.
     entries = environment.entries
     for key, then in reads:
         now = entries.get(key)

@@ -40,7 +40,7 @@ _CONSTANTS: dict[type, Type] = {bool: BOOL, int: INT, float: FLOAT, str: STR, ty
 def infer(
     context: CheckContext, node: n.Expression, target: Type | None = None, in_prompt: bool = False
 ) -> Type:
-    """`target` is what the reply is parsed as, should the expression be a behaviour."""
+    """If the expression is a behaviour, `target` is the type that its reply is parsed as."""
     type_ = context.facts.types[node] = _infer(context, node, target, in_prompt)
     return type_
 
@@ -110,7 +110,7 @@ def _infer(context: CheckContext, node: n.Expression, target: Type | None, in_pr
             return Builtin("dict", pairs[0] if pairs else ())
         case n.Lambda():
             return _lambda(context, node)
-    # `Uncertain` goes anywhere, and so does what a syntax error left out.
+    # `Uncertain` fits every type. So does an expression that is missing after a syntax error.
     return UNKNOWN
 
 

@@ -84,7 +84,7 @@ def constructor_of(view: View, instance: Instance) -> Function:
 
 
 def function_of(view: View, callee: Type) -> Function | None:
-    """What a call of it takes and gives."""
+    """Returns the signature of a value that can be called."""
     if isinstance(callee, ClassOf) and isinstance(callee.instance, Instance):
         return constructor_of(view, callee.instance)
     if isinstance(callee, ClassOf) and name_of(callee.instance) in ("int", "float", "bool", "str"):

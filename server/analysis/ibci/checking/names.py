@@ -1,4 +1,4 @@
-"""Names and members that are read, and what to say about those that do not exist."""
+"""Resolves names and members, and reports those that do not exist."""
 
 from dataclasses import replace
 

@@ -1,4 +1,4 @@
-"""The types that operators and subscripts give. None means that the operands do not fit."""
+"""The result types of operators and subscripts. None means that the operands do not fit."""
 
 from ..catalogue.builtins import OPERATOR_METHODS, UNARY_METHODS
 from ..types import (
@@ -44,7 +44,7 @@ def binary_result(view: View, left: Type, operator: str, right: Type) -> Type | 
     if isinstance(left, Instance):
         return method_result(view, left, OPERATOR_METHODS[operator])
     if dynamic := _dynamic(left, right):
-        # Whatever the other operand is, adding it to text or a list gives that or fails.
+        # Adding any value to text or a list either gives the same type or fails.
         return left if operator == "+" and name_of(left) in ("str", "list") else dynamic
     kinds = name_of(left), name_of(right)
     if kinds[0] in _NUMBERS and kinds[1] in _NUMBERS:
@@ -96,7 +96,7 @@ def subscript_result(view: View, owner: Type, position: int | None) -> Type | No
 
 
 def item_of(view: View, subject: Type) -> Type | None:
-    """What a loop over it gives."""
+    """Returns the type of the items in a loop over this type."""
     if isinstance(subject, Instance):
         items = method_result(view, subject, "__iter__")
         return items and element_of(items)

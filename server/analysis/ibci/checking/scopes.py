@@ -1,4 +1,4 @@
-"""Scopes: a module, a function, a lambda. Blocks are none."""
+"""Modules, functions and lambdas have scopes. A block does not have its own scope."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from ..types import Instance, Symbol, Type
 class Variable:
     symbol: Symbol
     owner: n.Node | None = None
-    """Its function or lambda; None for a module's name or a built-in."""
+    """The function or lambda that owns it. It is None for a module's name or a built-in."""
     declared_at: n.Name | None = None
     visible_from: int = 0
 
@@ -25,7 +25,7 @@ class Scope:
     path: str = ""
     self_type: Instance | None = None
     result: Type | None = None
-    """What `return` must give; None if that is to be inferred."""
+    """The type that `return` must give. It is None if the type is inferred."""
     variables: MutableMapping[str, Variable] = field(default_factory=dict)
     global_names: Set[str] = field(default_factory=set)
     returns: list[tuple[n.Return, Type]] = field(default_factory=list)
@@ -72,7 +72,7 @@ def assigned_names(target: n.Expression) -> list[n.Name]:
 
 
 def bound_names(statement: n.Statement) -> list[n.Name]:
-    """Those that it makes without declaring them."""
+    """Returns the names that a statement assigns without declaring them."""
     if isinstance(statement, n.For):
         return [target.name for target in statement.targets]
     if isinstance(statement, n.Clause) and statement.name:

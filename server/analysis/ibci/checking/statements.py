@@ -43,7 +43,7 @@ def reporting_deep_nesting(context: CheckContext) -> Iterator[None]:
 
 
 def check_body(context: CheckContext, block: list[n.Statement]) -> None:
-    """The body of a module, a function or a handler."""
+    """Checks the body of a module, a function or a handler."""
     for statement, following in zip_longest(block, block[1:]):
         if isinstance(statement, n.Intent) and statement.is_one_shot and not context.chunk.problems:
             if following is None:

@@ -1,4 +1,4 @@
-"""What can be asked of a model."""
+"""The types that a model's reply can be parsed as."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""From types as they are written to types, and from definitions to their signatures."""
+"""Resolves written types, and builds the signatures of definitions."""
 
 from ...cancellation import check_cancelled
 from ...diagnostics import did_you_mean, write_instead
@@ -43,10 +43,10 @@ _FOREIGN = {
 
 
 def _named(context: CheckContext, path: list[n.Name]) -> Type:
-    """What a dotted name means as a value."""
+    """Resolves a dotted name as a value."""
     first = path[0]
     variable = context.lookup(first.text)
-    # A variable named `list` or `str` does not take the type's name away.
+    # A variable named `list` or `str` does not hide the type of that name.
     if (
         variable
         and not isinstance(variable.symbol.type, ClassOf | ModuleType)
@@ -123,7 +123,7 @@ def parameters_of(context: CheckContext, written: list[n.Typed]) -> tuple[Parame
 
 
 def signature_of(context: CheckContext, definition: n.Definition, path: str) -> Function:
-    """A result that is yet to be inferred is `auto`."""
+    """The result type is `auto` until it has been inferred."""
     is_llm = isinstance(definition, n.Llm)
     result = resolve(context, definition.result) if definition.result else AUTO
     result = STR if is_llm and result == AUTO else result

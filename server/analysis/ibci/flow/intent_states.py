@@ -65,7 +65,7 @@ class IntentState(NamedTuple):
 
     @property
     def is_merged(self) -> bool:
-        """Whether it stands for more paths than are followed."""
+        """Whether the state merges several paths, because there were too many to follow."""
         return _PATH_DEPENDENT in self.stack[:1]
 
     def entered_from(self, line: int, is_one_of_several: bool) -> "IntentState":

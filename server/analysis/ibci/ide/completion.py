@@ -1,4 +1,4 @@
-"""Completion. It reads the program with a letter at the cursor, so that even an empty place is a name."""
+"""Completion. It analyses the text with a letter inserted at the cursor, so that a name is always there."""
 
 import re
 from collections.abc import Iterator
@@ -47,7 +47,7 @@ class _Completer:
         typed, rest = re.search(r"\w*\Z", self._before[-200:]), re.compile(r"\w*").match(text, offset + 1)
         assert typed and rest
         self._typed = typed[0]
-        # In the text without the mark. In prose, what follows the cursor is no part of the name.
+        # The span refers to the text without the mark. In a prompt, the name ends at the cursor.
         in_prose = any(isinstance(node, n.Template) for node in self._path)
         self._word = Span(offset - len(typed[0]), offset if in_prose else rest.end() - 1)
         self._lead = self._before[: len(self._before) - len(self._typed)]
@@ -244,6 +244,6 @@ class _Completer:
 
 
 def completions_at(module: Module, offset: int) -> list[Completion]:
-    """`module` has `MARK` at the offset. The spans count as if it had not."""
+    """`module` has `MARK` at the offset. The returned spans refer to the text without it."""
     placed = module.placed_at(offset)
     return list(_Completer(module, placed, offset).completions()) if placed else []

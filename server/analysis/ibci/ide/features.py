@@ -1,4 +1,4 @@
-"""A program's writing aids, with offsets in the file as it is saved."""
+"""The editor features of a program. Offsets refer to the file as it is saved."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -144,7 +144,7 @@ class ProgramFeatures(LanguageFeatures):
             parts: dict[HintKind, str] = {
                 "target": f"→ {preview.run}" if isinstance(node, n.Behaviour) else "",
                 **cost.parts,
-                # Last, as editors cut a long hint.
+                # This comes last, because editors cut off the end of a long hint.
                 "intents": in_force if intents else "",
             }
             tooltip = "\n".join([*(f"@ {intent}" for intent in intents), cost.explanation])
@@ -173,7 +173,7 @@ class ProgramFeatures(LanguageFeatures):
         preview = self.previewer.of(placed, node)
         if preview is None:
             return None
-        # The selection may be what a variable holds, or what it is made from.
+        # A sampled variable may hold the selection, or a value that is computed from it.
         wanted = (*preview.sampled, *([QUERY] if preview.sampled or QUERY in self.samples.by_name else []))
         sampled = tuple(name for name in self.sample_names if name in wanted)
         return replace(preview, messages=tuple(map(outward, preview.messages)), sampled=sampled)
@@ -187,7 +187,7 @@ class ProgramFeatures(LanguageFeatures):
                 name = f"line {self._module.line_of(placed.offset + node.start)}"
                 run = llm.name.text if isinstance(llm, n.Llm) else str(placed.facts.targets.get(llm) or "str")
                 span = self._locate(placed, node.span)
-                # From the start of its line, where the cursor often is.
+                # The range includes the start of the line, because the cursor is often there.
                 around = Span(self._text.rfind("\n", 0, span.start) + 1, span.end)
                 is_first = not stops or stops[-1].span.start < around.start
                 stops.append(

@@ -16,7 +16,7 @@ from ..syntax.prompt_text import QUOTED
 from ..types import ANY, VOID, Function, Instance
 
 _PROTECTABLE = n.Declare | n.Assign | n.Update | n.Evaluate | n.Return | n.If | n.Switch | n.For
-# Strings, comments and prompts are passed over.
+# Strings, comments and prompts are skipped.
 _CODE = re.compile(rf"{QUOTED.pattern}|#.*|@\w*~[^~]*~?|(?P<sign>{CURLY_STRING.pattern}|\W)")
 _INDENT = re.compile(r"[ \t]*")
 
@@ -34,7 +34,7 @@ def _lines_after(module: Module, placed: Placed, node: n.Node, indent: str, line
 
 
 def _plain_punctuation(module: Module, span: Span) -> Iterator[Fix]:
-    """All of the line's, as someone who types one such sign types several."""
+    """Replaces all such punctuation on the line, because there is usually more than one character."""
     edits = []
     for found in _CODE.finditer(module.text, span.start, _whole_line(module, span).end):
         for at in {found.start(), found.end() - 1} if found.lastgroup else ():
@@ -80,7 +80,7 @@ def _protocol_header(placed: Placed, method: n.Func) -> Iterator[Fix]:
     protocol = PROTOCOLS.get(method.name.text)
     header = re.compile(r"\([^()\n]*\)[^:\n]*").match(placed.chunk.text, method.name.end)
     if protocol and header and isinstance(wanted := protocol.type, Function):
-        # The body goes on using the names that it has.
+        # The parameters keep their names, because the body uses them.
         names = [typed.name.text for typed in method.parameters if typed.name.text != "self"]
         names += [parameter.name for parameter in wanted.parameters[len(names) :]]
         parameters = [f"{one.type} {name}" for one, name in zip(wanted.parameters, names, strict=False)]
@@ -96,7 +96,7 @@ def _whole_line(module: Module, span: Span) -> Span:
 
 
 def _moved_to_next_call(module: Module, line: Span) -> Iterator[Fix]:
-    """Only within its block."""
+    """Moves the line to the next model call, if there is one in the same block."""
     indent = _indent_at(module.text, line.start)
     block = re.compile(rf"(?:(?:{indent}[^\n]*)?\n)*?(?={indent}(?![@#\s])[^\n]*@\w*~)")
     if found := block.match(module.text, line.end):
@@ -140,7 +140,7 @@ def fixes_for(module: Module, diagnostic: Diagnostic, span: Span) -> Iterator[Fi
 
 
 def handler_for(module: Module, offset: int) -> Iterator[Fix]:
-    """On the first line of a statement whose reply may not parse, and that has no handler."""
+    """Offers a handler on the first line of a statement that has none, if its reply may fail to parse."""
     placed = module.placed_at(offset)
     path = placed.nodes_at(offset - placed.offset) if placed else []
     statements = [node for node in path if isinstance(node, n.Statement)]

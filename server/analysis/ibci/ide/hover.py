@@ -32,7 +32,7 @@ def _about_name(module: Module, placed: Placed, path: list[n.Node], name: n.Name
 
 
 def _model_call(path: list[n.Node]) -> n.Node | None:
-    """A call counts on its name, and not on its arguments."""
+    """The hover of a call appears on its name, not on its arguments."""
     for index in reversed(range(len(path))):
         node, inner = path[index], path[index + 1 :]
         if isinstance(node, n.Behaviour | n.Llm):

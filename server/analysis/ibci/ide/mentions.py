@@ -1,4 +1,4 @@
-"""Every name in a module, with the thing that it stands for."""
+"""Lists every name in a module with the symbol that it refers to."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -48,7 +48,7 @@ def _of_export(module: Module, key: str, name: str, seen: frozenset[str] = froze
 
 
 def _of_global(module: Module, name: str, seen: frozenset[str] = frozenset()) -> Referent:
-    """An imported name is the thing of the module that it comes from, unless `as` gives it a new name."""
+    """An imported name refers to the symbol in its source module, unless `as` renames it."""
     if module.key in seen:
         return Referent(name)
     is_declared = ("first declaration", name) in module.environment.entries
@@ -72,7 +72,7 @@ def _of_member(module: Module, owner: Type | None, name: str) -> Referent:
         if symbol and is_submodule and isinstance(symbol.type, ModuleType):
             return _of_module(symbol.type)
         return _of_export(module, instance.key, name)
-    # An override is the same thing as what it overrides.
+    # An override counts as the same symbol as the method that it overrides.
     lineage = module.view.lineage(instance) if isinstance(instance, Instance) else ()
     if homes := [one for one in lineage if module.view.own_member(one, name)]:
         referent = Referent(name, homes[-1].module, homes[-1].path, "member" if homes[-1].module else "file")
@@ -91,7 +91,7 @@ def _of_member(module: Module, owner: Type | None, name: str) -> Referent:
 
 
 class _Reader:
-    """Reads one top-level statement. Parents come first, and say what the names below them are."""
+    """Collects the mentions in one chunk. A parent node decides the role of the names below it."""
 
     def __init__(self, module: Module, placed: Placed, locate: Locate) -> None:
         self._locate = locate

@@ -13,7 +13,7 @@ from ..types import Function, ModuleType
 from .descriptions import signature_text
 
 Locate = Callable[[Placed, Span], Span]
-"""From a span in a top-level statement to one in the file."""
+"""Converts a span in a chunk to a span in the file."""
 
 _FOLDED = (
     n.Definition, n.Class, n.Section, n.For, n.Clause, n.Switch,

@@ -104,7 +104,7 @@ class _Resolver:
                 self._bind(alias.path[0], symbol and self._package_of(alias.path, symbol))
 
     def _package_of(self, path: list[n.Name], module: Symbol) -> Symbol:
-        """`import a.b` binds `a`, through which `b` is reached."""
+        """`import a.b` binds only `a`. Then `b` is a member of `a`."""
         for length in range(len(path) - 1, 0, -1):
             dotted = ".".join(name.text for name in path[:length])
             found = self._program.project.find(self._module, 0, tuple(dotted.split(".")))

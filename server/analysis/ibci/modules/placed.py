@@ -8,7 +8,7 @@ from ...cancellation import check_cancelled
 from ...lazy import cached_property
 from ..checking.context import Facts
 from ..checking.long_functions import local_names
-from ..checking.scopes import Scope, Variable, declared_names
+from ..checking.scopes import Scope, Variable
 from ..syntax import nodes as n
 from ..syntax.chunks import Chunk
 
@@ -53,22 +53,25 @@ class Placed:
         home = self.home_of(variable.owner)
         if home.body:
             return home._local_offsets.get(variable.symbol.name, home.offset)
-        return self.offset + variable.visible_from
+        # A method's `self` may have no declaration. It is then visible from the start of the method.
+        return self.offset + max(variable.visible_from, variable.owner.start if variable.owner else 0)
 
     @cached_property
     def _local_offsets(self) -> dict[str, int]:
         function = self.long_definition
         parameters = function.parameters if isinstance(function, n.Func) else []
         declared = {typed.name.text: self.offset + typed.name.start for typed in parameters}
+        in_handlers: dict[str, int] = {}
         bound: dict[str, int] = {}
         for placed in self.body:
             names = local_names(placed.chunk)
-            for statement in names.declarations:
-                for name in declared_names(statement):
-                    declared.setdefault(name.text, placed.offset + name.start)
+            for offsets, entries in ((declared, names.declared), (in_handlers, names.declared_in_handlers)):
+                for entry in entries.values():
+                    if isinstance(entry, n.Name):
+                        offsets.setdefault(entry.text, placed.offset + entry.start)
             for name in names.bound:
                 bound.setdefault(name.text, placed.offset + name.start)
-        return bound | declared
+        return bound | in_handlers | declared
 
     def end_of(self, node: n.Node) -> int:
         """Returns the offset in the file at which a node ends, without the white space at its end."""

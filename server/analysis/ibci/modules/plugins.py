@@ -13,7 +13,7 @@ class PluginSpec:
     name: str | None
     doc: str
     members: dict[str, Symbol] | None
-    """None if only running the file would tell."""
+    """Returns None if the value cannot be known without running the file."""
 
 
 def _type(name: object) -> Type:

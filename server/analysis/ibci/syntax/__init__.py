@@ -1,1 +1,1 @@
-"""From text to a tree, one top-level statement at a time."""
+"""Parses text into a syntax tree, one chunk at a time."""

@@ -1,4 +1,4 @@
-"""Settles what the grammar's one token of look-ahead cannot, by renaming tokens. See grammars/ibci.lark."""
+"""Renames tokens where one token of look-ahead is not enough for the grammar. See grammars/ibci.lark."""
 
 from collections.abc import Callable
 
@@ -42,7 +42,7 @@ def _end_of_dotted(tokens: list[Token], at: int) -> int:
 
 
 def end_of_type(tokens: list[Token], at: int) -> int | None:
-    """The index after a dotted name and its balanced `[…]`."""
+    """Returns the index after a dotted name and its balanced `[…]`."""
     if _kind(tokens, at) not in ("NAME", "auto", "fn", "None"):
         return None
     at, depth = _end_of_dotted(tokens, at), 0

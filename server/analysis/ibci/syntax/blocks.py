@@ -38,7 +38,7 @@ class BlockBuilder:
         self._is_damaged = any(line.is_broken for line in lines)
 
     def _fault(self, code: IbciCode, span: Span, message: str) -> None:
-        """After one slip, the structure's further faults are most likely its echoes."""
+        """After one error in the block structure, later ones are usually caused by it."""
         if not self._is_damaged:
             self._faults.append(Fault(code, span, message))
         self._is_damaged = True
@@ -48,7 +48,7 @@ class BlockBuilder:
         return self._grouped(self._block(-1, indent, 1 if indent else 0))
 
     def _block(self, outer: int, indent: int, depth: int) -> list[n.Statement]:
-        """A line that is indented wrongly joins the nearest block that it lies in."""
+        """A line with wrong indentation is added to the nearest block around it."""
         statements: list[n.Statement] = []
         previous = indent
         while self._at < len(self._lines) and (line := self._lines[self._at]).indent > outer:

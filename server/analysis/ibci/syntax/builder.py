@@ -27,7 +27,7 @@ def _keyword_type(token: Token) -> n.TypeName:
 
 
 class Builder:
-    """Rules that only gather give their children back as a list."""
+    """These rules only collect their children, and return them as a list."""
 
     def dots(self, children: Children) -> int:
         return len(children)
@@ -175,7 +175,7 @@ class Builder:
         return n.Binary(children[0].start, children[2].end, children[0], children[1].kind, children[2])
 
     def compare(self, children: Children) -> n.Expression:
-        """Orderings chain; `in` and `is` take the comparison so far as their left operand."""
+        """`<` and similar operators chain. `in` and `is` take the comparison so far as their left operand."""
         left, chain = children[0], None
         for token, right in zip(children[1::2], children[2::2], strict=True):
             is_ordering = token.value[0] in "=!<>"

@@ -1,4 +1,4 @@
-"""Names the constructs of the language's later dialect, which is not supported, and what to write instead."""
+"""Recognises the constructs of the unsupported later dialect, and says what to write instead."""
 
 import re
 
@@ -71,7 +71,7 @@ def message(what: str, advice: str) -> str:
 
 
 def construct_in(code: str) -> tuple[int, int, str] | None:
-    """The place and the message, for a line of code that does not parse."""
+    """Returns the span and the message for a line of code that does not parse."""
     for pattern, what, advice in _LINES:
         if found := pattern.search(code):
             return (*found.span(found.lastgroup or 0), message(what, advice))

@@ -1,4 +1,4 @@
-"""Cuts code into logical lines of tokens. What is left open ends where the next statement seems to start."""
+"""Splits code into logical lines of tokens. An unclosed bracket or prompt ends at the next statement."""
 
 import re
 import unicodedata
@@ -131,7 +131,7 @@ class Token:
     end: int
     value: object = None
     type: str = ""
-    """What the parser calls the kind."""
+    """The parser's name for the token's kind."""
 
 
 @dataclass

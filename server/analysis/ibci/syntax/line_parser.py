@@ -1,4 +1,4 @@
-"""Parses one logical line. A broken one is cut where it breaks and completed, so that it still has a tree."""
+"""Parses one logical line. A broken line is cut at its error and completed, so that it still has a tree."""
 
 from dataclasses import dataclass
 from functools import cache
@@ -57,7 +57,7 @@ def _feed(state: Any, token: Token) -> Any:
 
 
 def _started(tokens: list[Token]) -> tuple[Any, int]:
-    """The parser's state after as many tokens as it takes, and their number."""
+    """Returns the parser's state after the tokens that it accepts, and the number of those tokens."""
     state = _grammar().parser.parse_interactive().parser_state
     for count, token in enumerate(tokens):
         check_cancelled()
@@ -69,7 +69,7 @@ def _started(tokens: list[Token]) -> tuple[Any, int]:
 
 
 def _takes(state: Any, kind: str) -> bool:
-    """Whether the token can come next, found on the state numbers alone."""
+    """Says whether the token can come next. It uses only the parser's state numbers."""
     table, stack = state.parse_conf.states, list(state.state_stack)
     name = _grammar().names.get(kind, kind)
     while name in table[stack[-1]]:
@@ -141,7 +141,7 @@ def _excess(line: Line) -> Fault | None:
 
 
 def parse_line(line: Line, text: str, is_type: IsType) -> tuple[Statement | None, Fault | None]:
-    """`text` is the text that the line's offsets count in."""
+    """The line's offsets refer to `text`."""
     first = line.tokens[0]
     if excess := _excess(line):
         return None, excess

@@ -1,4 +1,4 @@
-"""The syntax tree. Offsets count from the start of the node's top-level statement, so it can move."""
+"""The syntax tree. Offsets count from the start of the node's chunk, so a chunk can move in its file."""
 
 from __future__ import annotations
 
@@ -34,7 +34,7 @@ class Node:
                 yield from (item for item in value if isinstance(item, Node))
 
     def walk(self) -> Iterator[Node]:
-        """Parents before children, in source order."""
+        """Yields parents before their children, in source order."""
         stack: list[Node] = [self]
         while stack:
             check_cancelled()
@@ -70,7 +70,7 @@ class TypeName(Node):
 @node
 class Typed(Node):
     type: TypeName | None
-    """None for a loop's bare name."""
+    """It is None for a loop variable without a written type."""
     name: Name
 
 
@@ -205,7 +205,7 @@ class FromImport(Statement):
     dots: int
     module: list[Name]
     aliases: list[Alias]
-    """Empty for `*`."""
+    """It is empty for `import *`."""
 
 
 @node
@@ -276,7 +276,7 @@ class Definition(Statement):
     parameters: list[Typed]
     result: TypeName | None
     is_incomplete: bool = field(default=False, kw_only=True)
-    """Its header is broken, so the parameters may not be all."""
+    """Whether its header has a syntax error, so that some parameters may be missing."""
 
 
 @node
@@ -308,7 +308,7 @@ class Class(Statement):
 @node
 class For(Statement):
     targets: list[Typed]
-    """Empty if it loops while a condition holds."""
+    """It is empty for a loop that runs while a condition is true."""
     unpacks: bool
     subject: Expression
     filter: Expression | None
@@ -317,7 +317,7 @@ class For(Statement):
 
 @node
 class Clause(Statement):
-    """A keyword with its block. Of these only `while` is a statement by itself."""
+    """A keyword with its block. Only a `while` clause is a complete statement."""
 
     keyword: str
     value: Expression | None
@@ -353,13 +353,13 @@ class Protected(Statement):
 
 @node
 class Broken(Statement):
-    """Lines that fit nowhere. They are still read, for completion and hover."""
+    """Lines that belong to no statement. They are still checked, for completion and hover."""
 
     body: list[Statement]
 
 
 def unprotected(statement: Statement) -> Statement:
-    """Without the `llmexcept` that may follow it."""
+    """Returns the statement without its `llmexcept` handler."""
     return statement.statement if isinstance(statement, Protected) else statement
 
 
@@ -373,7 +373,7 @@ def blocks_of(statement: Statement) -> list[list[Statement]]:
 
 
 def statements_in(block: list[Statement]) -> Iterator[Statement]:
-    """All that belong to the block's scope, in source order."""
+    """Lists the statements that share the block's scope, in source order."""
     for statement in block:
         check_cancelled()
         yield statement

@@ -119,7 +119,7 @@ class PromptReader:
     def behaviour(self, opener: re.Match[str]) -> tuple[Behaviour, int]:
         fault_count, line_end = len(self._faults), self.line_end(opener.end())
         parts, closer = self._behaviour_parts(opener.end(), len(self._text))
-        # Left open, it would take the `~` of the next behaviour's opener for its closer.
+        # Otherwise an unclosed behaviour would end at the `~` that opens the next one.
         if closer is None or (
             closer > line_end and _NEXT_OPENER.search(self._text, max(closer - 40, line_end), closer)
         ):
@@ -176,7 +176,7 @@ class PromptReader:
         ), end
 
     def llm_body(self, header: Span, at: int, indent: int) -> tuple[list[Section], int]:
-        """`at` is the end of the header's line, and so is the offset that it gives back for the last line."""
+        """`at` is the end of the header's line. The returned offset is the end of the last line."""
         lines, end = self._body_lines(header, at, indent)
         sections: list[Section] = []
         is_after_marker = False

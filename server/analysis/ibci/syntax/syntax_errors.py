@@ -53,7 +53,7 @@ def _misspelt_keyword(tokens: list[Token]) -> Fault | None:
 
 
 def _known_habit(tokens: list[Token], at: int, takes: Callable[[str], bool]) -> str | None:
-    """For what other languages allow."""
+    """Returns a message for syntax that is valid in other languages, but not in this one."""
     kind, before = tokens[at].kind, tokens[at - 1].kind if at else ""
     in_parameters = takes("NAME") and takes(".") and not takes("+")
     if kind == "INTENT":
@@ -85,6 +85,24 @@ def _known_habit(tokens: list[Token], at: int, takes: Callable[[str], bool]) -> 
     return None
 
 
+_WANTED = {
+    ")": "`)`",
+    "]": "`]`",
+    "}": "`}`",
+    ":": "`:`",
+    "else": "`else`",
+    "FOR_IN": "`in`",
+    "import": "`import`",
+    "NAME": "A name",
+    "(": "`(`",
+}
+"""The tokens that a message may ask for, in order of preference."""
+
+
+def _wanted_kind(takes: Callable[[str], bool]) -> str:
+    return next(filter(takes, _WANTED), "")
+
+
 def _expectation(tokens: list[Token], at: int, takes: Callable[[str], bool]) -> tuple[IbciCode, str]:
     in_lambda = any(token.kind in ("lambda", "snapshot") for token in tokens[:at]) and not takes("$END")
     if takes("MISSING") and not takes("$END"):
@@ -94,25 +112,11 @@ def _expectation(tokens: list[Token], at: int, takes: Callable[[str], bool]) -> 
             IbciCode.PAR_002,
             "A lambda is written `lambda(int n) -> int: n + 1`. Its parameters or `:`",
         )
-    wanted = {
-        ")": "`)`",
-        "]": "`]`",
-        "}": "`}`",
-        ":": "`:`",
-        "else": "`else`",
-        "FOR_IN": "`in`",
-        "import": "`import`",
-    }
     if takes("$END"):
         return IbciCode.PAR_001, "An operator or the end of the line"
-    what = next(
-        (words for kind, words in (wanted | {"NAME": "A name", "(": "`(`"}).items() if takes(kind)),
-        "Something else",
-    )
-    return (
-        IbciCode.PAR_001,
-        f"{what}{' or `,`' if what in ('`)`', '`]`', '`}`') and at < len(tokens) else ''}",
-    )
+    kind = _wanted_kind(takes)
+    or_comma = " or `,`" if kind in (")", "]", "}") and at < len(tokens) else ""
+    return IbciCode.PAR_001, _WANTED.get(kind, "Something else") + or_comma
 
 
 def explain(tokens: list[Token], at: int, takes: Callable[[str], bool], text: str) -> Fault:
@@ -124,7 +128,8 @@ def explain(tokens: list[Token], at: int, takes: Callable[[str], bool], text: st
     if at == len(tokens) or tokens[at].kind == "LLM_BODY":
         last = tokens[at - 1]
         message = f"{expectation} after {_shown(last, text)}."
-        return Fault(code, Span(last.start, last.end), message, lacks_colon=expected == "`:`")
+        lacks_colon = code == IbciCode.PAR_001 and not takes("$END") and _wanted_kind(takes) == ":"
+        return Fault(code, Span(last.start, last.end), message, lacks_colon=lacks_colon)
     token = tokens[at]
     message = _known_habit(tokens, at, takes) or f"{expectation} before {_shown(token, text)}."
     return Fault(code, Span(token.start, token.end), message)

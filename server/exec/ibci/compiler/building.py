@@ -1,11 +1,11 @@
-"""Short ways to build Python's syntax tree. No text of the program is ever parsed as Python."""
+"""Helpers that build Python's syntax tree. No text of the program is ever parsed as Python."""
 
 import ast
 from collections.abc import Iterable, Sequence
 
 Block = list[ast.stmt]
 Value = ast.expr | str | int | float | bool | None | tuple[str, ...]
-"""What is no tree yet stands for itself, as a constant."""
+"""An expression, or a plain value that becomes a constant."""
 
 
 def tree(value: Value) -> ast.expr:
@@ -13,7 +13,7 @@ def tree(value: Value) -> ast.expr:
 
 
 def load(path: str) -> ast.expr:
-    """A name of the runtime, such as `live.context`."""
+    """Builds a reference to a name of the runtime, such as `live.context`."""
     owner, _, name = path.rpartition(".")
     return ast.Attribute(load(owner), name, ast.Load()) if owner else variable(name)
 
@@ -83,7 +83,7 @@ def _exactly(names: Sequence[str]) -> ast.arguments:
 
 
 def lenient(names: Sequence[str]) -> ast.arguments:
-    """Parameters that take any number of arguments."""
+    """Builds a parameter list that accepts any number of arguments."""
     parameters = _exactly(names)
     parameters.vararg = ast.arg("_")
     parameters.defaults = [load("MISSING") for _ in names]

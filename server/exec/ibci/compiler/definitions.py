@@ -47,7 +47,7 @@ def _may_be_context(unit: Unit, parameter: n.Typed) -> bool:
 def _function(
     unit: Unit, node: n.Definition, owner: Instance | None, block: CompileBlock
 ) -> tuple[str, ast.stmt]:
-    """Its Python name, which a call chain shows, and its definition."""
+    """Returns the function's Python name, which call chains show, and its definition."""
     parameters = [each for each in node.parameters if not (owner and each.name.text == "self")]
     names = [unit.local_name(node, each.name.text) for each in parameters]
     receiver = [unit.local_name(node, "self")] if owner else []
@@ -82,7 +82,7 @@ def define_function(unit: Unit, node: n.Definition, block: CompileBlock) -> Bloc
 
 
 def _fields(unit: Unit, member: n.Statement) -> dict[str, ast.expr]:
-    """Each with what makes its default, for every new object."""
+    """Returns each field with the code that computes its default for a new object."""
     match member:
         case n.Declare(value=None):
             return {target.name.text: tree(None) for target in member.targets}

@@ -1,4 +1,4 @@
-"""Expressions. Where the checked type allows it, Python's own operation does the work."""
+"""Compiles expressions. It uses Python's own operators where the checked types allow that."""
 
 import ast
 from itertools import pairwise
@@ -90,7 +90,7 @@ def _read(unit: Unit, node: n.Name) -> ast.expr:
 
 
 def _is_data(unit: Unit, node: n.Expression) -> bool:
-    """Whether it is neither an object nor a tuple, the two for which Python's truth is not the language's."""
+    """Objects and tuples are the only values whose truth differs between Python and IBC-Inter."""
     if isinstance(node, n.Logical):
         return _is_data(unit, node.left) and _is_data(unit, node.right)
     name = name_of(unit.type_of(node))
@@ -155,7 +155,7 @@ def class_of(instance: Instance) -> ast.expr:
 
 
 def target_of(type_: Type | None) -> ast.expr:
-    """What a reply is parsed as."""
+    """Builds the type that a reply is parsed as."""
     if isinstance(type_, Instance):
         return class_of(type_)
     return tree(name_of(type_) if type_ and name_of(type_) in DATA_TYPES else "str")

@@ -1,4 +1,4 @@
-"""A whole module. Its code defines `main`, which runs the top level."""
+"""Compiles a whole module. The code defines `main`, which runs the top level."""
 
 import ast
 from types import CodeType

@@ -1,4 +1,4 @@
-"""Blocks, and the statements that steer a run."""
+"""Compiles blocks and control flow."""
 
 import ast
 from collections.abc import Callable
@@ -27,7 +27,7 @@ from .stores import assignment, store, unpack, update
 from .unit import Repeat, Unit
 
 Guard = Callable[[ast.expr], tuple[Block, ast.expr]]
-"""Takes a loop's test, and gives what evaluates it and what then holds its value."""
+"""Takes a loop's test. Returns the statements that evaluate it, and the expression for its value."""
 
 
 def _unguarded(test: ast.expr) -> tuple[Block, ast.expr]:
@@ -201,7 +201,7 @@ def _jump(unit: Unit, keyword: str) -> ast.stmt:
 
 
 def _scope(unit: Unit) -> ast.expr:
-    """What a checkpoint reaches the current scope's variables through."""
+    """Builds the object that a checkpoint uses to read and restore the current scope's variables."""
     owner = unit.frame.node
     if owner is None:
         return call("globals")
@@ -226,7 +226,7 @@ def _attempts(unit: Unit, node: n.Protected, attempt: Block) -> ast.stmt:
 
 def _protected(unit: Unit, node: n.Protected) -> Block:
     def guard(test: ast.expr) -> tuple[Block, ast.expr]:
-        """A loop's failed test is repeated alone."""
+        """If a loop's test fails, only the test is repeated."""
         held = unit.temporary()
         return [_attempts(unit, node, [assign(held, test)])], variable(held)
 

@@ -79,7 +79,7 @@ def assignment(unit: Unit, node: n.Declare | n.Assign) -> Block:
     if isinstance(node, n.Assign):
         return store(unit, node.target, value_of(unit, node.value))
     if node.value is None:
-        # A declaration that runs again forgets the value of the turn before.
+        # A declaration that runs again discards its value from the previous iteration.
         names = [unit.stored_name(target.name) for target in node.targets]
         return [step for name in names for step in (assign(name, None), delete(name))]
     value = value_of(unit, node.value)

@@ -1,4 +1,4 @@
-"""What the compiler knows while it works through one module."""
+"""The compiler's state while it compiles one module."""
 
 import ast
 from collections.abc import Iterator
@@ -21,7 +21,7 @@ Located = TypeVar("Located", ast.stmt, ast.expr)
 
 @dataclass
 class Repeat:
-    """The Python loop that repeats a protected statement, which `break` and `continue` must get past."""
+    """The Python loop that repeats a protected statement. `break` and `continue` must leave it too."""
 
     jumps: set[str] = field(default_factory=set)
 
@@ -34,9 +34,9 @@ class Frame:
     receiver: tuple[Instance, str] | None = None
     """Inside a method: its class, and the name of its `self`."""
     enclosing: list[Repeat | None] = field(default_factory=list)
-    """None stands for a loop of the program."""
+    """The loops around the current statement. None stands for a loop that the program itself has."""
     protection: str | None = None
-    """Inside a handler: the variable that holds what it handles."""
+    """Inside a handler: the variable that holds the state of the protected statement."""
     global_names: set[str] = field(default_factory=set)
     outer_names: set[str] = field(default_factory=set)
 
@@ -55,7 +55,7 @@ class Unit:
         self.prologue: Block = []
         self.protections: dict[str, str] = {}
         self.concurrent: set[str] = set()
-        """The variables that may hold a call under way."""
+        """The variables that may hold a model call that is still running."""
         self.maybe_missing: frozenset[str] = frozenset()
         """The parameters of the lambdas around the expression being compiled."""
         self._owners: dict[n.Node, int] = {}
@@ -89,7 +89,7 @@ class Unit:
         return self.facts.variables.get(name)
 
     def local_name(self, owner: n.Node, text: str) -> str:
-        """Numbered by function, so that Python finds the very variable that the checker found."""
+        """The name includes its function's number, so that Python resolves it as the checker did."""
         return f"l{self._owners.setdefault(owner, len(self._owners))}_{text}"
 
     def python_name(self, name: n.Name) -> str:

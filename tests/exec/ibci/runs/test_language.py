@@ -158,7 +158,7 @@ async def test_modules_run_once_and_a_project_may_have_its_own_editor(home):
         ("func f(int a):\n    print(a)\nf()", "`a` has no value"),
         ("fn f = lambda(int a): a\nf()", "`a` has no value"),
         ("for i in range(2):\n    int x\n    if i == 0:\n        x = 1\n    print(x)", "`x` has no value"),
-        ("break", "outside a loop"),
+        ("break", "is not inside a loop"),
         ("func f():\n    f()\nf()", "nested too deeply"),
         ('any text = "%s"\nprint(text % 1)', "`%` does not work"),
         ("print(nothing)", "main.ibci:1:7"),
