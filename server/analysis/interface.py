@@ -67,7 +67,9 @@ class AnalysisInputs:
     """The variables that the command line, or a parent program, defines."""
     samples: SampleSources = field(default_factory=SampleSources)
     is_edited: bool = False
-    """Then its analysis is worth keeping for the next keystroke."""
+    """The file is open in an editor, so the analysis prepares for the next keystroke."""
+    is_draft: bool = False
+    """The text is only a trial, such as the result of a quick fix, so its analysis is not kept."""
 
 
 class Analysis(Protocol):

@@ -2,7 +2,7 @@
 
 import re
 
-from .interface import Analysis, AnalysisInputs
+from .interface import Analysis, AnalysisInputs, Location
 
 YAML_SUFFIXES = (".yaml", ".yml")
 PROGRAM_SUFFIX = ".ibci"
@@ -22,29 +22,33 @@ def is_case(name: str) -> bool:
     return name.lower().endswith(CASE_SUFFIX)
 
 
+def may_be_ours(name: str, text: str, location: Location) -> bool:
+    """Rules out most unrelated files without parsing them."""
+    if is_program(name):
+        return True
+    return not is_case(name) and (location != "elsewhere" or _MAY_BE_OURS.search(text) is not None)
+
+
 def analyse(text: str, inputs: AnalysisInputs) -> Analysis | None:
-    """None for a file that is none of our business."""
+    """Returns None for a file that is in none of our languages."""
     if inputs.is_program:
         from .ibci.analysis import ProgramAnalysis
 
         return ProgramAnalysis(text, inputs)
-    if is_case(inputs.key) or (inputs.location == "elsewhere" and not _MAY_BE_OURS.search(text)):
+    if not may_be_ours(inputs.key, text, inputs.location):
         return None
     from .config_file.analysis import ConfigAnalysis
     from .config_file.reader import looks_like_config
     from .vibe.analysis import PipelineAnalysis
-    from .vibe.incremental import IncrementalPipeline, incremental_pipeline
+    from .vibe.incremental import parse_pipeline, remember_pipeline
     from .vibe.syntax.reader import looks_like_pipeline
-    from .yaml.layout import Layout
-    from .yaml.parser import parse
 
-    is_edited = inputs.is_edited and inputs.location != "config"
-    reading = (
-        incremental_pipeline(text, inputs.key) if is_edited else IncrementalPipeline(Layout(parse(text)))
-    )
-    root = reading.layout.document.root
+    parsed = parse_pipeline(text, inputs.key, inputs.is_edited)
+    root = parsed.layout.document.root
     if inputs.location == "config" or looks_like_config(root):
-        return ConfigAnalysis(reading.whole[0])
+        return ConfigAnalysis(parsed.whole[0])
     if inputs.location == "actions" or looks_like_pipeline(root):
-        return PipelineAnalysis(reading, inputs)
+        if not inputs.is_draft:
+            remember_pipeline(inputs.key, parsed)
+        return PipelineAnalysis(parsed, inputs)
     return None

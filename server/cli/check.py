@@ -12,10 +12,8 @@ from ..analysis.languages import SUFFIXES, analyse, is_program
 from ..analysis.samples import SampleSources
 from ..analysis.silencing import Silencer
 from ..analysis.text import LineIndex, Span, counted, printable
-from ..exec.library.languages import analysis_inputs
 from ..exec.library.library import Library
 from ..exec.library.samples import read_sample
-from ..exec.library.search_roots import location_of
 from ..exec.system.files import SKIPPED_FOLDERS, files_in, read_source
 from ..exec.system.paths import exists, is_folder
 from .commands import CommandParser
@@ -42,7 +40,7 @@ def _diagnostics(
     path: Path, is_named: bool, library: Library, ignored: list[str], output: Output
 ) -> tuple[str, list[Diagnostic] | None]:
     """None for a file that is none of ours."""
-    location = location_of(path.absolute(), library.search_roots)
+    location = library.locations.of(path)
     try:
         text = read_source(path)
     except IntentlyError as error:
@@ -51,7 +49,7 @@ def _diagnostics(
         output.note(f"{path} is skipped, though it may be a pipeline. {error}")
         return "", None
     samples = SampleSources(read=partial(read_sample, Path.cwd(), library.setup))
-    analysis = analyse(text, analysis_inputs(location, path, library.setup, samples=samples))
+    analysis = analyse(text, library.inputs_for(path, samples))
     if analysis is None:
         return text, None
     clashes = library.problems_of(path) if location == "actions" else []

@@ -7,9 +7,10 @@ import signal
 import sys
 import threading
 from contextlib import suppress
+from io import BufferedReader
 from typing import BinaryIO, NoReturn
 
-from pygls.io_ import StdinAsyncReader, StdoutWriter, run_async
+from pygls.io_ import StdoutWriter, run_async
 
 from .server import create_session
 
@@ -21,7 +22,32 @@ class _Writer(StdoutWriter):
             super().write(data)
 
 
-def _take_streams() -> tuple[BinaryIO, BinaryIO]:
+class _Reader:
+    """Reads on one thread, in large pieces. The pygls reader changes threads three times per message."""
+
+    def __init__(self, stream: BufferedReader) -> None:
+        self._buffer = asyncio.StreamReader(limit=sys.maxsize)
+        threading.Thread(target=self._fill, args=(stream, asyncio.get_running_loop()), daemon=True).start()
+
+    def _fill(self, stream: BufferedReader, loop: asyncio.AbstractEventLoop) -> None:
+        with suppress(OSError):
+            while data := stream.read1(1 << 16):
+                loop.call_soon_threadsafe(self._buffer.feed_data, data)
+        loop.call_soon_threadsafe(self._buffer.feed_eof)
+
+    async def readline(self) -> bytes:
+        return await self._buffer.readline()
+
+    async def readexactly(self, n: int) -> bytes:
+        # The last request's handler must start, and take its snapshot, before the next message changes it.
+        await asyncio.sleep(0)
+        try:
+            return await self._buffer.readexactly(n)
+        except asyncio.IncompleteReadError:
+            return b""
+
+
+def _take_streams() -> tuple[BufferedReader, BinaryIO]:
     """Moves the protocol to private descriptors, out of reach of a stray `print` and of child processes."""
     streams = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
@@ -37,8 +63,8 @@ async def _serve() -> NoReturn:
     with suppress(NotImplementedError, AttributeError):
         for ending in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
             asyncio.get_running_loop().add_signal_handler(ending, session.has_ended.set)
-    reading = asyncio.ensure_future(run_async(threading.Event(), StdinAsyncReader(incoming), protocol))
-    reading.add_done_callback(lambda _: session.has_ended.set())
+    listening = asyncio.ensure_future(run_async(threading.Event(), _Reader(incoming), protocol))
+    listening.add_done_callback(lambda _: session.has_ended.set())
     await session.has_ended.wait()
     await session.end_tasks()
     sys.stderr.flush()
@@ -49,4 +75,6 @@ async def _serve() -> NoReturn:
 def serve() -> NoReturn:
     # At INFO pygls would log every message whole.
     logging.basicConfig(level=logging.ERROR, stream=sys.stderr)
+    # While a job runs, the event loop waits this long for the interpreter after each system call.
+    sys.setswitchinterval(0.001)
     asyncio.run(_serve())

@@ -46,7 +46,7 @@ def requests(uri, position, other, diagnostics=(), new_name="名字"):
     ]
 
 
-class _Client:
+class InProcessClient:
     """Speaks JSON as on the wire, and keeps each failure that the server would survive."""
 
     def __init__(self):
@@ -112,7 +112,7 @@ def _as_json(line, character):
 
 async def _edit_and_ask(project, choices, text, edits):
     uri = (project / NAMES.get(choices[0], "a.yml")).as_uri()
-    encoding, client = list(CODECS)[ord(choices[1]) % len(CODECS)], _Client()
+    encoding, client = list(CODECS)[ord(choices[1]) % len(CODECS)], InProcessClient()
     capabilities = declared_by(CLIENTS[ord(choices[2]) % 2]) | {"general": {"positionEncodings": [encoding]}}
     await client.ask(("initialize", {"rootUri": project.as_uri(), "capabilities": capabilities}))
     client.send(method="initialized", params={})

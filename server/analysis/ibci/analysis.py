@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from ..diagnostics import Diagnostic, FileCode
 from ..interface import AnalysisInputs, Completion, Hover, Signature
-from ..lazy import cached_property
+from ..lazy import cached_property, locked_property
 from ..project import NoProject
 from ..text import MAX_SOURCE_BYTES, Span, is_too_large
 from .flow.intent_checks import intent_warnings
@@ -54,7 +54,7 @@ class ProgramAnalysis:
             inputs.project or NoProject(), self._memory, inputs.key, text, predefined, is_temporary
         )
 
-    @cached_property
+    @locked_property
     def program(self) -> Program:
         return self._program(self._text, is_temporary=False)
 

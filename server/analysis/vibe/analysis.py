@@ -11,34 +11,34 @@ from .incremental import IncrementalPipeline
 
 
 class PipelineAnalysis:
-    def __init__(self, reading: IncrementalPipeline, inputs: AnalysisInputs) -> None:
-        self._reading = reading
+    def __init__(self, parsed: IncrementalPipeline, inputs: AnalysisInputs) -> None:
+        self._parsed = parsed
         self._inputs = inputs
-        self.pipeline = reading.pipeline
+        self.pipeline = parsed.pipeline
 
     @property
     def diagnostics(self) -> list[Diagnostic]:
-        return self._reading.diagnostics
+        return self._parsed.diagnostics
 
     @property
     def title(self) -> object:
-        return self.pipeline.name.value, self._reading.layout.outward(self.pipeline.name.span)
+        return self.pipeline.name.value, self._parsed.layout.outward(self.pipeline.name.span)
 
     @cached_property
     def features(self) -> PipelineFeatures:
-        return PipelineFeatures(self._reading, self._inputs)
+        return PipelineFeatures(self._parsed, self._inputs)
 
     def depends_on(self, key: str) -> bool:
         return any(sample.path == key for sample in self.features.samples.by_name.values())
 
     def opens_completion(self, offset: int) -> bool:
-        return starts_a_value(self._reading.text, offset)
+        return starts_a_value(self._parsed.text, offset)
 
     def complete(self, offset: int) -> list[Completion]:
-        return complete(self._reading, offset)
+        return complete(self._parsed, offset)
 
     def hover(self, offset: int) -> Hover | None:
-        return Hovers(self._reading, self._inputs, self.features.previewer_of(self.pipeline)).at(offset)
+        return Hovers(self._parsed, self._inputs, self.features.previewer_of(self.pipeline)).at(offset)
 
     def signature(self, offset: int) -> None:
-        """Nothing here is called with arguments in parentheses."""
+        """A pipeline has no calls with arguments in parentheses."""

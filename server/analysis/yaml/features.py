@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from ..cancellation import check_cancelled
 from ..features import LanguageFeatures
 from ..text import LINE_END, Span
 from .layout import Layout
@@ -19,6 +20,7 @@ def _nodes(roots: list[Node]) -> Iterator[Node]:
     """Each once, however many aliases name it."""
     seen, waiting = set(roots), list(roots)
     for node in waiting:
+        check_cancelled()
         yield node
         for child in _children(node):
             if child not in seen:

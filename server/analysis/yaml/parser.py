@@ -6,6 +6,7 @@ from itertools import count
 
 import yaml
 
+from ..cancellation import check_cancelled
 from ..diagnostics import Diagnostic, FileCode, Report
 from ..text import MAX_SOURCE_BYTES, LineIndex, Span, is_too_large
 from .codes import YamlCode
@@ -116,6 +117,7 @@ class _Builder:
     def _collection(self, start: yaml.Event, depth: int) -> Node:
         if depth >= MAX_DEPTH:
             raise _PastLimit(self._span(start, start), _TOO_DEEP)
+        check_cancelled()
         children = []
         while not isinstance(event := self._next(), yaml.CollectionEndEvent):
             children.append(self._node(event, depth + 1))

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from yaml import CBaseLoader, MarkedYAMLError
 
+from ..cancellation import check_cancelled
 from ..text import LineIndex, Span
 from .source import Source
 
@@ -37,6 +38,7 @@ class _Failure:
 
 
 def _first_failure(source: Source) -> _Failure | None:
+    check_cancelled()
     try:
         CBaseLoader(source.text).raw_parse()
     except MarkedYAMLError as error:

@@ -3,6 +3,7 @@
 import re
 from math import isfinite
 
+from ..cancellation import check_cancelled
 from ..diagnostics import Report, closest, did_you_mean, listed
 from ..text import Span
 from .codes import YamlCode
@@ -115,6 +116,7 @@ def _check_text(scalar: Scalar, shape: Text, subject: str, span: Span, report: R
 
 
 def check_record(mapping: Mapping, record: Record, report: Report, apart: Record | None = None) -> None:
+    check_cancelled()
     for entry in mapping.entries:
         field = record.field_named(entry.name)
         if field is None:

@@ -3,8 +3,10 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from ...analysis.cancellation import check_cancelled
 from ...analysis.diagnostics import Diagnostic, FileCode, errors_in
 from ...analysis.errors import IntentlyError
+from ...analysis.languages import is_program
 from ...analysis.text import Span
 from ..system.config_file import error_lines
 from ..trust.approval import Approval
@@ -40,6 +42,11 @@ class LibraryEntry:
     def errors(self) -> list[Diagnostic]:
         return errors_in(self.problems) or errors_in(self.loaded.analysis.diagnostics)
 
+    @property
+    def seems_runnable(self) -> bool:
+        """Whether it has no error that is cheap to find. A program's check can be slow, so it is left out."""
+        return not (errors_in(self.problems) if is_program(self.path.name) else self.errors)
+
     def workflow(self) -> Workflow:
         if self.errors:
             raise IntentlyError(
@@ -55,6 +62,7 @@ class LibraryEntry:
 
 
 def entry_at(path: Path, search_root: SearchRoot, setup: Setup) -> LibraryEntry:
+    check_cancelled()
     try:
         text, problems = setup.text_of(path), []
     except IntentlyError as error:

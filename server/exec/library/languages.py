@@ -1,12 +1,14 @@
 """Loads a source file as something to run, whatever its language."""
 
 import os
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+from ...analysis.config.model import Config
 from ...analysis.interface import Analysis, AnalysisInputs, Location
 from ...analysis.languages import is_program
-from ...analysis.lru_cache import LruCache
+from ...analysis.lazy import cached_property
 from ...analysis.samples import SampleSources
 from ...analysis.text import Span
 from ...analysis.vibe.syntax.shape import VERSION
@@ -18,48 +20,56 @@ PIPELINE_VERSION = VERSION
 
 @dataclass(frozen=True)
 class Loaded:
+    """A workflow's name and description. Its checks and its runtime are loaded only when they are used."""
+
     name: str
     name_span: Span
     about: str
     analysis: Analysis
-    workflow: Workflow
-    """Fit to run only if the analysis has no errors."""
+    make_workflow: Callable[[], Workflow]
+
+    @cached_property
+    def workflow(self) -> Workflow:
+        """It may run only if the analysis has no errors."""
+        return self.make_workflow()
 
 
-_PIPELINES = LruCache[tuple[str, Loaded]](files=4096)
-
-
-def _pipeline(text: str) -> Loaded:
+def _pipeline(path: Path, text: str) -> Loaded:
     from ...analysis.vibe.analysis import PipelineAnalysis
-    from ...analysis.vibe.incremental import IncrementalPipeline
-    from ...analysis.yaml.layout import Layout
-    from ...analysis.yaml.parser import parse
-    from ..vibe.workflow import PipelineWorkflow
+    from ...analysis.vibe.incremental import parse_pipeline, remember_pipeline
 
-    analysis = PipelineAnalysis(IncrementalPipeline(Layout(parse(text))), AnalysisInputs())
-    pipeline = analysis.pipeline
-    return Loaded(
-        pipeline.name.value, pipeline.name.span_of(), pipeline.about, analysis, PipelineWorkflow(pipeline)
-    )
+    parsed = parse_pipeline(text, str(path))
+    remember_pipeline(str(path), parsed)
+
+    def make_workflow() -> Workflow:
+        from ..vibe.workflow import PipelineWorkflow
+
+        return PipelineWorkflow(parsed.whole[1])
+
+    name, analysis = parsed.pipeline.name, PipelineAnalysis(parsed, AnalysisInputs())
+    span = parsed.layout.outward(name.span_of())
+    return Loaded(name.value, span, parsed.pipeline.about, analysis, make_workflow)
 
 
 def load(path: Path, text: str, setup: Setup) -> Loaded:
     if not is_program(path.name):
-        known = _PIPELINES.get(str(path))
-        known = known if known and known[0] == text else (text, _pipeline(text))
-        _PIPELINES.put(str(path), known)
-        return known[1]
+        return _pipeline(path, text)
     from ..ibci.workflow import ProgramWorkflow
 
     workflow = ProgramWorkflow(path, text, setup)
-    return Loaded(path.stem, Span(0, 0), workflow.analysis.about, workflow.analysis, workflow)
+    return Loaded(path.stem, Span(0, 0), workflow.analysis.about, workflow.analysis, lambda: workflow)
 
 
 def analysis_inputs(
-    location: Location, path: Path | None, setup: Setup, name: str = "", samples: SampleSources | None = None
+    location: Location,
+    path: Path | None,
+    setup: Setup,
+    name: str = "",
+    samples: SampleSources | None = None,
+    config_and_problem: tuple[Config, str | None] | None = None,
 ) -> AnalysisInputs:
     """`name` picks the language where the path cannot, and tells apart documents that have no path."""
-    config, problem = config_or_problem()
+    config, problem = config_and_problem or config_or_problem()
     samples = samples or SampleSources()
     key = os.path.realpath(path) if path else name
     if not is_program(name or (path.name if path else "")):

@@ -6,15 +6,18 @@ from pathlib import Path
 from ...analysis.config.model import Group
 from ...analysis.diagnostics import Diagnostic, FileCode, did_you_mean
 from ...analysis.errors import IntentlyError, UsageError
+from ...analysis.interface import AnalysisInputs
 from ...analysis.languages import SUFFIXES, is_case, is_program
 from ...analysis.lazy import cached_property
+from ...analysis.samples import SampleSources
 from ..system.config_file import config_or_problem
 from ..system.files import files_in
 from ..system.paths import is_file, is_folder, real, shown
 from ..workflow import Setup
 from .clones import clone_folder, ensure_clone
 from .entry import LibraryEntry, entry_at
-from .search_roots import SearchRoot, search_roots_for, workspace_around
+from .languages import analysis_inputs
+from .search_roots import Locations, SearchRoot, search_roots_for, workspace_around
 
 
 def _is_offered(path: Path) -> bool:
@@ -28,6 +31,16 @@ class Library:
         self.setup = replace(setup or Setup(), pipelines=self.pipelines)
         self._workspaces = workspaces
         self._directory = directory
+        self._problems: dict[SearchRoot | None, dict[Path, list[Diagnostic]]] = {}
+
+    @cached_property
+    def locations(self) -> Locations:
+        return Locations(self.search_roots)
+
+    def inputs_for(self, path: Path | None, samples: SampleSources, name: str = "") -> AnalysisInputs:
+        """Returns what the analysis of a file may know besides its text."""
+        location = self.locations.of(path) if path else "elsewhere"
+        return analysis_inputs(location, path, self.setup, name, samples, (self.config, self.config_problem))
 
     def with_setup(self, setup: Setup) -> "Library":
         return Library(self._workspaces, self._directory, setup)
@@ -121,16 +134,20 @@ class Library:
     def pipelines(self) -> list[LibraryEntry]:
         return [entry for entry in self.offered() if not is_program(entry.path.name)]
 
+    def _problems_by_path(self, search_root: SearchRoot | None) -> dict[Path, list[Diagnostic]]:
+        """Indexes the problems of a group's folder, or of the top level if `search_root` is None."""
+        if search_root not in self._problems:
+            entries = self._entries_on(search_root) if search_root else self.top_level
+            own = (entry for entry in reversed(entries) if entry.search_root.origin != "starter")
+            self._problems[search_root] = {real(entry.path): entry.problems for entry in own}
+        return self._problems[search_root]
+
     def problems_of(self, path: Path) -> list[Diagnostic]:
+        """Returns the problems that come from other files, such as a name clash."""
         path = real(path)
-        entries = list(self.top_level)
-        for search_root in self.search_roots:
-            if search_root.group and path.is_relative_to(search_root.folder):
-                entries += self._entries_on(search_root)
-        own = (
-            entry for entry in entries if real(entry.path) == path and entry.search_root.origin != "starter"
-        )
-        return next((entry.problems for entry in own), [])
+        groups = (root for root in self.search_roots if root.group and path.is_relative_to(root.folder))
+        indexes = map(self._problems_by_path, [None, *groups])
+        return next((problems[path] for problems in indexes if path in problems), [])
 
     def _is_missing(self, group: Group) -> bool:
         search_root = self.group_root(group.name)

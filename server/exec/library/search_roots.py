@@ -1,5 +1,6 @@
 """The folders that workflows are loaded from, and how far each is trusted."""
 
+import os
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -55,15 +56,29 @@ def search_roots_for(config: Config, workspaces: list[Path], directory: Path) ->
     return search_roots + [_group_root(group, directory) for group in config.groups]
 
 
-def location_of(path: Path, search_roots: list[SearchRoot]) -> Location:
-    target = real(path)
-    if target == config_path() or path.parts[-2:] == (WORKSPACE_ACTIONS.parts[0], "config.yaml"):
-        return "config"
-    is_in_a_workspace = any(parent.parts[-2:] == WORKSPACE_ACTIONS.parts for parent in path.parents)
-    below = (
-        target.relative_to(search_root.folder).parts
-        for search_root in search_roots
-        if target.is_relative_to(search_root.folder)
-    )
-    is_under_a_root = any(not any(part.startswith(".") for part in parts) for parts in below)
-    return "actions" if is_in_a_workspace or is_under_a_root else "elsewhere"
+class Locations:
+    """Tells whether a file is a config, lies in a folder of workflows, or is elsewhere.
+
+    It compares strings, because a search of the workspace asks about thousands of files.
+    """
+
+    _ACTIONS = f"{os.sep}{WORKSPACE_ACTIONS}{os.sep}"
+    _CONFIG = f"{os.sep}{WORKSPACE_ACTIONS.parent / 'config.yaml'}"
+
+    def __init__(self, search_roots: list[SearchRoot]) -> None:
+        self._config = os.path.normcase(config_path())
+        self._roots = [os.path.normcase(root.folder).rstrip(os.sep) + os.sep for root in search_roots]
+
+    def of(self, path: Path) -> Location:
+        return self._of(os.path.normcase(path.absolute()), os.path.normcase(real(path)))
+
+    def of_real(self, path: str) -> Location:
+        path = os.path.normcase(path)
+        return self._of(path, path)
+
+    def _of(self, path: str, target: str) -> Location:
+        if target == self._config or path.endswith(self._CONFIG):
+            return "config"
+        below = (target[len(root) - 1 :] for root in self._roots if target.startswith(root))
+        is_under_a_root = any(f"{os.sep}." not in part for part in below)
+        return "actions" if self._ACTIONS in path or is_under_a_root else "elsewhere"

@@ -2,11 +2,14 @@
 
 import os
 import shutil
+import stat
 import sys
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from uuid import uuid4
 
+from ...analysis.cancellation import check_cancelled
 from ...analysis.errors import IntentlyError
 from ...analysis.text import MAX_SOURCE_BYTES
 from .paths import exists, is_file, real
@@ -14,13 +17,16 @@ from .paths import exists, is_file, real
 SKIPPED_FOLDERS = ("node_modules",)
 
 
-def read_source(path: Path, limit: int = MAX_SOURCE_BYTES) -> str:
+def read_source(path: Path | str, limit: int = MAX_SOURCE_BYTES) -> str:
     try:
-        if exists(path) and not is_file(path):
+        # A string spares the cost of a `Path`, which counts when a whole workspace is read.
+        status = os.stat(path)  # noqa: PTH116
+        if not stat.S_ISREG(status.st_mode):
             raise IntentlyError("This is not a regular file.")
-        if path.stat().st_size > limit:
+        if status.st_size > limit:
             raise IntentlyError(f"The file is larger than {limit:,} bytes. Make it smaller.")
-        text = path.read_bytes().decode("utf-8-sig")
+        with open(path, "rb", buffering=0) as file:  # noqa: PTH123
+            text = file.read().decode("utf-8-sig")
         if "\0" in text[:2]:
             raise IntentlyError("The file is not UTF-8 text: it starts like UTF-16. Save it as UTF-8.")
         return text
@@ -85,21 +91,35 @@ def _copy_owner(source: Path, target: Path) -> None:
                 os.chown(target, *owner)
 
 
-def files_in(
-    folder: Path, suffixes: tuple[str, ...], follows_links: bool = False, skipped: tuple[str, ...] = ()
-) -> list[Path]:
-    """In a stable order, each folder once, without hidden folders but `.vibe-action`."""
-    found = []
+def _walk(
+    folder: Path, suffixes: tuple[str, ...], follows_links: bool, skipped: tuple[str, ...]
+) -> Iterator[tuple[str, list[str]]]:
+    """Yields each folder once, with its matching names. It skips hidden folders but `.vibe-action`."""
     seen = set()
     for parent, folders, names in os.walk(folder, followlinks=follows_links):
-        if (target := real(parent)) in seen:
-            folders.clear()
-            continue
-        seen.add(target)
+        check_cancelled()
+        if follows_links:
+            if (target := real(parent)) in seen:
+                folders.clear()
+                continue
+            seen.add(target)
         folders[:] = sorted(
             name for name in folders if name not in skipped and (name == ".vibe-action" or name[0] != ".")
         )
-        found += [
-            Path(parent, name) for name in sorted(names) if name.lower().endswith(suffixes) and name[0] != "."
-        ]
-    return found
+        yield parent, sorted(name for name in names if name.lower().endswith(suffixes) and name[0] != ".")
+
+
+def files_in(
+    folder: Path, suffixes: tuple[str, ...], follows_links: bool = False, skipped: tuple[str, ...] = ()
+) -> list[Path]:
+    """Returns the files with these suffixes, in a stable order."""
+    walk = _walk(folder, suffixes, follows_links, skipped)
+    return [Path(parent, name) for parent, names in walk for name in names]
+
+
+def real_paths_in(folder: Path, suffixes: tuple[str, ...]) -> Iterator[str]:
+    """Yields the real paths of a workspace's files. It resolves only links, which is much quicker."""
+    for parent, names in _walk(real(folder), suffixes, False, SKIPPED_FOLDERS):
+        for name in names:
+            path = os.path.join(parent, name)  # noqa: PTH118
+            yield os.path.realpath(path) if os.path.islink(path) else path  # noqa: PTH114

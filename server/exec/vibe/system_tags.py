@@ -7,6 +7,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator, Mapping
+from functools import cache
 from pathlib import Path
 
 from ...analysis.vibe.tags import CODE_EXTENSIONS, SHELL_EXTENSIONS, TAGS
@@ -84,6 +85,7 @@ class _StableFacts(Mapping[str, str]):
         return len(self._names)
 
 
+@cache
 def stable_facts() -> Mapping[str, str]:
     """The tags that a later run would find unchanged, each computed when it is asked for."""
     return _StableFacts()

@@ -12,10 +12,9 @@ from lsprotocol import types
 from ...analysis.diagnostics import Diagnostic
 from ...analysis.interface import Analysis
 from ...analysis.silencing import Silencer
-from ...exec.library.search_roots import location_of
-from ...exec.system.threads import in_thread
-from .documents import Document, Snapshot, path_of
+from .documents import Document, Outdated, Snapshot, path_of
 from .last_run import failure_in
+from .scheduler import Priority
 from .session import Session
 
 MAX_PUBLISHED = 500
@@ -43,7 +42,7 @@ def converted(diagnostic: Diagnostic, snapshot: Snapshot) -> types.Diagnostic:
 def _clashes(session: Session, document: Document) -> list[Diagnostic]:
     """It reads every pipeline on the shelves."""
     path, library = document.path, session.library_of(document.path)
-    return library.problems_of(path) if path and location_of(path, library.search_roots) == "actions" else []
+    return library.problems_of(path) if path and library.locations.of(path) == "actions" else []
 
 
 def _shown(
@@ -112,14 +111,14 @@ class Publisher:
             self._publish(document, progress, None, None)
 
     async def _work(self, document: Document, progress: _Progress) -> None:
-        """One analysis at a time: keystrokes that arrive meanwhile cost a single further one."""
+        """Diagnoses the document until it is current. A keystroke stops the pass that is under way."""
         try:
             while progress.is_stale:
-                await self._session.give_way()
                 progress.is_stale = False
                 # Until the analysis says what it reads, any file may be one of them.
                 progress.needs = lambda _: True
-                await self._diagnose(document, progress)
+                with suppress(Outdated):
+                    await self._diagnose(document, progress)
         finally:
             progress.worker = None
 
@@ -141,7 +140,7 @@ class Publisher:
             late = [*clashes, *analysis.features.late_diagnostics(), *failure_in(document, snapshot)]
             return bool(late), _shown(session, snapshot, analysis, [*found, *late]) if late or waits else []
 
-        analysis, found, shown = await in_thread(first)
+        analysis, found, shown = await session.schedule(document, first, Priority.DOCUMENT)
         if analysis is None:
             progress.needs = lambda _: False
             self._publish(document, progress, snapshot.version, None)
@@ -154,7 +153,9 @@ class Publisher:
                     document.next_change(), min(len(snapshot.text) / 50_000, _PAUSE_SECONDS)
                 )
         if document.snapshot is snapshot:
-            progress.had_late, shown = await in_thread(lambda: second(analysis))
+            progress.had_late, shown = await session.schedule(
+                document, lambda: second(analysis), Priority.BACKGROUND
+            )
             progress.needs = analysis.depends_on
             if (progress.had_late or waits) and document.snapshot is snapshot:
                 self._publish(document, progress, snapshot.version, shown)

@@ -7,6 +7,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any, TypeVar
 from urllib.parse import unquote
 
 from lsprotocol import types
@@ -16,6 +17,8 @@ from ...analysis.languages import PROGRAM_SUFFIX, SUFFIXES, is_program
 from ...analysis.lazy import cached_property
 from ...analysis.text import Encoding, LineIndex, Span, well_formed
 from ...exec.system.paths import path_of_uri
+
+T = TypeVar("T")
 
 
 def path_of(uri: str) -> Path | None:
@@ -54,6 +57,10 @@ class Snapshot:
         return types.Range(start=start, end=end)
 
 
+class Outdated(Exception):
+    """The document changed or closed while a job worked on it."""
+
+
 class Document:
     def __init__(self, item: types.TextDocumentItem, encoding: Encoding) -> None:
         self.uri = item.uri
@@ -69,6 +76,21 @@ class Document:
         self._encoding: Encoding = encoding
         self._anchors: set[Anchor] = set()
         self._changed = asyncio.Event()
+        self._jobs: dict[asyncio.Future[Any], bool] = {}
+        """The unfinished jobs, and for each whether it outlives an edit."""
+
+    def watch(self, job: asyncio.Future[T], outlives_edits: bool = False) -> asyncio.Future[T]:
+        """Fails the job with `Outdated` when the document changes or closes. That stops its work."""
+        self._jobs[job] = outlives_edits
+        job.add_done_callback(self._jobs.pop)
+        return job
+
+    def _stop_jobs(self, is_closing: bool) -> None:
+        for job, outlives_edits in self._jobs.items():
+            if not job.done() and (is_closing or not outlives_edits):
+                job.set_exception(Outdated())
+                # This marks the exception as seen, in case the task that waits for it is cancelled first.
+                job.exception()
 
     def apply(self, change: types.TextDocumentContentChangeEvent, version: int) -> None:
         text, inserted = self.snapshot.text, well_formed(change.text)
@@ -80,6 +102,7 @@ class Document:
         self.snapshot = Snapshot(text[: span.start] + inserted + text[span.end :], version, self._encoding)
         self.changed_at = time.monotonic()
         self._changed.set()
+        self._stop_jobs(is_closing=False)
 
     async def next_change(self) -> None:
         self._changed.clear()
@@ -95,6 +118,7 @@ class Document:
             self._anchors.discard(anchor)
 
     def close(self) -> None:
+        self._stop_jobs(is_closing=True)
         for anchor in self._anchors:
             anchor.is_intact = False
 

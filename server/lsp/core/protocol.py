@@ -1,11 +1,14 @@
 """pygls' protocol, less its copy of the documents and its way of exiting. Every request gets a reply."""
 
 from collections.abc import Generator
+from concurrent.futures import Future
 from typing import Any
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException, JsonRpcInternalError
 from pygls.protocol import LanguageServerProtocol, lsp_method
+
+from .documents import Outdated
 
 PROTOCOL_VERSION = 1
 
@@ -34,6 +37,16 @@ class Protocol(LanguageServerProtocol):
         if self.has_failed and error is None:
             failure = JsonRpcInternalError("The result could not be sent.")
             super()._send_response(msg_id, None, failure.to_response_error())
+
+    def _send_handler_result(self, future: Future[Any], *, msg_id: Any) -> None:
+        """Answers a request whose document has changed. That is normal, so it is not logged as a failure."""
+        if future.cancelled() or not isinstance(future.exception(), Outdated):
+            super()._send_handler_result(future, msg_id=msg_id)
+            return
+        self._request_futures.pop(msg_id, None)
+        self._result_types.pop(msg_id, None)
+        error = types.ResponseError(types.LSPErrorCodes.ContentModified.value, "The document has changed.")
+        self._send_response(msg_id, error=error)
 
     def structure_message(self, data: dict[str, Any]) -> Any:
         """Called for every object of a message, the innermost first."""

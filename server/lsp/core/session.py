@@ -6,7 +6,6 @@ import re
 from collections.abc import Callable, Coroutine
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from typing import Literal, TypeVar
 
@@ -14,26 +13,23 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
 
-from ...analysis.interface import Analysis
-from ...analysis.languages import analyse
+from ...analysis.interface import Analysis, AnalysisInputs
 from ...analysis.samples import Sample, SampleSources
+from ...analysis.store import AnalysisStore
 from ...analysis.text import Encoding, printable
-from ...exec.library.languages import analysis_inputs
 from ...exec.library.library import Library
 from ...exec.library.samples import read_sample
-from ...exec.library.search_roots import location_of, workspace_around
+from ...exec.library.search_roots import workspace_around
 from ...exec.system.paths import is_folder
-from ...exec.system.threads import in_thread
 from ...exec.workflow import Setup
 from .capabilities import Capabilities
 from .documents import Document, Documents, Snapshot, path_of
+from .scheduler import Priority, Scheduler
 from .settings import Settings
 
 # VS Code turns `[text](command:…)` in a notification into a link that runs the command.
 _LINK = re.compile(r"\]\((?=command:|https?:|file:)", re.IGNORECASE)
 _ENDING_SECONDS = 3
-_REQUEST_FOLLOWS_SECONDS = 0.003
-_URGENT_SECONDS = 0.5
 
 T = TypeVar("T")
 
@@ -48,6 +44,8 @@ class Session:
     def __init__(self, server: LanguageServer) -> None:
         self.server = server
         self.documents = Documents()
+        self.store = AnalysisStore()
+        self.scheduler = Scheduler()
         self.capabilities = Capabilities()
         self.settings = Settings()
         self.samples: dict[str, dict[str, Sample]] = {}
@@ -56,7 +54,6 @@ class Session:
         self.has_ended = asyncio.Event()
         self.was_shut_down = False
         self._tasks: set[asyncio.Task[None]] = set()
-        self._urgent: set[asyncio.Future[None]] = set()
 
     def spawn(self, work: Coroutine[object, object, None]) -> asyncio.Task[None]:
         task = asyncio.ensure_future(work)
@@ -100,20 +97,23 @@ class Session:
         candidates = [self.project_of(file), file.parent if file else None]
         return next((folder for folder in candidates if folder and is_folder(folder)), Path.home())
 
-    def library_of(self, file: Path | None) -> Library:
-        project = self.project_of(file)
-        return Library([project] if project else [], self.directory_of(file), Setup(self.documents.text_at))
+    def library_of(self, file: Path | None, buffer: Callable[[Path], str | None] | None = None) -> Library:
+        project, setup = self.project_of(file), Setup(buffer or self.documents.text_at)
+        return Library([project] if project else [], self.directory_of(file), setup)
 
-    def analysis_of(self, document: Document, text: str) -> Analysis | None:
-        """Slow enough to belong in a thread."""
+    def inputs_of(self, library: Library, path: Path | None, document: Document | None) -> AnalysisInputs:
+        """Returns the inputs of a file's analysis. `document` is None for a file that is not open."""
+        picked = dict(self.samples.get(document.key, {})) if document else {}
+        samples = SampleSources(picked, lambda name: read_sample(self.project_of(path), library.setup, name))
+        inputs = library.inputs_for(path, samples, document.name if document else "")
+        return replace(inputs, is_edited=document is not None)
+
+    def analysis_of(self, document: Document, text: str, is_draft: bool = False) -> Analysis | None:
+        """Gets the analysis from the store. This can be slow, so it must not run on the event loop."""
         if not document.may_be_ours:
             return None
-        path, library = document.path, self.library_of(document.path)
-        location = location_of(path, library.search_roots) if path else "elsewhere"
-        picked = dict(self.samples.get(document.key, {}))
-        samples = SampleSources(picked, partial(read_sample, self.project_of(path), library.setup))
-        around = analysis_inputs(location, path, library.setup, document.name, samples)
-        return analyse(text, replace(around, is_edited=True))
+        inputs = self.inputs_of(self.library_of(document.path), document.path, document)
+        return self.store.analysis(text, replace(inputs, is_draft=is_draft))
 
     def ask_to_refresh(self, *features: str) -> None:
         """For a change that the editor cannot see in the document's text."""
@@ -129,27 +129,20 @@ class Session:
         if "changed" in self.capabilities.extensions:
             self.server.protocol.notify("intently/changed", {"what": what})
 
-    async def give_way(self) -> None:
-        """To a completion or hover that follows a keystroke, as threads share one core."""
-        await asyncio.sleep(_REQUEST_FOLLOWS_SECONDS)
-        if self._urgent:
-            await asyncio.wait(self._urgent, timeout=_URGENT_SECONDS)
-
-    async def answer_first(
-        self, named: types.TextDocumentIdentifier, ask: Callable[[Analysis, Snapshot], T | None]
-    ) -> T | None:
-        """As `answer`, and diagnostics wait for it."""
-        self._urgent.add(done := asyncio.get_running_loop().create_future())
-        try:
-            return await self.answer(named, ask)
-        finally:
-            self._urgent.discard(done)
-            done.set_result(None)
+    def schedule(
+        self, document: Document, work: Callable[[], T], priority: Priority, outlives_edits: bool = False
+    ) -> asyncio.Future[T]:
+        """Runs a job on the document. The job fails with `Outdated` if the document changes or closes."""
+        return document.watch(self.scheduler.submit(work, priority, document), outlives_edits)
 
     async def answer(
-        self, named: types.TextDocumentIdentifier, ask: Callable[[Analysis, Snapshot], T | None]
+        self,
+        named: types.TextDocumentIdentifier,
+        ask: Callable[[Analysis, Snapshot], T | None],
+        priority: Priority = Priority.DOCUMENT,
+        outlives_edits: bool = False,
     ) -> T | None:
-        """Asks the analysis of the document as it is now, in a thread. None if it is none of ours."""
+        """Calls `ask` with the document's current analysis. Returns None if the document has no analysis."""
         document = self.documents.get(named.uri)
         if document is None or not document.may_be_ours:
             return None
@@ -159,4 +152,4 @@ class Session:
             analysis = self.analysis_of(document, snapshot.text)
             return ask(analysis, snapshot) if analysis else None
 
-        return await in_thread(work)
+        return await self.schedule(document, work, priority, outlives_edits)

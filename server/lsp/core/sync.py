@@ -19,7 +19,9 @@ def register(session: Session, publisher: Publisher) -> None:
     def did_open(params: types.DidOpenTextDocumentParams) -> None:
         if earlier := documents.get(params.text_document.uri):
             publisher.forget(earlier)
-        publisher.refresh(documents.open(params.text_document, session.encoding))
+        document = documents.open(params.text_document, session.encoding)
+        session.store.open(document.key)
+        publisher.refresh(document)
         publisher.refresh_users(params.text_document.uri)
 
     @server.feature(types.TEXT_DOCUMENT_DID_CHANGE)
@@ -42,6 +44,7 @@ def register(session: Session, publisher: Publisher) -> None:
     @server.feature(types.TEXT_DOCUMENT_DID_CLOSE)
     def did_close(params: types.DidCloseTextDocumentParams) -> None:
         if document := documents.close(params.text_document.uri):
+            session.store.close(document.key)
             publisher.refresh_others(document)
             publisher.forget(document)
             publisher.refresh_users(document.uri)

@@ -126,4 +126,5 @@ def register(session: Session) -> None:
         return await session.answer(
             types.TextDocumentIdentifier(uri),
             lambda analysis, snapshot: _answer(analysis, snapshot, uri, position),
+            outlives_edits=True,
         )

@@ -6,9 +6,9 @@ from lsprotocol import types
 
 from ...analysis.config.model import Group
 from ...exec.library.entry import LibraryEntry
-from ...exec.system.threads import in_thread
 from ..core.documents import path_of
 from ..core.protocol import text_of
+from ..core.scheduler import Priority
 from ..core.session import Session
 from ..running.runs import CLONE, RUN, RunArguments
 
@@ -27,21 +27,19 @@ def _described(entry: LibraryEntry) -> dict[str, object]:
     }
 
 
-def _shelved(session: Session, uri: str) -> tuple[list[LibraryEntry], list[Group]]:
+def _offered(session: Session, uri: str) -> tuple[list[LibraryEntry], list[Group]]:
     library = session.library_of(path_of(uri))
-    # The starters are for those who have nothing of their own yet.
-    entries = sorted(
-        library.offered(), key=lambda entry: (bool(entry.errors), entry.search_root.origin == "starter")
-    )
+    # The user's own workflows matter more than the starters.
+    entries = sorted(library.offered(), key=lambda entry: entry.search_root.origin == "starter")
     return entries, [group for group in library.groups if library.needs_clone(group)]
 
 
 def offered_commands(session: Session, uri: str, range_: types.Range) -> list[types.Command]:
-    entries, uncloned = _shelved(session, uri)
+    entries, uncloned = _offered(session, uri)
     runs = (
         types.Command(f"intently: {entry.title}", RUN, arguments=[RunArguments(entry.title, uri, range_)])
         for entry in entries
-        if not entry.errors
+        if entry.seems_runnable
     )
     clones = (
         types.Command(f"intently: clone the group {group.name}", CLONE, arguments=[group.name])
@@ -50,11 +48,16 @@ def offered_commands(session: Session, uri: str, range_: types.Range) -> list[ty
     return [*runs, *clones]
 
 
+def _listing(session: Session, uri: str) -> dict[str, object]:
+    entries, uncloned = _offered(session, uri)
+    return {
+        "pipelines": [_described(entry) for entry in sorted(entries, key=lambda entry: bool(entry.errors))],
+        "unclonedGroups": [{"name": group.name, "about": group.about} for group in uncloned],
+    }
+
+
 def register(session: Session) -> None:
     @session.server.feature(PIPELINES)
     async def pipelines(params: Any) -> dict[str, object]:
-        entries, uncloned = await in_thread(lambda: _shelved(session, text_of(params, "uri") or ""))
-        return {
-            "pipelines": [_described(entry) for entry in entries],
-            "unclonedGroups": [{"name": group.name, "about": group.about} for group in uncloned],
-        }
+        uri = text_of(params, "uri") or ""
+        return await session.scheduler.submit(lambda: _listing(session, uri), Priority.BACKGROUND, PIPELINES)

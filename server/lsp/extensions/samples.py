@@ -15,7 +15,7 @@ from ...analysis.samples import MAX_SAMPLE_BYTES, QUERY, Sample, as_comment, sam
 from ...analysis.text import Span
 from ...exec.library.samples import sample_of_file
 from ..core.diagnostics import Publisher
-from ..core.documents import Document, Snapshot
+from ..core.documents import Document, Outdated, Snapshot
 from ..core.edits import apply, workspace_edit
 from ..core.session import Session
 from ..running.dialogs import Dialogs
@@ -128,10 +128,13 @@ def register(session: Session, publisher: Publisher, runs: Runs) -> None:
             changed(target)
 
     async def share(target: Document) -> None:
-        edit = await session.answer(
-            types.TextDocumentIdentifier(target.uri),
-            lambda analysis, snapshot: _sharing_edit(session, target, snapshot, analysis),
-        )
+        try:
+            edit = await session.answer(
+                types.TextDocumentIdentifier(target.uri),
+                lambda analysis, snapshot: _sharing_edit(session, target, snapshot, analysis),
+            )
+        except Outdated:
+            raise IntentlyError("The document has changed meanwhile. Try again.") from None
         if edit is None:
             raise IntentlyError("Pick a sample first.")
         if not await apply(session, edit, "Share the sample"):

@@ -10,10 +10,10 @@ from ...analysis.fitting import line_end_of, with_line_ends
 from ...analysis.fixing import is_sound
 from ...analysis.interface import Analysis
 from ...analysis.silencing import Silencer
-from ...exec.system.threads import in_thread
 from ..core.diagnostics import converted
 from ..core.documents import Document, Snapshot
 from ..core.edits import workspace_edit
+from ..core.scheduler import Priority
 from ..core.session import Session
 from ..extensions.offers import offered_commands
 from ..extensions.samples import sample_commands
@@ -56,7 +56,7 @@ def _fixes(
         return [
             fix
             for fix in fixes
-            if is_sound(fix, snapshot.text, analysis, partial(session.analysis_of, document))
+            if is_sound(fix, snapshot.text, analysis, partial(session.analysis_of, document, is_draft=True))
         ]
 
     silencer = Silencer(snapshot.text, features, session.settings.ignored)
@@ -101,12 +101,13 @@ def register(session: Session, runs: Runs) -> None:
             actions += fixes or ()
         if not (_is_asked(params) and _admits(params.context, _REWRITE)):
             return actions
-        commands = await in_thread(
+        commands = await session.scheduler.submit(
             lambda: [
                 *offered_commands(session, document.uri, params.range),
                 *sample_commands(session, document, params.range),
                 *trace_commands(document.path if document.may_be_ours else None),
-            ]
+            ],
+            Priority.DOCUMENT,
         )
         commands += [types.Command("intently: cancel", CANCEL)] if runs.are_active else []
         # Every client takes bare commands, and some misread a literal that holds one. A filter needs a kind.

@@ -5,6 +5,7 @@ from lsprotocol import types
 from ...analysis.interface import Analysis, Completion
 from ..core.capabilities import Capabilities
 from ..core.documents import Snapshot
+from ..core.scheduler import Priority
 from ..core.session import Session
 
 _KINDS = {
@@ -59,4 +60,5 @@ def register(session: Session) -> None:
             ]
             return types.CompletionList(is_incomplete=False, items=items)
 
-        return await session.answer_first(params.text_document, complete)
+        # The editor filters the list by what the user types meanwhile, and does not ask again.
+        return await session.answer(params.text_document, complete, Priority.CURSOR, outlives_edits=True)

@@ -6,6 +6,7 @@ from ...analysis.interface import Analysis
 from ...analysis.markdown import paragraphs
 from ..core.documents import Snapshot
 from ..core.last_run import exchange_at
+from ..core.scheduler import Priority
 from ..core.session import Session
 
 
@@ -27,4 +28,4 @@ def register(session: Session) -> None:
             markdown = paragraphs(found.markdown, last and "---", last)
             return types.Hover(types.MarkupContent(kind, markdown), snapshot.range(found.span))
 
-        return await session.answer_first(params.text_document, find)
+        return await session.answer(params.text_document, find, Priority.CURSOR)

@@ -9,8 +9,8 @@ from pygls.exceptions import JsonRpcException
 
 from ...analysis import navigation
 from ...analysis.features import Mention
-from ...exec.system.threads import in_thread
 from ..core.edits import workspace_edit
+from ..core.scheduler import Priority
 from ..core.session import Session, as_notification
 from ..core.workspace import Files
 from .structure import link_target
@@ -54,7 +54,10 @@ def _renamable(files: Files, key: str, mention: Mention) -> types.Range:
 
 def register(session: Session) -> None:
     async def at(
-        named: types.TextDocumentIdentifier, position: types.Position, ask: Callable[[Files, str, Mention], T]
+        named: types.TextDocumentIdentifier,
+        position: types.Position,
+        ask: Callable[[Files, str, Mention], T],
+        priority: Priority = Priority.DOCUMENT,
     ) -> T | None:
         document = session.documents.get(named.uri)
         if document is None or not document.may_be_ours:
@@ -67,7 +70,7 @@ def register(session: Session) -> None:
             return ask(files, key, mention) if mention else None
 
         try:
-            return await in_thread(work)
+            return await session.schedule(document, work, priority)
         except navigation.Refused as reason:
             raise JsonRpcException(
                 as_notification(str(reason)), types.LSPErrorCodes.RequestFailed.value
@@ -75,7 +78,7 @@ def register(session: Session) -> None:
 
     @session.server.feature(types.TEXT_DOCUMENT_DEFINITION)
     async def definition(params: types.DefinitionParams) -> list[types.Location] | None:
-        return await at(params.text_document, params.position, _definitions)
+        return await at(params.text_document, params.position, _definitions, Priority.CURSOR)
 
     @session.server.feature(types.TEXT_DOCUMENT_DOCUMENT_HIGHLIGHT)
     async def highlight(params: types.DocumentHighlightParams) -> list[types.DocumentHighlight] | None:

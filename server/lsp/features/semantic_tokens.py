@@ -5,6 +5,7 @@ from typing import get_args
 
 from lsprotocol import types
 
+from ...analysis.cancellation import check_cancelled
 from ...analysis.features import Kind, Token
 from ...analysis.interface import Analysis
 from ...analysis.text import Span
@@ -19,6 +20,7 @@ def _single_lines(tokens: list[Token], snapshot: Snapshot) -> Iterator[tuple[typ
     """Not every editor takes a token that spans lines or overlaps another."""
     index, reached = snapshot.index, 0
     for token in sorted(tokens, key=lambda token: token.span):
+        check_cancelled()
         for number in range(index.line_of(token.span.start), index.line_of(token.span.end) + 1):
             line = index.line_span(number)
             start, end = max(line.start, token.span.start, reached), min(line.end, token.span.end)

@@ -3,6 +3,7 @@
 from lsprotocol import types
 
 from ...analysis.interface import Signature
+from ..core.scheduler import Priority
 from ..core.session import Session
 
 
@@ -14,6 +15,8 @@ def register(session: Session) -> None:
         return await session.answer(
             params.text_document,
             lambda analysis, snapshot: _converted(analysis.signature(snapshot.offset(params.position))),
+            Priority.CURSOR,
+            outlives_edits=True,
         )
 
 

@@ -10,8 +10,8 @@ from ...analysis.features import OutlineSymbol
 from ...analysis.interface import Analysis
 from ...analysis.languages import SUFFIXES
 from ...analysis.text import Span
-from ...exec.system.threads import in_thread
 from ..core.documents import Snapshot
+from ..core.scheduler import Priority
 from ..core.session import Session
 from ..core.workspace import Files
 
@@ -80,4 +80,8 @@ def register(session: Session) -> None:
     @session.server.feature(types.WORKSPACE_SYMBOL)
     async def workspace_symbol(params: types.WorkspaceSymbolParams) -> list[types.SymbolInformation]:
         files = Files(session)
-        return await in_thread(lambda: list(islice(_matching(files, params.query), MAX_FOUND)))
+        return await session.scheduler.submit(
+            lambda: list(islice(_matching(files, params.query), MAX_FOUND)),
+            Priority.BACKGROUND,
+            types.WORKSPACE_SYMBOL,
+        )

@@ -24,7 +24,7 @@ from ...features import (
     Token,
 )
 from ...interface import AnalysisInputs
-from ...lazy import cached_property
+from ...lazy import cached_property, job_property
 from ...prompts import Message, Preview
 from ...samples import QUERY, Samples, sample_comment, samples_of
 from ...text import Span, counted, shorten
@@ -65,7 +65,7 @@ class ProgramFeatures(LanguageFeatures):
     def samples(self) -> Samples:
         return samples_of(self._directives, self.sample_names, self._inputs.samples)
 
-    @cached_property
+    @job_property
     def previewer(self) -> Previewer:
         texts = {name: sample.text for name, sample in self.samples.by_name.items()}
         return Previewer(self._module, self._inputs.config, texts.get(QUERY), texts)

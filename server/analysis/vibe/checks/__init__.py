@@ -1,5 +1,6 @@
 """Everything that can be said about a pipeline without running it."""
 
+from ...cancellation import check_cancelled
 from ...diagnostics import Diagnostic, Report
 from ...yaml.codes import YamlCode
 from ...yaml.nodes import Sequence
@@ -39,10 +40,12 @@ def check_pipeline(
     report = Report()
     check_shape(document, PIPELINE, report, checked_apart=STEP)
     for check in (check_old_format, check_names, check_flow):
+        check_cancelled()
         check(pipeline, report)
     shared = (is_old(pipeline), pipeline.tags, tuple((arg.name.value, arg.kind) for arg in pipeline.args))
     findings: Findings = {}
     for step in pipeline.steps:
+        check_cancelled()
         context = (shared, *map(pipeline.steps_by_name.get, step.reads))
         known = earlier.get(step)
         findings[step] = known if known and known[0] == context else (context, _check_step(pipeline, step))

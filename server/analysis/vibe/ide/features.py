@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
+from ...cancellation import check_cancelled
 from ...costs import Cost, cost_of, has_windows, overflow
 from ...diagnostics import Diagnostic
 from ...directives import Directive, directives_in
@@ -29,18 +30,18 @@ _TAKES_A_PATH = ("text", "fetch", "scan", "ast", "resolve")
 
 
 class PipelineFeatures(YamlFeatures):
-    def __init__(self, reading: IncrementalPipeline, inputs: AnalysisInputs) -> None:
-        super().__init__(reading.layout)
-        self._reading = reading
+    def __init__(self, parsed: IncrementalPipeline, inputs: AnalysisInputs) -> None:
+        super().__init__(parsed.layout)
+        self._parsed = parsed
         self._inputs = inputs
 
     @property
     def document(self) -> Document:
-        return self._reading.whole[0]
+        return self._parsed.whole[0]
 
     @property
     def _pipeline(self) -> Pipeline:
-        return self._reading.whole[1]
+        return self._parsed.whole[1]
 
     @cached_property
     def _directives(self) -> list[Directive]:
@@ -48,7 +49,7 @@ class PipelineFeatures(YamlFeatures):
 
     @property
     def sample_names(self) -> list[str]:
-        pipeline = self._reading.pipeline
+        pipeline = self._parsed.pipeline
         made_by_a_run = [step.name for step in pipeline.steps if step.run != "value" and step.name]
         takes_input = pipeline.takes_query or pipeline.editor_args
         return [*([QUERY] if takes_input else []), *pipeline.args_by_name, *made_by_a_run]
@@ -88,6 +89,7 @@ class PipelineFeatures(YamlFeatures):
 
     def outline(self) -> list[OutlineSymbol]:
         def of_step(step: Step) -> OutlineSymbol:
+            check_cancelled()
             candidates = tuple(
                 OutlineSymbol(
                     one.name.value, "property", one.name.span_of(), extent(self.text, one.node), one.tag or ""
@@ -131,8 +133,9 @@ class PipelineFeatures(YamlFeatures):
         return [plain] if plain else [*super().fixes(diagnostic), *fixer.fixes(diagnostic)]
 
     def _costs(self, within: Span) -> Iterator[tuple[Span, Cost]]:
-        previewer = self.previewer_of(self._reading.pipeline)
-        for step in self._reading.pipeline.steps:
+        previewer = self.previewer_of(self._parsed.pipeline)
+        for step in self._parsed.pipeline.steps:
+            check_cancelled()
             run = self._layout.outward(step.node.required("run").span)
             is_wanted = step.is_model and within.touches(run.end)
             if is_wanted and (cost := cost_of(previewer.previews(step, MAX_COSTED_ITEMS))):

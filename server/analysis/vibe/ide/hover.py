@@ -16,10 +16,10 @@ from .stages import describe_contest, describe_value
 
 
 class Hovers:
-    def __init__(self, reading: IncrementalPipeline, inputs: AnalysisInputs, previewer: Previewer) -> None:
-        self._layout = reading.layout
-        self._document = reading.layout.document
-        self._pipeline = reading.pipeline
+    def __init__(self, parsed: IncrementalPipeline, inputs: AnalysisInputs, previewer: Previewer) -> None:
+        self._layout = parsed.layout
+        self._document = parsed.layout.document
+        self._pipeline = parsed.pipeline
         self._inputs = inputs
         self._previewer = previewer
         self._shown: Span | None = None

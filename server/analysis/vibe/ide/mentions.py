@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import Literal
 
+from ...cancellation import check_cancelled
 from ...features import Kind, Mention, Referent
 from ...samples import SampleComment
 from ...text import Span
@@ -14,6 +15,7 @@ _Place = tuple[str, Span, Literal["definition", "read"]]
 
 
 def _tags_in(step: Step) -> Iterator[_Place]:
+    check_cancelled()
     yield step.name, step.tag.span_of(), "definition"
     for name, span in step.named_inputs():
         yield name, span, "read"
@@ -36,6 +38,7 @@ def _candidates(step: Step, key: str) -> Iterator[Mention]:
     def referent(name: str) -> Referent:
         return Referent(name, key, step.action.span.start if step.action.origin else step.node.span.start)
 
+    check_cancelled()
     for name in (candidate.name for candidate in step.candidates if candidate.name.value):
         yield Mention(name.span_of(), referent(name.value), "property", "definition")
     for placeholder in step.template.placeholders:

@@ -2,6 +2,7 @@
 
 from collections.abc import Container
 
+from ...cancellation import check_cancelled
 from ...config.model import ROLES
 from ...text import Span
 from ...yaml.nodes import Mapping, Node, Scalar
@@ -57,6 +58,7 @@ def _candidate(node: Mapping, tags: Container[str]) -> Candidate:
 
 
 def _step(node: Mapping, tags: Container[str]) -> Step:
+    check_cancelled()
     run, action = node.required("run").value, node.required("action")
     candidates = tuple(_candidate(item, tags) for item in node.mappings("val"))
     template = parse_template(action.value, {candidate.name.value for candidate in candidates}, run in ROLES)
