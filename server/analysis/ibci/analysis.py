@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 _MEMORY = Memory(files=200)
 _OPENS_COMPLETION = re.compile(r"""(?:[.$@]|MOCK:|@[-+] ?#|pipeline\.run\(["']|\b(?:import|from) )\Z""")
+_INDENTATION = re.compile(r"[ \t]+(?=[^\s#])")
 _ABOUT = re.compile(r"\ufeff?(?:#(?:!|[ \t]*intently:)[^\r\n]*[\r\n]+)*#([^\r\n]*)")
 
 
@@ -82,17 +83,24 @@ class ProgramAnalysis:
     def opens_completion(self, offset: int) -> bool:
         return _OPENS_COMPLETION.search(self._text, max(offset - 20, 0), offset) is not None
 
-    def _marked(self, offset: int) -> Module:
+    def _marked(self, offset: int, after_mark: str = "") -> Module:
         from .ide.completion import MARK
 
         text = normalised(self._text)
-        return self._program(text[:offset] + MARK + text[offset:], is_temporary=True).entry
+        return self._program(text[:offset] + MARK + after_mark + text[offset:], is_temporary=True).entry
 
     def complete(self, offset: int) -> list[Completion]:
         from .ide.completion import completions_at
 
         at = self._offsets.inward(offset)
-        found = completions_at(self._marked(at), at)
+        text = normalised(self._text)
+        indentation = _INDENTATION.match(text, text.rfind("\n", 0, at) + 1)
+        if indentation and at < indentation.end():
+            # A mark inside the indentation would end the block. So the mark gets its own line in the block.
+            marked, cursor = self._marked(indentation.end(), "\n" + indentation[0]), Span(at, at)
+            found = [replace(one, replaces=cursor) for one in completions_at(marked, indentation.end())]
+        else:
+            found = completions_at(self._marked(at), at)
         if self._offsets.is_identity:
             return found
         return [replace(one, replaces=self._offsets.outward(one.replaces)) for one in found]

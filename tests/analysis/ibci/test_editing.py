@@ -191,6 +191,16 @@ def test_splitting_a_definition_changes_no_answer(text, monkeypatch):
         assert split == whole
 
 
+@pytest.mark.parametrize("column", [0, 2])
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+def test_completion_inside_the_indentation_stays_in_the_block(column, line_end):
+    text = LONG_FUNCTION.replace("\n", line_end)
+    at = text.index("    str word2") + column
+    found = analysed(text).complete(at)
+    assert {"count", "word1", "return"} <= {one.label for one in found}
+    assert {one.replaces for one in found} == {Span(at, at)}
+
+
 def cancelling_at(number):
     checks = count(1)
 

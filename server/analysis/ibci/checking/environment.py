@@ -33,7 +33,7 @@ class Environment:
 
     def get(self, key: Key) -> object:
         found = self.entries.get(key)
-        return self.elsewhere(key) if found is None else found
+        return self.elsewhere(key) if found is None and key[0] not in self.own_kinds else found
 
 
 def _required_fields(info: ClassInfo) -> tuple[str, ...]:

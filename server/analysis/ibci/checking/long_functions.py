@@ -50,7 +50,6 @@ class LocalNames:
 
 
 def local_names(chunk: Chunk) -> LocalNames:
-    check_cancelled()
     found: LocalNames | None = chunk.memos.get("local names")
     if found:
         return found
@@ -190,6 +189,14 @@ def _result_of(
     return inferred_result(view, [one for scope in scopes for one in scope.returns], report)
 
 
+def _reuse_parameter_symbols(header: Chunk, scope: Scope) -> None:
+    """Most statements read a parameter, and identical symbols compare much faster than equal ones."""
+    earlier: dict[Symbol, Symbol] = header.memos.get("parameters", {})
+    for variable in scope.variables.values():
+        variable.symbol = earlier.get(variable.symbol, variable.symbol)
+    header.memos["parameters"] = {one.symbol: one.symbol for one in scope.variables.values()}
+
+
 def check_long_function(
     node: n.Func, header: Chunk, body: list[Chunk], environment: Environment
 ) -> LongDefinitionFacts:
@@ -199,6 +206,7 @@ def check_long_function(
     scope = Scope(node, context.scope, path, None, None if function.result == AUTO else function.result)
     with context.inside(scope):
         declare_parameters(context, node.parameters, function)
+    _reuse_parameter_symbols(header, scope)
     names = [local_names(chunk) for chunk in body]
     global_names = frozenset(name for one in names for name in one.global_names)
     inner = _local_environment(_Function(node, scope.result, global_names), scope, names, environment)
