@@ -15,12 +15,12 @@ from contextlib import closing
 from pathlib import Path
 from statistics import median
 
-from keystroke import program_of
+from keystroke import SHAPES
 from lsp_client import Client, Message
 
 SIZES = (1_000, 10_000)
 STARTS, KEYSTROKES, BURST = 5, 15, 50
-TARGETS = {"diagnostics": 0.2, "completion": 0.5, "hover": 0.5, "start": 1.0, "memory": 1.0}
+TARGETS = {"diagnostics": 0.1, "completion": 0.25, "hover": 0.25, "start": 0.75, "memory": 1.0}
 OURS = [sys.executable, "-m", "intently", "serve"]
 SCHEMA = Path(__file__).parent.parent / "grammars" / "pipeline.schema.json"
 PEER_SETTINGS = {
@@ -60,6 +60,7 @@ CONFIG = {
     "version": "0.0.3",
     "cluster": [{"provider": "ollama", "host": "http://127.0.0.1:9", "model": "m", "num_ctx": 4096}],
 }
+program_of = SHAPES["many short definitions"].program
 
 
 def pipeline_of(lines: int, name: str = "long") -> str:

@@ -1,4 +1,4 @@
-"""The least of an editor, so that its own time hardly counts."""
+"""A minimal LSP client, whose own time hardly affects a measurement."""
 
 import json
 import subprocess
@@ -36,7 +36,7 @@ class Client:
         self._messages: SimpleQueue[Message] = SimpleQueue()
         self.uri = self.text = ""
         self._published: list[Message] | None = None
-        """Since the last change."""
+        """The diagnostics of the last opened file, if any have come since its last change."""
         Thread(target=self._read, daemon=True).start()
         self.request(
             "initialize", {"processId": None, "rootUri": root.as_uri(), "capabilities": CAPABILITIES}
@@ -76,9 +76,18 @@ class Client:
     def notify(self, method: str, params: Message) -> None:
         self._send({"method": method, "params": params})
 
-    def request(self, method: str, params: Message) -> Any:
+    def send_request(self, method: str, params: Message) -> int:
+        """Returns the request's id, and does not wait for its reply."""
         self._send({"id": (number := next(self._numbers)), "method": method, "params": params})
+        return number
+
+    def request(self, method: str, params: Message) -> Any:
+        number = self.send_request(method, params)
         return self._until(lambda message: message.get("id") == number)["result"]
+
+    @property
+    def has_diagnostics(self) -> bool:
+        return self._published is not None
 
     def diagnostics(self, are_wanted: Callable[[list[Message]], bool] = lambda _: True) -> None:
         while self._published is None or not are_wanted(self._published):
@@ -86,6 +95,7 @@ class Client:
 
     def open(self, path: Path) -> None:
         self.uri, self.text = path.as_uri(), path.read_text(encoding="utf-8")
+        self._published = None
         language = path.suffix.lstrip(".")
         document = {
             "uri": self.uri,

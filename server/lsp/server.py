@@ -20,16 +20,16 @@ from .features import inlay_hints as hints
 from .features import semantic_tokens as tokens
 from .running import runs
 
-_SECONDS_BETWEEN_LOOKS = 1
+_POLL_SECONDS = 1
 
 
 class _Server(LanguageServer):
     def report_server_error(self, error: Exception, source: object) -> None:
-        """pygls has logged it, and a request has got an error. A pop-up on top would help nobody."""
+        """Shows no pop-up, because pygls has logged the error and has answered the request with it."""
         cast(Protocol, self.protocol).has_failed = True
 
 
-async def _outlive(process_id: int, session: Session) -> None:
+async def _end_with_editor(process_id: int, session: Session) -> None:
     import psutil
 
     # An editor in another container or on another machine names a process that is not here.
@@ -39,7 +39,7 @@ async def _outlive(process_id: int, session: Session) -> None:
         return
     try:
         while editor.is_running() and editor.status() != psutil.STATUS_ZOMBIE:  # noqa: ASYNC110
-            await asyncio.sleep(_SECONDS_BETWEEN_LOOKS)
+            await asyncio.sleep(_POLL_SECONDS)
     except psutil.AccessDenied:
         return
     except psutil.NoSuchProcess:
@@ -60,7 +60,7 @@ def create_session() -> Session:
         encoding = server.workspace.position_encoding or types.PositionEncodingKind.Utf16
         session.encoding = types.PositionEncodingKind(encoding).value
         if params.process_id:
-            session.spawn(_outlive(params.process_id, session))
+            session.spawn(_end_with_editor(params.process_id, session))
 
     @server.feature(types.SHUTDOWN)
     async def shutdown(params: None) -> None:

@@ -92,7 +92,7 @@ async def test_a_sample_file_is_read_as_a_run_would_read_it(editor, home):
     [
         ("../secret.txt", "outside the workspace"),
         ("link.txt", "outside the workspace"),
-        ("pipe", "no regular file"),
+        ("pipe", "not a regular file"),
         ("large.txt", "larger than"),
         ("{url}/secret.txt", "never fetched"),
         ('"a\\u0000b"', "outside the workspace"),

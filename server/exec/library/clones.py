@@ -21,7 +21,7 @@ _NO_PROMPTS = {
     "SSH_ASKPASS_REQUIRE": "never",
     "GCM_INTERACTIVE": "never",
 }
-# Git sets these for its hooks. Inherited, they would turn our checkout on the user's repository.
+# Git sets these for its hooks. If we inherited them, our checkout would change the user's repository.
 _REPOSITORY_VARIABLES = {
     "GIT_DIR",
     "GIT_WORK_TREE",
@@ -37,12 +37,12 @@ def clones_root() -> Path:
 
 
 def clone_folder(git: str, ref: str | None) -> Path:
-    """Where the clone lives. The folder exists only once it is complete."""
+    """Returns the clone's folder, which exists only when the clone is complete."""
     return clones_root() / hashlib.sha256(json.dumps([git, ref]).encode()).hexdigest()[:32]
 
 
 async def ensure_clone(git: str, ref: str | None) -> Path:
-    """The folder with the files of `git` at `ref`: a branch, a tag, a commit, or None for the default."""
+    """Returns the folder of the clone. `ref` is a branch, tag or commit, or None for the default."""
     folder = clone_folder(git, ref)
     if folder.is_dir():
         return folder
@@ -61,7 +61,7 @@ async def ensure_clone(git: str, ref: str | None) -> Path:
 
 
 async def _check_out(git: str, ref: str | None, repository: Path, files: Path) -> None:
-    """The repository stays apart from the files and is not kept, as its config holds the URL's password."""
+    """Only the files are kept, because the repository's config holds the URL's password."""
     if shutil.which("git") is None:
         raise _failure(git, "git is not installed. Install it, or give the group a local `path`")
     cloned = await _git("clone", "--quiet", "--bare", "--", git, str(repository))

@@ -1,4 +1,4 @@
-"""One workflow's file, loaded."""
+"""A workflow's file, after it has been loaded."""
 
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -23,7 +23,7 @@ class LibraryEntry:
     loaded: Loaded
     setup: Setup
     problems: list[Diagnostic] = field(default_factory=list)
-    """Those that its own text does not show."""
+    """The problems that are not in the file's own text, such as a name clash."""
 
     @property
     def name(self) -> str:
@@ -31,7 +31,7 @@ class LibraryEntry:
 
     @property
     def title(self) -> str:
-        """The words that run it."""
+        """The name that runs the workflow, with its group if it has one."""
         return f"{self.search_root.group.name} {self.name}" if self.search_root.group else self.name
 
     @property

@@ -46,13 +46,13 @@ class Library:
         return Library(self._workspaces, self._directory, setup)
 
     def seen_from(self, directory: Path) -> "Library":
-        """With the workspace that holds that folder, if this one has none that does."""
+        """Returns this library if its workspaces hold the folder, or else that of the folder's workspace."""
         workspace = workspace_around(directory)
         is_covered = any(directory.is_relative_to(folder) for folder in self._workspaces)
         return self if is_covered or workspace is None else Library([workspace], directory, self.setup)
 
     def opened(self, path: Path) -> LibraryEntry:
-        """A file that is open in an editor. Unless it is the user's own, it counts as a stranger's."""
+        """Loads a file that is open in an editor. It needs approval, unless it is in a trusted folder."""
         workspace = next((folder for folder in self._workspaces if path.is_relative_to(folder)), path.parent)
         theirs = SearchRoot(path.parent, "workspace", workspace=workspace)
         search_root = next(
@@ -65,8 +65,8 @@ class Library:
         )
         return entry_at(path, search_root, self.setup)
 
-    def _entries_on(self, search_root: SearchRoot) -> list[LibraryEntry]:
-        # A workspace could link to the root folder, and have a mere look walk the whole disk.
+    def _entries_in(self, search_root: SearchRoot) -> list[LibraryEntry]:
+        # Links in a workspace are not followed, because one to the root folder would scan the whole disk.
         paths = files_in(search_root.folder, SUFFIXES, follows_links=search_root.workspace is None)
         entries = [entry_at(path, search_root, self.setup) for path in paths if _is_offered(path)]
         by_name: dict[str, list[LibraryEntry]] = {}
@@ -88,7 +88,7 @@ class Library:
         entries: list[LibraryEntry] = []
         for search_root in (search_root for search_root in self.search_roots if search_root.group is None):
             taken = {entry.name: entry for entry in reversed(entries)}
-            for entry in self._entries_on(search_root):
+            for entry in self._entries_in(search_root):
                 if winner := taken.get(entry.name):
                     kind = "The starter" if winner.search_root.origin == "starter" else shown(winner.path)
                     _add(
@@ -124,9 +124,9 @@ class Library:
         )
 
     def in_group(self, name: str) -> list[LibraryEntry]:
-        """Empty for a git group that has not been cloned."""
+        """Returns the group's workflows. A git group that has not been cloned has none."""
         search_root = self.group_root(name)
-        return self._entries_on(search_root) if search_root else []
+        return self._entries_in(search_root) if search_root else []
 
     def offered(self) -> list[LibraryEntry]:
         return self.unshadowed + [entry for group in self.groups for entry in self.in_group(group.name)]
@@ -137,7 +137,7 @@ class Library:
     def _problems_by_path(self, search_root: SearchRoot | None) -> dict[Path, list[Diagnostic]]:
         """Indexes the problems of a group's folder, or of the top level if `search_root` is None."""
         if search_root not in self._problems:
-            entries = self._entries_on(search_root) if search_root else self.top_level
+            entries = self._entries_in(search_root) if search_root else self.top_level
             own = (entry for entry in reversed(entries) if entry.search_root.origin != "starter")
             self._problems[search_root] = {real(entry.path): entry.problems for entry in own}
         return self._problems[search_root]
@@ -157,7 +157,7 @@ class Library:
         return group.git is not None and not is_folder(clone_folder(group.git, group.ref))
 
     async def fetch(self, group: Group) -> list[LibraryEntry]:
-        """Clones the group if need be."""
+        """Returns the group's workflows, and first clones the group if that is needed."""
         if group.git:
             await ensure_clone(group.git, group.ref)
         entries = self.in_group(group.name)
@@ -178,7 +178,7 @@ class Library:
         return self.find(title.removeprefix(f"{group.name} "), group) if group else self.find(title)
 
     def text_of(self, path: Path) -> str:
-        """As the editor has it; empty if it is gone."""
+        """Returns the text as the editor has it, or an empty text if the file no longer exists."""
         return self.setup.text_of(path) if is_file(path) or self.setup.buffer(path) else ""
 
     def find(self, name: str, group: Group | None = None) -> LibraryEntry:

@@ -1,4 +1,4 @@
-"""Reads sample files. A stranger's comment can name one, so this only ever looks inside the workspace."""
+"""Reads sample files. A comment in an untrusted file can name one, so it must be in the workspace."""
 
 import os
 import re
@@ -23,14 +23,14 @@ def read_sample(workspace: Path | None, setup: Setup, written: str) -> Sample:
         raise IntentlyError("An address is never fetched. Save the text in the project, and name that file.")
     if workspace is None:
         raise IntentlyError("Open the folder that holds it.")
-    outside = IntentlyError("It lies outside the workspace. Copy it in, or pick it in the editor.")
+    not_in_workspace = IntentlyError("It is outside the workspace. Copy it in, or pick it in the editor.")
     if "\0" in written or not Path(os.path.normpath(workspace / written)).is_relative_to(workspace):
-        raise outside
+        raise not_in_workspace
     path = real(workspace / written)
     if not path.is_relative_to(real(workspace)):
-        raise outside
+        raise not_in_workspace
     if not is_file(path):
-        raise IntentlyError(f"It is no regular file. Paths start at {workspace}.")
+        raise IntentlyError(f"It is not a regular file. Paths are relative to {workspace}.")
     text = setup.buffer(path)
     if (path.stat().st_size if text is None else len(text)) > MAX_SAMPLE_BYTES:
         raise IntentlyError(f"It is larger than {MAX_SAMPLE_BYTES:,} bytes. Use a part of it.")

@@ -21,11 +21,11 @@ class SearchRoot:
     origin: Origin
     group: Group | None = None
     workspace: Path | None = None
-    """Set if its workflows need approval."""
+    """The workspace that supplies the folder. If it is set, the folder's workflows need approval."""
 
 
 def workspace_around(directory: Path) -> Path | None:
-    """The nearest folder with workflows of its own. The home folder's are the user's."""
+    """Finds the nearest folder with its own workflows. The home folder does not count as a workspace."""
     for folder in (directory, *directory.parents):
         if folder == Path.home().resolve():
             return None
@@ -40,13 +40,13 @@ def _group_root(group: Group, directory: Path) -> SearchRoot:
     beside_config = resolve(group.path or "", config_path().parent)
     in_directory = resolve(group.path or "", directory)
     if in_directory and is_folder(in_directory) and not (beside_config and is_folder(beside_config)):
-        # A relative path finds whatever the current project has put there.
+        # The current project decides what a relative path holds, so its workflows need approval.
         return SearchRoot(in_directory, "group", group, workspace=directory)
     return SearchRoot(beside_config or config_path().parent / (group.path or ""), "group", group)
 
 
 def search_roots_for(config: Config, workspaces: list[Path], directory: Path) -> list[SearchRoot]:
-    """Of two workflows with one name, the one on the earlier shelf wins."""
+    """Returns the roots in order. If two workflows share a name, the one in the earlier root is used."""
     own = actions_folder()
     search_roots = [SearchRoot(own, "user"), *([] if is_test_mode() else [SearchRoot(STARTERS, "starter")])]
     for workspace in workspaces:

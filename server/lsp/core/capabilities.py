@@ -21,9 +21,9 @@ class Capabilities:
     nested_symbols: bool = False
     action_literals: bool = False
     refreshes: frozenset[str] = frozenset()
-    """The features that it asks for again when told to."""
+    """The features that the editor requests again when the server asks it to refresh them."""
     extensions: frozenset[str] = frozenset()
-    """Our own requests that it answers; see docs/protocol.md."""
+    """The custom requests that the editor answers. They are described in docs/protocol.md."""
 
 
 def capabilities_of(capabilities: types.ClientCapabilities, client: str = "") -> Capabilities:

@@ -19,8 +19,9 @@ from .session import Session
 
 MAX_PUBLISHED = 500
 _PAUSE_SECONDS = 0.4
+_REQUEST_FOLLOWS_SECONDS = 0.002
 
-_NOT_LOOKED_FOR = object()
+_NOT_CHECKED = object()
 _SEVERITIES = {
     "error": types.DiagnosticSeverity.Error,
     "warning": types.DiagnosticSeverity.Warning,
@@ -40,7 +41,7 @@ def converted(diagnostic: Diagnostic, snapshot: Snapshot) -> types.Diagnostic:
 
 
 def _clashes(session: Session, document: Document) -> list[Diagnostic]:
-    """It reads every pipeline on the shelves."""
+    """Finds name clashes with other files. This is slow, because it reads every workflow of the library."""
     path, library = document.path, session.library_of(document.path)
     return library.problems_of(path) if path and library.locations.of(path) == "actions" else []
 
@@ -56,16 +57,16 @@ def _shown(
 
 @dataclass
 class _Progress:
-    """How far one document's diagnostics have come."""
+    """The state of one document's diagnostics."""
 
     worker: asyncio.Task[None] | None = None
     is_stale: bool = False
     is_published: bool = False
     had_late: bool = False
-    needs: Callable[[str], bool] = lambda _: False
-    """Whether its last analysis read that file."""
-    free_title: object = _NOT_LOOKED_FOR
-    """One that clashed with none. To look again at each keystroke would read every pipeline."""
+    depends_on: Callable[[str], bool] = lambda _: False
+    """Tells whether the document's last analysis read a given file."""
+    unique_title: object = _NOT_CHECKED
+    """The last title that had no name clash. It is not checked again until the user changes it."""
 
 
 class Publisher:
@@ -79,12 +80,12 @@ class Publisher:
         progress = self._progress[document]
         progress.is_stale = True
         if not was_typed_in:
-            progress.free_title = _NOT_LOOKED_FOR
+            progress.unique_title = _NOT_CHECKED
         if progress.worker is None:
             progress.worker = self._session.spawn(self._work(document, progress))
 
     def refresh_others(self, document: Document) -> None:
-        """A file's name may clash with another's, and the config says which folders hold pipelines."""
+        """Refreshes the other documents, because a new name or config can change their name clashes."""
         if document not in self._progress or not self._progress[document].is_published:
             return
         for other in self._session.documents:
@@ -92,12 +93,12 @@ class Publisher:
                 self.refresh(other)
 
     def refresh_users(self, uri: str) -> None:
-        """The open documents whose last analysis read that file, or missed one that it might be."""
+        """Refreshes the open documents whose last analysis read that file, or looked for it."""
         if (path := path_of(uri)) is None:
             return
         file = os.path.realpath(path)
         for other, progress in self._progress.items():
-            if other.uri != uri and progress.needs(file):
+            if other.uri != uri and progress.depends_on(file):
                 self.refresh(other)
 
     def refresh_all(self) -> None:
@@ -114,16 +115,21 @@ class Publisher:
         """Diagnoses the document until it is current. A keystroke stops the pass that is under way."""
         try:
             while progress.is_stale:
+                # A completion or hover often follows a keystroke. This lets it reach the scheduler first.
+                await asyncio.sleep(_REQUEST_FOLLOWS_SECONDS)
                 progress.is_stale = False
-                # Until the analysis says what it reads, any file may be one of them.
-                progress.needs = lambda _: True
+                # Until the analysis has finished, we must assume that it reads every file.
+                progress.depends_on = lambda _: True
                 with suppress(Outdated):
                     await self._diagnose(document, progress)
         finally:
             progress.worker = None
 
     async def _diagnose(self, document: Document, progress: _Progress) -> None:
-        """Late diagnostics follow the others, unless the document had some: they would flicker."""
+        """Publishes the quick diagnostics first, and the slow ones later.
+
+        If the document had slow diagnostics, both kinds are published together, so that none flickers.
+        """
         session, snapshot, waits = self._session, document.snapshot, progress.had_late
 
         def first() -> tuple[Analysis | None, list[Diagnostic], list[types.Diagnostic]]:
@@ -134,20 +140,20 @@ class Publisher:
             return analysis, found, [] if waits else _shown(session, snapshot, analysis, found)
 
         def second(analysis: Analysis) -> tuple[bool, list[types.Diagnostic]]:
-            clashes = [] if progress.free_title == analysis.title else _clashes(session, document)
+            clashes = [] if progress.unique_title == analysis.title else _clashes(session, document)
             if not clashes:
-                progress.free_title = analysis.title
+                progress.unique_title = analysis.title
             late = [*clashes, *analysis.features.late_diagnostics(), *failure_in(document, snapshot)]
             return bool(late), _shown(session, snapshot, analysis, [*found, *late]) if late or waits else []
 
         analysis, found, shown = await session.schedule(document, first, Priority.DOCUMENT)
         if analysis is None:
-            progress.needs = lambda _: False
+            progress.depends_on = lambda _: False
             self._publish(document, progress, snapshot.version, None)
             return
         if document.snapshot is snapshot and not waits:
             self._publish(document, progress, snapshot.version, shown)
-            # On a long text they would slow the next keystroke, so they wait for a pause.
+            # In a long text the slow checks would delay the next keystroke, so they wait for a pause.
             with suppress(TimeoutError):
                 await asyncio.wait_for(
                     document.next_change(), min(len(snapshot.text) / 50_000, _PAUSE_SECONDS)
@@ -156,7 +162,7 @@ class Publisher:
             progress.had_late, shown = await session.schedule(
                 document, lambda: second(analysis), Priority.BACKGROUND
             )
-            progress.needs = analysis.depends_on
+            progress.depends_on = analysis.depends_on
             if (progress.had_late or waits) and document.snapshot is snapshot:
                 self._publish(document, progress, snapshot.version, shown)
 
@@ -167,7 +173,7 @@ class Publisher:
         version: int | None,
         found: list[types.Diagnostic] | None,
     ) -> None:
-        """None for a document that is none of ours, about which we stay silent."""
+        """`found` is None for a document that is in none of our languages. It gets no diagnostics."""
         if found is not None or progress.is_published:
             params = types.PublishDiagnosticsParams(
                 uri=document.uri, diagnostics=found or [], version=version

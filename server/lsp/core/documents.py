@@ -1,4 +1,4 @@
-"""The open documents. pygls' own copy breaks lines at characters that no editor does, so we keep these."""
+"""The open documents. We keep them ourselves, because pygls splits lines differently from editors."""
 
 import asyncio
 import os
@@ -26,13 +26,13 @@ def path_of(uri: str) -> Path | None:
 
 
 def _key(uri: str) -> str:
-    """One spelling for `file:///C:/a b` and `file:///c%3A/a%20b`."""
+    """Normalises a URI, so that `file:///C:/a b` and `file:///c%3A/a%20b` are the same."""
     plain = unquote(uri, errors="surrogateescape")
     return re.sub(r"^file:/+([A-Za-z]:)?", lambda found: f"file:///{(found[1] or '').lower()}", plain)
 
 
 class Snapshot:
-    """A text that does not change, and so may go to another thread."""
+    """One version of a text. It never changes, so other threads may use it."""
 
     def __init__(self, text: str, version: int | None, encoding: Encoding) -> None:
         """A file that is not open has no version."""
@@ -66,7 +66,7 @@ class Document:
         self.uri = item.uri
         lacks_suffix = item.language_id == "ibci" and not is_program(item.uri)
         self.name = item.uri + PROGRAM_SUFFIX if lacks_suffix else item.uri
-        """Its ending tells the language, even for a new document that has no file yet."""
+        """The name's suffix gives the language, even for a new document that has no file yet."""
         self.may_be_ours = item.language_id == "yaml" or self.name.lower().endswith(SUFFIXES)
         self.path = path_of(item.uri)
         self.real_path = os.path.realpath(self.path) if self.path else None

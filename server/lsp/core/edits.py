@@ -1,4 +1,4 @@
-"""Replaces anchored text in one edit, or says why it cannot. No editor's answer is taken on trust."""
+"""Replaces anchored text in one edit, and checks that the editor has really applied it."""
 
 import asyncio
 import time
@@ -19,7 +19,7 @@ _ECHO_SECONDS = 1.5
 
 
 async def _pause_in_typing(document: Document) -> None:
-    """An editor that checks no version would apply the edit over keystrokes that are still on their way."""
+    """Waits until typing stops. Some editors ignore versions, and would overwrite the latest keystrokes."""
     while (wait := document.changed_at + _QUIET_SECONDS - time.monotonic()) > 0:  # noqa: ASYNC110
         await asyncio.sleep(wait)
 
@@ -27,7 +27,7 @@ async def _pause_in_typing(document: Document) -> None:
 def workspace_edit(
     session: Session, files: Mapping[str, tuple[Snapshot, Sequence[Edit]]]
 ) -> types.WorkspaceEdit:
-    """`files` are by URI."""
+    """The keys of `files` are URIs."""
     changes = {
         uri: [types.TextEdit(snapshot.range(edit.span), edit.text) for edit in dict.fromkeys(edits)]
         for uri, (snapshot, edits) in files.items()
@@ -56,7 +56,7 @@ def _shows(document: Document, before: Snapshot, text: str) -> bool:
 
 
 async def replace(session: Session, document: Document, anchor: Anchor, text: str, label: str) -> str | None:
-    """None if the text is in place, else the reason why it is not."""
+    """Returns None if the text was replaced, and otherwise the reason why it was not."""
     for _ in range(_ATTEMPTS):
         await _pause_in_typing(document)
         if not anchor.is_intact:
@@ -78,8 +78,8 @@ async def replace(session: Session, document: Document, anchor: Anchor, text: st
                 return None
         if document.snapshot is before:
             return None if is_applied else "The editor refused the edit."
-        # Neovim skips an edit for a stale version and still says that it applied it. To try again
-        # after such a yes could insert the text twice.
+        # Neovim skips an edit for a stale version and still says that it applied it. A second
+        # attempt could then insert the text twice.
         if is_applied:
             return "The document changed just as the result arrived."
     return "The document kept changing."

@@ -1,4 +1,4 @@
-"""What the last run adds to its own files: a failure as a diagnostic, and the real exchange in a hover."""
+"""Shows the last run in its files: a failure as a diagnostic, and the real request and reply in a hover."""
 
 import re
 from pathlib import Path
@@ -15,7 +15,7 @@ _MESSAGE_CHARACTERS = 2000
 
 
 def failure_in(document: Document, snapshot: Snapshot) -> list[Diagnostic]:
-    """Until the text changes, or a later run succeeds."""
+    """Returns the last run's failure, until the text changes or a later run succeeds."""
     file = document.real_path
     trace = store.last_of(Path(file)) if file else None
     if not (file and trace and trace.failure and trace.failure.file == file):
@@ -29,7 +29,7 @@ def failure_in(document: Document, snapshot: Snapshot) -> list[Diagnostic]:
 
 
 def exchange_at(document: Document, snapshot: Snapshot, site: Span) -> str:
-    """Markdown for the step or call that starts on the first line of `site`; empty if it has not run."""
+    """Describes the step or call that starts on the first line of `site`. It is empty if that never ran."""
     file = document.real_path
     trace = store.last_of(Path(file)) if file else None
     if not (file and trace):
@@ -37,12 +37,12 @@ def exchange_at(document: Document, snapshot: Snapshot, site: Span) -> str:
     places, line = Places(trace, file, snapshot.text), snapshot.index.line_around(site.start)
     records = [record for record in trace.records if record.messages and record.site.file == file]
     here = {one for one in {record.site for record in records} if places.span_of(one).end == line.end}
-    # A line that reads the same beats one that merely has the number of a line that is gone.
+    # A recorded line with the same text is a better match than one that only has the same number.
     here = {one for one in here if one.text == line.of(snapshot.text).strip()} or here
     words = set(re.findall(r"\w+", site.of(snapshot.text)))
 
     def likeness(record: Record) -> tuple[int, bool]:
-        """A site has no column, so its words tell two calls on one line apart."""
+        """A site has no column, so two calls on one line are told apart by their words."""
         return len(words.intersection(re.findall(r"\w+", record.messages[-1].text))), bool(record.error)
 
     record = max((record for record in records if record.site in here), key=likeness, default=None)

@@ -1,4 +1,4 @@
-"""pygls' protocol, less its copy of the documents and its way of exiting. Every request gets a reply."""
+"""Adapts the pygls protocol. We keep the documents, decide when to exit, and answer every request."""
 
 from collections.abc import Generator
 from concurrent.futures import Future
@@ -31,7 +31,7 @@ class Protocol(LanguageServerProtocol):
     def _send_response(
         self, msg_id: Any, result: Any = None, error: types.ResponseError | None = None
     ) -> None:
-        """pygls only reports a result that will not serialise, and the editor would wait for ever."""
+        """Sends an error if the result cannot be serialised. pygls would send nothing at all."""
         self.has_failed = False
         super()._send_response(msg_id, result, error)
         if self.has_failed and error is None:
@@ -49,7 +49,7 @@ class Protocol(LanguageServerProtocol):
         self._send_response(msg_id, error=error)
 
     def structure_message(self, data: dict[str, Any]) -> Any:
-        """Called for every object of a message, the innermost first."""
+        """The JSON parser calls this for every object of a message, the innermost first."""
         is_message = data.get("jsonrpc") == self.VERSION and ("method" in data or "id" in data)
         if not is_message:
             return data
@@ -66,11 +66,11 @@ class Protocol(LanguageServerProtocol):
 
 
 def text_of(params: object, name: str) -> str | None:
-    """A field of one of our own requests, whose params nothing has checked."""
+    """Returns a text field of a custom request, whose params have not been validated."""
     value = getattr(params, name, None)
     return value if isinstance(value, str) else None
 
 
 def fields_of(arguments: tuple[Any, ...]) -> dict[str, Any]:
-    """The one object of a command that may come without it."""
+    """Returns the object that is a command's first argument, or an empty one if there is none."""
     return arguments[0] if arguments and isinstance(arguments[0], dict) else {}

@@ -23,6 +23,7 @@ T = TypeVar("T")
 
 THREADS_PER_PRIORITY = 4
 _LOCK_POLL_SECONDS = 0.02
+_REPLY_SECONDS = 0.001
 
 
 class Priority(IntEnum):
@@ -41,18 +42,10 @@ class _Job:
     subject: Hashable
     result: asyncio.Future[Any]
     is_stopped: bool = False
+    is_finished: bool = False
     waits_for_lock: bool = False
     runs_until: float = 0.0
     """The job does not pause again before this time."""
-
-
-def _settle(result: asyncio.Future[Any], value: object, error: BaseException | None) -> None:
-    if result.done():
-        return
-    if error:
-        result.set_exception(error)
-    else:
-        result.set_result(value)
 
 
 class Scheduler:
@@ -86,6 +79,8 @@ class Scheduler:
         return job.result
 
     def _stop(self, job: _Job) -> None:
+        if job.is_finished:
+            return
         with self._changed:
             job.is_stopped = True
             if job in self._queued:
@@ -119,7 +114,19 @@ class Scheduler:
             error = raised
         # The loop is closed if the server has ended meanwhile.
         with suppress(RuntimeError):
-            job.result.get_loop().call_soon_threadsafe(_settle, job.result, value, error)
+            job.result.get_loop().call_soon_threadsafe(self._finish, job, value, error)
+
+    def _finish(self, job: _Job, value: object, error: BaseException | None) -> None:
+        job.is_finished = True
+        if not job.result.done():
+            if error:
+                job.result.set_exception(error)
+            else:
+                job.result.set_result(value)
+        # Less urgent jobs stay paused for a moment, so that they do not delay the sending of the reply.
+        job.result.get_loop().call_later(_REPLY_SECONDS, self._remove, job)
+
+    def _remove(self, job: _Job) -> None:
         with self._changed:
             self._running.remove(job)
             self._update()

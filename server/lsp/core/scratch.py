@@ -1,4 +1,4 @@
-"""Files of our own that an editor opens, since LSP can neither show a text nor ask for one."""
+"""Scratch files for the editor to open, because LSP has no request that shows a text or asks for one."""
 
 import re
 import shutil

@@ -49,7 +49,7 @@ class Session:
         self.capabilities = Capabilities()
         self.settings = Settings()
         self.samples: dict[str, dict[str, Sample]] = {}
-        """Those picked in the editor, by the key of the file that they are for."""
+        """The samples that were picked in the editor, by the key of the file that they are for."""
         self.encoding: Encoding = "utf-16"
         self.has_ended = asyncio.Event()
         self.was_shut_down = False
@@ -86,11 +86,11 @@ class Session:
         return [path for path in map(path_of, uris) if path]
 
     def project_of(self, file: Path | None) -> Path | None:
-        """The innermost workspace folder that holds the file, or else the first."""
+        """Returns the innermost workspace folder that holds the file, or else the first folder."""
         folders = self.folders
-        around = [folder for folder in folders if file and file.is_relative_to(folder)]
-        if around or folders:
-            return max(around, key=lambda folder: len(folder.parts)) if around else folders[0]
+        holders = [folder for folder in folders if file and file.is_relative_to(folder)]
+        if holders or folders:
+            return max(holders, key=lambda folder: len(folder.parts)) if holders else folders[0]
         return workspace_around(file.parent) if file else None
 
     def directory_of(self, file: Path | None) -> Path:
@@ -116,7 +116,7 @@ class Session:
         return self.store.analysis(text, replace(inputs, is_draft=is_draft))
 
     def ask_to_refresh(self, *features: str) -> None:
-        """For a change that the editor cannot see in the document's text."""
+        """Asks the editor to request these features again, after a change that is not in the text."""
 
         async def ask(feature: str) -> None:
             with suppress(JsonRpcException):

@@ -1,4 +1,4 @@
-"""The editor's settings. One of the wrong type counts as not set."""
+"""The editor's settings. A setting with the wrong type counts as not set."""
 
 from dataclasses import dataclass
 

@@ -1,4 +1,4 @@
-"""`textDocument/codeAction`: fixes in our own files, and the pipelines in any."""
+"""`textDocument/codeAction`: quick fixes in our languages, and commands to run a workflow in any file."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -32,7 +32,7 @@ def _admits(context: types.CodeActionContext, wanted: types.CodeActionKind) -> b
 
 
 def _is_asked(params: types.CodeActionParams) -> bool:
-    """Editors also ask whenever the caret moves, and would then always show a light bulb."""
+    """Tells whether the user asked. Editors also ask at each cursor move, to show a light bulb."""
     is_invoked = params.context.trigger_kind == types.CodeActionTriggerKind.Invoked
     return bool(params.context.only) or params.range.start != params.range.end or is_invoked
 
@@ -80,7 +80,7 @@ def _fixes(
             offered.diagnostics = [converted(diagnostic, snapshot)]
             offered.is_preferred = fix in fixes[:1] and diagnostic.severity != "hint" and not fix.is_drastic
             yield offered
-    # An `llmexcept` mends no diagnostic, but people look for it among the quick fixes.
+    # Adding an `llmexcept` fixes no diagnostic, but people look for it among the quick fixes.
     yield from (action(fix) for fix in sound(features.improvements(span.start)))
 
 
@@ -110,7 +110,8 @@ def register(session: Session, runs: Runs) -> None:
             Priority.DOCUMENT,
         )
         commands += [types.Command("intently: cancel", CANCEL)] if runs.are_active else []
-        # Every client takes bare commands, and some misread a literal that holds one. A filter needs a kind.
+        # Some editors misread a code action that holds a command, so bare commands are safer. But a bare
+        # command has no kind, and an editor that filters by kind would drop it.
         if not params.context.only:
             return [*actions, *commands]
         return [

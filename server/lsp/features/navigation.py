@@ -29,7 +29,7 @@ def _locations(files: Files, found: navigation.Found) -> list[types.Location]:
 
 
 def _definitions(files: Files, key: str, mention: Mention) -> list[types.Location]:
-    """A module, or a plugin's member, leads to the top of its file."""
+    """The definition of a module, or of a plugin's member, is the top of its file."""
     found = _locations(files, navigation.definitions(files, key, mention.referent))
     home = mention.referent.home
     whole_file = link_target(home, Path()) if not found and home != key and Path(home).is_absolute() else None

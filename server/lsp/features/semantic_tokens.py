@@ -17,7 +17,7 @@ _LEGEND = types.SemanticTokensLegend(_KINDS, ["declaration", "defaultLibrary"])
 
 
 def _single_lines(tokens: list[Token], snapshot: Snapshot) -> Iterator[tuple[types.Range, Token]]:
-    """Not every editor takes a token that spans lines or overlaps another."""
+    """Splits the tokens, because some editors reject one that spans lines or overlaps another."""
     index, reached = snapshot.index, 0
     for token in sorted(tokens, key=lambda token: token.span):
         check_cancelled()

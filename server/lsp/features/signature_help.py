@@ -29,7 +29,7 @@ def _converted(found: Signature | None) -> types.SignatureHelp | None:
         if found.documentation
         else None,
         parameters=[types.ParameterInformation(label=label) for label in found.parameters],
-        # Left out, it is sent as null, which since LSP 3.18 means that none is active.
+        # Without a value it is sent as null, which in LSP 3.18 means that no parameter is active.
         active_parameter=found.active,
     )
     return types.SignatureHelp(signatures=[signature], active_signature=0, active_parameter=found.active)

@@ -22,7 +22,7 @@ def _folds(analysis: Analysis, snapshot: Snapshot) -> list[types.FoldingRange]:
 def link_target(written: str, directory: Path) -> str | None:
     if is_web_address(written):
         return written
-    # Merely asking whether a network path exists would connect to its host.
+    # Even a check that a network path exists would connect to its host.
     if written.startswith(("//", "\\\\")) or "\0" in written:
         return None
     path = Path.home() / written[2:] if written.startswith("~/") else directory / written

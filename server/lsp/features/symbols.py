@@ -18,16 +18,16 @@ from ..core.workspace import Files
 MAX_FOUND = 500
 
 
-def _kind(heading: OutlineSymbol) -> types.SymbolKind:
-    return getattr(types.SymbolKind, heading.kind.capitalize(), types.SymbolKind.Variable)
+def _kind(symbol: OutlineSymbol) -> types.SymbolKind:
+    return getattr(types.SymbolKind, symbol.kind.capitalize(), types.SymbolKind.Variable)
 
 
-def _nested(headings: Iterable[OutlineSymbol], snapshot: Snapshot) -> list[types.DocumentSymbol]:
+def _nested(symbols: Iterable[OutlineSymbol], snapshot: Snapshot) -> list[types.DocumentSymbol]:
     return [
         types.DocumentSymbol(
             one.name,
             _kind(one),
-            # VS Code drops the whole outline over one name outside its range, as behind a YAML alias.
+            # VS Code drops the whole outline if a name is not within its range. A YAML alias can cause that.
             snapshot.range(
                 Span(min(one.span.start, one.name_span.start), max(one.span.end, one.name_span.end))
             ),
@@ -35,15 +35,15 @@ def _nested(headings: Iterable[OutlineSymbol], snapshot: Snapshot) -> list[types
             one.detail,
             children=_nested(one.children, snapshot),
         )
-        for one in headings
+        for one in symbols
         if one.name.strip()
     ]
 
 
 def _flat(
-    headings: Iterable[OutlineSymbol], snapshot: Snapshot, uri: str, container: str | None = None
+    symbols: Iterable[OutlineSymbol], snapshot: Snapshot, uri: str, container: str | None = None
 ) -> Iterator[types.SymbolInformation]:
-    for one in (one for one in headings if one.name.strip()):
+    for one in (one for one in symbols if one.name.strip()):
         place = types.Location(uri, snapshot.range(one.name_span))
         yield types.SymbolInformation(
             location=place, name=one.name, kind=_kind(one), container_name=container
@@ -52,10 +52,10 @@ def _flat(
 
 
 def _matching(files: Files, query: str) -> Iterator[types.SymbolInformation]:
-    """The query's characters, in order, within one word."""
-    signs = [re.escape(sign) for sign in query if not sign.isspace()]
+    """Yields the symbols that have the query's characters, in order, within one word."""
+    characters = [re.escape(one) for one in query if not one.isspace()]
     pattern = re.compile(
-        "".join([*signs[:1], *(rf"[^\s{sign}]{{0,40}}+{sign}" for sign in signs[1:])]), re.IGNORECASE
+        "".join([*characters[:1], *(rf"[^\s{one}]{{0,40}}+{one}" for one in characters[1:])]), re.IGNORECASE
     )
     for key in files.keys(SUFFIXES):
         if pattern.search(files.text(key)) and (analysis := files.analysis(key)):

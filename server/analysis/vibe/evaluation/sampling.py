@@ -1,6 +1,8 @@
 """Turns samples into values for a preview, in the same way that an editor passes input to a run."""
 
+from collections import ChainMap
 from collections.abc import Mapping
+from typing import cast
 
 from ...interface import AnalysisInputs
 from ...samples import QUERY, Sample
@@ -44,8 +46,10 @@ def knowledge_from(pipeline: Pipeline, inputs: AnalysisInputs, samples: Mapping[
         reads_one_file = request.operator.name == "text" and isinstance(request.value, str)
         return files.get(str(request.value)) if reads_one_file else None
 
-    facts = {**inputs.facts, **sampled_args(pipeline, samples)}
-    facts |= {"query_file_path": query} if query in files and query else {}
+    sampled = sampled_args(pipeline, samples)
+    sampled |= {"query_file_path": query} if query in files and query else {}
+    # The system's facts are not copied, because each is computed when it is read.
+    facts = ChainMap(sampled, cast(dict[str, str], inputs.facts))
     results = sampled_results(pipeline, samples)
     return Knowledge(
         inputs.config, facts, query, look, is_in_editor=True, results=results, is_sampled=bool(samples)
