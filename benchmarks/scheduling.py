@@ -26,10 +26,12 @@ QUERY = "tagno"
 MOST_SHARE = 0.1
 # Ten times the input may take ten times as long. The rest is room for the noise between two timings.
 MOST_GROWTH = 12
+# A request on one file must hardly depend on the size of another.
+MOST_UNRELATED_GROWTH = 2
 
 SMALL = "int answer = 42\n"
-# It has the query's letters and a `version`, so that neither is enough to rule the file out.
-UNRELATED = "version: 1.#\nkind: Deployment\nmetadata:\n  name: service-#\n  labels: {tag_notes: n#}\n"
+# Each file has the query's letters. One in ten also has a pipeline's version, and so must be parsed.
+UNRELATED = "version: VERSION\nkind: Deployment\nmetadata:\n  name: service-#\n  labels: {tag_notes: n#}\n"
 
 Targets = dict[str, bool]
 
@@ -107,7 +109,8 @@ def hover_targets(bench: Bench, name: str, text: str) -> Targets:
 def among_unrelated_files(bench: Bench, files: int) -> Client:
     for number in range(files):
         path = bench.project / f"charts{number // 50}" / f"{number}.yaml"
-        written(path, UNRELATED.replace("#", str(number)))
+        version = "1.2.3" if number % 10 else "0.0.1"
+        written(path, UNRELATED.replace("#", str(number)).replace("VERSION", version))
     return bench.opened(OURS, written(bench.actions / "own.yaml", pipeline_of(40, "own")))[0]
 
 
@@ -166,12 +169,13 @@ GROWING: dict[str, tuple[Callable[[Bench, int], float], int]] = {
 
 def growth_target(folder: Path, name: str) -> Targets:
     measure, size = GROWING[name]
+    most = MOST_UNRELATED_GROWTH if measure is code_actions else MOST_GROWTH
     few, many = Bench(folder / "few"), Bench(folder / "many")
     # The sizes take turns, so that a change in the machine's load affects both.
     pairs = [(measure(few, size), measure(many, size * 10)) for _ in range(REPEATS)]
     short, long = map(median, zip(*pairs, strict=True))
     figures = f"{short:.0f} ms for {size:,}, {long:.0f} ms for {size * 10:,}: {long / short:.1f} times"
-    return {f"{name}: {figures} (at most {MOST_GROWTH})": long / short <= MOST_GROWTH}
+    return {f"{name}: {figures} (at most {most})": long / short <= most}
 
 
 def main() -> int:

@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_right
+from copy import copy
 from dataclasses import dataclass
 from itertools import accumulate
 from typing import Literal
@@ -60,6 +61,17 @@ class LineIndex:
         # Each kind of line end keeps its length, and one split is far quicker than a match for each line.
         lines = text.replace("\r\n", " \n").replace("\r", "\n").split("\n")
         self._starts = list(accumulate((len(line) + 1 for line in lines[:-1]), initial=0))
+
+    def edited(self, span: Span, inserted: str) -> "LineIndex":
+        """Returns the index of the text after an edit. An edit within one line only shifts later lines."""
+        text = self.text[: span.start] + inserted + self.text[span.end :]
+        # An edit directly after a CR can split or form a CRLF.
+        if LINE_END.search(span.of(self.text) + inserted) or self.text.endswith("\r", 0, span.start):
+            return LineIndex(text)
+        index, kept, shift = copy(self), self.line_of(span.start) + 1, len(text) - len(self.text)
+        index.text = text
+        index._starts = self._starts[:kept] + [start + shift for start in self._starts[kept:]]
+        return index
 
     def _end(self, line: int) -> int:
         if line + 1 == len(self._starts):

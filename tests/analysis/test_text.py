@@ -36,6 +36,13 @@ def test_positions_convert_both_ways(text, encoding):
     assert [index.offset(*index.position(offset, encoding), encoding) for offset in offsets] == offsets
 
 
+@given(*[st.text("a\r\n", max_size=3)] * 4)
+def test_an_edited_index_equals_a_new_one(before, removed, inserted, after):
+    span = Span(len(before), len(before + removed))
+    edited = LineIndex(before + removed + after).edited(span, inserted)
+    assert vars(edited) == vars(LineIndex(before + inserted + after))
+
+
 def test_trimming_keeps_the_separator_characters():
     assert trim("\u3000\x1fa\x1c\n") == "\x1fa\x1c"
 

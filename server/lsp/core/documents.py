@@ -44,6 +44,12 @@ class Snapshot:
     def index(self) -> LineIndex:
         return LineIndex(self.text)
 
+    def edited(self, span: Span, inserted: str, version: int) -> "Snapshot":
+        index = self.index.edited(span, inserted)
+        snapshot = Snapshot(index.text, version, self._encoding)
+        snapshot.index = index
+        return snapshot
+
     def offset(self, position: types.Position) -> int:
         return self.index.offset(position.line, position.character, self._encoding)
 
@@ -73,7 +79,6 @@ class Document:
         self.key = self.real_path or self.name
         self.snapshot = Snapshot(well_formed(item.text), item.version, encoding)
         self.changed_at = 0.0
-        self._encoding: Encoding = encoding
         self._anchors: set[Anchor] = set()
         self._changed = asyncio.Event()
         self._jobs: dict[asyncio.Future[Any], bool] = {}
@@ -99,7 +104,7 @@ class Document:
             span = self.snapshot.span(change.range)
         for anchor in self._anchors:
             anchor.follow(span.start, span.of(text), inserted)
-        self.snapshot = Snapshot(text[: span.start] + inserted + text[span.end :], version, self._encoding)
+        self.snapshot = self.snapshot.edited(span, inserted, version)
         self.changed_at = time.monotonic()
         self._changed.set()
         self._stop_jobs(is_closing=False)
