@@ -1,4 +1,4 @@
-"""The writing aids that a language may offer. What it does not override, it does not have."""
+"""The editor features that a language may offer. A language overrides the ones that it has."""
 
 from __future__ import annotations
 

@@ -24,7 +24,7 @@ class Project(Protocol):
 
 
 class NoProject:
-    """For a text that is no file."""
+    """The project of a text that is not a file."""
 
     def find(self, importer: str, dots: int, path: tuple[str, ...]) -> Found | None:
         return None

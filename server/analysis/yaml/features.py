@@ -1,4 +1,4 @@
-"""The aids that any YAML file of ours has."""
+"""The language features that pipelines and the config share."""
 
 from collections.abc import Iterator
 

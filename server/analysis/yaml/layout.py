@@ -160,7 +160,7 @@ def _in_items(text: str, key: str, earlier: Layout | None) -> ItemLayout | None:
     if parts is None or before[entry.key.span.end :].count(f"\n{key}:"):
         return None
     broken = [part for part in parts if part.document.problems]
-    # An alias, or a quote that runs on, is no mistake in the whole.
+    # An alias or an unclosed quote may be valid in the whole file.
     if broken and (any(_ALIAS.search(part.text) for part in broken) or is_well_formed(text)):
         return None
     return ItemLayout(text, key, head, before, parts)

@@ -162,7 +162,7 @@ def _report_unknown_key(entry: MappingEntry, record: Record, report: Report) -> 
     report.add(
         YamlCode.UNKNOWN_KEY,
         span,
-        f"`{entry.name}` is no key of this {record.noun}. {advice}",
+        f"`{entry.name}` is not a key of this {record.noun}. {advice}",
         severity,
         match,
     )

@@ -24,6 +24,7 @@ from ...exec.system.paths import is_folder
 from ...exec.workflow import Setup
 from .capabilities import Capabilities
 from .documents import Document, Documents, Snapshot, path_of
+from .messages import ChangedParams
 from .scheduler import Priority, Scheduler
 from .settings import Settings
 
@@ -127,7 +128,7 @@ class Session:
 
     def announce(self, what: Literal["runs", "samples", "pipelines"]) -> None:
         if "changed" in self.capabilities.extensions:
-            self.server.protocol.notify("intently/changed", {"what": what})
+            self.server.protocol.notify("intently/changed", ChangedParams(what=what))
 
     def schedule(
         self, document: Document, work: Callable[[], T], priority: Priority, outlives_edits: bool = False

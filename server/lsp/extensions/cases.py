@@ -6,6 +6,7 @@ from typing import Any
 from ...analysis.languages import CASE_SUFFIX
 from ...exec.system.threads import in_thread
 from ..core.documents import path_of
+from ..core.messages import CasesResult, TestResult
 from ..core.protocol import text_of
 from ..core.session import Session
 from ..running.editor_host import EditorHost
@@ -15,7 +16,7 @@ CASES, TEST = "intently/cases", "intently/test"
 
 
 class _Recording(EditorHost):
-    """Its results go into the case, and nowhere else."""
+    """A host that shows no output, because the results only go into the case."""
 
     def output(self, text: str) -> None:
         pass
@@ -23,7 +24,7 @@ class _Recording(EditorHost):
 
 def register(session: Session) -> None:
     @session.server.feature(CASES)
-    async def list_cases(params: Any) -> dict[str, object]:
+    async def list_cases(params: Any) -> CasesResult:
         from ...exec.cases.testing import cases_in
 
         paths = await in_thread(lambda: sorted({path for one in session.folders for path in cases_in(one)}))
@@ -32,7 +33,7 @@ def register(session: Session) -> None:
         }
 
     @session.server.feature(TEST)
-    async def run_case(params: Any) -> dict[str, object]:
+    async def run_case(params: Any) -> TestResult:
         from ...exec.cases import testing
 
         path = path_of(text_of(params, "uri") or "")
@@ -52,5 +53,9 @@ def register(session: Session) -> None:
         else:
             verdict = await testing.replay(path, await in_thread(lambda: session.library_of(path)))
         return {
-            name: getattr(verdict, name) for name in ("status", "message", "expected", "actual", "seconds")
+            "status": verdict.status,
+            "message": verdict.message,
+            "expected": verdict.expected,
+            "actual": verdict.actual,
+            "seconds": verdict.seconds,
         }

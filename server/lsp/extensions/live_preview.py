@@ -16,6 +16,7 @@ from ...analysis.samples import QUERY
 from ...exec.models.provider import Request
 from ...exec.system.config_file import config_or_problem
 from ..core.documents import Snapshot, path_of
+from ..core.messages import CurrentPrompt, PreviewMessage, PreviewResult
 from ..core.protocol import text_of
 from ..core.session import Session
 
@@ -24,7 +25,7 @@ _SAMPLE_CHARACTERS = 50_000
 
 
 def _current(stops: list[Stop], offset: int) -> Stop | None:
-    """The innermost around the cursor, or else the last before it."""
+    """Returns the innermost stop around the cursor, or else the last one before the cursor."""
     begun = sorted((stop for stop in stops if stop.span.start <= offset), key=lambda stop: stop.span.start)
     around = [stop for stop in begun if offset <= stop.span.end]
     return next(reversed(around or begun or stops[:1]), None)
@@ -46,11 +47,11 @@ def _curl(preview: Preview, config: Config) -> str | None:
     return curl_for(config.nodes_for(preview.role)[0], Request(texts.get("system", ""), texts["user"]))
 
 
-def _described(preview: Preview, uri: str, snapshot: Snapshot) -> dict[str, object]:
+def _described(preview: Preview, uri: str, snapshot: Snapshot) -> CurrentPrompt:
     config, problem = config_or_problem()
     node = tightest_node(config, preview.role)
     is_model = any(message.role == "user" for message in preview.messages)
-    messages = [
+    messages: list[PreviewMessage] = [
         {
             "role": message.role,
             "pieces": [
@@ -66,17 +67,19 @@ def _described(preview: Preview, uri: str, snapshot: Snapshot) -> dict[str, obje
         for message in preview.messages
     ]
     is_cut = any(len(message.text) > HOVER_LIMIT for message in preview.messages)
-    cut = f"It is cut after {HOVER_LIMIT:,} characters here; a copy has all of it."
+    cut = f"The prompt is cut after {HOVER_LIMIT:,} characters here. A copy has all of it."
     return {
         "name": preview.step,
         "run": preview.run,
         "models": list(preview.models),
         "position": preview.position,
         "messages": messages,
-        "notes": [note for note in (*preview.notes, is_cut and cut, is_model and problem) if note],
+        "notes": [
+            note for note in (*preview.notes, cut if is_cut else "", problem if is_model else "") if note
+        ],
         "tokens": tokens_of(preview) if is_model else None,
         "replyTokens": node.num_predict if node and (node.num_predict or 0) > 0 else None,
-        "window": node and node.num_ctx,
+        "window": node.num_ctx if node else None,
         "text": messages_as_text(preview),
         "curl": _curl(preview, config),
     }
@@ -84,7 +87,7 @@ def _described(preview: Preview, uri: str, snapshot: Snapshot) -> dict[str, obje
 
 def _answer(
     analysis: Analysis, snapshot: Snapshot, uri: str, position: types.Position
-) -> dict[str, object] | None:
+) -> PreviewResult | None:
     features, path = analysis.features, path_of(uri)
     stops = features.stops()
     if stops is None:
@@ -103,7 +106,7 @@ def _answer(
             }
             for one in stops
         ],
-        "current": preview and _described(preview, uri, snapshot),
+        "current": _described(preview, uri, snapshot) if preview else None,
         "samples": [
             {
                 "name": name,
@@ -117,7 +120,7 @@ def _answer(
 
 def register(session: Session) -> None:
     @session.server.feature(LIVE_PREVIEW)
-    async def live_preview(params: Any) -> dict[str, object] | None:
+    async def live_preview(params: Any) -> PreviewResult | None:
         uri, given = text_of(params, "uri") or "", getattr(params, "position", None)
         try:
             position = types.Position(getattr(given, "line", 0), getattr(given, "character", 0))

@@ -24,7 +24,7 @@ def _create(session: Session, name: str, project: Path | None) -> Path:
         raise IntentlyError("A name has only letters, digits, `-` and `_`, and at most 60 of them.")
     path = (project / WORKSPACE_ACTIONS if project else actions_folder()) / f"{name}.yaml"
     library = session.library_of(path)
-    # One's own pipeline may replace a starter; a workspace's would be hidden by it.
+    # A user's pipeline may replace a starter, but a starter would hide a workspace's pipeline.
     rivals = [
         one
         for one in library.top_level
@@ -43,7 +43,7 @@ def register(session: Session, runs: Runs) -> None:
     async def create(fields: dict[str, Any]) -> None:
         project = path_of(str(fields["folder"])) if fields.get("folder") else None
         if fields.get("folder") and project not in session.folders:
-            raise IntentlyError("That is none of the workspace's folders.")
+            raise IntentlyError("That folder is not a workspace folder.")
         name = fields.get("name") or await Dialogs(session, "New pipeline").ask_text("Its name")
         if name is not None:
             path = await in_thread(lambda: _create(session, str(name).strip(), project))

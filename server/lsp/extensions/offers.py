@@ -7,6 +7,7 @@ from lsprotocol import types
 from ...analysis.config.model import Group
 from ...exec.library.entry import LibraryEntry
 from ..core.documents import path_of
+from ..core.messages import PipelineInfo, PipelinesResult
 from ..core.protocol import text_of
 from ..core.scheduler import Priority
 from ..core.session import Session
@@ -15,7 +16,7 @@ from ..running.runs import CLONE, RUN, RunArguments
 PIPELINES = "intently/pipelines"
 
 
-def _described(entry: LibraryEntry) -> dict[str, object]:
+def _described(entry: LibraryEntry) -> PipelineInfo:
     return {
         "name": entry.title,
         "about": entry.loaded.about,
@@ -48,7 +49,7 @@ def offered_commands(session: Session, uri: str, range_: types.Range) -> list[ty
     return [*runs, *clones]
 
 
-def _listing(session: Session, uri: str) -> dict[str, object]:
+def _listing(session: Session, uri: str) -> PipelinesResult:
     entries, uncloned = _offered(session, uri)
     return {
         "pipelines": [_described(entry) for entry in sorted(entries, key=lambda entry: bool(entry.errors))],
@@ -58,6 +59,6 @@ def _listing(session: Session, uri: str) -> dict[str, object]:
 
 def register(session: Session) -> None:
     @session.server.feature(PIPELINES)
-    async def pipelines(params: Any) -> dict[str, object]:
+    async def pipelines(params: Any) -> PipelinesResult:
         uri = text_of(params, "uri") or ""
         return await session.scheduler.submit(lambda: _listing(session, uri), Priority.BACKGROUND, PIPELINES)

@@ -19,6 +19,7 @@ from ...exec.traces.places import Places
 from ...exec.traces.records import Record, Site, Summary, Trace
 from ...exec.traces.rendering import as_lines, as_text, effect_summary
 from ..core.documents import Snapshot
+from ..core.messages import RunInfo, RunsResult, TraceEntry, TracePlace, TraceResult
 from ..core.protocol import fields_of, text_of
 from ..core.scratch import open_in_editor
 from ..core.session import Session
@@ -36,24 +37,33 @@ class TraceArguments:
     reuse: bool = False
 
 
-def _summary(summary: Summary) -> dict[str, object]:
-    fields = dict(vars(summary))
-    return fields | {"uri": Path(fields.pop("file")).as_uri()}
-
-
-def _entry(record: Record, locate: Callable[[Site], dict[str, object]]) -> dict[str, object]:
-    is_outside = record.kind in ("read", "effect")
+def _summary(summary: Summary) -> RunInfo:
     return {
-        "name": effect_summary(record) if is_outside else record.site.name,
-        "run": record.kind if is_outside else record.site.run,
+        "id": summary.id,
+        "title": summary.title,
+        "uri": Path(summary.file).as_uri(),
+        "started": summary.started,
+        "seconds": summary.seconds,
+        "status": summary.status,
+        "error": summary.error,
+        "calls": summary.calls,
+        "tokens": summary.tokens,
+    }
+
+
+def _entry(record: Record, locate: Callable[[Site], TracePlace]) -> TraceEntry:
+    is_effect = record.kind in ("read", "effect")
+    return {
+        "name": effect_summary(record) if is_effect else record.site.name,
+        "run": record.kind if is_effect else record.site.run,
         "position": record.position,
         **locate(record.site),
         "start": record.start,
         "seconds": record.seconds,
         "messages": [{"role": message.role, "text": message.text} for message in record.messages],
-        "reply": None if is_outside else record.answer,
+        "reply": None if is_effect else record.answer,
         "reasoning": record.reasoning,
-        "value": as_lines(record.answer or "")[:_READ_CHARACTERS] if is_outside else record.value,
+        "value": as_lines(record.answer or "")[:_READ_CHARACTERS] if is_effect else record.value,
         "error": record.error,
         "node": record.node,
         "promptTokens": record.prompt_tokens,
@@ -63,7 +73,7 @@ def _entry(record: Record, locate: Callable[[Site], dict[str, object]]) -> dict[
     }
 
 
-def _whole(session: Session, trace: Trace) -> dict[str, object]:
+def _whole(session: Session, trace: Trace) -> TraceResult:
     library = session.library_of(None)
 
     @cache
@@ -74,7 +84,7 @@ def _whole(session: Session, trace: Trace) -> dict[str, object]:
             text = ""
         return Snapshot(text, None, session.encoding), Places(trace, file, text)
 
-    def locate(site: Site) -> dict[str, object]:
+    def locate(site: Site) -> TracePlace:
         if not site.file:
             return {"location": None, "isStale": False}
         snapshot, places = source(site.file)
@@ -84,7 +94,8 @@ def _whole(session: Session, trace: Trace) -> dict[str, object]:
     records = [record for record in trace.records if record.site.file or record.kind != "read"]
     if trace.failure and not any(record.error for record in records[-1:]):
         records.append(Record("value", trace.failure, error=trace.summary.error, start=trace.summary.seconds))
-    return _summary(trace.summary) | {
+    return {
+        **_summary(trace.summary),
         "query": trace.target.query or "",
         "args": trace.target.args,
         "result": trace.result,
@@ -107,11 +118,11 @@ def _saved(session: Session, id_: str | None) -> Path:
 
 def register(session: Session, runs: Runs) -> None:
     @session.server.feature(RUNS)
-    async def list_runs(params: Any) -> dict[str, object]:
+    async def list_runs(params: Any) -> RunsResult:
         return {"runs": list(map(_summary, await in_thread(store.summaries)))}
 
     @session.server.feature(TRACE)
-    async def whole_trace(params: Any) -> dict[str, object] | None:
+    async def whole_trace(params: Any) -> TraceResult | None:
         trace = await in_thread(lambda: store.find(text_of(params, "id")))
         return await in_thread(lambda: _whole(session, trace)) if trace else None
 
@@ -148,7 +159,7 @@ def register(session: Session, runs: Runs) -> None:
 
 
 def trace_commands(file: Path | None) -> list[types.Command]:
-    """For the code actions of a workflow's own file."""
+    """Returns the commands for the code actions of a workflow's own file."""
     trace = store.last_of(file) if file else None
     if trace is None:
         return []

@@ -2,6 +2,7 @@
 
 import asyncio
 import shutil
+from collections.abc import Mapping
 from contextlib import suppress
 from difflib import unified_diff
 from pathlib import Path
@@ -16,6 +17,7 @@ from ...analysis.text import printable, well_formed
 from ...exec.host import NobodyToAsk
 from ...exec.system.files import read_source
 from ...exec.system.threads import in_thread
+from ..core import messages
 from ..core.scratch import open_in_editor, scratch_file
 from ..core.session import Session, as_notification
 
@@ -33,7 +35,7 @@ class Dialogs:
     def _has(self, extension: str) -> bool:
         return extension in self._session.capabilities.extensions
 
-    async def _request(self, method: str, **params: object) -> object:
+    async def _request(self, method: str, params: Mapping[str, object]) -> object:
         protocol, number = self._session.server.protocol, str(uuid4())
         try:
             return await protocol.send_request_async(f"intently/{method}", params, number)
@@ -45,7 +47,7 @@ class Dialogs:
             raise IntentlyError(f"The editor failed at `intently/{method}`: {error.message}") from None
 
     async def _choose(self, message: str, accept: str, kind: types.MessageType) -> bool | None:
-        """None if the question was dismissed."""
+        """Returns None if the question was dismissed."""
         actions = [types.MessageActionItem(title=title) for title in (accept, "Cancel")]
         params = types.ShowMessageRequestParams(type=kind, message=as_notification(message), actions=actions)
         try:
@@ -65,18 +67,17 @@ class Dialogs:
             if await open_in_editor(self._session, path):
                 message = f"{question} The document that has just opened shows it whole.\n{detail}"
         if self._has("confirm"):
-            return (
-                await self._request(
-                    "confirm", message=printable(question), detail=printable(detail), accept=accept
-                )
-                is True
+            params = messages.ConfirmParams(
+                message=printable(question), detail=printable(detail), accept=accept
             )
+            return await self._request("confirm", params) is True
         return await self._choose(message, accept, types.MessageType.Warning) is True
 
     async def ask_text(self, prompt: str) -> str | None:
-        """None if the user cancels."""
+        """Returns None if the user cancels."""
         if self._has("input"):
-            answer = await self._request("input", title=self._title, prompt=as_notification(prompt))
+            params = messages.InputParams(title=self._title, prompt=as_notification(prompt))
+            answer = await self._request("input", params)
             return well_formed(answer) if isinstance(answer, str) else None
         path = scratch_file(f"{self._title}-input.txt", "")
         try:
@@ -107,7 +108,7 @@ class Dialogs:
         return None
 
     async def _once_saved(self, path: Path) -> str | None:
-        """Polls, as an editor need not tell us of a file that it has not attached us to."""
+        """Polls the file, because an editor does not report files to which our server is not attached."""
         was_open = False
         while not (text := read_source(path)):
             is_open = self._session.documents.at(path) is not None
@@ -125,10 +126,14 @@ class Dialogs:
             )
         with suppress(IntentlyError, OSError):
             if self._has("showResult"):
-                format_, plain = ("markdown", delivered(text, "")) if run else ("text", text)
-                await self._request(
-                    "showResult", title=self._title, text=text, format=format_, plain=plain, run=run
+                params = messages.ShowResultParams(
+                    title=self._title,
+                    text=text,
+                    format="markdown" if run else "text",
+                    plain=delivered(text, "") if run else text,
+                    run=run,
                 )
+                await self._request("showResult", params)
                 return
             if self._session.capabilities.show_document and await open_in_editor(
                 self._session, scratch_file(f"{self._title}.md", text)
@@ -138,10 +143,8 @@ class Dialogs:
 
     async def review(self, uri: str, before: str, after: str) -> bool:
         if self._has("reviewEdit"):
-            return (
-                await self._request("reviewEdit", title=self._title, uri=uri, before=before, after=after)
-                is True
-            )
+            params = messages.ReviewEditParams(title=self._title, uri=uri, before=before, after=after)
+            return await self._request("reviewEdit", params) is True
         changes = list(unified_diff(before.splitlines(), after.splitlines(), lineterm=""))[2:]
         return await self.confirm(f"Apply the result of `{self._title}`?", "\n".join(changes), "Apply")
 
@@ -150,13 +153,13 @@ class Dialogs:
 
         if not self._has("clipboard"):
             return await in_thread(clipboard.read_text)
-        text = await self._request("readClipboard")
+        text = await self._request("readClipboard", messages.ReadClipboardParams())
         return well_formed(text) if isinstance(text, str) else ""
 
     async def write_clipboard(self, content: str | bytes) -> None:
         from ...exec.desktop import clipboard
 
         if self._has("clipboard") and isinstance(content, str):
-            await self._request("writeClipboard", text=content)
+            await self._request("writeClipboard", messages.WriteClipboardParams(text=content))
         else:
             await in_thread(lambda: clipboard.write(content))

@@ -16,6 +16,7 @@ from ...exec.host import Drafted, Event, Output, Question
 from ...exec.system.threads import in_thread
 from ..core.documents import Document
 from ..core.edits import replace
+from ..core.messages import RunTextParams
 from ..core.scratch import scratch_folder
 from ..core.session import Session
 from .dialogs import Dialogs
@@ -32,7 +33,7 @@ class _PendingWrite:
 
 
 def _is_unsaved(document: Document) -> bool:
-    """LSP does not say, so the buffer is compared with the disk."""
+    """LSP does not report unsaved changes, so we compare the buffer with the disk."""
     if document.path is None or document.path.is_relative_to(scratch_folder()):
         return False
     try:
@@ -60,7 +61,7 @@ class EditorHost:
         self.dialogs = Dialogs(session, title)
         self.printed = Printed(session, title)
         self.deliveries: dict[Output, str] = {}
-        """Held back like writes. Of several for one output, the last counts."""
+        """The results wait here until the run succeeds. The last result for each output wins."""
 
     def report(self, event: Event) -> None:
         if isinstance(event, Drafted):
@@ -71,11 +72,11 @@ class EditorHost:
     def _stream(self, text: str | None) -> None:
         if self.streams and "stream" in self._session.capabilities.extensions:
             self._has_streamed = text is not None
-            params = {"run": self.run, "title": self._title, "text": text}
+            params = RunTextParams(run=self.run, title=self._title, text=text)
             self._session.server.protocol.notify("intently/stream", params)
 
     def end_stream(self) -> None:
-        """If no result has taken its place."""
+        """Removes the streamed text from the editor, unless a result has replaced it."""
         if self._has_streamed:
             self._stream(None)
 
@@ -128,7 +129,7 @@ class EditorHost:
         return self._writes[document].text if document in self._writes else document.snapshot.text
 
     def write_buffer(self, path: Path, text: str) -> None:
-        """Held back until `apply_writes`, so that a run that fails leaves every buffer as it was."""
+        """Waits for `apply_writes`, so that a run that fails leaves every buffer as it was."""
         document = self._session.documents.at(path)
         assert document
         if document not in self._writes:

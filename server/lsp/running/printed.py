@@ -5,6 +5,7 @@ from uuid import uuid4
 from lsprotocol import types
 
 from ...analysis.text import well_formed
+from ..core.messages import RunTextParams
 from ..core.session import Session
 
 MAX_CHARACTERS = 1_000_000
@@ -21,7 +22,7 @@ class Printed:
 
     @property
     def unseen(self) -> str:
-        """What went only to the editor's log, where few look."""
+        """The text that went only to the editor's log, which few users read."""
         return "".join(self._unseen)
 
     def write(self, text: str) -> None:
@@ -32,7 +33,7 @@ class Printed:
         text = well_formed(text if len(text) <= room else text[:room] + _CUT)
         if "output" in self._session.capabilities.extensions:
             self._session.server.protocol.notify(
-                "intently/output", {"run": self._run, "title": self._title, "text": text}
+                "intently/output", RunTextParams(run=self._run, title=self._title, text=text)
             )
         else:
             self._unseen.append(text)

@@ -57,7 +57,7 @@ class Progress:
 
 @asynccontextmanager
 async def progress_of(session: Session, title: str) -> AsyncIterator[Progress]:
-    """Its cancel button cancels the current task."""
+    """Shows a progress bar, whose cancel button cancels the current task."""
     tracker, token, task = session.server.work_done_progress, str(uuid4()), asyncio.current_task()
     if session.capabilities.progress:
         with suppress(JsonRpcException, TimeoutError):

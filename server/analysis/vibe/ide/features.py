@@ -1,4 +1,4 @@
-"""A pipeline's writing aids."""
+"""The language features of a pipeline."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace

@@ -1,0 +1,192 @@
+"""The types of our own LSP messages. Their keys are the protocol; `docs/protocol.md` describes them."""
+
+from typing import Literal, TypedDict
+
+from lsprotocol import types
+
+from ...analysis.pieces import Origin as PieceOrigin
+from ...exec.host import Output
+from ...exec.library.search_roots import Origin as WorkflowOrigin
+from ...exec.traces.records import Status
+
+
+class PipelineInfo(TypedDict):
+    name: str
+    about: str
+    origin: WorkflowOrigin
+    group: str | None
+    output: Output | None
+    uri: str
+    error: str | None
+
+
+class GroupInfo(TypedDict):
+    name: str
+    about: str
+
+
+class PipelinesResult(TypedDict):
+    pipelines: list[PipelineInfo]
+    unclonedGroups: list[GroupInfo]
+
+
+class PreviewStep(TypedDict):
+    name: str
+    run: str
+    range: types.Range
+    reads: list[str]
+    isCurrent: bool
+
+
+class PreviewPiece(TypedDict):
+    text: str
+    origin: PieceOrigin
+    label: str
+    location: types.Location | None
+
+
+class PreviewMessage(TypedDict):
+    role: str
+    pieces: list[PreviewPiece]
+
+
+class CurrentPrompt(TypedDict):
+    name: str
+    run: str
+    models: list[str]
+    position: str
+    messages: list[PreviewMessage]
+    notes: list[str]
+    tokens: int | None
+    replyTokens: int | None
+    window: int | None
+    text: str
+    curl: str | None
+
+
+class PreviewSample(TypedDict):
+    name: str
+    label: str
+    text: str | None
+
+
+class PreviewResult(TypedDict):
+    title: str
+    steps: list[PreviewStep]
+    current: CurrentPrompt | None
+    samples: list[PreviewSample]
+
+
+class RunInfo(TypedDict):
+    id: str
+    title: str
+    uri: str
+    started: str
+    seconds: float
+    status: Status
+    error: str | None
+    calls: int
+    tokens: int
+
+
+class RunsResult(TypedDict):
+    runs: list[RunInfo]
+
+
+class TraceMessage(TypedDict):
+    role: str
+    text: str
+
+
+class TracePlace(TypedDict):
+    location: types.Location | None
+    isStale: bool
+
+
+class TraceEntry(TracePlace):
+    name: str
+    run: str
+    position: str
+    start: float
+    seconds: float
+    messages: list[TraceMessage]
+    reply: str | None
+    reasoning: str
+    value: str | None
+    error: str | None
+    node: str | None
+    promptTokens: int | None
+    replyTokens: int | None
+    retries: list[str]
+    isReused: bool
+
+
+class TraceResult(RunInfo):
+    query: str
+    args: dict[str, str]
+    result: str
+    omitted: int
+    entries: list[TraceEntry]
+
+
+class CaseInfo(TypedDict):
+    uri: str
+    name: str
+
+
+class CasesResult(TypedDict):
+    cases: list[CaseInfo]
+
+
+class TestResult(TypedDict):
+    status: Literal["passed", "failed", "error"]
+    message: str
+    expected: str | None
+    actual: str | None
+    seconds: float
+
+
+class InputParams(TypedDict):
+    title: str
+    prompt: str
+
+
+class ConfirmParams(TypedDict):
+    message: str
+    detail: str
+    accept: str
+
+
+class ReadClipboardParams(TypedDict):
+    pass
+
+
+class WriteClipboardParams(TypedDict):
+    text: str
+
+
+class ReviewEditParams(TypedDict):
+    title: str
+    uri: str
+    before: str
+    after: str
+
+
+class ShowResultParams(TypedDict):
+    title: str
+    text: str
+    format: Literal["markdown", "text"]
+    plain: str
+    run: str | None
+
+
+class RunTextParams(TypedDict):
+    """The params of `intently/output` and `intently/stream`."""
+
+    run: str
+    title: str
+    text: str | None
+
+
+class ChangedParams(TypedDict):
+    what: Literal["runs", "samples", "pipelines"]
