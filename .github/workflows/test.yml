@@ -44,6 +44,7 @@ jobs:
         with:
           node-version: 20
       - run: scripts/test lint
+      - run: scripts/test coverage
       - run: scripts/test install
       - run: scripts/test locale
 
