@@ -33,7 +33,7 @@ class Approval:
         """Grants the approval for this run only, and for every workflow that this run starts."""
         self.is_granted = self._is_waived = True
 
-    def pass_waiver_to(self, other: "Approval") -> "Approval":
+    def _pass_waiver_to(self, other: "Approval") -> "Approval":
         if self._is_waived:
             other.waive()
         return other
@@ -42,7 +42,17 @@ class Approval:
         """Makes the approval for a program that this run starts. The parent's approval does not cover it."""
         approval = Approval(path.stem, path, source, self._workspace or path.parent)
         approval._is_child = True
-        return self.pass_waiver_to(approval)
+        return self._pass_waiver_to(approval)
+
+    def for_pipeline(self, own: "Approval") -> "Approval":
+        """Returns the approval for a pipeline that this run starts. `own` is what it needs when run alone.
+
+        A program without approval chooses the pipeline's input, so even a trusted pipeline must then ask.
+        The answer covers only this program with this pipeline.
+        """
+        if self.is_granted or not own.is_granted:
+            return self._pass_waiver_to(own)
+        return Approval(self._name, self._path, self._fingerprint + own._fingerprint, self._workspace)
 
     @property
     def _marker(self) -> Path:

@@ -171,7 +171,7 @@ class _Run:
             taken = [parameter.name for parameter in workflow.parameters]
             if unknown := [arg for arg in args if arg not in taken]:
                 raise IntentlyError(f"It has no arg `{unknown[0]}`.{did_you_mean(unknown[0], taken)}")
-            approval = self._effects.approval.pass_waiver_to(known[name].approval())
+            approval = self._effects.approval.for_pipeline(known[name].approval())
             recorder, file = self._shared.recorder, str(real(known[name].path))
             recorder.add_source(file, known[name].text)
             invocation = Invocation(self._invocation.directory, query, args, recorder=recorder, file=file)

@@ -146,3 +146,26 @@ async def test_a_workspaces_pipeline_asks_even_from_the_users_own_program(home):
     with pytest.raises(Declined):
         await run('pipeline.run("demo", "x")', RecordingHost(answers=[False]))
     assert not (home.project / "made").exists()
+
+
+async def test_a_workspaces_program_asks_before_it_uses_an_effect_of_the_users_pipeline(home):
+    home.own(echo("cmd", "touch {text}"))
+    text = 'pipeline.run("demo", "made")'
+    with pytest.raises(Declined):
+        await run(text, RecordingHost(answers=[False]), is_trusted=False)
+    assert not (home.project / "made").exists()
+    [question] = (await run(text, RecordingHost(answers=[True]), is_trusted=False)).questions
+    assert question.text.startswith("`main` comes from this workspace")
+    assert question.detail.startswith("- run: touch {text}")
+    assert (home.project / "made").exists()
+    assert not (await run(text, is_trusted=False)).questions
+
+
+async def test_a_workspaces_program_cannot_read_other_files_through_the_users_pipeline(home):
+    home.own(pipeline(step("tag_out", "{text}", "value", val("text", "query_raw", "text"))))
+    home.file("inside.txt", "shared")
+    (private := home.folder / "private.txt").write_text("private")
+    assert await printed('print(pipeline.run("demo", "inside.txt"))', is_trusted=False) == ["shared"]
+    with pytest.raises(Declined):
+        text = 'print(pipeline.run("demo", editor.selection()))'
+        await run(text, RecordingHost(answers=[False]), str(private), is_trusted=False)
