@@ -42,6 +42,10 @@ class Samples:
     by_name: dict[str, Sample] = field(default_factory=dict)
     problems: list[Diagnostic] = field(default_factory=list)
 
+    def depends_on(self, key: str) -> bool:
+        """A sample that could not be read has no path, so then any file may be the one that it needs."""
+        return bool(self.problems) or any(sample.path == key for sample in self.by_name.values())
+
 
 @dataclass(frozen=True)
 class SampleComment:

@@ -7,7 +7,7 @@ import pytest
 from lsprotocol import types
 
 from support.editor import until
-from support.pipelines import pipeline, step, val
+from support.pipelines import echo, pipeline, step, val
 
 PIPELINE = """\
 version: 0.0.2
@@ -165,3 +165,18 @@ async def test_a_step_with_a_sample_does_not_run(editor, home, model):
     await editor.click(uri, "Run")
     await editor.idle(uri)
     assert editor.results == ["A DIFF"] and not (home.project / "ran.txt").exists()
+
+
+@pytest.mark.parametrize(
+    ("name", "text"), [("a.yaml", echo()), ("a.ibci", "print(1)\n")], ids=["yaml", "ibci"]
+)
+async def test_saving_a_missing_sample_file_removes_its_warning(editor, home, name, text):
+    uri = editor.open(home.file(name, f"# intently: sample-file = new.txt\n{text}"))
+    await until(lambda: uri in editor.diagnostics and editor.diagnostics[uri].diagnostics)
+    sample = editor.open(home.project / "new.txt", "hello")
+    await editor.hover(uri, "intently")
+    home.file("new.txt", "hello")
+    editor.client.text_document_did_save(
+        types.DidSaveTextDocumentParams(types.TextDocumentIdentifier(sample))
+    )
+    await until(lambda: not editor.diagnostics[uri].diagnostics, 5)

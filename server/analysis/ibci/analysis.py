@@ -78,7 +78,8 @@ class ProgramAnalysis:
         entry = self.program.entry
         has_failed_imports = any(resolved.diagnostics for resolved in entry.imports.values())
         is_plugin = key.endswith("_spec.py") and bool(entry.imports)
-        return key in self.program.modules or is_plugin or (has_failed_imports and key.endswith(".ibci"))
+        is_module = key in self.program.modules or (has_failed_imports and key.endswith(".ibci"))
+        return is_module or is_plugin or self.features.samples.depends_on(key)
 
     def opens_completion(self, offset: int) -> bool:
         return _OPENS_COMPLETION.search(self._text, max(offset - 20, 0), offset) is not None

@@ -29,7 +29,7 @@ class PipelineAnalysis:
         return PipelineFeatures(self._parsed, self._inputs)
 
     def depends_on(self, key: str) -> bool:
-        return any(sample.path == key for sample in self.features.samples.by_name.values())
+        return self.features.samples.depends_on(key)
 
     def opens_completion(self, offset: int) -> bool:
         return starts_a_value(self._parsed.text, offset)

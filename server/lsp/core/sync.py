@@ -37,6 +37,7 @@ def register(session: Session, publisher: Publisher) -> None:
         if document := documents.get(params.text_document.uri):
             publisher.refresh(document)
             publisher.refresh_others(document)
+            publisher.refresh_users(document.uri)
             session.ask_to_refresh("inlayHint")
             if document.may_be_ours:
                 session.announce("pipelines")
