@@ -1,4 +1,4 @@
-"""The interface that every language answers, so that no handler asks which language it has."""
+"""The interface that every language implements, so that handlers need not know a file's language."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -78,7 +78,7 @@ class Analysis(Protocol):
 
     @property
     def title(self) -> object:
-        """Changes when the name that it runs by, or that name's place, does."""
+        """A value that changes when the workflow's name, or the position of that name, changes."""
 
     @property
     def features(self) -> LanguageFeatures: ...
@@ -87,7 +87,7 @@ class Analysis(Protocol):
         """Whether a change to that file could change the diagnostics."""
 
     def opens_completion(self, offset: int) -> bool:
-        """Whether the character just typed before the offset calls for a list, unasked."""
+        """Whether the character just typed before the offset should open the completion list."""
 
     def complete(self, offset: int) -> list[Completion]: ...
 

@@ -1,4 +1,4 @@
-"""The last result for each of the files that were analysed last."""
+"""Keeps one result for each file. When it is full, it drops the result that was stored longest ago."""
 
 from collections import OrderedDict
 from threading import Lock

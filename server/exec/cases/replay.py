@@ -149,6 +149,6 @@ class ReplayHost:
         """A replay has no side effects."""
 
     def _refuse(self, *_: object, **__: object) -> NoReturn:
-        raise AssertionError("An effect did not pass through the door for effects.")
+        raise AssertionError("An effect did not pass through `EffectRunner.perform`.")
 
     ask_text = read_line = deliver = read_clipboard = write_clipboard = _refuse

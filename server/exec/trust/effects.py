@@ -1,4 +1,4 @@
-"""The door for effects: asks for approval, performs the effect and records its outcome."""
+"""Every effect passes through here. It asks for approval, performs the effect and records its outcome."""
 
 from __future__ import annotations
 

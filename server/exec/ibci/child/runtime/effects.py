@@ -1,4 +1,4 @@
-"""The child's side of the door for effects. Every built-in function and every plugin passes through it.
+"""The child's half of `EffectRunner`. Every built-in function and every plugin passes through it.
 
 It takes the same steps as `EffectRunner.perform`, and leaves each decision to that runner in the parent. It
 is separate so that a loop over `math.random()` does not wait for the parent at every call.
