@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from intently.analysis.config.providers import PROVIDERS, ProviderInfo
 from intently.analysis.config_file.checks import ConfigCode
 from intently.analysis.config_file.shape import CONFIG
 from intently.analysis.diagnostics import Code, FileCode
@@ -104,6 +105,12 @@ def code_blocks(codes: list[Code]) -> Iterator[str]:
         yield f"```diff {examples[code.id]}```"
 
 
+def provider_row(provider: ProviderInfo) -> list[str]:
+    needs = [*["api_key"] * provider.needs_key, *provider.needs]
+    host = f"`{provider.default_host}`" if provider.default_host else ""
+    return [f"`{provider.name}`", provider.about, host, ", ".join(f"`{key}`" for key in needs)]
+
+
 def generated() -> dict[Path, str]:
     tags = ([f"`{tag.name}`", tag.doc, tag.from_editor] for tag in TAGS.values())
     codes = [code for group in (YamlCode, FileCode, VibeCode, ConfigCode, IbciCode) for code in group]
@@ -120,6 +127,13 @@ def generated() -> dict[Path, str]:
             "`~/.vibe-action/config.yaml`, or the file that `VIBE_CONFIG` names. "
             "See also [models](models.md).",
             *key_tables(CONFIG),
+        ),
+        "docs/providers.md": page(
+            "Providers",
+            "These are the values of a node's `provider`. [Models](models.md) explains how to use them.",
+            table(
+                ["Provider", "What it is", "Default `host`", "Needs"], map(provider_row, PROVIDERS.values())
+            ),
         ),
         "docs/operators.md": page(
             "Operators",

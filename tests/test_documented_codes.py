@@ -53,7 +53,7 @@ def whole_file(kind, text):
             + text
             + steps
         )
-    return "version: 0.0.3\n" + text if kind == "config" else text
+    return "version: 0.0.4\n" + text if kind == "config" and "version:" not in text else text
 
 
 def saved(home, code, sign):

@@ -54,7 +54,7 @@ jobs:
       matrix:
         include:
           - { suite: vscode, programs: "code-server ollama=*=cpu*" }
-          - { suite: models, programs: "ollama=*=cpu*" }
+          - { suite: models, programs: "ollama=*=cpu* llama.cpp=*=cpu*" }
           - { suite: instruct, programs: "ollama=*=cpu*" }
           - { suite: neovim, programs: nvim }
           - { suite: helix, programs: helix }

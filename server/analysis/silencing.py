@@ -19,7 +19,7 @@ def _codes(directive: Directive) -> list[str]:
 class Silencer:
     def __init__(self, text: str, features: LanguageFeatures, everywhere: Collection[str] = ()) -> None:
         self._text = text
-        self._aids = features
+        self._features = features
         self._everywhere = everywhere
 
     @cached_property
@@ -28,7 +28,7 @@ class Silencer:
 
     @cached_property
     def _texts(self) -> list[Span]:
-        return sorted(self._aids.texts(), reverse=True)
+        return sorted(self._features.texts(), reverse=True)
 
     def _line_of(self, offset: int) -> int:
         """No comment can stand inside a prompt, so all of it counts as the line on which it starts."""

@@ -44,6 +44,8 @@ def main(words: list[str], output: Output) -> int:
         else ("The file does not exist, so the defaults apply. `intently init` writes one.")
     )
     findings = [Finding(shown(path), not library.config_problem, library.config_problem or state)]
+    for warning in library.config.warnings:
+        output.warn(warning)
     findings += [] if library.config_problem else asyncio.run(examine(library.config))
     findings += _library_findings(library)
     for finding in findings:

@@ -17,7 +17,7 @@ action:
   # The system message of every request.
   system: >-
     {DEFAULT_SYSTEM}
-  # The total number of attempts on one node after network errors, 429 or 5xx.
+  # The total number of attempts on one node after network errors or 5xx.
   retries: 2
 
 # The models. While there are none, a run picks a running Ollama, or else the embedded model.
@@ -33,7 +33,7 @@ cluster:
 #    temperature: 0.2
 #    timeout_secs: 300
 #
-#  - provider: deepseek     # or qwen, kimi, zhipu; openai for any compatible server
+#  - provider: deepseek     # or anthropic, gemini, qwen and more; openai for any compatible server
 #    model: deepseek-chat
 #    api_key: ${{DEEPSEEK_API_KEY}}
 #    role: large

@@ -45,6 +45,8 @@ def _prepare_streams() -> None:
 def main() -> int:
     # Most objects come from imports and never die, so the default searches for garbage far too often.
     gc.set_threshold(50_000, 20, 20)
+    # httpx would load its own command line, with click and rich, which takes a fifth of a short run.
+    sys.modules.setdefault("httpx._main", None)  # type: ignore[arg-type]
     _prepare_streams()
     output = Output()
     try:

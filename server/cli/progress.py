@@ -26,6 +26,7 @@ class Progress:
         self._bar: tqdm[NoReturn] | None = None
         self._step: StepStarted | None = None
         self._done = 0
+        self._lasting_remark = ""
         self._is_downloading = False
         self._last_line_at = time.monotonic()
 
@@ -39,7 +40,7 @@ class Progress:
                 )
         elif isinstance(event, StepStarted):
             self.clear()
-            self._step, self._done = event, 0
+            self._step, self._done, self._lasting_remark = event, 0, ""
             is_verbose = self._output.mode == "tracing"
             self._output.log(
                 "info" if is_verbose else "debug",
@@ -73,10 +74,12 @@ class Progress:
                 layout = None if step.items > 1 else "{desc} [{elapsed}{postfix}]"
                 self._open(f"{step.step} ({step.run})", step.items, layout, is_download=False)
             assert self._bar is not None
-            self._bar.set_postfix_str(printable(remark), refresh=bool(remark))
+            self._bar.set_postfix_str(printable(remark or self._lasting_remark), refresh=bool(remark))
             self._bar.update(self._done - self._bar.n)
         elif step.items > 1:
-            self._line(f"{step.step}: {self._done}/{step.items}")
+            self._line(
+                ", ".join(filter(None, [f"{step.step}: {self._done}/{step.items}", self._lasting_remark]))
+            )
 
     def _activity(self, activity: Activity) -> None:
         if activity.total and activity.done is not None and self._has_bars:
@@ -86,6 +89,9 @@ class Progress:
             self._bar.update(activity.done - self._bar.n)
         elif activity.total and activity.done is not None:
             self._line(f"{activity.message}: {activity.done * 100 // activity.total}%")
+        elif activity.is_lasting:
+            self._lasting_remark = activity.message
+            self._show_step()
         elif activity.is_notable:
             self.clear()
             self._output.note(activity.message)

@@ -1,10 +1,13 @@
 """`intently run`, and `intently [group] name`."""
 
 import time
+from dataclasses import replace
 from pathlib import Path
 
 from ..analysis.languages import CASE_SUFFIX, is_case
+from ..exec.models.choice import with_only
 from ..exec.run import Run
+from ..exec.system.config_file import load_config
 from ..exec.traces import store
 from .commands import CommandParser
 from .output import Output
@@ -37,6 +40,9 @@ def command_line() -> CommandParser:
     parser.add_argument("-y", "--yes", action="store_true", help="answer yes to every question, for this run")
     parser.add_argument("--record", metavar="NAME.case.yaml", type=Path, help="save the run as a test")
     parser.add_argument("--reuse", action="store_true", help="give unchanged requests the last run's replies")
+    parser.add_argument(
+        "--model", metavar="NAME", help="send every request to the config's nodes of this model"
+    )
     add_target(parser)
     return parser
 
@@ -50,6 +56,9 @@ def main(words: list[str], output: Output) -> int:
     if target is None:
         return 0
     entry, invocation = target
+    if options.model is not None:
+        with_only(load_config(), options.model)  # A wrong name must fail before the first step.
+        invocation = replace(invocation, model=options.model)
     started = time.monotonic()
     if output.mode == "json":
         output.record("info", {"name": entry.name})

@@ -114,7 +114,7 @@ class Run:
             editor = _stored_editor(target.editor, target.query or "", directory, library)
         return cls(
             entry,
-            Invocation(directory, target.query, target.args, editor, target.samples),
+            Invocation(directory, target.query, target.args, editor, target.samples, model=target.model),
             target.step,
             is_stored=True,
         )
@@ -139,8 +139,12 @@ class Run:
         is_kept = self.is_kept and keeps_traces()
         trace_capacity = TRACE_CAPACITY if is_kept else 0
         capacity = CASE_CAPACITY if self.is_for_a_case else trace_capacity
-        usable = (one for one in self.reused if one.kind == "model" and one.error is None)
-        recorder = Recorder(capacity, usable, config_or_problem()[0])
+        replies = (one for one in self.reused if one.kind == "model" and one.error is None)
+        usable = (one for one in replies if self.invocation.model in (None, one.model))
+        config, _ = config_or_problem()
+        for warning in (*config.warnings, *self.entry.warnings):
+            host.warn(warning)
+        recorder = Recorder(capacity, usable, config)
         status: Status = "failed"
         result, error, started = "", None, time.time_ns()
         try:
@@ -175,6 +179,7 @@ class Run:
             setup=_setup_data(entry.setup),
             step=self.step,
             samples=dict(invocation.samples),
+            model=invocation.model,
         )
 
     def _trace(

@@ -49,6 +49,8 @@ class Invocation:
     recorder: Recorder = field(default_factory=Recorder, compare=False)
     file: str = ""
     """The workflow's file, under the name that the recorder uses."""
+    model: str | None = None
+    """If it is set, every request goes to the nodes of this model."""
 
 
 class Workflow(Protocol):

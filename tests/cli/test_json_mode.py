@@ -62,5 +62,5 @@ def test_the_listing_and_status(home, records):
     assert (status["total_actions"], status["custom_actions_api"], status["config"]) == (
         len(starters) + 2,
         2,
-        "v0.0.3",
+        "v0.0.4",
     )

@@ -8,7 +8,7 @@ import psutil
 import pytest
 
 from intently.analysis.errors import IntentlyError
-from intently.exec.models import endpoint
+from intently.exec.models.http import endpoint
 from intently.exec.traces import store
 from support.home import has_ended, wait_until
 from support.model_server import Raw

@@ -11,14 +11,21 @@ import pytest
 
 from intently.analysis.config.model import Config, Node
 from intently.exec.models.cluster import Cluster, ItemFailed, NodeReply
-from intently.exec.models.provider import Activity, Request, Requests
+from intently.exec.models.provider import Activity, Request, Requests, SilentHost
+
+
+class _RecordingHost(SilentHost):
+    def __init__(self, activities: list[Activity], warnings: list[str]) -> None:
+        self.report, self.warn = activities.append, warnings.append
 
 
 class RecordingCluster(Cluster):
     def __init__(self, *nodes: Node, attempts: int = 1) -> None:
         self.activities: list[Activity] = []
         self.warnings: list[str] = []
-        super().__init__(Config(nodes=nodes, attempts=attempts), self.activities.append, self.warnings.append)
+        super().__init__(
+            Config(nodes=nodes, attempts=attempts), _RecordingHost(self.activities, self.warnings)
+        )
 
     async def __aenter__(self) -> Self:
         return self

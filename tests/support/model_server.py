@@ -1,4 +1,4 @@
-"""A scripted model on loopback that speaks Ollama's and OpenAI's chat APIs."""
+"""A scripted model on loopback that speaks the chat APIs of Ollama, OpenAI and Anthropic."""
 
 import json
 import select
@@ -25,7 +25,7 @@ class Received:
 
     @property
     def system(self) -> str:
-        return "".join(part.get("text", "") for part in self._parts("system"))
+        return self.body.get("system") or "".join(part.get("text", "") for part in self._parts("system"))
 
     @property
     def user(self) -> str:
@@ -91,6 +91,8 @@ class ScriptedModel:
         self.routes: dict[str, Raw] = {}
         """Responses that replace the built-in ones for paths other than chat."""
         self.requests: list[Received] = []
+        self.check: Callable[[Received], Raw | None] = lambda request: None
+        """It sees each chat request first, and may refuse it."""
         self.arrived, self.release, self.disconnected = (threading.Event() for _ in range(3))
         if not hold:
             self.release.set()
@@ -175,7 +177,7 @@ class _Handler(BaseHTTPRequestHandler):
                 self._send(_plain({"capabilities": list(model.models[body["model"]])}))
             else:
                 self._send(failure(404, f"model '{body['model']}' not found"))
-        elif self.path.endswith(("/api/chat", "/chat/completions")):
+        elif self.path.partition("?")[0].endswith(("/api/chat", "/chat/completions", "/v1/messages")):
             headers = {name.lower(): value for name, value in self.headers.items()}
             self._chat(Received(self.path, headers, body, self.client_address[1]))
         else:
@@ -190,9 +192,10 @@ class _Handler(BaseHTTPRequestHandler):
                 model.disconnected.set()
                 self.close_connection = True
                 return
-        reply = model.reply(request.user)
+        reply = model.check(request) or model.reply(request.user)
         if not isinstance(reply, Raw):
-            stream = _ollama_stream if request.path.endswith("/api/chat") else _openai_stream
+            streams = {"chat": _ollama_stream, "completions": _openai_stream, "messages": _anthropic_stream}
+            stream = streams[request.path.partition("?")[0].rpartition("/")[2]]
             said = Said(reply) if isinstance(reply, str) else reply
             reply = stream(said, said.prompt_tokens or len((request.system + request.user).encode()) // 4 + 1)
         self._send(reply)
@@ -241,3 +244,27 @@ def _openai_stream(said: Said, prompt_tokens: int) -> Raw:
     events.append({"choices": [], "usage": usage})
     payloads = [*map(_encode, events), b"[DONE]"]
     return Raw([b"data: %b\n\n" % data for data in payloads], headers={"content-type": "text/event-stream"})
+
+
+def _anthropic_stream(said: Said, prompt_tokens: int) -> Raw:
+    deltas = [
+        {"type": "thinking_delta", "thinking": said.reasoning},
+        {"type": "signature_delta", "signature": "x"},
+    ]
+    deltas += [{"type": "text_delta", "text": half} for half in _halves(said.text)]
+    reason = {"stop": "end_turn", "length": "max_tokens"}.get(said.finish, said.finish)
+    events: list[Json] = [
+        {"type": "message_start", "message": {"usage": {"input_tokens": prompt_tokens, "output_tokens": 1}}},
+        {"type": "content_block_start", "index": 0, "content_block": {"type": "text", "text": ""}},
+        {"type": "ping"},
+        *({"type": "content_block_delta", "index": 0, "delta": delta} for delta in deltas),
+        {"type": "content_block_stop", "index": 0},
+        {
+            "type": "message_delta",
+            "delta": {"stop_reason": reason},
+            "usage": {"output_tokens": len(said.text) // 4 + 1},
+        },
+        {"type": "message_stop"},
+    ]
+    lines = [b"event: %b\ndata: %b\n\n" % (event["type"].encode(), _encode(event)) for event in events]
+    return Raw(lines, headers={"content-type": "text/event-stream"})

@@ -33,19 +33,24 @@ class Ollama:
     model: str
 
 
+def cache_folder() -> Path:
+    return Path(
+        os.environ.get("INTENTLY_TEST_CACHE") or platformdirs.user_cache_dir("intently-tests")
+    ).absolute()
+
+
 @contextmanager
 def real_ollama(model: str) -> Iterator[Ollama]:
     program = shutil.which("ollama")
     if program is None:
         raise RuntimeError("`ollama` is not on PATH. Install Ollama, or add its folder to PATH.")
-    cache = Path(os.environ.get("INTENTLY_TEST_CACHE") or platformdirs.user_cache_dir("intently-tests"))
     with tempfile.TemporaryDirectory() as home:
-        url = f"http://127.0.0.1:{_free_port()}"
+        url = f"http://127.0.0.1:{free_port()}"
         environment = {
             **os.environ,
             "HOME": home,
             "OLLAMA_HOST": url,
-            "OLLAMA_MODELS": str(cache.absolute() / "ollama"),
+            "OLLAMA_MODELS": str(cache_folder() / "ollama"),
             "OLLAMA_NO_CLOUD": "1",
             # Pruning at start would delete the blobs of an import that another suite has under way.
             "OLLAMA_NOPRUNE": "1",
@@ -71,7 +76,7 @@ def real_ollama(model: str) -> Iterator[Ollama]:
             server.wait()
 
 
-def _free_port() -> int:
+def free_port() -> int:
     with socket.create_server(("127.0.0.1", 0)) as listener:
         return listener.getsockname()[1]
 

@@ -26,8 +26,15 @@ def _download(repository: str, folder: Path) -> Path:
     return Path(snapshot_download(repository, allow_patterns=wanted, local_dir=folder / "model"))
 
 
+def gpt2_file(folder: Path) -> Path:
+    if not (file := folder / "model.gguf").exists():
+        write_gguf(_download("openai-community/gpt2", folder), folder / "unfinished.gguf")
+        (folder / "unfinished.gguf").rename(file)
+    return file
+
+
 def _gpt2(folder: Path) -> str:
-    write_gguf(_download("openai-community/gpt2", folder), folder / "model.gguf")
+    gpt2_file(folder)
     return _GPT2
 
 

@@ -23,8 +23,18 @@ class Node:
     num_ctx: int | None = None
     num_predict: int | None = None
     parallel: int = 1
+    rate_limit_secs: float = 120
+    """How long the server may refuse every request with 429 before the node fails."""
+    think: bool | None = None
+    vision: bool | None = None
+    headers: tuple[tuple[str, str], ...] = field(default=(), repr=False)
+    extra_body: str = "{}"
+    """It is kept as JSON text, so that a node can be hashed."""
+    project: str | None = None
+    scope: str | None = None
+    auth_url: str | None = None
     is_configured: bool = True
-    """False if a program chose this node. Then a key such as `${NAME}` is not read from the environment."""
+    """False if a program chose this node. Then `${NAME}` is not read from the environment."""
 
 
 @dataclass(frozen=True)
@@ -42,6 +52,8 @@ class Config:
     attempts: int = 2
     nodes: tuple[Node, ...] = ()
     groups: tuple[Group, ...] = ()
+    warnings: tuple[str, ...] = ()
+    """The parts of the file that are ignored. Every run shows them."""
 
     def has_role(self, role: str) -> bool:
         return any(node.role == role for node in self.nodes)

@@ -1,4 +1,4 @@
-"""The values of a node's `provider`."""
+"""The catalogue of providers. A new one needs a row here, and an adapter in `exec/models/adapters/`."""
 
 from dataclasses import dataclass
 
@@ -6,57 +6,79 @@ from dataclasses import dataclass
 @dataclass(frozen=True)
 class ProviderInfo:
     name: str
+    adapter: str
+    """The module of its adapter."""
     about: str
-    default_host: str | None
-    """The host of a node that does not set `host`. It is None for `local`, which has no server."""
-    needs_key: bool
+    default_host: str | None = None
+    needs_key: bool = True
+    needs: tuple[str, ...] = ()
+    """The other keys that its nodes must have."""
+    own_keys: tuple[str, ...] = ()
+    """The keys of a node that only this provider reads."""
 
 
-PROVIDERS: dict[str, ProviderInfo] = {
-    provider.name: provider
-    for provider in (
-        ProviderInfo(
-            "ollama",
-            "An Ollama server. Without `host`, the address is `OLLAMA_HOST` or Ollama's default.",
-            "http://127.0.0.1:11434",
-            needs_key=False,
-        ),
-        ProviderInfo(
-            "deepseek",
-            "DeepSeek's hosted models.",
-            "https://api.deepseek.com",
-            needs_key=True,
-        ),
-        ProviderInfo(
-            "qwen",
-            "Qwen models on Alibaba Cloud Model Studio (DashScope). A key works in its own region only.",
-            "https://dashscope.aliyuncs.com/compatible-mode/v1",
-            needs_key=True,
-        ),
-        ProviderInfo(
-            "kimi",
-            "Moonshot AI's hosted Kimi models. Keys for api.moonshot.cn and api.moonshot.ai differ.",
-            "https://api.moonshot.cn/v1",
-            needs_key=True,
-        ),
-        ProviderInfo(
-            "zhipu",
-            "Zhipu AI's hosted GLM models.",
-            "https://open.bigmodel.cn/api/paas/v4",
-            needs_key=True,
-        ),
-        ProviderInfo(
-            "openai",
-            "OpenAI, or with `host` any server or gateway that speaks its chat API, such as vLLM, "
-            "llama.cpp, LM Studio or LiteLLM. `host` usually ends in `/v1`.",
-            "https://api.openai.com/v1",
-            needs_key=False,
-        ),
-        ProviderInfo(
-            "local",
-            "A small open model, named as on Hugging Face, that runs on this CPU with no server or key.",
-            None,
-            needs_key=False,
-        ),
-    )
-}
+_ROWS = (
+    ProviderInfo(
+        "ollama",
+        "ollama",
+        "An Ollama server. Without `host`, the address is `OLLAMA_HOST` or Ollama's default.",
+        "http://127.0.0.1:11434",
+        needs_key=False,
+    ),
+    ProviderInfo(
+        "openai",
+        "openai",
+        "OpenAI, or with `host` any server or gateway that speaks its chat API, such as vLLM, llama.cpp, "
+        "LM Studio or OpenRouter. `host` usually ends in `/v1`.",
+        "https://api.openai.com/v1",
+        needs_key=False,
+    ),
+    ProviderInfo("anthropic", "anthropic", "Anthropic's Claude models.", "https://api.anthropic.com"),
+    ProviderInfo(
+        "gemini",
+        "gemini",
+        "Google's Gemini models.",
+        "https://generativelanguage.googleapis.com/v1beta/openai",
+    ),
+    ProviderInfo(
+        "azure",
+        "azure",
+        "Azure OpenAI. `host` is the resource's endpoint, and `model` is the name of a deployment.",
+        needs=("host",),
+    ),
+    ProviderInfo("deepseek", "deepseek", "DeepSeek's hosted models.", "https://api.deepseek.com"),
+    ProviderInfo(
+        "qwen",
+        "qwen",
+        "Qwen models on Alibaba Cloud Model Studio (DashScope). A key works in its own region only.",
+        "https://dashscope.aliyuncs.com/compatible-mode/v1",
+    ),
+    ProviderInfo(
+        "kimi",
+        "deepseek",
+        "Moonshot AI's hosted Kimi models. Keys for api.moonshot.cn and api.moonshot.ai differ.",
+        "https://api.moonshot.cn/v1",
+    ),
+    ProviderInfo("moonshot", "deepseek", "Another name for `kimi`.", "https://api.moonshot.cn/v1"),
+    ProviderInfo("zhipu", "zhipu", "Zhipu AI's hosted GLM models.", "https://open.bigmodel.cn/api/paas/v4"),
+    ProviderInfo(
+        "yandex",
+        "yandex",
+        "Yandex AI Studio. `project` is the id of your folder in Yandex Cloud.",
+        "https://llm.api.cloud.yandex.net/v1",
+    ),
+    ProviderInfo(
+        "gigachat",
+        "gigachat",
+        "Sber's GigaChat. `api_key` is the authorization key, with which we get access tokens.",
+        "https://api.giga.chat/v1",
+        own_keys=("scope", "auth_url"),
+    ),
+    ProviderInfo(
+        "local",
+        "local",
+        "A small open model, named as on Hugging Face, that runs on this CPU with no server or key.",
+        needs_key=False,
+    ),
+)
+PROVIDERS = {provider.name: provider for provider in _ROWS}

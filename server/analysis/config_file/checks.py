@@ -4,13 +4,18 @@ import re
 from urllib.parse import urlsplit
 
 from ..config.model import RESERVED_NAMES
-from ..config.providers import PROVIDERS
+from ..config.providers import PROVIDERS, ProviderInfo
 from ..diagnostics import Code, Diagnostic, Report, did_you_mean, listed
+from ..keys import VARIABLE
 from ..yaml.codes import YamlCode
 from ..yaml.nodes import Mapping, is_null
 from ..yaml.parser import Document
 from ..yaml.shape_check import check_shape
-from .shape import CONFIG, VERSION
+from ..yaml.versions import check_version
+from .shape import CONFIG, KNOWN_VERSIONS, VERSION
+
+_PROMPT_FIELDS = ("messages", "system")
+_FRAMING_HEADERS = ("content-length", "transfer-encoding")
 
 
 class ConfigCode(Code):
@@ -27,6 +32,7 @@ def check_config(document: Document) -> list[Diagnostic]:
     if isinstance(root, Mapping):
         if "version" not in root.names:
             report.add(YamlCode.MISSING_KEY, root.first_key, f"Add `version: {VERSION}`.", "warning")
+        check_version(root.required("version"), KNOWN_VERSIONS, report)
         for node in root.mappings("cluster"):
             _check_node(node, report)
         _check_groups(root.mappings("groups"), report)
@@ -42,7 +48,7 @@ def _is_http_url(text: str) -> bool:
 
 
 def _check_node(node: Mapping, report: Report) -> None:
-    provider, host = node.required("provider"), node.optional("host")
+    provider = node.required("provider")
     info = PROVIDERS.get(provider.value)
     if info is None and provider.value.strip():
         advice = did_you_mean(provider.value, PROVIDERS, f"Use {listed(PROVIDERS)}.")
@@ -52,7 +58,7 @@ def _check_node(node: Mapping, report: Report) -> None:
             f"`{provider.value}` is not a provider.{advice}",
             write=advice.word,
         )
-    elif info and info.needs_key and not node.text("api_key"):
+    elif info and info.needs_key and not (node.text("api_key") or node.mapping("headers")):
         message = (
             f"`{info.name}` needs a key. Add `api_key: ${{{info.name.upper()}_API_KEY}}`, "
             "and set that variable."
@@ -62,12 +68,40 @@ def _check_node(node: Mapping, report: Report) -> None:
     if key and re.fullmatch(r"\$[A-Z_][A-Z0-9_]*", key.value):
         message = "This is sent as the key itself. To read a variable, put its name in braces: `${NAME}`."
         report.add(ConfigCode.MISSING_API_KEY, key.span_of(), message)
-    if host and not _is_http_url(host.value):
-        report.add(
-            YamlCode.BAD_VALUE,
-            host.span_of(),
-            "`host` must be a URL that starts with `http://` or `https://`.",
-        )
+    for name in ("host", "auth_url"):
+        url = node.optional(name)
+        # Only a run knows what a variable holds.
+        if url and not (VARIABLE.search(url.value) or _is_http_url(url.value)):
+            message = f"`{name}` must be a URL that starts with `http://` or `https://`."
+            report.add(YamlCode.BAD_VALUE, url.span_of(), message)
+    if info:
+        _check_provider_keys(node, info, report)
+    _check_request_parts(node, report)
+
+
+def _check_provider_keys(node: Mapping, info: ProviderInfo, report: Report) -> None:
+    for name in info.needs:
+        if not node.text(name):
+            message = f"`{info.name}` needs `{name}`. {info.about}"
+            report.add(YamlCode.MISSING_KEY, node.key_span("provider"), message, "warning")
+    for other in PROVIDERS.values():
+        for name in sorted(node.names.intersection(other.own_keys).difference(info.own_keys)):
+            message = f"Only `{other.name}` reads `{name}`. Remove it."
+            report.add(YamlCode.UNKNOWN_KEY, node.key_span(name), message)
+
+
+def _check_request_parts(node: Mapping, report: Report) -> None:
+    headers, extra_body = node.mapping("headers"), node.mapping("extra_body")
+    for entry in headers.entries if headers else ():
+        if not re.fullmatch(r"[A-Za-z0-9_.-]+", entry.name):
+            message = "A header's name may contain only ASCII letters, digits, `-`, `_` and `.`."
+            report.add(YamlCode.BAD_VALUE, entry.key.span, message)
+        elif entry.name.lower() in _FRAMING_HEADERS:
+            report.add(YamlCode.BAD_VALUE, entry.key.span, "intently sets this header itself. Remove it.")
+    for entry in extra_body.entries if extra_body else ():
+        if entry.name in _PROMPT_FIELDS:
+            message = f"`{entry.name}` would replace the prompt that the preview shows. Remove it."
+            report.add(YamlCode.BAD_VALUE, entry.key.span, message)
 
 
 def _check_groups(groups: list[Mapping], report: Report) -> None:

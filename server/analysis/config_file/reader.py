@@ -1,16 +1,19 @@
 """Builds a config from a YAML tree that has passed its checks."""
 
+import json
+
 from ..config.model import DEFAULT_SYSTEM, Config, Group, Node
 from ..yaml import nodes
+from ..yaml.json_values import json_of
 from ..yaml.shapes import number_in
-from .shape import CONFIG, VERSION
+from .shape import CONFIG, KNOWN_VERSIONS
 
 
 def looks_like_config(root: nodes.Node | None) -> bool:
     if not isinstance(root, nodes.Mapping) or not root.names <= {field.name for field in CONFIG.fields}:
         return False
     has_nodes = any({"provider", "model"} <= node.names for node in root.mappings("cluster"))
-    return has_nodes or (root.text("version") == VERSION and bool(root.names & {"action", "cluster"}))
+    return has_nodes or (root.text("version") in KNOWN_VERSIONS and bool(root.names & {"action", "cluster"}))
 
 
 def _number(mapping: nodes.Mapping | None, key: str) -> float | None:
@@ -23,7 +26,14 @@ def _integer(mapping: nodes.Mapping | None, key: str) -> int | None:
     return None if number is None else int(number)
 
 
+def _switch(mapping: nodes.Mapping, key: str) -> bool | None:
+    scalar = mapping.optional(key)
+    return scalar.boolean if scalar else None
+
+
 def _node(mapping: nodes.Mapping) -> Node:
+    headers, extra_body = mapping.mapping("headers"), mapping.mapping("extra_body")
+    patience = _number(mapping, "rate_limit_secs")
     return Node(
         provider=mapping.required("provider").value,
         model=mapping.required("model").value,
@@ -36,6 +46,14 @@ def _node(mapping: nodes.Mapping) -> Node:
         num_ctx=_integer(mapping, "num_ctx"),
         num_predict=_integer(mapping, "num_predict"),
         parallel=_integer(mapping, "parallel") or Node.parallel,
+        rate_limit_secs=Node.rate_limit_secs if patience is None else patience,
+        think=_switch(mapping, "think"),
+        vision=_switch(mapping, "vision"),
+        headers=tuple((one.name, headers.text(one.name) or "") for one in headers.entries) if headers else (),
+        extra_body=json.dumps(json_of(extra_body) if extra_body else {}),
+        project=mapping.text("project"),
+        scope=mapping.text("scope"),
+        auth_url=mapping.text("auth_url"),
     )
 
 

@@ -2,9 +2,10 @@
 
 from ..config.model import ROLES
 from ..config.providers import PROVIDERS
-from ..yaml.shapes import Field, ListOf, Number, Record, Text, as_list
+from ..yaml.shapes import Field, Flag, JsonObject, ListOf, MapOf, Number, Record, Text, as_list
 
-VERSION = "0.0.3"
+VERSION = "0.0.4"
+KNOWN_VERSIONS = ("0.0.3", VERSION)
 
 _NODE_TEMPLATE = f"provider: ${{1|{','.join(PROVIDERS)}|}}\nmodel: $2\nrole: ${{3|{','.join(ROLES)}|}}"
 _GROUP_TEMPLATE = "name: $1\nabout: $2\npath: $3"
@@ -25,12 +26,16 @@ NODE = Record(
             is_required=True,
         ),
         Field(
-            "model", _NOT_BLANK, "The model's name at that provider.", "model: qwen2.5:3b", is_required=True
+            "model",
+            _NOT_BLANK,
+            "The model's name at that provider. `${NAME}` reads a variable.",
+            "model: qwen2.5:3b",
+            is_required=True,
         ),
         Field(
             "host",
             Text(),
-            "The server's URL. The default is the provider's usual URL.",
+            "The server's URL. The default is the provider's usual URL. `${NAME}` reads a variable.",
             "host: http://gpu-box:11434",
         ),
         Field(
@@ -70,6 +75,60 @@ NODE = Record(
             Number(minimum=1),
             "The maximum number of tokens in a reply. A reply that reaches it is an error.",
             "num_predict: 2048",
+        ),
+        Field(
+            "think",
+            Flag(),
+            "Switches a reasoning model's thinking on or off. If not given, the server decides.",
+            "think: false",
+        ),
+        Field(
+            "vision",
+            Flag(),
+            "Whether the model reads images. If not given, Ollama is asked, and other servers get the image.",
+            "vision: false",
+        ),
+        Field(
+            "rate_limit_secs",
+            Number(minimum=0),
+            "How long to keep trying while the server's rate limit lets no request pass; 120 if not given.",
+            "rate_limit_secs: 600",
+        ),
+        Field(
+            "headers",
+            MapOf(Text()),
+            "More HTTP headers for every request. `${NAME}` reads a variable.",
+            "headers:\n  X-Team: ${TEAM_ID}",
+            snippet="\n  $0",
+        ),
+        Field(
+            "extra_body",
+            JsonObject(),
+            "More fields for the body of every request. They win over ours, and `null` removes one of ours.",
+            "extra_body:\n  top_p: 0.9",
+            snippet="\n  $0",
+        ),
+        Field(
+            "project", Text(), "For `yandex`, the id of the folder in Yandex Cloud.", "project: b1g0example"
+        ),
+        Field(
+            "scope",
+            Text(
+                {
+                    "GIGACHAT_API_PERS": "For a person. This is the default.",
+                    "GIGACHAT_API_B2B": "For a company that pays in advance.",
+                    "GIGACHAT_API_CORP": "For a company that pays as it goes.",
+                },
+                is_open=True,
+            ),
+            "For `gigachat`, the kind of account.",
+            "scope: GIGACHAT_API_CORP",
+        ),
+        Field(
+            "auth_url",
+            Text(),
+            "For `gigachat`, the URL that gives access tokens. The default is Sber's.",
+            "auth_url: https://auth.example.com/oauth",
         ),
     ),
     templates={"new node": _NODE_TEMPLATE},
@@ -118,7 +177,7 @@ ACTION = Record(
         Field(
             "retries",
             Number(minimum=0),
-            "The total number of attempts on one node after network errors, 429 or 5xx; 2 if not given.",
+            "The total number of attempts on one node after network errors or 5xx; 2 if not given.",
             "retries: 3",
         ),
     ),
@@ -129,8 +188,8 @@ CONFIG = Record(
     (
         Field(
             "version",
-            Text({VERSION: "The current format."}),
-            "The file's format.",
+            Text({VERSION: "The current format."}, is_open=True),
+            "The file's format. 0.0.3 is read too.",
             f"version: {VERSION}",
             snippet=f" {VERSION}",
         ),

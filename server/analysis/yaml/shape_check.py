@@ -9,7 +9,7 @@ from ..text import Span
 from .codes import YamlCode
 from .nodes import Mapping, MappingEntry, Node, Scalar, Sequence, is_null
 from .parser import Document
-from .shapes import Flag, FlagOr, ListOf, MapOf, Number, Record, Shape, Text, number_in
+from .shapes import Flag, FlagOr, JsonObject, ListOf, MapOf, Number, Record, Shape, Text, number_in
 
 _NO_MERGING = "YAML 1.2 has no merge keys: write the keys out."
 
@@ -56,6 +56,8 @@ def _check(
         case MapOf(value), Mapping(entries):
             for entry in entries:
                 _check(entry.value, value, f"`{entry.name}`", entry.key.span, report)
+        case JsonObject(), Mapping():
+            pass
         case (Record() as record) | FlagOr(record), Mapping() as mapping:
             check_record(mapping, record, report, apart)
         case _:
@@ -84,7 +86,7 @@ def describe(shape: Shape) -> str:
             return f"a {'whole ' if is_whole else ''}number{start}{end}"
         case ListOf():
             return "a list"
-        case MapOf():
+        case MapOf() | JsonObject():
             return "a block of `name: value` lines"
         case FlagOr(record):
             return f"`true`, `false` or {describe(record)}"

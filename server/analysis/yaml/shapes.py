@@ -47,6 +47,11 @@ class MapOf:
 
 
 @dataclass(frozen=True)
+class JsonObject:
+    """A mapping that may hold any JSON data."""
+
+
+@dataclass(frozen=True)
 class FlagOr:
     record: Record
 
@@ -77,7 +82,7 @@ class Record:
         return next((known for known in self.fields if known.name == name), None)
 
 
-Shape = Text | Flag | Number | ListOf | MapOf | FlagOr | Record
+Shape = Text | Flag | Number | ListOf | MapOf | JsonObject | FlagOr | Record
 
 
 def number_in(scalar: Scalar) -> int | float | None:

@@ -93,7 +93,7 @@ async def try_live(path: Path, library: Library, host: Host, trial: Trial, assum
         approval, quiet = await in_thread(run.entry.approval), ReplayHost(host)
         if assumes_yes:
             approval.waive()
-        async with aclosing(Cluster(library.config, host.report, host.warn)) as cluster:
+        async with aclosing(Cluster(library.config, host)) as cluster:
             recorder = Live(
                 case.records, library.config, trial.repeat, (trial.role, cluster) if trial.role else None
             )

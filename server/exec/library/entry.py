@@ -7,8 +7,9 @@ from ...analysis.cancellation import check_cancelled
 from ...analysis.diagnostics import Diagnostic, FileCode, errors_in
 from ...analysis.errors import IntentlyError
 from ...analysis.languages import is_program
+from ...analysis.silencing import Silencer
 from ...analysis.text import Span
-from ..system.config_file import error_lines
+from ..system.config_file import error_lines, ignored_parts
 from ..trust.approval import Approval
 from ..workflow import Setup, Workflow
 from .languages import Loaded, load
@@ -46,6 +47,15 @@ class LibraryEntry:
     def seems_runnable(self) -> bool:
         """Whether it has no error that is cheap to find. A program's check can be slow, so it is left out."""
         return not (errors_in(self.problems) if is_program(self.path.name) else self.errors)
+
+    @property
+    def warnings(self) -> list[str]:
+        """The warnings that a run repeats, unless the file silences them."""
+        analysis = self.loaded.analysis
+        if not ignored_parts(self.path, self.text, analysis.diagnostics):
+            return []
+        shown = Silencer(self.text, analysis.features).shown(analysis.diagnostics)
+        return ignored_parts(self.path, self.text, shown)
 
     def workflow(self) -> Workflow:
         if self.errors:

@@ -2,20 +2,22 @@
 
 import asyncio
 import math
-import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TypeVar
 
 from ...analysis.config.model import Config, Node
 from ...analysis.errors import IntentlyError
-from .address import describe
+from ...analysis.tokens import estimate
 from .provider import (
     Activity,
     CutShort,
-    Listener,
+    Garbled,
+    ImagesRefused,
     ModelError,
+    ModelHost,
     NodeError,
+    RateLimited,
     Reply,
     Request,
     Requests,
@@ -27,6 +29,9 @@ T = TypeVar("T")
 
 RETRY_SECONDS = 0.5
 LONGEST_WAIT_SECONDS = 60
+_NOTABLE_PAUSE_SECONDS = 5
+_WELL_OVER = 1.25
+"""Our estimate of tokens is rough, so a prompt gets a warning only at this multiple of `num_ctx`."""
 
 
 @dataclass(frozen=True)
@@ -48,15 +53,16 @@ class ItemFailed(IntentlyError):
 
 
 class Cluster:
-    def __init__(self, config: Config, listener: Listener, warn: Callable[[str], None]) -> None:
+    def __init__(self, config: Config, host: ModelHost) -> None:
         self._config = config
-        self._listener = listener
-        self._warn = warn
-        self._members = [Member(node) for node in config.nodes]
+        self._host = host
+        self._members = [Member(node, host) for node in config.nodes]
         self._slots = Slots()
         self._choosing = asyncio.Lock()
         self._starting = asyncio.Lock()
         self._missing_roles: set[str] = set()
+        self._overfilled: set[Member] = set()
+        self._slowed: set[Member] = set()
 
     async def complete(self, role: str, requests: Requests, accept: Callable[[int, NodeReply], T]) -> list[T]:
         """Returns what `accept` makes of each reply, in the order of `requests`.
@@ -112,18 +118,18 @@ class Cluster:
 
         async with self._choosing:
             if not self._members:
-                node = await choose_node()
-                self._members.append(Member(node))
-                self._listener(
-                    Activity(f"Using {describe(node)}, as the config names no model", is_notable=True)
-                )
+                self._members.append(member := Member(await choose_node(), self._host))
+                message = f"Using {member.adapter.name}, as the config names no model"
+                self._host.report(Activity(message, is_notable=True))
 
     def _warn_if_missing(self, role: str) -> None:
         if role in self._missing_roles or self._config.has_role(role):
             return
         self._missing_roles.add(role)
         if any(node.role for node in self._config.nodes):
-            self._warn(f"No node has the role `{role}`, so all nodes serve it. Add `role: {role}` to one.")
+            self._host.warn(
+                f"No node has the role `{role}`, so all nodes serve it. Add `role: {role}` to one."
+            )
 
     async def _answer(
         self, members: list[Member], requests: Requests, index: int, retries: list[str]
@@ -136,47 +142,86 @@ class Cluster:
                 continue
             try:
                 request = request or requests.at(index)
-                if answer := await self._ask(member, request, retries):
-                    return answer
+                return await self._ask(member, request, retries)
+            except ImagesRefused as refusal:
+                member.image_refusal = str(refusal)
                 candidates = [other for other in candidates if other is not member]
+            except RateLimited as error:
+                # The item goes back into the queue, where another node may take it.
+                if (retry := _at_node(error, member)) not in retries:
+                    retries.append(retry)
             except (NodeError, TransientError) as error:
-                retries.append(f"{describe(member.node)}: {error}")
+                retries.append(_at_node(error, member))
                 self._retire(member, error, candidates)
             finally:
                 self._slots.give_back(member)
         raise _nobody_left(members, candidates)
 
-    async def _ask(self, member: Member, request: Request, retries: list[str]) -> NodeReply | None:
-        """Returns None if the request has images and the model cannot read them."""
-        attempts_left, first_failure = self._config.attempts, ""
+    async def _ask(self, member: Member, request: Request, retries: list[str]) -> NodeReply:
+        attempts_left, first_failure, clock = self._config.attempts, "", asyncio.get_running_loop().time
+        self._warn_if_too_long(member, request)
         while True:
             attempts_left -= 1
+            await self._wait_for_turn()
+            sent_at = clock()
             try:
-                if request.images and not await member.accepts_images():
-                    return None
-                await self._wait_for_turn()
-                started = time.monotonic()
-                reply = await member.chat(request, self._listener)
+                if request.images and not await member.reads_images():
+                    raise ImagesRefused("")
+                reply = await member.adapter.chat(request)
+            except RateLimited as error:
+                self._slow_down(member, error, sent_at)
+                raise
             except TransientError as error:
+                if isinstance(error, Garbled) and not first_failure:
+                    attempts_left = max(attempts_left, 1)
                 first_failure = first_failure or str(error)
                 if attempts_left <= 0 and not error.retry_after and first_failure != str(error):
                     # A server that died in mid-reply is, by now, only unreachable.
                     raise TransientError(f"{error} The first attempt: {first_failure}") from error
                 await self._wait_to_retry(member, error, attempts_left)
-                retries.append(f"{describe(member.node)}: {error}")
-            except NodeError:
+                retries.append(_at_node(error, member))
+            except (NodeError, ImagesRefused):
                 raise
             except ModelError as error:
-                raise ModelError(f"{describe(member.node)}: {error}") from error
+                raise ModelError(_at_node(error, member)) from error
             else:
+                member.throttle.succeeded(sent_at)
                 if reply.hit_length_limit:
-                    raise _cut_short(member.node)
-                return NodeReply(member.node, request, reply, time.monotonic() - started, tuple(retries))
+                    raise _cut_short(member)
+                return NodeReply(member.adapter.node, request, reply, clock() - sent_at, tuple(retries))
+
+    def _warn_if_too_long(self, member: Member, request: Request) -> None:
+        window, text = member.node.num_ctx, request.system + request.user
+        # No character is estimated at more than three tokens, so a short text needs no estimate.
+        may_overfill = window and member not in self._overfilled and 3 * len(text) > window
+        if window and may_overfill and (tokens := estimate(text)) > _WELL_OVER * window:
+            self._overfilled.add(member)
+            self._host.warn(
+                f"A prompt has about {tokens:,} tokens, but `num_ctx` is {window:,}. Send less text, or "
+                f"raise `num_ctx` on the node {member.adapter.name}."
+            )
 
     async def _wait_for_turn(self) -> None:
         """Requests that start on one turn of the loop stay in step, each waiting for the others' CPU time."""
         async with self._starting:
             await asyncio.sleep(0)
+
+    def _slow_down(self, member: Member, error: RateLimited, sent_at: float) -> None:
+        """Pauses the node. Raises NodeError if the node has been without a success for too long."""
+        throttle, now = member.throttle, asyncio.get_running_loop().time()
+        was_paused = member.pause is not None
+        if not throttle.was_limited(sent_at, now, error.retry_after):
+            raise NodeError(f"{error} {_why_not_waiting(member.node, error)}") from error
+        self._slots.pause(member)
+        pause = throttle.paused_until - now
+        if not was_paused and (member not in self._slowed or pause >= _NOTABLE_PAUSE_SECONDS):
+            self._slowed.add(member)
+            name = member.adapter.name
+            message = f"{error} The run slows down: {name} waits {_seconds(pause)}."
+            self._host.report(Activity(message, is_notable=True))
+        self._host.report(
+            Activity(f"slowed by the rate limit of {member.adapter.node.model}", is_lasting=True)
+        )
 
     async def _wait_to_retry(self, member: Member, error: TransientError, attempts_left: int) -> None:
         """Raises if there is to be no retry."""
@@ -185,39 +230,52 @@ class Cluster:
             if error.retry_after:
                 raise TransientError(f"{error} The server asks to wait {_seconds(wait)}.") from error
             raise error
-        self._listener(
-            Activity(
-                f"Retrying {describe(member.node)} in {_seconds(wait)}. {error}",
-                is_notable=wait > RETRY_SECONDS,
-            )
-        )
+        message = f"{error} Retrying {member.adapter.name} in {_seconds(wait)}."
+        self._host.report(Activity(message, is_notable=wait > RETRY_SECONDS))
         await asyncio.sleep(wait)
 
     def _retire(self, member: Member, error: ModelError, candidates: list[Member]) -> None:
         if member.failure is None:
             self._slots.retire(member, error)
             if any(other.failure is None for other in candidates):
-                self._warn(f"{describe(member.node)}: {error} The other nodes take its items.")
+                self._host.warn(f"{error} The other nodes take the items of {member.adapter.name}.")
 
 
 def _seconds(wait: float) -> str:
     return f"{wait:.1f} s" if wait < 1 else f"{math.ceil(min(wait, 10**9)):,} s"
 
 
-def _cut_short(node: Node) -> ModelError:
-    limit = "" if node.num_predict is None else f" (now {node.num_predict})"
-    context = ", and `num_ctx`, which holds prompt and reply" if node.provider == "ollama" else ""
-    advice = f"Raise the node's `num_predict`{limit}{context}."
-    if not node.is_configured:
+def _at_node(cause: object, member: Member) -> str:
+    """The cause comes first, because an editor shows only the start of a message."""
+    return f"{cause} Node: {member.adapter.name}."
+
+
+def _why_not_waiting(node: Node, error: RateLimited) -> str:
+    advice = (
+        "Try again later, or raise the node's `rate_limit_secs`."
+        if node.is_configured
+        else "Try again later."
+    )
+    if error.retry_after:
+        return f"It asks to wait {_seconds(error.retry_after)}, which passes the limit on waiting. {advice}"
+    return f"It has accepted no request for {node.rate_limit_secs:g} s. {advice}"
+
+
+def _cut_short(member: Member) -> ModelError:
+    advice = member.adapter.length_advice
+    if not member.node.is_configured:
         advice = (
             "Ask for less, or use a node of config.yaml, whose limit you can set, instead of `ai.set_config`."
         )
-    return CutShort(f"{describe(node)}: The reply stopped at the length limit. {advice}")
+    return CutShort(_at_node(f"The reply stopped at the length limit. {advice}", member))
 
 
 def _nobody_left(members: list[Member], candidates: list[Member]) -> ModelError:
-    blind = "The model cannot read images. Add a node with `role: vision` and a model that can."
-    causes = [
-        f"{describe(member.node)}: {member.failure if member in candidates else blind}" for member in members
-    ]
-    return ModelError(causes[0] if len(causes) == 1 else "\n- ".join(["No node could answer.", *causes]))
+    def cause(member: Member) -> object:
+        if member in candidates:
+            return member.failure
+        advice = "Add a node with `role: vision` and a model that can."
+        return f"The model cannot read images. {advice} {member.image_refusal}".rstrip()
+
+    causes = [_at_node(cause(member), member) for member in members]
+    return ModelError("\n".join(causes) + ("\nNo node could answer." if len(causes) > 1 else ""))

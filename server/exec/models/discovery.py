@@ -1,24 +1,27 @@
 """The model to use when the config names none."""
 
+from contextlib import aclosing
+
 from ...analysis.config.model import Node
 from . import local
-from .address import base_url, shown
-from .endpoint import Endpoint
-from .failures import NoSuchPath
-from .ollama_models import capabilities, own_models
-from .provider import ModelError, TransientError
+from .adapters.ollama import OllamaAdapter
+from .adapters.ollama_models import capabilities, own_models
+from .address import shown
+from .http.endpoint import Endpoint
+from .http.failures import NoSuchPath
+from .provider import ModelError, SilentHost, TransientError
 
 PROBE_SECONDS = 5
 _SUGGESTED_MODEL = "qwen2.5-coder:3b"
 
 
 async def choose_node() -> Node:
-    unnamed = Node("ollama", "", timeout_secs=PROBE_SECONDS)
-    where = shown(base_url(unnamed))
+    ollama = OllamaAdapter(Node("ollama", "", timeout_secs=PROBE_SECONDS), SilentHost())
+    where = shown(ollama.base_url)
     pull = f"run `ollama pull {_SUGGESTED_MODEL}`"
     try:
-        async with Endpoint(unnamed) as endpoint:
-            if model := await _chat_model(endpoint):
+        async with aclosing(ollama):
+            if model := await _chat_model(ollama.endpoint):
                 return Node("ollama", model)
         problem, fix = f"the Ollama at {where} has no chat model of its own", pull
     except TransientError:

@@ -1,9 +1,11 @@
-"""What every provider takes and gives."""
+"""What every adapter takes and gives."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
+from ...analysis.config.model import Node
 from ...analysis.errors import IntentlyError
 
 
@@ -49,6 +51,8 @@ class Activity:
     total: int | None = None
     is_notable: bool = False
     """It is important enough for a line that stays on the screen."""
+    is_lasting: bool = False
+    """It stays beside the count of items until the step ends."""
 
 
 Listener = Callable[[Activity], None]
@@ -66,17 +70,77 @@ class NodeError(ModelError):
     """The node can serve no request as it is set up, but another node may."""
 
 
+class ImagesRefused(ModelError):
+    """The model cannot read images, but another node's model may."""
+
+
 class TransientError(ModelError):
-    """A failure of transport, 429 or 5xx: the same request may yet succeed."""
+    """The connection or the server failed, and the same request may yet succeed."""
 
     def __init__(self, message: str, retry_after: float | None = None) -> None:
         super().__init__(message)
         self.retry_after = retry_after
 
 
-class Provider(Protocol):
-    """One slot on a node: it has at most one request in flight. Cancelling `chat` stops the model."""
+class Garbled(TransientError):
+    """A node that has been answering sent one malformed reply."""
 
-    async def chat(self, request: Request, listener: Listener) -> Reply: ...
 
-    async def aclose(self) -> None: ...
+class RateLimited(TransientError):
+    """The server asks for fewer requests."""
+
+
+class ModelHost(Protocol):
+    """The part of a run's host that the cluster and the adapters use."""
+
+    def report(self, event: Activity) -> None: ...
+
+    def warn(self, message: str) -> None: ...
+
+
+class SilentHost:
+    """The host for work outside a run, such as a health check."""
+
+    def report(self, event: Activity) -> None:
+        pass
+
+    def warn(self, message: str) -> None:
+        pass
+
+
+class Adapter(ABC):
+    """Talks to one node for the length of one run, and keeps what it learns about that node."""
+
+    def __init__(self, node: Node, host: ModelHost) -> None:
+        self.node = node
+        self.host = host
+
+    @property
+    def name(self) -> str:
+        """The node's name in a message."""
+        return f"{self.node.model} ({self.node.provider})"
+
+    @property
+    def length_advice(self) -> str:
+        """What to do about a reply that stopped at the length limit."""
+        limit = "" if self.node.num_predict is None else f" (now {self.node.num_predict})"
+        return f"Raise the node's `num_predict`{limit}."
+
+    @abstractmethod
+    async def chat(self, request: Request) -> Reply:
+        """Up to `node.parallel` calls run at once. Cancelling a call stops the model."""
+
+    @abstractmethod
+    async def probe(self) -> str:
+        """Checks the node without generating anything. Returns a sentence, or raises ModelError."""
+
+    async def reads_images(self) -> bool:
+        """If the provider cannot be asked, we send the image and let the server answer."""
+        return True
+
+    def curl(self, request: Request) -> str | None:
+        """Returns the request as a shell command, or None if the model has no address."""
+        return None
+
+    async def aclose(self) -> None:  # noqa: B027
+        """Frees connections and processes, if the adapter has any."""

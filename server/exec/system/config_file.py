@@ -1,5 +1,7 @@
 """Loads the user's config. Without the file, every setting has its default."""
 
+from collections.abc import Iterable
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
@@ -9,6 +11,7 @@ from ...analysis.config_file.reader import read_config
 from ...analysis.diagnostics import Diagnostic, errors_in
 from ...analysis.errors import IntentlyError
 from ...analysis.text import LineIndex
+from ...analysis.yaml.codes import YamlCode
 from ...analysis.yaml.parser import parse
 from .files import read_source
 from .paths import exists, shown
@@ -27,12 +30,19 @@ def error_lines(path: Path, text: str, diagnostics: list[Diagnostic]) -> str:
     return "\n".join([*lines, *([f"…and {more:,} more; `intently check` lists them all."] if more else [])])
 
 
+def ignored_parts(path: Path, text: str, diagnostics: Iterable[Diagnostic]) -> list[str]:
+    """Returns the warnings that a run repeats, because the file may not do what its author meant."""
+    codes = (YamlCode.UNKNOWN_KEY, YamlCode.NEWER_VERSION)
+    return error_lines(path, text, [one for one in diagnostics if one.code in codes]).splitlines()
+
+
 @lru_cache(maxsize=4)
 def _config_in(path: Path, text: str) -> Config:
     document = parse(text)
-    if errors := errors_in(check_config(document)):
+    diagnostics = check_config(document)
+    if errors := errors_in(diagnostics):
         raise IntentlyError(f"The config has errors:\n{error_lines(path, text, errors)}")
-    return read_config(document.root)
+    return replace(read_config(document.root), warnings=tuple(ignored_parts(path, text, diagnostics)))
 
 
 def load_config() -> Config:

@@ -4,6 +4,7 @@ import ipaddress
 import ssl
 from functools import cache
 from typing import TypeVar
+from urllib.request import getproxies
 
 import httpx
 
@@ -32,7 +33,7 @@ def _client(kind: type[_Client], url: str, timeout: float, may_redirect: bool) -
     except httpx.InvalidURL as error:
         raise IntentlyError(f"The URL is not valid: {error}") from None
     needs_certificates = may_redirect or target.scheme == "https"
-    context = _ssl_context() if needs_certificates else _context_without_certificates()
+    context = ssl_context() if needs_certificates else _context_without_certificates()
     try:
         # A request to our loopback address must not use a proxy, which would send it to its own machine.
         return kind(verify=context, timeout=timeout, trust_env=not is_loopback(target.host))
@@ -42,6 +43,11 @@ def _client(kind: type[_Client], url: str, timeout: float, may_redirect: bool) -
             "A proxy setting is not valid. HTTP_PROXY, HTTPS_PROXY and ALL_PROXY must each be unset or a "
             "URL such as http://proxy:3128 or socks5://proxy:1080, and NO_PROXY a list of host names."
         ) from None
+
+
+def may_use_proxy(host: str) -> bool:
+    """Returns False if a request to this host certainly goes direct."""
+    return not is_loopback(host) and bool(getproxies().keys() & {"http", "https", "all"})
 
 
 def is_loopback(host: str) -> bool:
@@ -61,7 +67,7 @@ def _context_without_certificates() -> ssl.SSLContext:
 
 
 @cache
-def _ssl_context() -> ssl.SSLContext:
+def ssl_context() -> ssl.SSLContext:
     """Returns the context that all clients share. Loading the certificates takes longer than a request."""
     try:
         return httpx.create_ssl_context()

@@ -87,6 +87,8 @@ class Target:
     step: str | None = None
     """The step that it ran up to."""
     samples: dict[str, str] = field(default_factory=dict)
+    model: str | None = None
+    """The model that the user chose for every step."""
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from typing import Any
 from urllib.parse import unquote
 
 from ...analysis.config.model import Config
-from ...analysis.keys import KEY_SHAPE, KEY_VARIABLE, MARK, names_a_secret
+from ...analysis.keys import KEY_SHAPE, MARK, VARIABLE, names_a_secret
 from ...analysis.text import well_formed
 
 # A shorter key is a placeholder, such as `ollama`, or may be an ordinary word.
@@ -60,7 +60,7 @@ class Secrets:
         )
         for node in config.nodes:
             key = (node.api_key or "").strip()
-            self.add(os.environ.get(named[1], "") if (named := KEY_VARIABLE.fullmatch(key)) else key)
+            self.add(os.environ.get(named[1], "") if (named := VARIABLE.fullmatch(key)) else key)
             self.add(*map(unquote, _PASSWORD_IN_URL.findall(node.host or "")))
 
     def add(self, *secrets: str) -> None:

@@ -100,7 +100,7 @@ async def run_pipeline(
         system = await effects.read("config.system", lambda: in_thread(lambda: config.system))
         config = replace(config, system=system)
     invocation = replace(invocation, query=query or "")
-    async with aclosing(Cluster(config, host.report, host.warn)) as cluster:
+    async with aclosing(Cluster(config, host)) as cluster:
         return await _Run(pipeline, invocation, args, config, cluster, effects).result()
 
 

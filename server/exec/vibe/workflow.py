@@ -12,6 +12,7 @@ from ...analysis.vibe.evaluation.order import up_to, with_results
 from ...analysis.vibe.evaluation.sampling import sampled_args, sampled_query, sampled_results
 from ...analysis.vibe.syntax.model import Pipeline
 from ..host import Host, Output
+from ..models.choice import with_only
 from ..system.config_file import load_config
 from ..trust.approval import Approval
 from ..workflow import EditorState, Invocation, WorkflowParameter
@@ -96,7 +97,7 @@ class PipelineWorkflow:
     async def run(self, invocation: Invocation, approval: Approval, host: Host) -> str:
         from .runner import run_pipeline
 
-        config = Config() if invocation.recorder.is_offline else self._config()
+        config = Config() if invocation.recorder.is_offline else with_only(self._config(), invocation.model)
         return await run_pipeline(
             with_results(self._pipeline, invocation.samples), invocation, config, approval, host
         )

@@ -13,7 +13,7 @@ from ...analysis.interface import Analysis
 from ...analysis.pieces import Piece, pieces_of
 from ...analysis.prompts import HOVER_LIMIT, Preview, messages_as_text
 from ...analysis.samples import QUERY
-from ...exec.models.provider import Request
+from ...exec.models.provider import Request, SilentHost
 from ...exec.system.config_file import config_or_problem
 from ..core.documents import Snapshot, path_of
 from ..core.messages import CurrentPrompt, PreviewMessage, PreviewResult
@@ -39,12 +39,13 @@ def _location(piece: Piece, uri: str, snapshot: Snapshot) -> types.Location | No
 
 
 def _curl(preview: Preview, config: Config) -> str | None:
-    from ...exec.models.curl import curl_for
+    from ...exec.models.adapters import adapter_for
 
     texts = {message.role: message.text for message in preview.messages}
     if preview.role is None or preview.images or "user" not in texts or not config.nodes:
         return None
-    return curl_for(config.nodes_for(preview.role)[0], Request(texts.get("system", ""), texts["user"]))
+    adapter = adapter_for(config.nodes_for(preview.role)[0], SilentHost())
+    return adapter.curl(Request(texts.get("system", ""), texts["user"]))
 
 
 def _described(preview: Preview, uri: str, snapshot: Snapshot) -> CurrentPrompt:

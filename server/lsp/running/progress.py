@@ -24,16 +24,21 @@ class Progress:
         self._items = 1
         self._percentage = 0
         self._counted_at = 0.0
+        self._remark = ""
 
     def report(self, event: Event) -> None:
         if isinstance(event, StepStarted):
-            self._items = event.items
+            self._items, self._remark = event.items, ""
             self._send(
                 event.step + (f": 0 of {event.items:,}" if event.items > 1 else ""),
                 0,
             )
         elif isinstance(event, ItemDone) and event.items > 1:
-            self._count(f"{event.step}: {event.done:,} of {event.items:,}", event.done, event.items)
+            self._count(
+                f"{event.step}: {event.done:,} of {event.items:,}{self._remark}", event.done, event.items
+            )
+        elif isinstance(event, Activity) and event.is_lasting:
+            self._remark = f", {event.message}"
         elif isinstance(event, Activity) and event.total and event.done is not None:
             megabytes = f"{event.done // 10**6:,} of {event.total // 10**6:,} MB"
             self._count(f"{event.message}: {megabytes}", event.done, event.total)

@@ -19,7 +19,7 @@ def group(keys):
 @pytest.mark.parametrize(
     ("marked", "expected"),
     [
-        ("version: «0.0.2»\n", "error bad-value: `0.0.3`"),
+        ("version: «0.0.2»\n", "error bad-value: `0.0.4`"),
         ("«cluster»: []\n", "warning missing-key"),
         (HEAD + "cluster: [{«provider»: ollama}]", "error missing-key: `model`"),
         (

@@ -56,6 +56,22 @@ async def test_a_question_is_answered_and_its_tokens_counted(ollama, provider):
     assert reply.prompt_tokens > 10 and reply.reply_tokens > 0
 
 
+async def test_anthropic_s_api_is_spoken_as_ollama_serves_it(ollama):
+    reply = (await ask(node_on(ollama, "anthropic", api_key="none", num_predict=100), request=CAPITAL)).reply
+    assert "Paris" in reply.text and reply.prompt_tokens > 10 and reply.reply_tokens > 0
+    assert "`num_predict`" in await error_of(node_on(ollama, "anthropic", api_key="none", num_predict=2))
+
+
+async def test_a_model_that_cannot_think_is_asked_again_without_the_switch(ollama, provider):
+    assert "Paris" in (await ask(node_on(ollama, provider, think=True), request=CAPITAL)).reply.text
+
+
+async def test_without_shift_a_prompt_over_the_context_is_still_an_error(ollama, monkeypatch):
+    monkeypatch.setattr("intently.exec.models.adapters.ollama._RELOADS_FOR_SHIFT_FROM", (0, 1))
+    await ask(node_on(ollama, num_ctx=256), request=CAPITAL)
+    assert "does not fit" in await error_of(node_on(ollama, num_ctx=256), request=Request("", "word " * 400))
+
+
 async def test_the_length_limit_is_an_error(ollama, provider):
     assert "`num_predict`" in await error_of(node_on(ollama, provider, num_predict=2), request=CAPITAL)
 

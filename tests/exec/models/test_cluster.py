@@ -12,7 +12,7 @@ from intently.exec.models import cluster as cluster_module
 from intently.exec.models.cluster import ItemFailed
 from intently.exec.models.provider import Request, Requests
 from support.cluster import RecordingCluster, ask, error_of, happens, node_at, refusing_url
-from support.model_server import Said, ScriptedModel, failure
+from support.model_server import Raw, Said, ScriptedModel, failure
 
 NUMBERS = [str(number) for number in range(40)]
 PICTURE = Request("", "What is this?", ("iVBORw0KGgo=",))
@@ -184,7 +184,7 @@ async def test_cancel_takes_effect_at_every_stage_of_a_request():
             assert await cluster.texts(*NUMBERS) == NUMBERS
 
 
-@pytest.mark.parametrize("status", [429, 500, 503])
+@pytest.mark.parametrize("status", [500, 503])
 async def test_attempts_is_the_total_and_they_are_half_a_second_apart(status, waits):
     with ScriptedModel(lambda _: failure(status, "busy")) as model:
         message = await error_of(node_at(model.url), attempts=3)
@@ -212,7 +212,7 @@ async def test_a_fault_of_the_request_is_neither_retried_nor_handed_over():
 
 
 async def test_retry_after_is_honoured_and_shown(waits):
-    replies = in_turn(failure(429, "slow down", {"retry-after": "7"}), "done")
+    replies = in_turn(failure(503, "busy", {"retry-after": "7"}), "done")
     with ScriptedModel(replies) as model:
         async with RecordingCluster(node_at(model.url), attempts=2) as cluster:
             assert await cluster.texts("a") == ["done"]
@@ -278,7 +278,7 @@ async def test_when_no_node_is_left_the_error_names_each_and_its_cause():
             calls = [cluster.texts(*NUMBERS) for _ in range(3)]
             failures = await asyncio.gather(*calls, return_exceptions=True)
     for failed in failures:
-        _, first, second = str(failed.cause).splitlines()
+        first, second, _ = str(failed.cause).splitlines()
         assert dead in first and "`ollama serve`" in first
         assert empty.url in second and "`ollama pull m`" in second
 
@@ -318,21 +318,52 @@ async def test_images_go_only_to_a_node_that_reads_them():
     assert ([request.user for request in blind.requests], cluster.warnings) == (["words"], [])
 
 
-@pytest.mark.parametrize(
-    ("provider", "seeing", "blind"),
-    [
-        ("qwen", "qwen3-VL-plus", "qwen-max"),
-        ("qwen", "qvq-max", "qwq-plus"),
-        ("kimi", "moonshot-v1-8k-vision-preview", "moonshot-v1-8k"),
-        ("kimi", "kimi-k2.5", "kimi-k2-thinking"),
-        ("zhipu", "glm-4.5v", "glm-4.5"),
-        ("deepseek", "deepseek-v4-flash-vision-exp", "deepseek-chat"),
-    ],
-)
-async def test_a_hosted_model_reads_images_by_its_name(provider, seeing, blind):
+@pytest.mark.parametrize(("provider", "name"), [("qwen", "qwen3.6-plus"), ("kimi", "kimi-k3")])
+async def test_a_hosted_model_is_sent_the_image_whatever_its_name(provider, name):
     with ScriptedModel() as model:
-        nodes = [node_at(model.url, provider, name, api_key="key") for name in (blind, seeing)]
-        assert (await ask(*nodes, request=PICTURE)).node.model == seeing
+        await ask(node_at(model.url, provider, name, api_key="key"), request=PICTURE)
+    assert model.requests[0].images == list(PICTURE.images)
+
+
+async def test_an_image_that_a_server_refuses_goes_to_another_node():
+    with (
+        ScriptedModel(lambda _: failure(400, "unknown variant `image_url`")) as blind,
+        ScriptedModel() as seeing,
+    ):
+        nodes = node_at(blind.url, "openai"), node_at(seeing.url, "openai", "seeing")
+        assert (await ask(*nodes, request=PICTURE)).node.model == "seeing"
+        message = await error_of(nodes[0], request=PICTURE)
+    assert message.startswith("The model cannot read images.") and "unknown variant" in message
+
+
+async def test_a_node_says_whether_it_reads_images():
+    with ScriptedModel(models={"scripted": ["completion"]}) as model:
+        assert "cannot read images" in await error_of(
+            node_at(model.url, "openai", vision=False), request=PICTURE
+        )
+        assert model.requests == []
+        await ask(node_at(model.url, vision=True), request=PICTURE)
+
+
+@pytest.mark.parametrize("attempts", [1, 2])
+async def test_one_malformed_reply_from_a_node_that_has_answered_is_retried(attempts, waits):
+    garbage = Raw(b"<html>")
+    with ScriptedModel(in_turn("a", garbage, "b", garbage, garbage)) as model:
+        async with RecordingCluster(node_at(model.url), attempts=attempts) as cluster:
+            assert await cluster.texts("a", "b") == ["a", "b"]
+            with pytest.raises(ItemFailed, match="malformed"):
+                await cluster.texts("c")
+    assert len(model.requests) == 5
+
+
+async def test_a_prompt_well_over_num_ctx_warns_once_and_is_sent():
+    with ScriptedModel() as model:
+        async with RecordingCluster(node_at(model.url, "openai", num_ctx=100)) as cluster:
+            await cluster.texts("word " * 110)
+            assert cluster.warnings == []
+            await cluster.texts("word " * 300, "word " * 400)
+    (warning,) = cluster.warnings
+    assert "about 303 tokens, but `num_ctx` is 100" in warning and len(model.requests) == 3
 
 
 def test_httpx_is_not_imported_before_a_request():

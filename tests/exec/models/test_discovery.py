@@ -4,7 +4,7 @@ import pytest
 
 from intently.analysis.config.model import Node
 from intently.exec.models import local
-from intently.exec.models.address import ollama_url
+from intently.exec.models.adapters.ollama_host import ollama_url
 from intently.exec.models.discovery import choose_node
 from intently.exec.models.provider import ModelError
 from support.cluster import RecordingCluster, ask, refusing_url

@@ -5,10 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from intently.analysis.config.model import Node
+from intently.exec.models.adapters import adapter_for
 from intently.exec.models.draft import Draft
-from intently.exec.models.events import DONE, EventDecoder
-from intently.exec.models.openai_compatible import body_of
-from intently.exec.models.provider import Request
+from intently.exec.models.http.events import DONE, EventDecoder
+from intently.exec.models.provider import Request, SilentHost
 from support.cluster import ask, error_of, happens, node_at, refusing_url
 from support.model_server import Raw, Said, ScriptedModel, failure
 
@@ -42,6 +42,8 @@ async def test_ollama_gets_only_the_options_that_are_set_and_may_cut_nothing():
         ("deepseek", {}),
         ("kimi", {}),
         ("zhipu", {}),
+        ("moonshot", {}),
+        ("gemini", {"stream_options": {"include_usage": True}}),
     ],
 )
 async def test_each_provider_gets_only_what_it_documents(provider, extra):
@@ -54,7 +56,7 @@ async def test_each_provider_gets_only_what_it_documents(provider, extra):
 
 
 def test_openai_itself_gets_its_newer_name_for_the_limit():
-    body = body_of(Node("openai", "o3", num_predict=64), Request("", "hi"))
+    body = adapter_for(Node("openai", "o3", num_predict=64), SilentHost()).body(Request("", "hi"))
     assert body["max_completion_tokens"] == 64 and "max_tokens" not in body
 
 
@@ -149,6 +151,36 @@ async def test_the_forms_that_a_whole_reply_takes(provider, response):
         ("kimi", Raw(b'{"error":{"type":"exceeded_current_quota_error"}}', 429), "no credit", False),
         ("zhipu", Raw(b'{"error":{"code":"1113","message":"arrears"}}', 429), "no credit", False),
         ("zhipu", Raw(b'{"code":1211,"message":"?"}', 400), "no such model", False),
+        ("openai", Raw(b'{"error":{"code":"insufficient_quota"}}', 429), "no credit", False),
+        (
+            "qwen",
+            Raw(b'{"error":{"code":"insufficient_quota","message":"Free quota ended"}}', 429),
+            "no credit",
+            False,
+        ),
+        (
+            "gemini",
+            Raw(b'[{"error":{"code":400,"message":"API key not valid."}}]', 400),
+            "refused the key",
+            False,
+        ),
+        ("gemini", Raw(b'[{"error":{"code":503,"message":"busy"}}]', 503), "HTTP 503: busy)", True),
+        ("gemini", Raw(HALF + b'[{\n"error":{"code":500,"message":"boom"}\n}\n]'), "failed (boom)", True),
+        ("gemini", Raw(b'[{"error":{"details":[{"quotaId":"RequestsPerDay"}]}}]', 429), "daily quota", False),
+        ("azure", Raw(b'{"error":{"code":"DeploymentNotFound"}}', 404), "no such deployment", False),
+        ("anthropic", Raw(b'data: {"type":"ping"}\n\n'), "ended before", True),
+        ("anthropic", Raw(b'data: {"type":"error","error":{"type":"api_error"}}\n\n'), "failed", True),
+        ("anthropic", Raw(HALF), "malformed", False),
+        ("anthropic", Said("No", finish="refusal"), "refused to answer", False),
+        ("anthropic", Said("Hal", finish="length"), "`num_predict` (now 8192)", False),
+        ("anthropic", failure(400, "prompt is too long: 9 tokens > 8 maximum"), "does not fit", False),
+        ("anthropic", failure(400, "Your credit balance is too low"), "no credit", False),
+        (
+            "anthropic",
+            Raw(b'{"error":{"type":"not_found_error","message":"model: x"}}', 404),
+            "no such model",
+            False,
+        ),
         ("zhipu", Raw(HALF + finish("model_context_window_exceeded")), "does not fit", False),
     ],
 )

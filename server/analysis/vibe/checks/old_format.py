@@ -5,6 +5,7 @@ import re
 from ...diagnostics import Report, Severity, did_you_mean, listed
 from ...yaml.codes import YamlCode
 from ...yaml.nodes import Sequence
+from ...yaml.versions import check_version
 from ..syntax.model import Pipeline, Step
 from ..syntax.shape import OLD_VERSION, RUNS, VERSION
 from ..tags import QUERY_TAGS
@@ -31,8 +32,8 @@ def check_old_format(pipeline: Pipeline, report: Report) -> None:
             f"Format {OLD_VERSION} no longer runs. Write `{VERSION}`, and make the changes marked below."
         )
         report.add(YamlCode.OLD_FORMAT, version.span_of(), message, write=VERSION)
-    elif version.origin and version.value != VERSION:
-        report.add(YamlCode.BAD_VALUE, version.span_of(), f"`version` must be `{VERSION}`.", write=VERSION)
+    else:
+        check_version(version, (VERSION,), report)
 
 
 def check_old_step(pipeline: Pipeline, step: Step, report: Report) -> None:

@@ -11,6 +11,7 @@ from ....analysis.errors import IntentlyError
 from ....analysis.ibci.prompts.assembly import role_for
 from ....analysis.lazy import cached_property
 from ...host import Exchange, Host, ItemDone, StepStarted
+from ...models.choice import with_only
 from ...models.cluster import Cluster, ItemFailed
 from ...models.provider import CutShort, Request, Requests
 from ...system.config_file import load_config
@@ -55,6 +56,8 @@ def _node(endpoint: Endpoint) -> Node:
         is_configured=False,
         timeout_secs=endpoint["timeout"],
         num_predict=_MAX_TOKENS,
+        # A reasoning model could otherwise spend all of its tokens before it starts to answer.
+        think=False,
         parallel=POOL_SIZE,
     )
 
@@ -66,7 +69,8 @@ def _role(tag: str, config: Config) -> str:
 
 
 class ModelService:
-    def __init__(self, host: Host, closing: AsyncExitStack, recorder: Recorder) -> None:
+    def __init__(self, host: Host, closing: AsyncExitStack, recorder: Recorder, model: str | None) -> None:
+        self._model = model
         self._recorder = recorder
         self._host = host
         self._closing = closing
@@ -75,14 +79,14 @@ class ModelService:
 
     @cached_property
     def _config(self) -> Config:
-        return Config() if self._recorder.is_offline else load_config()
+        return Config() if self._recorder.is_offline else with_only(load_config(), self._model)
 
     def _config_for(self, endpoint: Endpoint | None) -> Config:
-        return Config(nodes=(_node(endpoint),)) if endpoint else self._config
+        return Config(nodes=(_node(endpoint),)) if endpoint and self._model is None else self._config
 
     async def _exchange(self, config: Config, call: ModelRequest) -> Record:
         if config not in self._clusters:
-            self._clusters[config] = Cluster(config, self._host.report, self._host.warn)
+            self._clusters[config] = Cluster(config, self._host)
             await self._closing.enter_async_context(aclosing(self._clusters[config]))
         site = site_at(self._recorder, call["place"], _role(call["tag"], config))
         request = Request(call["system"], call["user"], authored=call["authored"])

@@ -43,13 +43,14 @@ class _Shared:
     closing: AsyncExitStack
     recorder: Recorder
     directory: Path
+    model: str | None
     running_children: set[asyncio.Task[Variables]] = field(default_factory=set)
 
     @cached_property
     def models(self) -> ModelService:
         from .model_service import ModelService
 
-        return ModelService(self.host, self.closing, self.recorder)
+        return ModelService(self.host, self.closing, self.recorder, self.model)
 
 
 def _text_of(record: Record) -> ReplyText:
@@ -174,7 +175,14 @@ class _Run:
             approval = self._effects.approval.for_pipeline(known[name].approval())
             recorder, file = self._shared.recorder, str(real(known[name].path))
             recorder.add_source(file, known[name].text)
-            invocation = Invocation(self._invocation.directory, query, args, recorder=recorder, file=file)
+            invocation = Invocation(
+                self._invocation.directory,
+                query,
+                args,
+                recorder=recorder,
+                file=file,
+                model=self._shared.model,
+            )
             return await workflow.run(invocation, approval, self._host)
         except Declined:
             raise
@@ -184,7 +192,7 @@ class _Run:
     async def _models(self, endpoint: Endpoint | None) -> ModelService:
         from .model_service import host_of
 
-        if endpoint:
+        if endpoint and self._shared.model is None:
             await self._effects.approve(OWN_ENDPOINT, f"send prompts to {host_of(endpoint)}")
         return self._shared.models
 
@@ -229,5 +237,5 @@ async def run_program(source: Source, invocation: Invocation, approval: Approval
     recorder = invocation.recorder
     effects = EffectRunner(recorder, host, approval, lambda: permissions_of(source.program))
     async with AsyncExitStack() as closing:
-        shared = _Shared(host, closing, recorder, invocation.directory)
+        shared = _Shared(host, closing, recorder, invocation.directory, invocation.model)
         await _Run(source, invocation, effects, shared, (), recorder.add_output).to_end()

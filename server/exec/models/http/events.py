@@ -30,6 +30,11 @@ def field(parent: object, name: str, kind: type[T]) -> T | None:
     raise Malformed(json.dumps(parent, ensure_ascii=False))
 
 
+def unwrapped(document: object) -> object:
+    """Gemini sends an error as an array that holds one object."""
+    return document[0] if isinstance(document, list) and len(document) == 1 else document
+
+
 class EventDecoder:
     def __init__(self) -> None:
         self._line = bytearray()
@@ -72,7 +77,7 @@ class EventDecoder:
         except (ValueError, RecursionError):
             raise Malformed(payload.decode(errors="replace")) from None
         self._document = ""
-        if not isinstance(event, dict):
+        if not isinstance(event := unwrapped(event), dict):
             raise Malformed(text)
         return event
 

@@ -2,7 +2,7 @@
 
 import re
 
-from .provider import Request
+from ..provider import Request
 
 _SMALLEST_DEFAULT_CONTEXT = 2048
 _MOST_CHARACTERS_PER_TOKEN = 10

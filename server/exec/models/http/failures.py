@@ -8,16 +8,14 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
+from typing import ClassVar
 
 import httpx
-from socksio import SOCKSError
 
-from ...analysis.config.model import Node
-from ..system.network import is_loopback
-from .address import base_url
+from ....analysis.config.model import Node
+from ..provider import Garbled, ModelError, NodeError, RateLimited, TransientError
 from .credentials import Credentials
-from .events import Json
-from .provider import ModelError, NodeError, TransientError
+from .events import Json, unwrapped
 
 _QUOTED_CHARACTERS = 300
 _OVERFLOW = re.compile(
@@ -26,28 +24,69 @@ _OVERFLOW = re.compile(
     re.IGNORECASE,
 )
 _NO_SUCH_MODEL = re.compile(r"model.{0,200}(not found|not exist)|not found the model", re.IGNORECASE)
-# OpenAI, Kimi and Zhipu report an empty account as 429, though waiting does not help.
-_NO_CREDIT_CODES = {"insufficient_quota", "exceeded_current_quota_error", "1113", "Arrearage"}
-_NO_MODEL_CODES = {"model_not_found", "1211"}
+# Gemini and Anthropic report these two with status 400.
+_BAD_KEY = re.compile(r"API key (not valid|expired)|valid API key", re.IGNORECASE)
+_NO_CREDIT = re.compile(r"credit balance is too low", re.IGNORECASE)
+# Kimi and Zhipu report an empty account as 429, though waiting does not help.
+_NO_CREDIT_CODES = {"exceeded_current_quota_error", "1113", "Arrearage"}
+_NO_MODEL_CODES = {"model_not_found", "1211", "DeploymentNotFound"}
+_RETRY_DELAY = re.compile(r'"retryDelay":\s*"([0-9]+(?:\.[0-9]+)?)s"')
+
+
+@dataclass(frozen=True)
+class ServerError:
+    """An error as the server sent it."""
+
+    status: int
+    said: str
+    """The message for the user. It is short, and holds no key."""
+    codes: set[str]
+    retry_after: float | None
+    text: str
+    """The whole body. It may hold a key, so it is never shown."""
+
+
+class Refused(ModelError):
+    """The server does not accept something in the request."""
+
+    def __init__(self, message: str, text: str) -> None:
+        super().__init__(message)
+        self.text = text
+
+
+class Unauthorized(NodeError):
+    """The server does not accept the credentials."""
 
 
 class NoSuchPath(NodeError):
     """The server answered 404, and the error is not about a missing model."""
 
 
+class Unreachable(TransientError):
+    """No connection to the server could be made."""
+
+
 class TimedOut(TransientError):
     """The request took longer than `timeout_secs`."""
 
 
-@dataclass(frozen=True)
+@dataclass
 class Failures:
-    """Builds the errors of one node.
+    """Builds the errors of one node. It knows the common forms, and an adapter's subclass adds its own.
 
     All text from a server or from httpx passes through `quote`, so that no key is shown.
     """
 
+    start_advice: ClassVar[str] = "Check that it runs"
+    host_advice: ClassVar[str] = "Check that `host` is the API's base URL, which often ends in `/v1`."
+    context_advice: ClassVar[str] = "use a larger context"
+    certificate_advice: ClassVar[str] = "for a private certificate, set SSL_CERT_FILE"
+
     node: Node
     credentials: Credentials
+    uses_proxy: bool
+    has_answered: bool = False
+    """The node has given a reply in this run, so its address and its account are in order."""
 
     def quote(self, text: str) -> str:
         hidden = self.credentials.hide(text[: _QUOTED_CHARACTERS * 10])
@@ -60,32 +99,33 @@ class Failures:
             return NodeError(
                 f"The server redirects to {self.quote(target)}. If you trust it, change `host` to match."
             )
-        message, codes = body.decode(errors="replace"), set[str]()
+        text = message = body.decode(errors="replace")
+        codes = set[str]()
         with suppress(ValueError, RecursionError):
-            message, codes = _details(json.loads(message))
+            message, codes = _details(unwrapped(json.loads(text)))
         said = f"HTTP {status}: {self.quote(message)}".removesuffix(": ")
-        return self._classify(status, said, codes, retry_after(headers.get("retry-after", "")))
+        return self.classify(ServerError(status, said, codes, _wait_of(headers, text), text))
 
     def of_event(self, event: Json) -> ModelError:
         """Builds the error for an error event after status 200. Gateways put the real status into `code`."""
         message, codes = _details(event)
         status = next((int(code) for code in sorted(codes) if re.fullmatch(r"[45]\d\d", code)), 200)
-        return self._classify(status, self.quote(message), codes, None)
+        text = json.dumps(event)
+        return self.classify(ServerError(status, self.quote(message), codes, _wait_of({}, text), text))
 
     def of_transport(self, error: Exception) -> ModelError:
         cause = self.quote(str(error)) or type(error).__name__
-        if isinstance(error, httpx.ProxyError | SOCKSError):
+        if isinstance(error, httpx.ProxyError) or not isinstance(error, httpx.RequestError | OSError):
             return TransientError(f"The proxy failed ({cause}). Check HTTPS_PROXY, ALL_PROXY and NO_PROXY.")
         if _is_caused_by_tls(error):
             return TransientError(
                 f"The secure connection failed ({cause}). Check that the server speaks https; "
-                "for a private certificate, set SSL_CERT_FILE."
+                f"{self.certificate_advice}."
             )
         if isinstance(error, httpx.ConnectError | httpx.ConnectTimeout):
-            start = "Start it with `ollama serve`" if self.node.provider == "ollama" else "Check that it runs"
-            proxy = " If a proxy is set, check that too." if self._may_use_proxy() else ""
-            return TransientError(
-                f"The server is not reachable ({cause}). {start}, or correct `host`.{proxy}"
+            proxy = " Check the proxy too." if self.uses_proxy else ""
+            return Unreachable(
+                f"The server is not reachable ({cause}). {self.start_advice}, or correct `host`.{proxy}"
             )
         return TransientError(f"The connection broke ({cause}). Check that the server still runs.")
 
@@ -97,47 +137,47 @@ class Failures:
         return TransientError("The reply ended before the model had finished. Check the server's log.")
 
     def malformed(self, received: str) -> ModelError:
-        return NodeError(f"The reply is malformed ({self.quote(received)}). {self._check_host()}")
+        if self.has_answered:
+            return Garbled(f"The reply is malformed ({self.quote(received)}). Check the server's log.")
+        return NodeError(f"The reply is malformed ({self.quote(received)}). {self.host_advice}")
 
     def overflow(self, said: str) -> ModelError:
-        remedy = "raise the node's `num_ctx`" if self.node.provider == "ollama" else "use a larger context"
         return ModelError(
-            f"The prompt does not fit the model's context ({said}). Send less text, or {remedy}."
+            f"The prompt does not fit the model's context ({said}). Send less text, or {self.context_advice}."
         )
 
     def no_such_model(self, said: str) -> ModelError:
-        if self.node.provider == "ollama":
-            return NodeError(f"The model is not pulled. Run `ollama pull {self.node.model}`.")
         return NodeError(f"The server has no such model ({said}). Correct the node's `model`.")
 
-    def _classify(self, status: int, said: str, codes: set[str], wait: float | None) -> ModelError:
-        if status == 402 or codes & _NO_CREDIT_CODES:
+    def is_out_of_credit(self, error: ServerError) -> bool:
+        # OpenAI sends `insufficient_quota` for an empty account, and Qwen for too many tokens a minute.
+        if "insufficient_quota" in error.codes:
+            return not (error.status == 429 and self.has_answered)
+        return error.status == 402 or bool(error.codes & _NO_CREDIT_CODES or _NO_CREDIT.search(error.said))
+
+    def classify(self, error: ServerError) -> ModelError:
+        status, said, codes = error.status, error.said, error.codes
+        if self.is_out_of_credit(error):
             return NodeError(f"The account has no credit or quota left ({said}). Add credit to it.")
-        if status in (401, 403):
-            if self.credentials.authorization is None:
+        if status in (401, 403) or (status == 400 and _BAD_KEY.search(said)):
+            if self.credentials.source is None:
                 return NodeError(f"The server wants a key ({said}). Add `api_key` to the node.")
-            return NodeError(f"The server refused the key ({said}). Check {self.credentials.source}.")
+            return Unauthorized(f"The server refused the key ({said}). Check {self.credentials.source}.")
         if status == 429:
-            return TransientError(f"Too many requests ({said}). Wait, or lower the node's `parallel`.", wait)
+            return RateLimited(f"The server limits the rate of requests ({said}).", error.retry_after)
         if status == 413 or "context_length_exceeded" in codes or _OVERFLOW.search(said):
             return self.overflow(said)
         if status >= 500:
-            return TransientError(f"The server failed ({said}). Try again later, or check its log.", wait)
+            advice = "Try again later, or check its log."
+            return TransientError(f"The server failed ({said}). {advice}", error.retry_after)
         if codes & _NO_MODEL_CODES or _NO_SUCH_MODEL.search(said):
             return self.no_such_model(said)
         if status in (404, 405):
-            return NoSuchPath(f"The server does not know this request ({said}). {self._check_host()}")
+            return NoSuchPath(f"The server does not know this request ({said}). {self.host_advice}")
         if status == 200:
             return ModelError(f"The server reported an error ({said}). Check its log.")
-        return ModelError(f"The server refused the request ({said}). Check the node's model and options.")
-
-    def _may_use_proxy(self) -> bool:
-        return not is_loopback(base_url(self.node).hostname or "")
-
-    def _check_host(self) -> str:
-        if self.node.provider == "ollama":
-            return "Check that `host` is an Ollama server's address, with no `/v1` or `/api`."
-        return "Check that `host` is the API's base URL, which often ends in `/v1`."
+        message = f"The server refused the request ({said}). Check the node's model and options."
+        return Refused(message, error.text)
 
 
 def is_error(event: Json) -> bool:
@@ -145,7 +185,22 @@ def is_error(event: Json) -> bool:
     return bool(event.get("error")) or (isinstance(event.get("message"), str) and "choices" not in event)
 
 
-def retry_after(header: str) -> float | None:
+def transport_errors() -> tuple[type[Exception], ...]:
+    """httpx does not wrap the last two. socksio is imported late, because only a failure needs it."""
+    from socksio import SOCKSError
+
+    return httpx.RequestError, OSError, SOCKSError
+
+
+def _wait_of(headers: Mapping[str, str], body: str) -> float | None:
+    """OpenAI and Azure state a wait in milliseconds too, and Gemini states it in the body."""
+    if milliseconds := _retry_after(headers.get("retry-after-ms", "")):
+        return milliseconds / 1000
+    delay = _RETRY_DELAY.search(body)
+    return _retry_after(headers.get("retry-after", delay[1] if delay else ""))
+
+
+def _retry_after(header: str) -> float | None:
     """Returns the seconds to wait. The header holds a number of seconds or a date."""
     if re.fullmatch(r"[0-9]+(\.[0-9]+)?", header):
         return float(header)

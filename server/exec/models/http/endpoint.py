@@ -1,24 +1,21 @@
-"""One HTTP connection to a node."""
+"""The HTTP connections to one server."""
 
 import asyncio
 import json
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import aclosing, contextmanager
 from functools import lru_cache
-from typing import Self
 from urllib.parse import SplitResult
 
 import httpx
-from socksio import SOCKSError
 
-from ...analysis.config.model import Node
-from ...analysis.errors import IntentlyError
-from ..system.network import client_for
-from .address import base_url
-from .credentials import credentials_for
+from .... import __version__
+from ....analysis.errors import IntentlyError
+from ...system.network import client_for, may_use_proxy, ssl_context
+from ..provider import ModelError, NodeError
 from .events import EventDecoder, Json, Malformed
-from .failures import Failures, is_error
-from .provider import ModelError, NodeError
+from .failures import Failures, is_error, transport_errors
+from .transport import DirectTransport
 
 CONNECT_SECONDS = 10
 MAX_REPLY_BYTES = 64_000_000
@@ -31,34 +28,43 @@ Reader = Callable[[Json], bool]
 """Takes an event, and returns whether the reply is now complete."""
 
 
-class Endpoint:
-    def __init__(self, node: Node) -> None:
-        base = base_url(node)
-        credentials = credentials_for(node, base)
-        self.node = node
-        self.failures = Failures(node, credentials)
-        # httpx logs each URL, so the password is sent only in the header.
-        self._base = base._replace(netloc=base.netloc.rpartition("@")[2])
-        try:
-            self._client = client_for(self._base.geturl(), node.timeout_secs, may_redirect=False)
-        except IntentlyError as error:
-            raise NodeError(str(error)) from None
-        # `timeout_secs` bounds the whole request below, as keep-alive comments would defeat a read timeout.
-        self._client.timeout = httpx.Timeout(None, connect=CONNECT_SECONDS)
-        self._client.headers["content-type"] = "application/json"
-        if credentials.authorization:
-            self._client.headers["authorization"] = credentials.authorization
+class _ProxyTransport(httpx.AsyncBaseTransport):
+    """Sends through httpx's own client, which follows the proxy settings."""
 
-    async def __aenter__(self) -> Self:
-        return self
+    def __init__(self, client: httpx.AsyncClient) -> None:
+        self._client = client
 
-    async def __aexit__(self, *_: object) -> None:
-        await self.aclose()
+    async def handle_async_request(self, request: httpx.Request) -> httpx.Response:
+        request.extensions["timeout"] = {"connect": CONNECT_SECONDS}
+        return await self._client.send(request, stream=True)
 
     async def aclose(self) -> None:
         await self._client.aclose()
 
-    async def fetch(self, path: str, body: Json | None = None) -> Json:
+
+class Endpoint:
+    """Each request in flight has a connection of its own, because one large httpx pool is slow."""
+
+    def __init__(self, base: SplitResult, headers: Mapping[str, str], failures: Failures) -> None:
+        self.failures = failures
+        self.headers = {"user-agent": f"intently/{__version__}", "accept": "*/*", **headers}
+        # httpx logs each URL, so the password is sent only in the header.
+        self._base = base._replace(netloc=base.netloc.rpartition("@")[2])
+        self._idle: list[httpx.AsyncBaseTransport] = []
+
+    def _new_transport(self) -> httpx.AsyncBaseTransport:
+        try:
+            if may_use_proxy(self._base.hostname or ""):
+                return _ProxyTransport(client_for(self._base.geturl(), CONNECT_SECONDS, may_redirect=False))
+            return DirectTransport(ssl_context() if self._base.scheme == "https" else None, CONNECT_SECONDS)
+        except IntentlyError as error:
+            raise NodeError(str(error)) from None
+
+    async def aclose(self) -> None:
+        while self._idle:
+            await self._idle.pop().aclose()
+
+    async def fetch(self, path: str, body: Json | str | None = None) -> Json:
         """Sends a GET, or a POST of `body`, and returns the one JSON object of the response."""
         document: Json = {}
 
@@ -77,7 +83,8 @@ class Endpoint:
         except Malformed as error:
             raise self.failures.malformed(str(error)) from None
 
-    async def stream(self, path: str, body: Json | None, read: Reader) -> None:
+    async def stream(self, path: str, body: Json | str | None, read: Reader) -> None:
+        """Gives each event of the response to `read`. A `str` is sent as it is, and an object as JSON."""
         whole = False
 
         def deliver(events: Iterable[Json]) -> None:
@@ -90,12 +97,15 @@ class Endpoint:
                     if not deadline.expired():
                         deadline.reschedule(asyncio.get_running_loop().time() + _LINGER_SECONDS)
 
-        url = _url(self._base, path)
-        method, content = ("GET", None) if body is None else ("POST", json.dumps(body))
+        content = body if isinstance(body, str | None) else json.dumps(body)
+        method = "GET" if body is None else "POST"
+        request = httpx.Request(method, _url(self._base, path), headers=self.headers, content=content)
+        transport = self._idle.pop() if self._idle else self._new_transport()
         try:
+            # The limit is on the whole request, because keep-alive comments would defeat a read timeout.
             async with (
-                asyncio.timeout(self.node.timeout_secs) as deadline,
-                self._client.stream(method, url, content=content) as response,
+                asyncio.timeout(self.failures.node.timeout_secs) as deadline,
+                aclosing(await transport.handle_async_request(request)) as response,
             ):
                 if not response.is_success:
                     start = await _start_of(response)
@@ -114,15 +124,22 @@ class Endpoint:
             raise self.failures.malformed(str(error)) from None
         except TimeoutError:
             failure = self.failures.timed_out()
-        except (httpx.RequestError, OSError, SOCKSError) as error:  # httpx does not wrap the last two.
+        except transport_errors() as error:
             failure = self.failures.of_transport(error)
+        finally:
+            self._idle.append(transport)
         if not whole:
             raise failure
 
 
 @lru_cache
 def _url(base: SplitResult, path: str) -> httpx.URL:
-    return httpx.URL(base._replace(path=base.path + path).geturl())
+    try:
+        return httpx.URL(base._replace(path=base.path + path).geturl())
+    except httpx.InvalidURL:
+        raise NodeError(
+            "The node's `host` is not a valid address. Remove spaces and special characters."
+        ) from None
 
 
 async def _start_of(response: httpx.Response) -> bytes:

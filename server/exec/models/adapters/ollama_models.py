@@ -1,7 +1,7 @@
 """What an Ollama server says about its models."""
 
-from .endpoint import Endpoint
-from .events import Json, field
+from ..http.endpoint import Endpoint
+from ..http.events import Json, field
 
 _VISION_FAMILIES = {"clip", "mllama"}
 _EMBEDDING_FAMILIES = {"bert", "nomic-bert"}
@@ -28,6 +28,15 @@ async def own_models(endpoint: Endpoint, path: str) -> list[str]:
     with endpoint.checking_fields():
         models = field(listing, "models", list) or ()
         return [name for model in models if (name := field(model, "name", str)) and not _is_cloud(model)]
+
+
+async def loaded_context(endpoint: Endpoint, model: str) -> int | None:
+    """Returns the size of the context with which the model is loaded."""
+    listing = await endpoint.fetch("/api/ps")
+    with endpoint.checking_fields():
+        loaded = field(listing, "models", list) or ()
+        same = (one for one in loaded if field(one, "name", str) in (model, f"{model}:latest"))
+        return next((field(one, "context_length", int) for one in same), None)
 
 
 def _is_cloud(model: Json) -> bool:

@@ -1,0 +1,1 @@
+"""How adapters talk HTTP: connections, credentials, event streams and errors."""

@@ -1,0 +1,35 @@
+"""Reads the environment variables that a node names as `${NAME}`."""
+
+import os
+import re
+from dataclasses import replace
+
+from ...analysis.config.model import Node
+from ...analysis.keys import VARIABLE
+from .provider import NodeError
+
+
+def expanded(text: str, key: str) -> str:
+    """Returns the text with its variables replaced. `key` names the node's key in an error."""
+
+    def value_of(found: re.Match[str]) -> str:
+        if value := os.environ.get(found[1], "").strip():
+            return value
+        raise NodeError(
+            f"`{key}` names the environment variable {found[1]}, which is not set. "
+            "Set it where intently starts."
+        )
+
+    return VARIABLE.sub(value_of, text)
+
+
+def with_variables_read(node: Node) -> Node:
+    """`api_key` and `headers` stay as they are written, because they are read only for a request."""
+    if not node.is_configured:
+        return node
+    return replace(
+        node,
+        model=expanded(node.model, "model"),
+        host=node.host and expanded(node.host, "host"),
+        project=node.project and expanded(node.project, "project"),
+    )
