@@ -136,6 +136,7 @@ async def test_the_forms_that_a_whole_reply_takes(provider, response):
         ("openai", Raw(HALF + b'error: {"message":"boom","code":400}\n\n'), "boom", False),
         ("openai", Raw(HALF + b"data: {oops}\n\n" + finish("stop")), "malformed ({oops})", False),
         ("openai", Raw(b"\xff\xfe\n"), "malformed", False),
+        ("openai", failure(500, "audio input is not supported"), "refused the request", False),
         ("openai", Raw(b"[1]"), "malformed", False),
         ("openai", Raw(b'{"choices":[7]}'), "malformed", False),
         ("openai", Raw(b'{"status":"ok"}'), "malformed", False),

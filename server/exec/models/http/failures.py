@@ -167,7 +167,8 @@ class Failures:
             return RateLimited(f"The server limits the rate of requests ({said}).", error.retry_after)
         if status == 413 or "context_length_exceeded" in codes or _OVERFLOW.search(said):
             return self.overflow(said)
-        if status >= 500:
+        # llama.cpp reports a feature that it lacks as its own failure.
+        if status > 500 or (status == 500 and "is not supported" not in said):
             advice = "Try again later, or check its log."
             return TransientError(f"The server failed ({said}). {advice}", error.retry_after)
         if codes & _NO_MODEL_CODES or _NO_SUCH_MODEL.search(said):
