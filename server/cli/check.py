@@ -1,6 +1,5 @@
 """`intently check`."""
 
-import json
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from functools import partial
@@ -16,6 +15,7 @@ from ..exec.library.library import Library
 from ..exec.library.samples import read_sample
 from ..exec.system.files import SKIPPED_FOLDERS, files_in, read_source
 from ..exec.system.paths import exists, is_folder
+from . import streams
 from .commands import CommandParser
 from .library import library_here
 from .output import Output
@@ -129,12 +129,12 @@ def main(words: list[str], output: Output) -> int:
             )
 
     if options.format == "json":
-        print(json.dumps([asdict(finding) for finding in findings], ensure_ascii=False, indent=2))
+        streams.write_json([asdict(finding) for finding in findings])
     else:
         for finding in findings:
-            print(_as_github(finding) if options.format == "github" else _as_text(finding), flush=True)
+            streams.write(_as_github(finding) if options.format == "github" else _as_text(finding))
         for path in passed:
-            print(printable(f"Check successful: {path}"), flush=True)
+            streams.write(printable(f"Check successful: {path}"))
     errors, warnings = (
         sum(finding.severity == severity for finding in findings) for severity in ("error", "warning")
     )

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import NoReturn
 
 from ..analysis.errors import UsageError
+from . import streams
 
 COMMANDS = {
     "run": "Run a pipeline or a program, given its name or its file",
@@ -41,6 +42,9 @@ class CommandParser(ArgumentParser):
         while end < len(words) and words[end].startswith("-"):
             end += 2 if self.takes_value(words[end]) else 1
         return end
+
+    def print_help(self, file: object = None) -> None:
+        streams.write_exactly(self.format_help(), end="")
 
     def error(self, message: str) -> NoReturn:
         raise UsageError(f"{message[0].upper()}{message[1:]}. See `{self.prog} --help`.")

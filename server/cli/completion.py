@@ -7,6 +7,7 @@ from pathlib import Path
 from ..analysis.languages import SUFFIXES
 from ..exec.library.entry import entry_at
 from ..exec.library.search_roots import SearchRoot
+from . import streams
 from .commands import COMMANDS, CommandParser
 from .library import library_here
 from .output import Output
@@ -90,7 +91,7 @@ def main(words: list[str], output: Output) -> int:
         *before, typed = words[1:] or [""]
         for word in dict.fromkeys(_candidates(before)):
             if word.startswith(typed) and _PLAIN_WORD.fullmatch(word) and (typed or not word.startswith("-")):
-                print(word)
+                streams.write_exactly(word)
         return 0
-    print(_SCRIPTS[command_line().parse_args(words).shell])
+    streams.write_exactly(_SCRIPTS[command_line().parse_args(words).shell])
     return 0

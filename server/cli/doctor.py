@@ -8,6 +8,7 @@ from ..exec.library.library import Library
 from ..exec.models.health import Finding, examine
 from ..exec.system.paths import exists, shown
 from ..exec.system.settings import config_path
+from . import streams
 from .commands import CommandParser
 from .library import library_here
 from .output import Output
@@ -49,5 +50,5 @@ def main(words: list[str], output: Output) -> int:
     findings += [] if library.config_problem else asyncio.run(examine(library.config))
     findings += _library_findings(library)
     for finding in findings:
-        print(printable(f"{'ok  ' if finding.ok else 'FAIL'} {finding.subject}: {finding.message}"))
+        streams.write(printable(f"{'ok  ' if finding.ok else 'FAIL'} {finding.subject}: {finding.message}"))
     return 0 if all(finding.ok for finding in findings) else 1

@@ -6,6 +6,7 @@ from ..analysis.errors import IntentlyError
 from ..exec.system.files import write_file
 from ..exec.system.paths import exists
 from ..exec.system.settings import actions_folder, config_path
+from . import streams
 from .commands import CommandParser
 from .output import Output
 
@@ -62,5 +63,5 @@ def main(words: list[str], output: Output) -> int:
     # The user may write API keys into this file.
     path.chmod(0o600)
     actions_folder().mkdir(parents=True, exist_ok=True)
-    print(f"Wrote {path}\nYour pipelines go in {actions_folder()}")
+    streams.write(f"Wrote {path}\nYour pipelines go in {actions_folder()}")
     return 0

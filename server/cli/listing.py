@@ -8,6 +8,7 @@ from ..exec.library.entry import LibraryEntry
 from ..exec.library.library import Library
 from ..exec.system.paths import shown
 from ..exec.workflow import WorkflowParameter
+from . import streams
 from .commands import COMMANDS
 from .library import fetch_group, library_here
 from .output import Output
@@ -21,9 +22,9 @@ Usage: intently [group] NAME [query] [flags]    run a pipeline; `--help` after N
 def _print_table(title: str, rows: list[tuple[str, str]]) -> None:
     if rows:
         width = min(max(len(name) for name, _ in rows), 32)
-        print(f"\n{title}:")
+        streams.write(f"\n{title}:")
         for name, about in rows:
-            print(printable(f"  {name:<{width}}  {' '.join(about.split())}").rstrip())
+            streams.write(printable(f"  {name:<{width}}  {' '.join(about.split())}").rstrip())
 
 
 def _row(entry: LibraryEntry) -> tuple[str, str]:
@@ -67,7 +68,7 @@ def print_group(library: Library, group: Group, output: Output) -> None:
             "plain", {"export": "groups", "name": group.name, "about": group.about, "actions": actions}
         )
     else:
-        print(printable(f"{group.about}\n\nUsage: intently {group.name} NAME [query] [flags]"))
+        streams.write(printable(f"{group.about}\n\nUsage: intently {group.name} NAME [query] [flags]"))
         _print_table("Pipelines", [_row(entry) for entry in entries])
 
 
@@ -86,11 +87,11 @@ def print_help(entry: LibraryEntry) -> None:
         words = f"run {entry.title}" if entry.title in COMMANDS else entry.title
     query = " [query]" if workflow.takes_query else ""
     flags = " [flags]" if workflow.parameters else ""
-    print(printable(f"{entry.loaded.about}\n\nUsage: intently {words}{query}{flags}"))
+    streams.write(printable(f"{entry.loaded.about}\n\nUsage: intently {words}{query}{flags}"))
     if workflow.takes_query:
-        print("\nA query of `-` is read from standard input.")
+        streams.write("\nA query of `-` is read from standard input.")
     _print_table("Flags", [_describe(parameter) for parameter in workflow.parameters])
-    print(printable(f"\nFile: {shown(entry.path)}"))
+    streams.write(printable(f"\nFile: {shown(entry.path)}"))
 
 
 def _print_records(library: Library, entries: list[LibraryEntry], output: Output) -> None:
@@ -113,7 +114,9 @@ def main(words: list[str], output: Output) -> int:
     if output.mode == "json":
         _print_records(library, entries, output)
         return 0
-    print(f"intently {__version__}: check, preview and run pipelines that call a language model.\n\n{_USAGE}")
+    streams.write(
+        f"intently {__version__}: check, preview and run pipelines that call a language model.\n\n{_USAGE}"
+    )
     _print_table("Commands", list(COMMANDS.items()))
     for origin, title in (
         ("user", "Your pipelines"),

@@ -1,14 +1,13 @@
 """The `intently` command. Each subcommand imports only what it uses."""
 
 import gc
-import io
-import os
 import sys
 from collections.abc import Callable
 from importlib import import_module
 
 from .. import __version__
 from ..analysis.errors import Declined, IntentlyError, UsageError
+from . import streams
 from .commands import COMMANDS
 from .output import Output
 
@@ -18,7 +17,7 @@ INTERRUPTED = 130
 def _dispatch(words: list[str], output: Output) -> int:
     first = words[0] if words else "--help"
     if first in ("-V", "--version"):
-        print(f"intently {__version__}")
+        streams.write_exactly(f"intently {__version__}")
         return 0
     if first in ("-h", "--help") or words == ["help"]:
         module, rest = "listing", []
@@ -32,26 +31,15 @@ def _dispatch(words: list[str], output: Output) -> int:
     return command(rest, output)
 
 
-def _prepare_streams() -> None:
-    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
-        # Python gives None for a stream that our parent has closed.
-        if getattr(sys, name) is None:
-            setattr(sys, name, os.fdopen(os.open(os.devnull, os.O_RDWR), mode, encoding="utf-8"))
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="replace", newline="")
-
-
 def main() -> int:
     # Most objects come from imports and never die, so the default searches for garbage far too often.
     gc.set_threshold(50_000, 20, 20)
     # httpx would load its own command line, with click and rich, which takes a fifth of a short run.
     sys.modules.setdefault("httpx._main", None)  # type: ignore[arg-type]
-    _prepare_streams()
+    streams.prepare()
     output = Output()
     try:
         status = _dispatch(sys.argv[1:], output)
-        sys.stdout.flush()
         gc.freeze()  # Spares the exit one last search.
     except Declined as reason:
         output.note(str(reason))
@@ -67,7 +55,7 @@ def main() -> int:
         return 1
     except BrokenPipeError:
         # The reader, such as `head`, has seen enough. Python would complain again when it flushes at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        streams.discard_stdout()
         return 0
     except OSError as error:
         output.error(f"{error.strerror}{f': {error.filename}' if error.filename else ''}.")

@@ -2,7 +2,6 @@
 
 import json
 import os
-import sys
 import time
 from collections.abc import Mapping
 from typing import Literal
@@ -10,6 +9,7 @@ from typing import Literal
 from ..analysis.fences import unfenced
 from ..analysis.text import printable, trim
 from ..exec.system.settings import is_test_mode
+from . import streams
 
 Mode = Literal["cli", "plain", "json", "tracing", "test"]
 Level = Literal["error", "warn", "info", "debug", "trace"]
@@ -24,7 +24,7 @@ def _mode() -> Mode:
         return "test"
     if name := os.environ.get("VIBE_LOG_TYPE"):
         return _NAMED_MODES.get(name, "cli")
-    return "cli" if sys.stdout.isatty() else "plain"
+    return "cli" if streams.is_terminal("stdout") else "plain"
 
 
 class Output:
@@ -36,14 +36,15 @@ class Output:
     def shows(self, level: Level) -> bool:
         return _LEVELS.index(level) <= _LEVELS.index(self._level)
 
-    def record(self, level: str, value: Mapping[str, object]) -> None:
+    def record(self, level: str, value: Mapping[str, object], is_exact: bool = False) -> None:
         """Prints one line in `json` mode."""
+        value = value if is_exact else streams.without_keys(dict(value))
         plain = {key: unfenced(item) if isinstance(item, str) else item for key, item in value.items()}
         line = json.dumps({"level": level, "value": plain}, ensure_ascii=False)
         # Some JSON-lines readers treat these characters as line ends.
         for character in "\x85\u2028\u2029":
             line = line.replace(character, f"\\u{ord(character):04x}")
-        print(line, flush=True)
+        streams.write_exactly(line)
 
     def log(self, level: Level, message: str) -> None:
         if not self.shows(level):
@@ -54,9 +55,9 @@ class Output:
         prefix, colour = _PREFIXES.get(level, ("", ""))
         if self.mode == "tracing":
             prefix = f"{time.strftime('%Y-%m-%dT%H:%M:%S')} {level.upper():<5} "
-        elif prefix and sys.stderr.isatty() and not os.environ.get("NO_COLOR"):
+        elif prefix and streams.is_terminal("stderr") and not os.environ.get("NO_COLOR"):
             prefix = f"\x1b[1;{colour}m{prefix}\x1b[0m"
-        print(prefix + printable(message), file=sys.stderr, flush=True)
+        streams.write(prefix + printable(message), to="stderr")
 
     def error(self, message: str) -> None:
         self.log("error", message)
@@ -69,8 +70,8 @@ class Output:
 
     def result(self, text: str) -> None:
         if self.mode == "json":
-            self.record("success", {"export": "success", "message": text})
+            self.record("success", {"export": "success", "message": text}, is_exact=True)
         elif trim(text) or self.mode != "cli":
-            print(trim(unfenced(text)))
+            streams.write_exactly(trim(unfenced(text)))
         else:
             self.note("The result is empty.")

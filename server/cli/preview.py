@@ -1,13 +1,12 @@
 """`intently preview`."""
 
-import json
-import sys
 from dataclasses import asdict
 
 from ..analysis.costs import tokens_of
 from ..analysis.errors import UsageError
 from ..analysis.prompts import Plan, Preview, as_text
 from ..analysis.text import printable
+from . import streams
 from .commands import CommandParser
 from .output import Output
 from .targets import add_target, parse_options, resolve_target
@@ -50,10 +49,10 @@ def main(words: list[str], output: Output) -> int:
         raise UsageError("Only a pipeline has a plan. Leave out `--plan` to see the program's prompts.")
     if options.format == "json":
         listed = list(map(_as_data, previews))
-        print(json.dumps(_plan_data(plan) if plan else listed, ensure_ascii=False, indent=2))
+        streams.write_json(_plan_data(plan) if plan else listed)
         return 0
     text = as_text(plan, previews)
-    print(printable(text) if sys.stdout.isatty() else text, end="")
+    streams.write(printable(text) if streams.is_terminal("stdout") else text, end="")
     if not (previews or options.plan):
         output.note(f"`{entry.title}` sends no prompt and runs no command.")
     return 0

@@ -1,12 +1,12 @@
 """Shows a run's events: as bars on a terminal, as occasional lines elsewhere, or as `json` records."""
 
-import sys
 import time
 from typing import TYPE_CHECKING, NoReturn
 
 from ..analysis.text import counted, printable
 from ..exec.host import Event, Exchange, ItemDone, StepStarted
 from ..exec.models.provider import Activity
+from . import streams
 from .output import Output
 
 if TYPE_CHECKING:
@@ -19,10 +19,17 @@ def duration(seconds: float) -> str:
     return f"{seconds:.2f}s"
 
 
+def _on_bar(text: str) -> str:
+    """tqdm writes to the terminal itself."""
+    return text and printable(streams.without_keys(text))
+
+
 class Progress:
     def __init__(self, output: Output) -> None:
         self._output = output
-        self._has_bars = sys.stderr.isatty() and output.shows("info") and output.mode in ("cli", "plain")
+        self._has_bars = (
+            streams.is_terminal("stderr") and output.shows("info") and output.mode in ("cli", "plain")
+        )
         self._bar: tqdm[NoReturn] | None = None
         self._step: StepStarted | None = None
         self._done = 0
@@ -74,7 +81,7 @@ class Progress:
                 layout = None if step.items > 1 else "{desc} [{elapsed}{postfix}]"
                 self._open(f"{step.step} ({step.run})", step.items, layout, is_download=False)
             assert self._bar is not None
-            self._bar.set_postfix_str(printable(remark or self._lasting_remark), refresh=bool(remark))
+            self._bar.set_postfix_str(_on_bar(remark or self._lasting_remark), refresh=bool(remark))
             self._bar.update(self._done - self._bar.n)
         elif step.items > 1:
             self._line(
@@ -106,7 +113,7 @@ class Progress:
         self._is_downloading = is_download
         unit = "B" if is_download else "item"
         self._bar = tqdm(
-            desc=printable(title),
+            desc=_on_bar(title),
             total=total,
             bar_format=layout,
             unit=unit,

@@ -10,6 +10,7 @@ from ..exec.run import Run
 from ..exec.system.config_file import load_config
 from ..exec.traces import store
 from .commands import CommandParser
+from .library import library_here
 from .output import Output
 from .progress import duration
 from .stoppable import until_stopped
@@ -28,10 +29,10 @@ async def _result(run: Run, terminal: Terminal, assumes_yes: bool) -> str:
 
 
 def _record(run: Run, path: Path, output: Output) -> None:
-    from ..exec.cases import case
+    from ..exec.cases import saving
 
     assert run.trace
-    case.save(case.case_of(run.trace), path)
+    until_stopped(saving.save(run.trace, path, library_here()))
     output.note(f"Recorded {path}.")
 
 

@@ -5,6 +5,7 @@ from ..analysis.config_file.shape import VERSION as CONFIG_VERSION
 from ..exec.library.languages import PIPELINE_VERSION
 from ..exec.system.paths import exists
 from ..exec.system.settings import actions_folder, cache_folder, config_path, state_folder
+from . import streams
 from .commands import CommandParser
 from .library import library_here
 from .output import Output
@@ -40,17 +41,19 @@ def main(words: list[str], output: Output) -> int:
             {"export": "status", **counts, **versions, **{key: str(path) for key, path in paths.items()}},
         )
         return 0
-    print(f"intently {__version__}; pipeline format {PIPELINE_VERSION}; config format {CONFIG_VERSION}")
-    print(
+    streams.write(
+        f"intently {__version__}; pipeline format {PIPELINE_VERSION}; config format {CONFIG_VERSION}"
+    )
+    streams.write(
         f"Pipelines: {len(usable)} ({len(with_api)} with `api`), and {len(offered) - len(usable)} with errors"
     )
-    print(f"Groups:    {len(library.groups)}")
-    print(f"Nodes:     {len(library.config.nodes)}")
+    streams.write(f"Groups:    {len(library.groups)}")
+    streams.write(f"Nodes:     {len(library.config.nodes)}")
     for label, path in (
         ("Actions:", actions_folder()),
         ("Config:", config_path()),
         ("Cache:", cache_folder()),
         ("State:", state_folder()),
     ):
-        print(f"{label:<10} {path}{'' if exists(path) else ' (not there yet)'}")
+        streams.write(f"{label:<10} {path}{'' if exists(path) else ' (not there yet)'}")
     return 0

@@ -2,7 +2,6 @@
 
 import asyncio
 import os
-import sys
 from contextlib import suppress
 from pathlib import Path
 
@@ -12,6 +11,7 @@ from ..analysis.text import printable
 from ..exec.host import Event, NobodyToAsk, Question
 from ..exec.host import Output as Destination
 from ..exec.system.threads import in_thread
+from . import streams
 from .output import Output
 from .progress import Progress
 
@@ -43,12 +43,13 @@ class Terminal:
             return 0
         # Standard input may have carried the query.
         with suppress(OSError):
-            return os.open("/dev/tty", os.O_RDONLY) if sys.stderr.isatty() else None
+            return os.open("/dev/tty", os.O_RDONLY) if streams.is_terminal("stderr") else None
         return None
 
-    async def _typed(self, keyboard: int, prompt: str) -> str | None:
+    async def _typed(self, keyboard: int, prompt: str, is_exact: bool = False) -> str | None:
         self.progress.clear()
-        print(printable(prompt), end=" ", file=sys.stderr, flush=True)
+        write = streams.write_exactly if is_exact else streams.write
+        write(printable(prompt), end=" ", to="stderr")
         return await in_thread(lambda: _read_line(keyboard))
 
     def report(self, event: Event) -> None:
@@ -65,12 +66,15 @@ class Terminal:
             return await self._confirm_by_record(question)
         if self._keyboard is None:
             raise NobodyToAsk
-        answer = await self._typed(self._keyboard, f"\n{question.detail.rstrip()}\n\n{question.text} [y/N]")
+        prompt = f"\n{question.detail.rstrip()}\n\n{question.text} [y/N]"
+        answer = await self._typed(self._keyboard, prompt, question.is_exact)
         return (answer or "").strip().lower() in ("y", "yes")
 
     async def _confirm_by_record(self, question: Question) -> bool:
         display = question.detail if question.kind == "step" else f"{question.text}\n{question.detail}"
-        self._output.record("info", {"export": "confirm", "tag": question.subject, "display": display})
+        self._output.record(
+            "info", {"export": "confirm", "tag": question.subject, "display": display}, question.is_exact
+        )
         try:
             answer = await asyncio.wait_for(in_thread(lambda: _read_line(0)), JSON_ANSWER_SECONDS)
         except TimeoutError:
@@ -93,10 +97,10 @@ class Terminal:
 
     def output(self, text: str) -> None:
         if self._output.mode == "json":
-            self._output.record("info", {"output": text})
+            self._output.record("info", {"output": text}, is_exact=True)
         else:
             self.progress.clear()
-            print(text, end="", flush=True)
+            streams.write_exactly(text, end="")
 
     async def read_line(self, prompt: str, is_output: bool) -> str | None:
         if is_output or self._output.mode == "json":

@@ -16,6 +16,7 @@ from ..exec.cases.live import Rate
 from ..exec.cases.testing import Trial, Verdict
 from ..exec.system.files import write_file
 from ..exec.system.paths import exists, is_folder
+from . import streams
 from .commands import CommandParser
 from .library import library_here
 from .output import Output
@@ -101,7 +102,7 @@ def _junit(verdicts: dict[Path, Verdict]) -> str:
             suite, "testcase", classname="intently", name=name, file=name, time=time
         )
         tag = {"failed": "failure", "error": "error", "passed": "system-out"}[verdict.status]
-        if details := _details(verdict):
+        if details := streams.without_keys(_details(verdict)):
             summary = {} if verdict.status == "passed" else {"message": details.partition("\n")[0]}
             ElementTree.SubElement(test, tag, summary).text = details
     ElementTree.indent(report)
@@ -129,9 +130,9 @@ def main(words: list[str], output: Output) -> int:
     for path in _cases(options.paths or [Path()]):
         verdict = verdicts[path] = until_stopped(_verdict(path, options, output))
         lines = [f"{verdict.status:6} {path}", indent(_details(verdict), "  ", lambda _: True)]
-        print(printable("\n".join(filter(None, lines))), flush=True)
+        streams.write(printable("\n".join(filter(None, lines))))
     counts = Counter(verdict.status for verdict in verdicts.values())
-    print(
+    streams.write(
         ", ".join(
             f"{count:,} {'with errors' if status == 'error' else status}" for status, count in counts.items()
         )

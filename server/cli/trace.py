@@ -1,11 +1,11 @@
 """`intently trace`."""
 
-import json
 from pathlib import Path
 
 from ..analysis.text import counted, printable
 from ..exec.traces import store
 from ..exec.traces.rendering import as_text, headline
+from . import streams
 from .commands import CommandParser
 from .output import Output
 
@@ -24,20 +24,22 @@ def command_line() -> CommandParser:
 def main(words: list[str], output: Output) -> int:
     options = command_line().parse_args(words)
     if options.clear:
-        print(f"Deleted {counted(store.forget_all(), 'trace')}.")
+        streams.write(f"Deleted {counted(store.forget_all(), 'trace')}.")
     elif options.list and options.format == "json":
-        print(json.dumps(list(map(vars, store.summaries())), ensure_ascii=False, indent=2))
+        streams.write_json(list(map(vars, store.summaries())))
     elif options.list:
         for summary in store.summaries():
-            print(printable(f"{summary.id}  {headline(summary)}"))
+            streams.write(printable(f"{summary.id}  {headline(summary)}"))
     elif options.save:
-        from ..exec.cases import case
+        from ..exec.cases import case, saving
+        from .library import library_here
+        from .stoppable import until_stopped
 
         case.require_case_name(options.save)
-        case.save(case.case_of(store.require(options.id)), options.save)
+        until_stopped(saving.save(store.require(options.id), options.save, library_here()))
         output.note(f"Saved {options.save}.")
     elif options.format == "json":
-        print(json.dumps(store.plain(store.require(options.id)), ensure_ascii=False, indent=2))
+        streams.write_json(store.plain(store.require(options.id)))
     else:
-        print(printable(as_text(store.require(options.id))), end="")
+        streams.write(printable(as_text(store.require(options.id))), end="")
     return 0

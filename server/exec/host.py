@@ -66,6 +66,11 @@ class Question:
     detail: str
     """Exactly what would be done."""
 
+    @property
+    def is_exact(self) -> bool:
+        """No key is hidden in a request for trust. Otherwise a file could disguise an action as a key."""
+        return self.kind == "trust"
+
 
 class NobodyToAsk(IntentlyError):
     pass

@@ -17,11 +17,12 @@ from .library.entry import LibraryEntry
 from .library.library import Library
 from .system.config_file import config_or_problem
 from .system.paths import is_file
+from .system.secrets import Secrets
 from .system.settings import keeps_traces
 from .traces import store
+from .traces.marks import holds_mark, storable
 from .traces.recorder import Recorder
 from .traces.records import Record, Site, Status, Summary, Target, Trace, fingerprint
-from .traces.secrets import Secrets, holds_mark
 from .trust.approval import Approval
 from .workflow import EditorState, Invocation, Setup
 
@@ -34,16 +35,16 @@ def _without_keys(trace: Trace, secrets: Secrets) -> Trace:
     """Paths are not changed, because we need them to find the files again."""
 
     def hiding(part: T, *names: str) -> T:
-        return replace(part, **{name: secrets.hidden(getattr(part, name)) for name in names})
+        return replace(part, **{name: storable(getattr(part, name), secrets) for name in names})
 
     hidden_site = cache(lambda site: hiding(site, "text"))
     target = hiding(trace.target, "query", "args", "samples")
-    setup = {name: secrets.hidden(one) if name == "auto" else one for name, one in target.setup.items()}
+    setup = {name: storable(one, secrets) if name == "auto" else one for name, one in target.setup.items()}
     # We change the records in place, because a fan-out has thousands of them.
     for record in trace.records:
         for name in ("asked", "answer", "reasoning", "value", "error", "retries", "authored"):
             if part := getattr(record, name):
-                setattr(record, name, secrets.hidden(part))
+                setattr(record, name, storable(part, secrets))
         record.site = hidden_site(record.site)
     return replace(
         hiding(trace, "result"),

@@ -12,6 +12,7 @@ from typing import BinaryIO, NoReturn
 
 from pygls.io_ import StdoutWriter, run_async
 
+from .core.outgoing import LogFormatter
 from .server import create_session
 
 
@@ -73,8 +74,10 @@ async def _serve() -> NoReturn:
 
 
 def serve() -> NoReturn:
+    handler = logging.StreamHandler(sys.stderr)
+    handler.setFormatter(LogFormatter(logging.BASIC_FORMAT))
     # At INFO pygls would log every message whole.
-    logging.basicConfig(level=logging.ERROR, stream=sys.stderr)
+    logging.basicConfig(level=logging.ERROR, handlers=[handler])
     # While a job runs, the event loop waits this long for the interpreter after each system call.
     sys.setswitchinterval(0.001)
     asyncio.run(_serve())

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from intently.exec.cases import case as cases
 from intently.exec.traces.records import Record, Site, Target
+from support.home import write
 from support.model_server import ScriptedModel
 from support.pipelines import arg, echo, pipeline, step, val
 
@@ -195,9 +196,8 @@ def test_a_case_as_windows_saves_it_passes(home, recorded):
 )
 def test_any_text_survives_the_file(tmp_path, text):
     record = Record("model", Site("a", ""), {"system": text, "user": text}, text)
-    cases.save(
-        cases.Case(Target("demo", str(tmp_path), True, str(tmp_path), text), [record], text), tmp_path / CASE
-    )
+    case = cases.Case(Target("demo", str(tmp_path), True, str(tmp_path), text), [record], text)
+    write(tmp_path / CASE, cases.as_yaml(case, tmp_path / CASE))
     loaded = cases.load(tmp_path / CASE)
     assert (loaded.records, loaded.result, loaded.target.query) == ([record], text, text)
 

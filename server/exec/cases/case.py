@@ -13,7 +13,7 @@ from ...analysis.errors import IntentlyError
 from ...analysis.languages import CASE_SUFFIX, is_case
 from ...analysis.text import quoted, well_formed
 from ...analysis.vibe.regex import compile_regex
-from ..system.files import read_source, write_file
+from ..system.files import read_source
 from ..traces import version1
 from ..traces.records import Record, Site, Target, Trace
 from .validation import VERSION, damaged, validated
@@ -101,7 +101,7 @@ def require_case_name(path: Path) -> None:
         raise IntentlyError(f"A case's name must end in `{CASE_SUFFIX}`, unlike {path.name}.")
 
 
-def save(case: Case, path: Path) -> None:
+def as_yaml(case: Case, path: Path) -> str:
     """Paths are stored relative to the file, so that it can be committed."""
     folder = os.path.realpath(path.parent)
     target = _with_paths(
@@ -131,8 +131,7 @@ def save(case: Case, path: Path) -> None:
     )
     if len(text.encode()) > MAX_BYTES:
         raise IntentlyError(f"The case would have more than {MAX_BYTES:,} bytes. Use a smaller input.")
-    path.parent.mkdir(parents=True, exist_ok=True)
-    write_file(path, _HEADER + text)
+    return _HEADER + text
 
 
 def _record(number: int, data: dict[str, Any]) -> Record:
@@ -155,7 +154,11 @@ def _record(number: int, data: dict[str, Any]) -> Record:
 
 
 def load(path: Path) -> Case:
-    data = validated(read_source(path, MAX_BYTES))
+    return from_yaml(read_source(path, MAX_BYTES), path)
+
+
+def from_yaml(text: str, path: Path) -> Case:
+    data = validated(text)
     target = Target(
         title=data.get("pipeline", ""),
         file=data.get("file", ""),

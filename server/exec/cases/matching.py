@@ -3,6 +3,7 @@
 from typing import Any
 
 from ..traces import version1
+from ..traces.marks import fits
 from ..traces.records import Record
 
 Identity = dict[str, Any]
@@ -29,3 +30,7 @@ def all_identities(request: Record) -> list[Identity]:
     if request.authored is None:
         return [request.asked]
     return [identity_of(request), *version1.possible_messages(request.authored, request.asked["user"])]
+
+
+def matches(stored: Record, request: Record) -> bool:
+    return any(fits(identity_of(stored), identity) for identity in identities_for(request, stored))

@@ -7,12 +7,15 @@ from typing import NoReturn
 
 from ...analysis.config.model import Config
 from ..host import Event, Host, Question
-from ..run import CASE_CAPACITY
+from ..library.library import Library
+from ..run import CASE_CAPACITY, Run
+from ..system.threads import in_thread
+from ..traces.marks import fits, storable
 from ..traces.recorder import Recorder, RunAborted, key_of
 from ..traces.records import Record
 from ..traces.rendering import as_lines
-from ..traces.secrets import fits
-from .matching import all_identities, identities_for, identity_of
+from .case import Case
+from .matching import all_identities, identities_for, identity_of, matches
 
 _COMPARED = 50
 _NOUNS = {"model": "prompt", "command": "command", "effect": "effect", "read": "input"}
@@ -27,10 +30,6 @@ class ReplayMismatch(RunAborted):
 
 def _asked_text(asked: dict[str, object]) -> str:
     return "\n".join(f"[{name}]\n{as_lines(part)}" for name, part in asked.items())
-
-
-def _matches(stored: Record, request: Record) -> bool:
-    return any(fits(identity_of(stored), identity) for identity in identities_for(request, stored))
 
 
 class Replay(Recorder):
@@ -70,7 +69,7 @@ class Replay(Recorder):
         alike = (
             one for one in self._unused.values() if (one.kind, self._turns[id(one)]) == (record.kind, turn)
         )
-        return next((one for one in alike if _matches(one, record)), None)
+        return next((one for one in alike if matches(one, record)), None)
 
     def _nearest(self, record: Record) -> Record | None:
         alike = [
@@ -88,16 +87,14 @@ class Replay(Recorder):
         """Handles a request that the case does not hold."""
         nearest, subject = self._nearest(record), f"The {_NOUNS[record.kind]} of `{record.site.name}`"
         if nearest is None:
-            raise ReplayMismatch(
-                f"{subject} is not in the case.", "", _asked_text(self.secrets.hidden(record.asked))
-            )
-        if _matches(nearest, record):
+            raise ReplayMismatch(f"{subject} is not in the case.", "", _asked_text(record.asked))
+        if matches(nearest, record):
             first = next(
                 one for one in self._unused.values() if one.kind in ("command", "effect") or one is nearest
             )
             message = f"{subject} has moved among the commands and writes."
             raise ReplayMismatch(message, _asked_text(first.asked), _asked_text(nearest.asked))
-        actual = self.secrets.hidden(identities_for(record, nearest)[0])
+        actual = storable(identities_for(record, nearest)[0], self.secrets)
         raise ReplayMismatch(
             f"{subject} has changed.", _asked_text(identity_of(nearest)), _asked_text(actual)
         )
@@ -110,7 +107,14 @@ class Replay(Recorder):
         record.expect, record.is_reused = earlier.expect, True
         return True
 
-    def check_all_was_used(self) -> None:
+    async def result_of(self, run: Run) -> str:
+        approval = await in_thread(run.entry.approval)
+        approval.waive()  # A replay performs no effect, so it needs no approval.
+        self.add_output(await run.through(self, approval, ReplayHost()))
+        self._check_all_was_used()
+        return "".join(self.printed)
+
+    def _check_all_was_used(self) -> None:
         """An unused read is allowed, because reading less changes nothing that the case promises."""
         for record in self._unused.values():
             if record.kind != "read":
@@ -152,3 +156,15 @@ class ReplayHost:
         raise AssertionError("An effect did not pass through `EffectRunner.perform`.")
 
     ask_text = read_line = deliver = read_clipboard = write_clipboard = _refuse
+
+
+async def run_of(case: Case, library: Library) -> Run:
+    return await in_thread(lambda: Run.of(case.target, library.seen_from(Path(case.target.directory))))
+
+
+async def verify(case: Case, run: Run, config: Config) -> None:
+    """Replays the case, and raises if anything differs."""
+    recorder = Replay(case.records, config)
+    result = await recorder.result_of(run)
+    if not fits(case.result, result):
+        raise ReplayMismatch("The result has changed.", case.result, storable(result, recorder.secrets))

@@ -17,12 +17,12 @@ from ..run import Run
 from ..system.files import SKIPPED_FOLDERS, files_in
 from ..system.threads import in_thread
 from ..traces.recorder import RunAborted
-from ..traces.secrets import fits
 from . import case as cases
 from .case import Case
 from .live import Live, Rate, rates
 from .matching import all_identities, identity_of
-from .replay import Replay, ReplayHost, ReplayMismatch
+from .replay import ReplayHost, ReplayMismatch, run_of, verify
+from .saving import save
 
 
 @dataclass
@@ -52,7 +52,7 @@ async def _verdict(
     started = time.monotonic()
     try:
         case = await in_thread(lambda: cases.load(path))
-        run = await in_thread(lambda: Run.of(case.target, library.seen_from(Path(case.target.directory))))
+        run = await run_of(case, library)
     except IntentlyError as error:
         return Verdict("error", str(error))
     try:
@@ -69,13 +69,7 @@ async def _verdict(
 
 async def replay(path: Path, library: Library) -> Verdict:
     async def judge(case: Case, run: Run) -> Verdict:
-        recorder, approval = Replay(case.records, library.config), await in_thread(run.entry.approval)
-        approval.waive()  # A replay performs no effect, so it needs no approval.
-        recorder.add_output(await run.through(recorder, approval, ReplayHost()))
-        recorder.check_all_was_used()
-        result = "".join(recorder.printed)
-        if not fits(case.result, result):
-            raise ReplayMismatch("The result has changed.", case.result, recorder.secrets.hidden(result))
+        await verify(case, run, library.config)
         return Verdict("passed")
 
     return await _verdict(path, library, judge, "The run failed.")
@@ -139,7 +133,7 @@ async def update(
         await run.result(approval, host)
         assert run.trace
         lost = _keep_expectations(fresh := cases.case_of(run.trace), case)
-        await in_thread(lambda: cases.save(fresh, path))
+        await save(run.trace, path, library, fresh)
         advice = f" {lost} `expect` could not be placed; add it again." if lost else ""
         return Verdict("passed", f"Recorded afresh.{advice}")
 

@@ -15,8 +15,9 @@ from ...analysis.errors import IntentlyError
 from ...analysis.keys import MARK
 from ...analysis.text import LineIndex, shorten
 from ..models.provider import CutShort, ModelError, Request, Requests
+from ..system.secrets import Secrets
+from .marks import storable
 from .records import Kind, Record, Site
-from .secrets import Secrets
 
 if TYPE_CHECKING:
     from ..models.cluster import Cluster, NodeReply
@@ -95,7 +96,7 @@ class Recorder:
     def site(self, name: str, run: str, file: str, line: int) -> Site:
         text = self._lines[file].line_span(line - 1).of(self.sources[file]) if file in self._lines else ""
         # We hide keys before we cut the line, because we would not recognise a part of a key.
-        return Site(name, run, file, line, self.secrets.hidden(text.strip())[:_LINE_CHARACTERS])
+        return Site(name, run, file, line, self.secrets.hide(text.strip())[:_LINE_CHARACTERS])
 
     def _has_capacity(self, share: str, size: int) -> bool:
         if self._used[share] + size > self.capacity:
@@ -132,7 +133,7 @@ class Recorder:
         """The record that ended the run matters most, so a full trace still gets a shortened copy."""
         record.error = error
         if self.capacity and not any(record is kept for kept in reversed(self.records)):
-            asked, answer = self.secrets.hidden([record.asked, record.answer])
+            asked, answer = storable([record.asked, record.answer], self.secrets)
             cut = {name: shorten(str(text), _FAILURE_CHARACTERS) for name, text in asked.items()}
             answer = answer and shorten(str(answer), _FAILURE_CHARACTERS)
             self.records.append(

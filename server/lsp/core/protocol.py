@@ -9,6 +9,7 @@ from pygls.exceptions import JsonRpcException, JsonRpcInternalError
 from pygls.protocol import LanguageServerProtocol, lsp_method
 
 from .documents import Outdated
+from .outgoing import without_keys
 
 PROTOCOL_VERSION = 1
 
@@ -27,6 +28,10 @@ class Protocol(LanguageServerProtocol):
         result = yield from super().lsp_initialize(params)
         result.capabilities.experimental = {"intently": {"version": PROTOCOL_VERSION}}
         return result
+
+    def _serialize_message(self, data: Any) -> Any:
+        """Every message that we send passes here."""
+        return without_keys(super()._serialize_message(data))
 
     def _send_response(
         self, msg_id: Any, result: Any = None, error: types.ResponseError | None = None

@@ -104,16 +104,12 @@ def _whole(session: Session, trace: Trace) -> TraceResult:
     }
 
 
-def _saved(session: Session, id_: str | None) -> Path:
-    from ...exec.cases import case
-
-    trace = store.require(id_)
+def _free_case_path(session: Session, trace: Trace) -> Path:
     folder = session.directory_of(Path(trace.target.directory)) / "tests"
     name = re.sub(r"[^\w.-]+", "-", trace.summary.title).strip(".-") or "run"
     stems = chain([name], (f"{name}-{number}" for number in count(2)))
     paths = (folder / f"{stem}{CASE_SUFFIX}" for stem in stems)
-    case.save(case.case_of(trace), path := next(path for path in paths if not exists(path)))
-    return path
+    return next(path for path in paths if not exists(path))
 
 
 def register(session: Session, runs: Runs) -> None:
@@ -128,13 +124,17 @@ def register(session: Session, runs: Runs) -> None:
 
     async def show(id_: str | None) -> None:
         trace = await in_thread(lambda: store.require(id_))
-        await Dialogs(session, f"{trace.summary.title} trace").show(as_text(trace))
+        await Dialogs(session, f"{trace.summary.title} trace").show_report(as_text(trace))
 
     async def repeat(arguments: TraceArguments) -> None:
         await runs.repeat(await in_thread(lambda: store.require(arguments.id)), arguments.reuse)
 
     async def save(id_: str | None) -> None:
-        path = await in_thread(lambda: _saved(session, id_))
+        from ...exec.cases import saving
+
+        trace = await in_thread(lambda: store.require(id_))
+        path = await in_thread(lambda: _free_case_path(session, trace))
+        await saving.save(trace, path, await in_thread(lambda: session.library_of(path)))
         if not await open_in_editor(session, path):
             session.tell(f"Saved {path}.")
 

@@ -18,6 +18,7 @@ from ...exec.host import NobodyToAsk
 from ...exec.system.files import read_source
 from ...exec.system.threads import in_thread
 from ..core import messages
+from ..core.outgoing import Exact, without_keys
 from ..core.scratch import open_in_editor, scratch_file
 from ..core.session import Session, as_notification
 
@@ -46,10 +47,15 @@ class Dialogs:
         except JsonRpcException as error:
             raise IntentlyError(f"The editor failed at `intently/{method}`: {error.message}") from None
 
-    async def _choose(self, message: str, accept: str, kind: types.MessageType) -> bool | None:
+    async def _choose(
+        self, message: str, accept: str, kind: types.MessageType, is_exact: bool = False
+    ) -> bool | None:
         """Returns None if the question was dismissed."""
         actions = [types.MessageActionItem(title=title) for title in (accept, "Cancel")]
-        params = types.ShowMessageRequestParams(type=kind, message=as_notification(message), actions=actions)
+        message = as_notification(message)
+        params = types.ShowMessageRequestParams(
+            type=kind, message=Exact(message) if is_exact else message, actions=actions
+        )
         try:
             choice = await self._session.server.window_show_message_request_async(params)
         except JsonRpcException as error:
@@ -60,18 +66,17 @@ class Dialogs:
             ) from None
         return choice.title == accept if choice else None
 
-    async def confirm(self, question: str, detail: str, accept: str) -> bool:
+    async def confirm(self, question: str, detail: str, accept: str, is_exact: bool = False) -> bool:
+        shown = Exact(printable(detail)) if is_exact else printable(detail)
         message = f"{question}\n{detail}"
         if len(message) > _LONGEST_QUESTION and not self._has("confirm"):
-            path = scratch_file(f"{self._title}-question.txt", printable(detail))
+            path = scratch_file(f"{self._title}-question.txt", without_keys(shown))
             if await open_in_editor(self._session, path):
                 message = f"{question} The document that has just opened shows it whole.\n{detail}"
         if self._has("confirm"):
-            params = messages.ConfirmParams(
-                message=printable(question), detail=printable(detail), accept=accept
-            )
+            params = messages.ConfirmParams(message=printable(question), detail=shown, accept=accept)
             return await self._request("confirm", params) is True
-        return await self._choose(message, accept, types.MessageType.Warning) is True
+        return await self._choose(message, accept, types.MessageType.Warning, is_exact) is True
 
     async def ask_text(self, prompt: str) -> str | None:
         """Returns None if the user cancels."""
@@ -119,7 +124,7 @@ class Dialogs:
         return text
 
     async def show(self, text: str, reason: str | None = None, run: str | None = None) -> None:
-        """`reason` says why a result meant for elsewhere is shown. `run` marks a `dialog` result."""
+        """Shows a result exactly. `reason` says why it is not where it belongs. `run` marks a `dialog`."""
         if reason:
             self._session.tell(
                 f"{self._title}: {reason} The result is shown instead.", types.MessageType.Warning
@@ -128,9 +133,9 @@ class Dialogs:
             if self._has("showResult"):
                 params = messages.ShowResultParams(
                     title=self._title,
-                    text=text,
+                    text=Exact(text),
                     format="markdown" if run else "text",
-                    plain=delivered(text, "") if run else text,
+                    plain=Exact(delivered(text, "") if run else text),
                     run=run,
                 )
                 await self._request("showResult", params)
@@ -139,14 +144,22 @@ class Dialogs:
                 self._session, scratch_file(f"{self._title}.md", text)
             ):
                 return
-        self._session.tell(text)
+        self._session.server.window_show_message(
+            types.ShowMessageParams(types.MessageType.Info, Exact(as_notification(text)))
+        )
+
+    async def show_report(self, text: str) -> None:
+        """Shows a text of our own, such as a preview. It may reach the editor as a file."""
+        await self.show(without_keys(text))
 
     async def review(self, uri: str, before: str, after: str) -> bool:
         if self._has("reviewEdit"):
             params = messages.ReviewEditParams(title=self._title, uri=uri, before=before, after=after)
             return await self._request("reviewEdit", params) is True
         changes = list(unified_diff(before.splitlines(), after.splitlines(), lineterm=""))[2:]
-        return await self.confirm(f"Apply the result of `{self._title}`?", "\n".join(changes), "Apply")
+        return await self.confirm(
+            f"Apply the result of `{self._title}`?", "\n".join(changes), "Apply", is_exact=True
+        )
 
     async def read_clipboard(self) -> str:
         from ...exec.desktop import clipboard

@@ -89,7 +89,7 @@ class EditorHost:
 
     async def confirm(self, question: Question) -> bool:
         return await self.dialogs.confirm(
-            question.text, question.detail, "Allow" if question.kind == "trust" else "Run"
+            question.text, question.detail, "Allow" if question.kind == "trust" else "Run", question.is_exact
         )
 
     async def ask_text(self, prompt: str) -> str | None:

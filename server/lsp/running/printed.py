@@ -6,6 +6,7 @@ from lsprotocol import types
 
 from ...analysis.text import well_formed
 from ..core.messages import RunTextParams
+from ..core.outgoing import Exact
 from ..core.session import Session
 
 MAX_CHARACTERS = 1_000_000
@@ -38,5 +39,5 @@ class Printed:
         else:
             self._unseen.append(text)
             self._session.server.window_log_message(
-                types.LogMessageParams(types.MessageType.Log, text.removesuffix("\n"))
+                types.LogMessageParams(types.MessageType.Log, Exact(text.removesuffix("\n")))
             )

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from ....analysis.effects import EFFECTS
+from ...system.secrets import remember
 from ...traces.recorder import Recorder
 from ...traces.records import Record, Site
 from ..faults import Fault
@@ -72,3 +73,4 @@ class ProgramRecorder:
 
     def add_secrets(self, secrets: list[str]) -> None:
         self._recorder.secrets.add(*secrets)
+        remember(*secrets)

@@ -3,12 +3,13 @@
 import base64
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from urllib.parse import SplitResult, quote, unquote
 
 from ....analysis.config.model import Node
 from ....analysis.config.providers import PROVIDERS
 from ....analysis.keys import VARIABLE, names_a_secret
+from ...system.secrets import secrets_of
 from ..provider import NodeError
 from ..variables import expanded
 
@@ -33,7 +34,7 @@ class Credentials:
     """The place where the user can correct the credentials. It is None if the node has none."""
 
     def hide(self, text: str) -> str:
-        """Returns `text` on one line, without the words that reveal a secret."""
+        """Returns a server's words on one line. It also hides the short and masked keys that they echo."""
         for secret in self.secrets:
             if len(secret) < _SECRET_PART_LENGTH:
                 text = re.sub(rf"(?<!\w){re.escape(secret)}(?!\w)", _HIDDEN, text)
@@ -54,11 +55,11 @@ def _key_credentials(node: Node, url: SplitResult, header: KeyHeader) -> Credent
             raise NodeError(
                 f"The key in {source} has a space, a line break or a character outside ASCII. Copy it again."
             )
-        return Credentials({header.name.lower(): header.prefix + key}, [key, quote(key, safe="")], source)
+        return Credentials({header.name.lower(): header.prefix + key}, [quote(key, safe="")], source)
     if url.username:
         password = unquote(url.password or "")
         token = base64.b64encode(f"{unquote(url.username)}:{password}".encode()).decode()
-        secrets = [token, *(password or url.username).split()]
+        secrets = (password or url.username).split()
         return Credentials(
             {"authorization": f"Basic {token}"}, secrets, "the user name and password in `host`"
         )
@@ -68,19 +69,17 @@ def _key_credentials(node: Node, url: SplitResult, header: KeyHeader) -> Credent
 def credentials_for(node: Node, url: SplitResult, header: KeyHeader) -> Credentials:
     """Returns the header with the key, and the node's own `headers`, which win over it."""
     key = _key_credentials(node, url, header)
-    headers, secrets, source = dict(key.headers), key.secrets, key.source
+    headers, source = dict(key.headers), key.source
     for name, written in node.headers:
         value = headers[name.lower()] = expanded(written.strip(), "headers")
         if not re.fullmatch(r"[ -~]*", value):
             raise NodeError(f"The header `{name}` has a line break or a character outside ASCII. Remove it.")
         if value and (names_a_secret(name) or VARIABLE.search(written)):
-            secrets.append(value.split()[-1])
             source = source or "the node's `headers`"
     for name, _, value in (part.partition("=") for part in url.query.split("&")):
         if value and names_a_secret(name):
-            secrets += [value, unquote(value)]
             source = source or "the query in `host`"
     if source is None and PROVIDERS[node.provider].needs_key:
         example = f"${{{node.provider.upper()}_API_KEY}}"
         raise NodeError(f"`{node.provider}` needs a key. Add `api_key: {example}` and set that variable.")
-    return Credentials(headers, secrets, source)
+    return Credentials(headers, [*key.secrets, *secrets_of(replace(node, host=url.geturl()))], source)

@@ -1,0 +1,54 @@
+"""The only way to stdout and stderr. Keys are hidden here, in everything but a workflow's own result."""
+
+import io
+import json
+import os
+import sys
+from typing import Any, Literal
+
+Stream = Literal["stdout", "stderr"]
+
+
+def without_keys(data: Any) -> Any:
+    """Takes text or plain data. Use it before text is escaped, and for a report that goes to a file."""
+    from ..exec.system.secrets import current_secrets, map_texts
+
+    return map_texts(data, current_secrets().hide)
+
+
+def write_exactly(text: str, end: str = "\n", to: Stream = "stdout") -> None:
+    """Hides nothing. It is for the user's own data, and for fixed text that must appear quickly."""
+    print(text, end=end, file=getattr(sys, to), flush=True)
+
+
+def write(text: str, end: str = "\n", to: Stream = "stdout") -> None:
+    write_exactly(without_keys(text), end, to)
+
+
+def write_json(data: object) -> None:
+    write_exactly(json.dumps(without_keys(data), ensure_ascii=False, indent=2))
+
+
+def is_terminal(stream: Stream) -> bool:
+    return bool(getattr(sys, stream).isatty())
+
+
+def discard_stdout() -> None:
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def _report_crash(_: object, error: BaseException, __: object) -> None:
+    import traceback
+
+    write("".join(traceback.format_exception(error)), end="", to="stderr")
+
+
+def prepare() -> None:
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        # Python gives None for a stream that our parent has closed.
+        if getattr(sys, name) is None:
+            setattr(sys, name, os.fdopen(os.open(os.devnull, os.O_RDWR), mode, encoding="utf-8"))
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace", newline="")
+    sys.excepthook = _report_crash
