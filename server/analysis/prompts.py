@@ -5,6 +5,7 @@ from textwrap import indent
 from typing import Literal
 
 from .config.model import Config
+from .config.providers import PROVIDERS
 from .markdown import code, fenced, paragraphs, sentence
 from .pieces import Piece
 from .text import counted, shorten
@@ -83,6 +84,16 @@ class Plan:
 def models_for(config: Config, role: str) -> tuple[str, ...]:
     """Returns only names, because a host's URL may hold a secret."""
     return tuple(dict.fromkeys(f"{node.model} ({node.provider})" for node in config.nodes_for(role)))
+
+
+def system_role_notes(config: Config, role: str) -> tuple[str, ...]:
+    """Returns a note for each provider of the role that does not get the messages as a preview shows them."""
+    providers = dict.fromkeys(node.provider for node in config.nodes_for(role))
+    return tuple(
+        f"`{name}` has no system role, so it gets the system message as a first user message."
+        for name in providers
+        if name in PROVIDERS and not PROVIDERS[name].has_system_role
+    )
 
 
 def as_markdown(preview: Preview) -> str:

@@ -33,6 +33,7 @@ class Terminal:
     def __init__(self, output: Output, assumes_yes: bool) -> None:
         self._output = output
         self._assumes_yes = assumes_yes
+        self.editor_models = None
         self.progress = Progress(output)
         self.delivered: list[str] = []
         """The results that go into the last record in `json` mode."""

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Literal, Protocol
 
 from ..analysis.errors import IntentlyError
+from .models.editor_models import EditorModels
 from .models.provider import Activity
 from .traces.records import Record
 
@@ -77,6 +78,10 @@ class NobodyToAsk(IntentlyError):
 
 
 class Host(Protocol):
+    @property
+    def editor_models(self) -> EditorModels | None:
+        """It is None in a terminal, and in an editor that offers no models."""
+
     def report(self, event: Event) -> None: ...
 
     def warn(self, message: str) -> None: ...

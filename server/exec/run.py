@@ -98,6 +98,8 @@ class Run:
     """Its input comes from a trace or a case."""
     trace: Trace | None = None
     """It is set when the run has ended."""
+    saved_id: str | None = None
+    """The trace's id, once the trace is in the store."""
 
     @classmethod
     def of(cls, target: Target, library: Library) -> "Run":
@@ -163,6 +165,7 @@ class Run:
             if self.trace and is_kept:
                 try:
                     store.save(self.trace)
+                    self.saved_id = self.trace.summary.id
                 except OSError as fault:
                     host.warn(f"The trace could not be saved in {store.traces_folder()}: {fault.strerror}.")
         return result

@@ -18,7 +18,7 @@ from .features import code_actions, completion, hover, navigation, signature_hel
 from .features import code_lenses as lenses
 from .features import inlay_hints as hints
 from .features import semantic_tokens as tokens
-from .running import runs
+from .running import language_models, runs
 
 _POLL_SECONDS = 1
 
@@ -86,6 +86,7 @@ def create_session() -> Session:
         offers,
         live_preview,
         cases,
+        language_models,
     ):
         feature.register(session)
     sync.register(session, publisher)

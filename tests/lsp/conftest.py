@@ -8,9 +8,13 @@ from support.editor import Editor
 async def start_editor(home):
     editors = []
 
-    async def start(profile="plain", encoding="utf-16", root=home.project, process_id=None):
+    async def start(profile="plain", encoding="utf-16", root=home.project, process_id=None, also=()):
+        """`also` names more of our extensions for the editor to announce."""
+        declared = capabilities(profile, encoding)
+        if also:
+            declared.experimental["intently"] |= dict.fromkeys(also, True)
         editors.append(Editor())
-        await editors[-1].start(root, capabilities(profile, encoding), process_id)
+        await editors[-1].start(root, declared, process_id)
         return editors[-1]
 
     yield start

@@ -83,7 +83,7 @@ async def test_a_failed_or_empty_run_changes_nothing_and_says_why(editor, home, 
     await editor.finish("demo", uri, "one")
     await editor.finish("demo", uri, 0)
     mismatch, empty, unselected = editor.messages
-    assert "Step `tag_out`: The reply does not match" in mismatch
+    assert mismatch.startswith("The reply does not match") and mismatch.endswith("(in demo, step `tag_out`)")
     assert "[click] (command:" in mismatch
     assert "empty" in empty
     assert "Select some text" in unselected

@@ -40,6 +40,8 @@ def echo(run="small", action="{text}", output="replace", name="demo", **keys):
 
 
 class RecordingHost:
+    editor_models = None
+
     def __init__(self, answers=(), typed=None, clipboard=""):
         self.answers = list(answers)
         self.typed = typed

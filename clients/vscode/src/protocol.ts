@@ -178,3 +178,20 @@ export interface TestOutcome {
   actual: string | null;
   seconds: number;
 }
+
+export interface LanguageModel {
+  vendor: string;
+  id: string;
+  family: string;
+  name: string;
+}
+
+export interface ChatParams {
+  chat: string;
+  vendor: string;
+  model: string;
+  messages: string[];
+  options: Record<string, unknown>;
+}
+
+export type ChatResult = { text: string } | { error: { code: string; message: string } };

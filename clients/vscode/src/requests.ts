@@ -2,9 +2,11 @@ import * as vscode from "vscode";
 import type { LanguageClient, StaticFeature } from "vscode-languageclient/node";
 import { confirm } from "./confirm";
 import type { EditReview } from "./editReview";
+import { LanguageModels } from "./languageModels";
 import type { ResultPanels } from "./panels/resultPanels";
 import type { ProgramOutput } from "./programOutput";
 import type {
+  ChatParams,
   ConfirmParams,
   InputParams,
   OutputParams,
@@ -32,6 +34,8 @@ const CAPABILITIES = [
   "output",
   "stream",
   "changed",
+  "errorButtons",
+  "languageModels",
 ];
 
 /** Announces and answers the requests that the server makes of an editor. */
@@ -39,6 +43,7 @@ export function editorRequests(
   client: LanguageClient,
   { texts, results, review, output, changes }: Views,
 ): StaticFeature {
+  const models = new LanguageModels();
   return {
     fillClientCapabilities(capabilities) {
       capabilities.experimental = {
@@ -69,6 +74,15 @@ export function editorRequests(
       client.onRequest("intently/reviewEdit", (params: ReviewEditParams, token: vscode.CancellationToken) =>
         review.ask(params, token),
       );
+      client.onRequest("intently/languageModels", () => models.list());
+      client.onRequest("intently/chat", (params: ChatParams, token: vscode.CancellationToken) =>
+        models.chat(params, token, (text) =>
+          client.sendNotification("intently/chatText", { chat: params.chat, text }),
+        ),
+      );
+      client.onNotification("intently/openTrace", (run: { id: string }) => {
+        void vscode.commands.executeCommand("intently.openTrace", run);
+      });
       client.onNotification("intently/stream", (params: StreamParams) => results.stream(params));
       client.onNotification("intently/changed", ({ what }: { what: Topic }) => changes.fire(what));
       client.onNotification("intently/output", (params: OutputParams) => output.append(params));
@@ -77,6 +91,7 @@ export function editorRequests(
     clear() {
       results.endStreams();
       review.discardAll();
+      models.cancelAll();
     },
   };
 }

@@ -15,6 +15,8 @@ class ProviderInfo:
     """The other keys that its nodes must have."""
     own_keys: tuple[str, ...] = ()
     """The keys of a node that only this provider reads."""
+    has_system_role: bool = True
+    """If it has none, the system message is sent as a user message before the other."""
 
 
 _ROWS = (
@@ -73,6 +75,13 @@ _ROWS = (
         "Sber's GigaChat. `api_key` is the authorization key, with which we get access tokens.",
         "https://api.giga.chat/v1",
         own_keys=("scope", "auth_url"),
+    ),
+    ProviderInfo(
+        "vscode",
+        "vscode",
+        "A language model of VS Code, such as one of Copilot's. It works only for runs in VS Code.",
+        needs_key=False,
+        has_system_role=False,
     ),
     ProviderInfo(
         "local",

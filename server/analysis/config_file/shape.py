@@ -197,7 +197,8 @@ CONFIG = Record(
         Field(
             "cluster",
             ListOf(NODE),
-            "The models. Without any, a run picks a running Ollama or else the embedded model.",
+            "The models. Without any, a run picks a running Ollama, a model of VS Code, "
+            "or the embedded model.",
             "cluster:\n  - provider: ollama\n    model: qwen2.5:3b",
             snippet=as_list(_NODE_TEMPLATE),
         ),

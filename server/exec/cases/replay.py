@@ -127,6 +127,7 @@ class ReplayHost:
 
     def __init__(self, user: Host | None = None) -> None:
         self._user = user
+        self.editor_models = user.editor_models if user else None
         self._written: dict[Path, str] = {}
 
     def report(self, event: Event) -> None:

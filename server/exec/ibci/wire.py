@@ -15,6 +15,8 @@ MAX_MESSAGE_BYTES = 250_000_000
 Place = tuple[str, int]
 """A module's key, and a line in that module."""
 Variables = dict[str, object]
+ErrorParts = tuple[str, tuple[Any, ...]]
+"""An error's message, and its `Explanation` as a plain tuple."""
 EditorPart = Literal["selection", "file_path", "file_text", "project_root"]
 
 
@@ -39,7 +41,7 @@ class Job(TypedDict):
 
 
 class Ending(TypedDict):
-    error: str | None
+    error: ErrorParts | None
     """The report of an exception that the program did not catch."""
     variables: Variables
 
@@ -148,7 +150,8 @@ RequestFrame = tuple[Literal["request"], int, str, tuple[object, ...]]
 """It holds the request's number, the method's name and the arguments."""
 NotificationFrame = tuple[Literal["notification"], str, tuple[object, ...]]
 ChildFrame = RequestFrame | NotificationFrame | tuple[Literal["end"], Ending]
-ResponseFrame = tuple[int, Literal["result", "fault"], object]
+ResponseFrame = tuple[int, Literal["result", "fault"], Any]
+"""The value of a fault is its `ErrorParts`."""
 
 
 def encoded(frame: Job | ChildFrame | ResponseFrame) -> bytes:

@@ -118,9 +118,11 @@ class Cluster:
 
         async with self._choosing:
             if not self._members:
-                self._members.append(member := Member(await choose_node(), self._host))
+                node = await choose_node(self._host.editor_models)
+                self._members.append(member := Member(node, self._host))
                 message = f"Using {member.adapter.name}, as the config names no model"
-                self._host.report(Activity(message, is_notable=True))
+                # An editor's model may be a hosted one, which gets the user's text and uses up a quota.
+                self._host.report(Activity(message, is_notable=True, is_notice=node.provider == "vscode"))
 
     def _warn_if_missing(self, role: str) -> None:
         if role in self._missing_roles or self._config.has_role(role):

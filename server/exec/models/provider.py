@@ -7,6 +7,7 @@ from typing import Any, Protocol
 
 from ...analysis.config.model import Node
 from ...analysis.errors import IntentlyError
+from .editor_models import EditorModels
 
 
 @dataclass(frozen=True)
@@ -53,6 +54,8 @@ class Activity:
     """It is important enough for a line that stays on the screen."""
     is_lasting: bool = False
     """It stays beside the count of items until the step ends."""
+    is_notice: bool = False
+    """The user must not miss it, so an editor also shows it as a message, once."""
 
 
 Listener = Callable[[Activity], None]
@@ -60,6 +63,8 @@ Listener = Callable[[Activity], None]
 
 class ModelError(IntentlyError):
     """A request failed, and sending it again would not help."""
+
+    blames_config = True
 
 
 class CutShort(ModelError):
@@ -93,6 +98,10 @@ class RateLimited(TransientError):
 class ModelHost(Protocol):
     """The part of a run's host that the cluster and the adapters use."""
 
+    @property
+    def editor_models(self) -> EditorModels | None:
+        """It is None in a terminal, and in an editor that offers no models."""
+
     def report(self, event: Activity) -> None: ...
 
     def warn(self, message: str) -> None: ...
@@ -100,6 +109,8 @@ class ModelHost(Protocol):
 
 class SilentHost:
     """The host for work outside a run, such as a health check."""
+
+    editor_models: EditorModels | None = None
 
     def report(self, event: Activity) -> None:
         pass

@@ -9,7 +9,7 @@ from ...analysis.config.model import Config
 from ...analysis.config_file.checks import check_config
 from ...analysis.config_file.reader import read_config
 from ...analysis.diagnostics import Diagnostic, errors_in
-from ...analysis.errors import IntentlyError
+from ...analysis.errors import ConfigError, IntentlyError
 from ...analysis.text import LineIndex
 from ...analysis.yaml.codes import YamlCode
 from ...analysis.yaml.parser import parse
@@ -41,7 +41,7 @@ def _config_in(path: Path, text: str) -> Config:
     document = parse(text)
     diagnostics = check_config(document)
     if errors := errors_in(diagnostics):
-        raise IntentlyError(f"The config has errors:\n{error_lines(path, text, errors)}")
+        raise ConfigError(f"The config has errors:\n{error_lines(path, text, errors)}")
     return replace(read_config(document.root), warnings=tuple(ignored_parts(path, text, diagnostics)))
 
 
@@ -52,7 +52,7 @@ def load_config() -> Config:
     try:
         text = read_source(path)
     except IntentlyError as error:
-        raise IntentlyError(f"The config {shown(path)} cannot be used. {error}") from None
+        raise ConfigError(f"The config {shown(path)} cannot be used. {error}") from None
     return _config_in(path, text)
 
 

@@ -7,7 +7,7 @@ from functools import partial
 from typing import Generic
 
 from ...analysis.config.model import Config
-from ...analysis.errors import Declined, IntentlyError, UsageError
+from ...analysis.errors import Declined, IntentlyError, LocatedError, UsageError
 from ...analysis.text import quoted, trim
 from ...analysis.vibe.evaluation.assembly import Items
 from ...analysis.vibe.evaluation.candidates import (
@@ -59,23 +59,28 @@ def _check_fan_out(count: int) -> None:
         )
 
 
+def _at_step(error: IntentlyError, step: Step, *item: str) -> LocatedError:
+    place = ", ".join([f"`{step.name}`", *item])
+    return LocatedError(f"Step {place}: {error}", error.explanation.within(f"step {place}"))
+
+
 @contextmanager
 def _blaming(step: Step, items: Items | None = None) -> Iterator[None]:
-    place = f"Step `{step.name}`"
     try:
         yield
     except (Declined, UsageError):
         raise
     except ItemFailed as failure:
         if items and items.count > 1:
-            place += (
-                f", item {failure.index + 1:,} of {items.count:,} ({quoted(items.label(failure.index), 80)})"
-            )
-        raise IntentlyError(f"{place}: {failure.cause}") from None
+            item = f"item {failure.index + 1:,} of {items.count:,} ({quoted(items.label(failure.index), 80)})"
+            raise _at_step(failure.cause, step, item) from None
+        raise _at_step(failure.cause, step) from None
     except IntentlyError as error:
-        raise IntentlyError(f"{place}: {error}") from None
+        raise _at_step(error, step) from None
     except UnicodeError:
-        raise IntentlyError(f"{place}: A file name or variable is not UTF-8. Rename or change it.") from None
+        raise _at_step(
+            StepError("A file name or variable is not UTF-8. Rename or change it."), step
+        ) from None
 
 
 async def run_pipeline(

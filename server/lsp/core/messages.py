@@ -190,3 +190,19 @@ class RunTextParams(TypedDict):
 
 class ChangedParams(TypedDict):
     what: Literal["runs", "samples", "pipelines"]
+
+
+class OpenTraceParams(TypedDict):
+    id: str
+
+
+class LanguageModelsParams(TypedDict):
+    pass
+
+
+class ChatParams(TypedDict):
+    chat: str
+    vendor: str
+    model: str
+    messages: list[str]
+    options: dict[str, object]

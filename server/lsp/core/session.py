@@ -51,6 +51,10 @@ class Session:
         self.settings = Settings()
         self.samples: dict[str, dict[str, Sample]] = {}
         """The samples that were picked in the editor, by the key of the file that they are for."""
+        self.chats: dict[str, Callable[[str], None]] = {}
+        """For each open request to a model of the editor, the function that takes the pieces of its reply."""
+        self.notices: set[str] = set()
+        """The messages that are shown only once, and have been shown."""
         self.encoding: Encoding = "utf-16"
         self.has_ended = asyncio.Event()
         self.was_shut_down = False

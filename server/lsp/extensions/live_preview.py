@@ -22,6 +22,7 @@ from ..core.session import Session
 
 LIVE_PREVIEW = "intently/preview"
 _SAMPLE_CHARACTERS = 50_000
+_NO_SYSTEM_ROLE = "If a run picks a model of VS Code, the system message is sent as a first user message."
 
 
 def _current(stops: list[Stop], offset: int) -> Stop | None:
@@ -48,7 +49,7 @@ def _curl(preview: Preview, config: Config) -> str | None:
     return adapter.curl(Request(texts.get("system", ""), texts["user"]))
 
 
-def _described(preview: Preview, uri: str, snapshot: Snapshot) -> CurrentPrompt:
+def _described(preview: Preview, uri: str, snapshot: Snapshot, has_models: bool) -> CurrentPrompt:
     config, problem = config_or_problem()
     node = tightest_node(config, preview.role)
     is_model = any(message.role == "user" for message in preview.messages)
@@ -69,6 +70,8 @@ def _described(preview: Preview, uri: str, snapshot: Snapshot) -> CurrentPrompt:
     ]
     is_cut = any(len(message.text) > HOVER_LIMIT for message in preview.messages)
     cut = f"The prompt is cut after {HOVER_LIMIT:,} characters here. A copy has all of it."
+    may_use_editor = has_models and preview.role is not None and not config.nodes and not problem
+    roles = _NO_SYSTEM_ROLE if may_use_editor else ""
     return {
         "name": preview.step,
         "run": preview.run,
@@ -76,7 +79,9 @@ def _described(preview: Preview, uri: str, snapshot: Snapshot) -> CurrentPrompt:
         "position": preview.position,
         "messages": messages,
         "notes": [
-            note for note in (*preview.notes, cut if is_cut else "", problem if is_model else "") if note
+            note
+            for note in (*preview.notes, roles, cut if is_cut else "", problem if is_model else "")
+            if note
         ],
         "tokens": tokens_of(preview) if is_model else None,
         "replyTokens": node.num_predict if node and (node.num_predict or 0) > 0 else None,
@@ -87,7 +92,7 @@ def _described(preview: Preview, uri: str, snapshot: Snapshot) -> CurrentPrompt:
 
 
 def _answer(
-    analysis: Analysis, snapshot: Snapshot, uri: str, position: types.Position
+    analysis: Analysis, snapshot: Snapshot, uri: str, position: types.Position, has_models: bool
 ) -> PreviewResult | None:
     features, path = analysis.features, path_of(uri)
     stops = features.stops()
@@ -107,7 +112,7 @@ def _answer(
             }
             for one in stops
         ],
-        "current": _described(preview, uri, snapshot) if preview else None,
+        "current": _described(preview, uri, snapshot, has_models) if preview else None,
         "samples": [
             {
                 "name": name,
@@ -127,8 +132,9 @@ def register(session: Session) -> None:
             position = types.Position(getattr(given, "line", 0), getattr(given, "character", 0))
         except (TypeError, ValueError) as error:
             raise JsonRpcInvalidParams(str(error)) from None
+        has_models = "languageModels" in session.capabilities.extensions
         return await session.answer(
             types.TextDocumentIdentifier(uri),
-            lambda analysis, snapshot: _answer(analysis, snapshot, uri, position),
+            lambda analysis, snapshot: _answer(analysis, snapshot, uri, position, has_models),
             outlives_edits=True,
         )

@@ -6,7 +6,6 @@ from collections.abc import Mapping
 from contextlib import suppress
 from difflib import unified_diff
 from pathlib import Path
-from uuid import uuid4
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
@@ -21,6 +20,7 @@ from ..core import messages
 from ..core.outgoing import Exact, without_keys
 from ..core.scratch import open_in_editor, scratch_file
 from ..core.session import Session, as_notification
+from .editor_requests import ask_editor
 
 SAVE_WAIT_SECONDS = 600
 _POLL_SECONDS = 0.2
@@ -37,15 +37,7 @@ class Dialogs:
         return extension in self._session.capabilities.extensions
 
     async def _request(self, method: str, params: Mapping[str, object]) -> object:
-        protocol, number = self._session.server.protocol, str(uuid4())
-        try:
-            return await protocol.send_request_async(f"intently/{method}", params, number)
-        except asyncio.CancelledError:
-            # The editor closes the question of a run that has ended.
-            protocol.notify(types.CANCEL_REQUEST, types.CancelParams(number))
-            raise
-        except JsonRpcException as error:
-            raise IntentlyError(f"The editor failed at `intently/{method}`: {error.message}") from None
+        return await ask_editor(self._session, method, params)
 
     async def _choose(
         self, message: str, accept: str, kind: types.MessageType, is_exact: bool = False

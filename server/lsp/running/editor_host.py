@@ -13,6 +13,7 @@ from ...analysis.errors import Declined
 from ...analysis.fitting import line_end_of, with_line_ends
 from ...analysis.text import Span
 from ...exec.host import Drafted, Event, Output, Question
+from ...exec.models.provider import Activity
 from ...exec.system.threads import in_thread
 from ..core.documents import Document
 from ..core.edits import replace
@@ -20,6 +21,7 @@ from ..core.messages import RunTextParams
 from ..core.scratch import scratch_folder
 from ..core.session import Session
 from .dialogs import Dialogs
+from .language_models import LanguageModels
 from .printed import Printed
 from .progress import Progress
 
@@ -59,6 +61,8 @@ class EditorHost:
         self.run = str(uuid4())
         self.streams = False
         self.dialogs = Dialogs(session, title)
+        has_models = "languageModels" in session.capabilities.extensions
+        self.editor_models = LanguageModels(session) if has_models else None
         self.printed = Printed(session, title)
         self.deliveries: dict[Output, str] = {}
         """The results wait here until the run succeeds. The last result for each output wins."""
@@ -68,6 +72,9 @@ class EditorHost:
             self._stream(event.text)
         else:
             self._progress.report(event)
+        if isinstance(event, Activity) and event.is_notice and event.message not in self._session.notices:
+            self._session.notices.add(event.message)
+            self._session.tell(f"{event.message}.")
 
     def _stream(self, text: str | None) -> None:
         if self.streams and "stream" in self._session.capabilities.extensions:

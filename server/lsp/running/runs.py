@@ -21,6 +21,7 @@ from ..core.documents import Document
 from ..core.session import Session
 from .delivery import Delivery, Selection
 from .editor_host import EditorHost
+from .failures import show_failure
 from .invocations import editor_state, sampled
 from .progress import progress_of
 
@@ -124,7 +125,7 @@ class Runs:
                 if str(reason):
                     self._session.tell(str(reason))
             except (IntentlyError, OSError) as error:
-                self._session.tell(f"{title}: {error}", types.MessageType.Error)
+                show_failure(self._session, title, error)
 
         task = self._session.spawn(reporting())
         self._tasks.add(task)
@@ -147,24 +148,29 @@ class Runs:
         return await in_thread(lambda: library.titled(title))
 
     async def _run(self, name: str, prepare: Prepare, selection: Selection | None) -> None:
-        session = self._session
-        with ExitStack() as closing:
-            async with progress_of(session, name) as progress:
-                run, host = await prepare(lambda title: EditorHost(session, title, progress, closing))
-                closing.callback(host.end_stream)
-                output, approval = run.entry.workflow().output, await in_thread(run.entry.approval)
-                # Without a selection there is nothing to replace, and a workflow must not write into itself.
-                output = output if selection or not output else "dialog"
-                run.is_kept, host.streams = session.settings.keeps_traces, output == "dialog"
-                try:
-                    result = await run.result(approval, host)
-                except IntentlyError:
-                    await host.show_unseen_output()
-                    raise
-                finally:
-                    session.announce("runs")
-                    self._publisher.refresh_all()
-            await Delivery(session, run.entry.title, host, selection).of(output, result)
+        session, run = self._session, None
+        try:
+            with ExitStack() as closing:
+                async with progress_of(session, name) as progress:
+                    run, host = await prepare(lambda title: EditorHost(session, title, progress, closing))
+                    closing.callback(host.end_stream)
+                    output, approval = run.entry.workflow().output, await in_thread(run.entry.approval)
+                    # With no selection, nothing can be replaced. A workflow must not write into itself.
+                    output = output if selection or not output else "dialog"
+                    run.is_kept, host.streams = session.settings.keeps_traces, output == "dialog"
+                    try:
+                        result = await run.result(approval, host)
+                    except IntentlyError:
+                        await host.show_unseen_output()
+                        raise
+                    finally:
+                        session.announce("runs")
+                        self._publisher.refresh_all()
+                await Delivery(session, run.entry.title, host, selection).of(output, result)
+        except Declined:
+            raise
+        except (IntentlyError, OSError) as error:
+            show_failure(session, name, error, run.saved_id if run else None)
 
 
 def register(session: Session, runs: Runs) -> None:

@@ -27,12 +27,20 @@ export interface CodeServerOptions {
   isTrusted?: boolean;
   settings?: Record<string, unknown>;
   variables?: NodeJS.ProcessEnv;
+  /** Packaged extensions to install beside ours. */
+  extensions?: string[];
 }
 
 /** Installs the packaged extension into a fresh code-server, and gives the URL of the sandbox's workspace. */
 export async function startCodeServer(
   sandbox: Sandbox,
-  { searchPath = process.env.PATH ?? "", isTrusted = true, variables, settings }: CodeServerOptions = {},
+  {
+    searchPath = process.env.PATH ?? "",
+    isTrusted = true,
+    variables,
+    settings,
+    extensions = [],
+  }: CodeServerOptions = {},
 ): Promise<string> {
   const program = onPath("code-server");
   // The conda-forge build runs the first `node` on PATH, and needs the one beside it.
@@ -42,7 +50,8 @@ export async function startCodeServer(
   const folders = ["--user-data-dir", sandbox.path("editor"), "--extensions-dir", sandbox.path("extensions")];
   sandbox.write("editor/User/settings.json", { ...SETTINGS, ...settings });
   sandbox.write("editor/Machine/settings.json", {});
-  await promisify(execFile)(program, [...folders, "--install-extension", resolve("intently.vsix")], { env });
+  const installs = [resolve("intently.vsix"), ...extensions].flatMap((file) => ["--install-extension", file]);
+  await promisify(execFile)(program, [...folders, ...installs], { env });
 
   const flags = [
     ...["--bind-addr", "127.0.0.1:0", "--auth", "none", "--ignore-last-opened"],

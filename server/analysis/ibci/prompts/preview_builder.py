@@ -8,7 +8,7 @@ from ...cancellation import check_cancelled
 from ...config.model import Config
 from ...keys import MARK
 from ...pieces import Origin, Piece
-from ...prompts import Message, Preview, models_for
+from ...prompts import Message, Preview, models_for, system_role_notes
 from ...text import file_name, shorten
 from ..catalogue.printing import interpolated, printed
 from ..flow import keys
@@ -283,7 +283,8 @@ class PreviewBuilder:
         )
         endpoint = self.values.get(ENDPOINT, "the model of ai.set_config")
         models = (str(endpoint),) if endpoint else models_for(config, role_for(tag, config))
-        notes = () if self.call_state.is_reached else ("No path leads here.",)
+        notes = () if endpoint else system_role_notes(config, role_for(tag, config))
+        notes += () if self.call_state.is_reached else ("No path leads here.",)
         holes = tuple(
             dict.fromkeys(hole for hole in self.holes if any(hole in message.text for message in messages))
         )

@@ -7,7 +7,7 @@ from itertools import islice
 from ...config.model import Config
 from ...errors import IntentlyError
 from ...pieces import Piece
-from ...prompts import Message, Preview, models_for
+from ...prompts import Message, Preview, models_for, system_role_notes
 from ...text import quoted, shorten
 from ..regex import compile_regex
 from ..syntax.model import Arg, Candidate, Pipeline, Step
@@ -149,10 +149,12 @@ class Previewer:
             notes.append("Base64 images are taken out of the text and attached.")
         if step.is_model and not config.nodes:
             notes.append(
-                "No model is configured, so a run picks a running Ollama or else the embedded model."
+                "No model is configured, so a run picks a running Ollama, a model of VS Code if it runs "
+                "there, or else the embedded model."
             )
         elif step.is_model and not config.has_role(step.run) and any(node.role for node in config.nodes):
             notes.append(f"No node has the role `{step.run}`, so all nodes share the work.")
+        notes += system_role_notes(config, step.run) if step.is_model else ()
         if step.ask:
             notes.append("It asks first.")
         return notes

@@ -7,11 +7,13 @@ from itertools import count
 from threading import Event, RLock, Thread
 from typing import Any, BinaryIO, Concatenate, Generic, ParamSpec, TypeVar, cast
 
+from ....analysis.errors import Explanation
 from ..faults import Fault
 from ..wire import (
     HEADER_BYTES,
     ChildFrame,
     Ending,
+    ErrorParts,
     Job,
     Notifications,
     Requests,
@@ -42,7 +44,8 @@ class PendingResponse(Generic[R]):
     def wait(self) -> R:
         self._arrived.wait()
         if self._is_fault:
-            raise Fault(self._value)
+            message, explanation = cast(ErrorParts, self._value)
+            raise Fault(message, Explanation(*explanation))
         return cast(R, self._value)
 
 

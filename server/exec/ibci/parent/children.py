@@ -61,7 +61,7 @@ class Children:
         try:
             return child.result()
         except ProgramFailed as failure:
-            raise Fault(str(failure)) from None
+            raise Fault(str(failure), failure.explanation) from None
 
     async def collect_the_rest(self, warn: Callable[[str], None]) -> None:
         for handle in list(self._uncollected):

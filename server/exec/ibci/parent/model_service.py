@@ -103,11 +103,16 @@ class ModelService:
         self._host.report(ItemDone(site.name, 1, 1))
         return record
 
+    def _fault(self, error: IntentlyError, call: ModelRequest) -> Fault:
+        """The config cannot correct a model that the program has chosen itself."""
+        is_own_model = call["endpoint"] is not None and self._model is None
+        return Fault(str(error), None if is_own_model else error.explanation)
+
     async def ask(self, call: ModelRequest) -> Record:
         try:
             return await self._exchange(self._config_for(call["endpoint"]), call)
         except IntentlyError as error:
-            raise Fault(str(error)) from None
+            raise self._fault(error, call) from None
 
     async def probe(self, call: ModelRequest) -> Record | None:
         """Returns None if the model was still writing when it reached the length limit."""
@@ -120,6 +125,6 @@ class ModelService:
         except CutShort:
             return None
         except IntentlyError as error:
-            raise Fault(str(error)) from None
+            raise self._fault(error, call) from None
         record.trials.clear()
         return record

@@ -7,7 +7,7 @@ from asyncio.subprocess import PIPE, Process
 from contextlib import suppress
 from pathlib import Path
 
-from ....analysis.errors import IntentlyError
+from ....analysis.errors import Explanation, LocatedError
 from ...host import Host
 from ...models.provider import Activity
 from ...system.paths import is_folder
@@ -31,7 +31,7 @@ CHILD_COMMAND = (sys.executable, "-P", "-m", "intently.exec.ibci.child")
 _DRAIN_SECONDS = 0.5
 
 
-class ProgramFailed(IntentlyError):
+class ProgramFailed(LocatedError):
     """Its message is the report of an exception that nothing caught."""
 
 
@@ -48,11 +48,12 @@ class _ChildConnection:
         try:
             response = (number, "result", await getattr(self._requests, method)(*arguments))
         except Fault as fault:
-            response = (number, "fault", str(fault))
+            response = (number, "fault", (str(fault), tuple(fault.explanation)))
         try:
             message = encoded(response)
         except ValueError as error:
-            message = encoded((number, "fault", f"The answer is too large: {error}."))
+            problem = f"The answer is too large: {error}."
+            message = encoded((number, "fault", (problem, tuple(Explanation(problem)))))
         self._outgoing.write(message)
 
     async def _listen(self, tasks: asyncio.TaskGroup) -> Ending:
@@ -87,7 +88,8 @@ class _ChildConnection:
         except ExceptionGroup as group:
             raise group.exceptions[0] from None
         if ending["error"] is not None:
-            raise ProgramFailed(ending["error"])
+            report, explanation = ending["error"]
+            raise ProgramFailed(report, Explanation(*explanation))
         return ending["variables"]
 
 

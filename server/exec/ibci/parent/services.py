@@ -187,7 +187,8 @@ class _Run:
         except Declined:
             raise
         except IntentlyError as error:
-            raise Fault(f"The pipeline `{name}` failed. {error}") from None
+            explanation = error.explanation.within(f"pipeline `{name}`")
+            raise Fault(f"The pipeline `{name}` failed. {error}", explanation) from None
 
     async def _models(self, endpoint: Endpoint | None) -> ModelService:
         from .model_service import host_of

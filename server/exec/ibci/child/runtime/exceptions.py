@@ -3,6 +3,7 @@
 import re
 from typing import Any
 
+from .....analysis.errors import Explanation
 from .....analysis.ibci.catalogue.printing import printed
 from .....analysis.text import shorten
 from ...faults import Fault
@@ -17,6 +18,8 @@ class Raised(Exception):
         self.value = value
         self.asked_at: tuple[str, int] | None = None
         """The place of a concurrent model call whose failure was noticed only later."""
+        self.explanation: Explanation | None = None
+        """It is set if a model call failed."""
 
 
 class Failure(BaseException):
@@ -62,7 +65,7 @@ def is_exception(value: object) -> bool:
     return isinstance(value, EXCEPTION.instances)
 
 
-def _message_of(error: Exception) -> str:
+def message_of(error: Exception) -> str:
     match error:
         case Fault():
             return str(error)
@@ -94,7 +97,7 @@ def _message_of(error: Exception) -> str:
 
 def caught(error: Exception) -> object:
     """The value that an `except` sees."""
-    return error.value if isinstance(error, Raised) else EXCEPTION(_message_of(error))
+    return error.value if isinstance(error, Raised) else EXCEPTION(message_of(error))
 
 
 def described(value: object) -> str:

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable
 
+from .....analysis.errors import Explanation
 from .....analysis.ibci.catalogue.printing import printed
 from .....analysis.ibci.prompts.assembly import AuthoredParts, Prompt, format_hint
 from .....analysis.text import quoted
@@ -78,6 +79,7 @@ class ModelCall(Pending):
         self.raw = self.text = self.hint = ""
         self.result: object = None
         self.problem: str | None = None
+        self._explanation: Explanation | None = None
         self.was_answered = False
         self.ticket = 0
         self.trials: list[ReplyText] = []
@@ -97,6 +99,7 @@ class ModelCall(Pending):
                 self.result = targets.value_of(self.text, self.target)
         except (Fault, BadMock) as error:
             self.problem = str(error)
+            self._explanation = error.explanation if isinstance(error, Fault) else None
         except Unparsable as error:
             self.hint = str(error) if isinstance(error, Refused) else ""
             self.problem = f"The reply does not parse as `{targets.name_of(self.target)}`. {error}"
@@ -132,11 +135,13 @@ class ModelCall(Pending):
 
     def error(self) -> Raised:
         assert self.problem is not None
-        if not self.was_answered:
-            return raised(CALL_ERROR, self.problem, raw_response="", provider_error=self.problem)
-        return raised(
-            PARSE_ERROR, self.problem, raw_response=self.raw, type_name=targets.name_of(self.target)
-        )
+        if self.was_answered:
+            type_name = targets.name_of(self.target)
+            error = raised(PARSE_ERROR, self.problem, raw_response=self.raw, type_name=type_name)
+        else:
+            error = raised(CALL_ERROR, self.problem, raw_response="", provider_error=self.problem)
+        error.explanation = self._explanation or Explanation(self.problem)
+        return error
 
     def value(self) -> object:
         self.finish()

@@ -6,8 +6,11 @@ from pathlib import Path
 from traceback import walk_tb
 from types import FrameType, TracebackType
 
+from .....analysis.errors import Explanation
 from ....system.paths import shown
-from .exceptions import Raised, caught, described
+from ...faults import Fault
+from ...wire import ErrorParts
+from .exceptions import Raised, caught, described, message_of
 from .objects import Instance
 
 FUNCTION_PREFIX = "func "
@@ -53,7 +56,14 @@ def place_of(error: Exception, files: Container[str]) -> tuple[str, int] | None:
     return next((place for place in reversed(places) if place[0] in files), None)
 
 
-def report_of(error: Exception, files: Container[str]) -> str:
+def _explanation_of(error: Exception, summary: str) -> Explanation:
+    """The cause names an exception's class only if the program may have chosen that class."""
+    if isinstance(error, Raised):
+        return error.explanation or Explanation(summary)
+    return error.explanation if isinstance(error, Fault) else Explanation(message_of(error))
+
+
+def report_of(error: Exception, files: Container[str]) -> ErrorParts:
     """Formats the error for the user. It quotes no source line, because a line could hold a key."""
     value, chain = caught(error), _chain(error.__traceback__, files)
     try:
@@ -74,7 +84,9 @@ def report_of(error: Exception, files: Container[str]) -> str:
     reply = value.fields().get("raw_response") if isinstance(value, Instance) else None
     if isinstance(reply, str) and reply:
         lines += ["The reply was:", *(f"  | {line}" for line in _shortened(reply).split("\n"))]
-    return "\n".join(lines)
+    explanation = _explanation_of(error, summary).within(*(place for place, _ in chain[:1]))
+    details = "\n".join(filter(None, [explanation.details, *lines[1:]]))
+    return "\n".join(lines), tuple(explanation._replace(details=details))
 
 
 def _shortened(reply: str) -> str:
