@@ -43,7 +43,7 @@ async def offer_of(editor, home, program=None):
 
 
 async def test_the_cause_comes_before_the_workflow_the_step_and_the_item(editor, home, cause):
-    lines = val("line", "query_raw", mods="split", each=True)
+    lines = val("line", "query_raw", each=True)
     home.own(
         pipeline(
             step("tag_a", "{line}", "small", lines),

@@ -44,9 +44,7 @@ async function reply(
   onText: (text: string) => Promise<void>,
 ): Promise<string> {
   const [model] = await vscode.lm.selectChatModels({ vendor, id });
-  if (token.isCancellationRequested) {
-    throw new vscode.CancellationError();
-  }
+  throwIfCancelled(token);
   if (!model) {
     throw vscode.LanguageModelError.NotFound();
   }
@@ -58,17 +56,19 @@ async function reply(
   let text = "";
   for await (const piece of response.text) {
     // Before 1.127, VS Code does not pass a cancellation on to a model that has started.
-    if (token.isCancellationRequested) {
-      break;
-    }
+    throwIfCancelled(token);
     text += piece;
     await onText(piece);
   }
   // A cancelled stream may end without an error, and half a reply must not pass for a whole one.
+  throwIfCancelled(token);
+  return text;
+}
+
+function throwIfCancelled(token: vscode.CancellationToken): void {
   if (token.isCancellationRequested) {
     throw new vscode.CancellationError();
   }
-  return text;
 }
 
 /** VS Code puts the model's own error into `cause`. */
