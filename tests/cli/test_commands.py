@@ -49,7 +49,7 @@ def test_init_writes_a_config_whose_examples_are_valid_and_never_overwrites(home
     assert home.run("check", home.config).stdout == ""
     uncommented = home.config.read_text().replace("\n#  ", "\n  ")
     write(home.config, uncommented)
-    assert (home.run("check", home.config).stdout, "Nodes:     2" in home.run("status").stdout) == ("", True)
+    assert (home.run("check", home.config).stdout, "Nodes:     3" in home.run("status").stdout) == ("", True)
     assert (home.run("init").returncode, home.config.read_text()) == (1, uncommented)
 
 

@@ -30,7 +30,7 @@ class FakeModels:
     async def _chat(self, params):
         self.chats.append(params)
         if self.errors:
-            return {"error": {"code": self.errors.pop(0), "message": "Not now."}}
+            return {"error": {"code": self.errors.pop(0), "message": f"Not now: {params.messages[-1]}"}}
         self.editor.client.protocol.notify("intently/chatText", {"chat": params.chat, "text": "first"})
         try:
             await self.release.wait()
@@ -65,6 +65,15 @@ async def test_a_reply_streams_from_the_named_model(start, name):
     assert (editor.results, editor.messages) == (["first and last"], [])
 
 
+async def test_a_key_is_hidden_in_an_error_but_a_prompt_is_sent_as_it_is(start, home):
+    key = "sk-test-0123456789abcdefghij"
+    editor, models, _ = await start(model="small-1", api_key=key)
+    uri, models.errors = editor.open(home.file("b.txt", key)), ["Unknown"]
+    await editor.finish("demo", uri, key)
+    assert models.chats[0].messages == [SYSTEM, key]
+    assert editor.messages[0].startswith("The model failed") and key not in editor.messages[0]
+
+
 async def test_cancelling_the_run_cancels_the_request(start):
     editor, models, uri = await start(model="small-1")
     models.release.clear()
@@ -88,7 +97,7 @@ async def test_a_timeout_cancels_the_request(start):
     [
         ("NoPermissions", "intently is not allowed to use this model."),
         ("NotFound", "VS Code no longer has this model."),
-        ("Unknown", "The model failed: Not now."),
+        ("Unknown", "The model failed: Not now: one."),
     ],
 )
 async def test_an_error_starts_with_its_cause_and_is_not_retried(start, code, cause):

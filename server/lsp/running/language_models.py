@@ -8,6 +8,7 @@ from ...analysis.errors import IntentlyError
 from ...analysis.text import well_formed
 from ...exec.models.editor_models import EditorModel, EditorModelFailed
 from ..core.messages import ChatParams, LanguageModelsParams
+from ..core.outgoing import Exact
 from ..core.protocol import text_of
 from ..core.session import Session
 from .editor_requests import ask_editor
@@ -40,8 +41,10 @@ class LanguageModels:
         on_text: Callable[[str], None],
     ) -> str:
         chat = str(uuid4())
+        # A model gets the prompt as it is, as it does with any other provider.
+        exact: list[str] = [Exact(text) for text in messages]
         params = ChatParams(
-            chat=chat, vendor=model.vendor, model=model.id, messages=list(messages), options=dict(options)
+            chat=chat, vendor=model.vendor, model=model.id, messages=exact, options=dict(options)
         )
         self._session.chats[chat] = on_text
         try:
