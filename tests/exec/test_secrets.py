@@ -5,7 +5,7 @@ import pytest
 from intently.analysis.config.model import Config, Node
 from intently.analysis.keys import MARK
 from intently.analysis.text import quoted, shorten
-from intently.exec.system.secrets import Secrets
+from intently.exec.system.secrets import Secrets, current_secrets
 
 KEY = "Zq7-a1B2c3D4e5F6g7H8"
 
@@ -77,3 +77,23 @@ def test_ordinary_text_stays(text):
 )
 def test_an_unknown_key_is_found_by_its_form(before, key, after):
     assert hide(before + key + after) == before + MARK + after
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        f"api_key: {KEY}",
+        f"api_key:{KEY}",
+        f'api_key: "{KEY}',
+        "api_key: ${MINE}",
+        f"headers: {{Authorization: Bearer {KEY}}}",
+        f"host: https://box/v1?key={KEY}&a=b",
+        f"host: https://me:{KEY}@box",
+    ],
+)
+def test_a_config_with_errors_still_gives_its_keys(tmp_path, monkeypatch, line):
+    config = tmp_path / "config.yaml"
+    config.write_text(f"cluster:\n  - model: long-model-1\n    {line}\n    parallel: lots\n", "utf-8")
+    monkeypatch.setenv("VIBE_CONFIG", str(config))
+    monkeypatch.setenv("MINE", KEY)
+    assert current_secrets().hide(f"<{KEY}> long-model-1") == f"<{MARK}> long-model-1"

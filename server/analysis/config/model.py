@@ -54,6 +54,8 @@ class Config:
     groups: tuple[Group, ...] = ()
     warnings: tuple[str, ...] = ()
     """The parts of the file that are ignored. Every run shows them."""
+    broken_text: str = field(default="", repr=False)
+    """The file's text, if it has errors. It gives no settings, but its keys must still be hidden."""
 
     def has_role(self, role: str) -> bool:
         return any(node.role == role for node in self.nodes)

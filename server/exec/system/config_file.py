@@ -1,6 +1,7 @@
 """Loads the user's config. Without the file, every setting has its default."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
@@ -61,4 +62,6 @@ def config_or_problem() -> tuple[Config, str | None]:
     try:
         return load_config(), None
     except IntentlyError as error:
+        with suppress(IntentlyError):
+            return Config(broken_text=read_source(config_path())), str(error)
         return Config(), str(error)

@@ -18,6 +18,9 @@ _LEAST_LENGTH = 8
 _LEAST_CUT_LENGTH = 4
 _USER_INFO = re.compile(r"://([^/\s:@]*)(?::([^/\s]*))?@")
 _SERVER_NAME = re.compile(r"^(?:[^/]*//)?([^/?]*@)?[^/?]*")
+_ENTRY = re.compile(
+    r"""(?<![\w-])([\w-]+)(?=["']?[ \t]*[:=][ \t]*["']?(?:(?:Bearer|Basic|Api-Key) +)?([^\s"',&]+))"""
+)
 _given: set[str] = set()
 
 
@@ -62,6 +65,14 @@ def secrets_of(node: Node) -> list[str]:
         for named in VARIABLE.finditer(text):
             found += read(named[0]).split()[-1:]
     return [secret.strip() for secret in found if secret.strip()]
+
+
+def _secrets_in_broken(text: str) -> Iterator[str]:
+    """Reads the config as plain text, because a syntax error may be on the line of a key."""
+    yield from _secrets_in_address(text.replace("?", " "))
+    for name, written in _ENTRY.findall(text):
+        if names_a_secret(name):
+            yield VARIABLE.sub(lambda named: os.environ.get(named[1], ""), written).rstrip("}]")
 
 
 def _may_be_a_key(value: str) -> bool:
@@ -109,6 +120,7 @@ class Secrets:
         self.add(
             *(value for name, value in os.environ.items() if names_a_secret(name) and _may_be_a_key(value)),
             *(secret for node in config.nodes for secret in secrets_of(node)),
+            *_secrets_in_broken(config.broken_text),
         )
 
     def add(self, *secrets: str) -> None:
