@@ -27,6 +27,8 @@ async def serving(response, closes=True, piece=10**6, tls=None):
             for start in range(0, len(response), piece):
                 writer.write(response[start : start + piece])
                 await asyncio.sleep(0)
+            if closes == "on the next request":
+                await reader.readline()
             if closes:
                 break
         writer.close()
@@ -74,6 +76,15 @@ async def test_a_connection_is_kept_until_the_server_closes_it():
         await first.wait_closed()
         await asyncio.sleep(0.01)
         assert await cluster.texts("c") == ["fine"] and len(connections) == 2
+
+
+async def test_a_request_that_crosses_the_close_of_a_kept_connection_uses_no_attempt():
+    async with (
+        serving(OK + SIZED, closes="on the next request") as (node, connections),
+        RecordingCluster(node, attempts=1) as cluster,
+    ):
+        assert await cluster.texts("a", "b", "c") == ["fine"] * 3
+    assert len(connections) == 3
 
 
 async def test_https_checks_the_certificate(tmp_path, monkeypatch):

@@ -55,6 +55,10 @@ class _Exchange(httpx.AsyncByteStream):
             self.allows_reuse = self._parser.should_keep_alive() and not self._is_complete
             self._is_complete = True
 
+    @property
+    def is_unanswered(self) -> bool:
+        return self._head_bytes == 0
+
     def feed(self, data: bytes) -> None:
         try:
             self._parser.feed_data(data)
@@ -126,6 +130,10 @@ class _Connection(asyncio.Protocol):
         is_open = not self.socket.is_closing() and time.monotonic() - self._used_at < _IDLE_SECONDS
         return is_open and self._exchange is not None and self._exchange.allows_reuse
 
+    @property
+    def is_unanswered(self) -> bool:
+        return self._exchange is not None and self._exchange.is_unanswered
+
     async def send(self, request: httpx.Request) -> httpx.Response:
         exchange = self._exchange = _Exchange(self.socket.abort)
         if self.socket.is_closing():
@@ -148,9 +156,15 @@ class DirectTransport(httpx.AsyncBaseTransport):
         self._connection: _Connection | None = None
 
     async def handle_async_request(self, request: httpx.Request) -> httpx.Response:
-        if not (self._connection and self._connection.is_reusable):
-            await self.aclose()
-            self._connection = await self._connect(request.url)
+        if (kept := self._connection) and kept.is_reusable:
+            try:
+                return await kept.send(request)
+            except httpx.ReadError:
+                # The server may close a kept connection just as we send. That is no failure of the server.
+                if not kept.is_unanswered:
+                    raise
+        await self.aclose()
+        self._connection = await self._connect(request.url)
         return await self._connection.send(request)
 
     async def _connect(self, url: httpx.URL) -> _Connection:
