@@ -74,3 +74,10 @@ async def test_a_password_in_the_host_is_sent_but_not_shown(caplog):
         message = await error_of(node_at(model.url.replace("//", "//ann:hunter2@")))
     assert model.requests[0].headers["authorization"] == "Basic " + base64.b64encode(b"ann:hunter2").decode()
     assert model.url in message and "hunter2" not in message + caplog.text
+
+
+async def test_a_variable_can_be_a_part_of_the_key(monkeypatch):
+    monkeypatch.setenv("MODEL_KEY", "12345678")
+    with ScriptedModel() as model:
+        await ask(node_at(model.url, "openai", api_key="team:${MODEL_KEY}"))
+    assert model.requests[0].headers["authorization"] == "Bearer team:12345678"

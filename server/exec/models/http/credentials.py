@@ -48,7 +48,7 @@ class Credentials:
 
 def _key_credentials(node: Node, url: SplitResult, header: KeyHeader) -> Credentials:
     key, source = (node.api_key or "").strip(), "`api_key`"
-    if node.is_configured and (variable := VARIABLE.fullmatch(key)):
+    if node.is_configured and (variable := VARIABLE.search(key)):
         key, source = expanded(key, "api_key"), f"the environment variable {variable[1]}"
     if key:
         if not re.fullmatch(r"[!-~]+", key):
