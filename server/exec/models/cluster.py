@@ -259,7 +259,8 @@ def _why_not_waiting(node: Node, error: RateLimited) -> str:
         else "Try again later."
     )
     if error.retry_after:
-        return f"It asks to wait {_seconds(error.retry_after)}, which passes the limit on waiting. {advice}"
+        wait, limit = _seconds(error.retry_after), f"{node.rate_limit_secs:g} s"
+        return f"It asks to wait {wait}, and would then have accepted no request for {limit}. {advice}"
     return f"It has accepted no request for {node.rate_limit_secs:g} s. {advice}"
 
 

@@ -52,7 +52,8 @@ class Throttle:
             return False
         # The requests that were already on their way tell us nothing new.
         pause = self._next_pause(now) if sent_at >= self._paused_at else 0
-        self.paused_until = max(self.paused_until, now + (retry_after or min(pause, time_left)))
+        wait = max(retry_after, _SHORTEST_PAUSE) if retry_after else min(pause, time_left)
+        self.paused_until = max(self.paused_until, now + wait)
         return True
 
     def _next_pause(self, now: float) -> float:

@@ -167,3 +167,16 @@ async def test_each_way_to_state_a_wait_is_read(refusal):
     with ScriptedModel(lambda _: refusal) as model:
         assert "asks to wait 500 s" in await error_of(node_at(model.url, "openai"))
     assert len(model.requests) == 1
+
+
+def test_a_tiny_stated_wait_does_not_flood_the_server(simulate):
+    server = Server(lambda _: False, retry_after=0.001)
+    message, _, _ = simulate([server], parallel=1, rate_limit_secs=2)
+    assert len(server.arrivals) <= 22 and "accepted no request for 2 s" in message
+
+
+async def test_a_request_that_no_wait_would_let_pass_fails_at_once():
+    said = "Request too large: Limit 30000, Requested 50000. The input or output tokens must be reduced."
+    with ScriptedModel(lambda _: failure(429, said)) as model:
+        assert "Send less text" in await error_of(node_at(model.url, "openai", rate_limit_secs=1))
+    assert len(model.requests) == 1

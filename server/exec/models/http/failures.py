@@ -163,6 +163,9 @@ class Failures:
             if self.credentials.source is None:
                 return NodeError(f"The server wants a key ({said}). Add `api_key` to the node.")
             return Unauthorized(f"The server refused the key ({said}). Check {self.credentials.source}.")
+        if status == 429 and "tokens must be reduced" in said:
+            # OpenAI refuses a request that alone is over the limit for a minute, so no wait helps.
+            return ModelError(f"The request is larger than the rate limit allows ({said}). Send less text.")
         if status == 429:
             return RateLimited(f"The server limits the rate of requests ({said}).", error.retry_after)
         if status == 413 or "context_length_exceeded" in codes or _OVERFLOW.search(said):
