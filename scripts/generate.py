@@ -53,7 +53,7 @@ def key_row(field: Field) -> list[str]:
         if isinstance(field.shape, Text) and has_choices
         else describe(field.shape)
     )
-    return [name, kind, field.doc]
+    return [name + " †" * field.is_ours, kind, field.doc]
 
 
 def key_tables(record: Record, path: str = "") -> Iterator[str]:
@@ -118,7 +118,9 @@ def generated() -> dict[Path, str]:
     files = {
         "docs/keys.md": page(
             "Keys and tags",
-            "Required keys are bold.",
+            "Required keys are bold. The original Vibe Action ignores the keys marked †, "
+            "and `intently check --portable` "
+            "reports them.",
             "## Pipeline",
             *key_tables(PIPELINE),
             "## Built-in tags",

@@ -29,7 +29,7 @@ FIXABLE = re.findall(
     literal-data literal-placeholder collapsed-braces missing-input final-newline guard-on-list
     unbraced-regex filter-drops inverted-fail each-on-list needs-text ast-on-path shell-runs-value
     unknown-provider SEM_001 SEM_002 DEP_001 DEP_003 full-width unused-intent nothing-to-remove no-parser
-    bad-protocol bad-mock
+    bad-protocol bad-mock bad-reply
     """,
 )
 
@@ -75,8 +75,8 @@ def saved(home, code, sign):
     return path
 
 
-def checked(capsys, *paths):
-    check.main(["--format", "json", *map(str, paths)], Output())
+def checked(capsys, *paths, options=()):
+    check.main([*options, "--format", "json", *map(str, paths)], Output())
     return [found["code"] for found in json.loads(capsys.readouterr().out)]
 
 
@@ -87,8 +87,9 @@ def test_the_wrong_example_of_a_failed_run_fails_and_the_right_one_runs(home):
 @pytest.mark.parametrize("code", [code for code in EXAMPLES if code != "run-failed"])
 def test_the_wrong_example_has_the_code_and_the_right_one_is_clean(home, capsys, code):
     also = [home.project / ".vibe-action"] if code == "prompt-too-long" else []
-    assert code in checked(capsys, saved(home, code, "-"), *also)
-    assert checked(capsys, saved(home, code, "+"), *also) == []
+    options = ["--portable"] if code == "not-portable" else []
+    assert code in checked(capsys, saved(home, code, "-"), *also, options=options)
+    assert checked(capsys, saved(home, code, "+"), *also, options=options) == []
 
 
 @pytest.mark.parametrize("code", FIXABLE)

@@ -6,6 +6,7 @@ from .config.model import Config, Node
 from .diagnostics import Diagnostic, FileCode
 from .features import HintKind
 from .prompts import Preview
+from .replies.hints import FAILURE_HOLE
 from .text import Span
 from .tokens import estimate
 
@@ -53,7 +54,8 @@ def cost_of(previews: list[Preview]) -> Cost | None:
     if not any(message.role == "user" for message in longest.messages):
         return None
     count = f"{longest.items:,}" if (longest.items or 0) > 1 else ""
-    return Cost(longest.role, longest.models, tokens_of(longest), longest.holes, count or longest.repeats)
+    holes = tuple(hole for hole in longest.holes if FAILURE_HOLE not in hole)
+    return Cost(longest.role, longest.models, tokens_of(longest), holes, count or longest.repeats)
 
 
 def label_of(parts: dict[HintKind, str]) -> str:

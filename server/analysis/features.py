@@ -173,6 +173,10 @@ class LanguageFeatures:
         """Warnings that need previews. They are slower than the rest, and no run waits for them."""
         return []
 
+    def unportable(self) -> list[Diagnostic]:
+        """Reports the parts that the language's original tool does not understand."""
+        return []
+
     def hints(self, within: Span) -> list[Hint]:
         return []
 

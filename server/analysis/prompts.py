@@ -8,15 +8,18 @@ from .config.model import Config
 from .config.providers import PROVIDERS
 from .markdown import code, fenced, paragraphs, sentence
 from .pieces import Piece
+from .replies.json_text import compact
+from .replies.schemas import Schema
 from .text import counted, shorten
 
 HOVER_LIMIT = 50_000
 _ACTION_LIMIT = 5_000
+_LANGUAGES = {"command": "sh", "schema": "json"}
 
 
 @dataclass(frozen=True)
 class Message:
-    role: Literal["system", "user", "retry", "command", "value"]
+    role: Literal["system", "user", "retry", "schema", "command", "value"]
     text: str
     clues: tuple[Piece, ...] = field(default=(), compare=False)
     """The pieces that the message is known to hold, in order."""
@@ -52,6 +55,15 @@ class Preview:
     intents: tuple[str, ...] = ()
     sampled: tuple[str, ...] = field(default=(), compare=False)
     """The names whose samples would go into it."""
+    schema: Schema | None = field(default=None, hash=False)
+    """A node that can enforce a JSON Schema is sent this one."""
+    temperature: float | None = None
+    """It replaces the node's."""
+
+    @property
+    def shown_messages(self) -> tuple[Message, ...]:
+        """The messages, and the schema as one more."""
+        return (*self.messages, *([] if self.schema is None else [Message("schema", compact(self.schema))]))
 
     @property
     def position(self) -> str:
@@ -99,9 +111,9 @@ def system_role_notes(config: Config, role: str) -> tuple[str, ...]:
 def as_markdown(preview: Preview) -> str:
     heading = [code(preview.step), code(preview.run), *map(code, preview.models), preview.position]
     parts = [" · ".join(part for part in heading if part)]
-    for message in preview.messages:
+    for message in preview.shown_messages:
         parts.append(f"**{message.title.capitalize()}**")
-        parts.append(fenced(message.text[:HOVER_LIMIT], "sh" if message.role == "command" else "text"))
+        parts.append(fenced(message.text[:HOVER_LIMIT], _LANGUAGES.get(message.role, "text")))
         if len(message.text) > HOVER_LIMIT:
             rest = counted(len(message.text) - HOVER_LIMIT, "more character")
             parts.append(f"{rest} follow; `intently preview` prints them all.")
@@ -127,7 +139,7 @@ def _as_text(preview: Preview) -> str:
     heading = [preview.step, preview.run, *preview.models, preview.position, images]
     lines = [f"=== {' · '.join(part for part in heading if part)}"]
     lines += [f"({note})" for note in preview.notes] if preview.item == 1 else []
-    for message in preview.messages:
+    for message in preview.shown_messages:
         lines += [f"--- {message.title}", message.text.removesuffix("\n")]
     lines += ["--- sources", *(f"- {source}" for source in preview.sources)] if preview.sources else []
     return "\n".join(lines) + "\n"

@@ -1,5 +1,6 @@
 """`intently check`."""
 
+from argparse import Namespace
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from functools import partial
@@ -37,7 +38,7 @@ class Finding:
 
 
 def _diagnostics(
-    path: Path, is_named: bool, library: Library, ignored: list[str], output: Output
+    path: Path, is_named: bool, library: Library, options: Namespace, output: Output
 ) -> tuple[str, list[Diagnostic] | None]:
     """None for a file that is none of ours."""
     location = library.locations.of(path)
@@ -54,7 +55,10 @@ def _diagnostics(
         return text, None
     clashes = library.problems_of(path) if location == "actions" else []
     found = [*clashes, *analysis.diagnostics, *analysis.features.late_diagnostics()]
-    return text, Silencer(text, analysis.features, ignored).shown(sorted(found, key=lambda one: one.span))
+    found += analysis.features.unportable() if options.portable else []
+    return text, Silencer(text, analysis.features, options.ignore).shown(
+        sorted(found, key=lambda one: one.span)
+    )
 
 
 def _findings(path: Path, text: str, diagnostics: list[Diagnostic]) -> Iterator[Finding]:
@@ -94,6 +98,9 @@ def command_line() -> CommandParser:
     parser.add_argument("--format", choices=("text", "json", "github"), default="text")
     parser.add_argument("paths", metavar="PATH", nargs="+", type=Path, help="a file, or a folder to search")
     parser.add_argument("--ignore", metavar="CODE", action="append", default=[], help="hide this warning")
+    parser.add_argument(
+        "--portable", action="store_true", help="report what the original Vibe Action ignores"
+    )
     add_setup_flags(parser)
     return parser
 
@@ -115,7 +122,7 @@ def main(words: list[str], output: Output) -> int:
     passed: list[Path] = []
     checked = 0
     for path, is_named in paths.items():
-        text, diagnostics = _diagnostics(path, is_named, library, options.ignore, output)
+        text, diagnostics = _diagnostics(path, is_named, library, options, output)
         if diagnostics is not None:
             checked += 1
             findings += _findings(path, text, diagnostics)

@@ -35,6 +35,16 @@ async def test_indentation_and_line_ends_survive_and_the_fence_goes(editor, home
     assert editor.texts[uri] == "def f():\r\n    if a:\r\n        c()\r\nf()\r\n"
 
 
+@pytest.mark.parametrize(("selected", "is_pasted"), [("b()", False), ("Run:\n```\nb()\n```", True)])
+async def test_prose_around_code_is_pasted_only_over_a_selection_with_a_fence(
+    editor, home, model, selected, is_pasted
+):
+    model.reply = lambda _: "Here it is:\n```\nc()\n```\nEnjoy."
+    uri = editor.open(home.file("a.txt", selected))
+    await editor.finish("demo", uri, selected)
+    assert ("Enjoy." in editor.texts[uri], len(editor.shown)) == (is_pasted, not is_pasted)
+
+
 async def test_with_nothing_selected_it_inserts_at_the_caret(editor, home):
     home.own(pipeline(step("tag_a", "hi", "small"), api={"output": "replace"}))
     uri = editor.open("untitled:Untitled-1", "ab")
@@ -82,9 +92,9 @@ async def test_a_failed_or_empty_run_changes_nothing_and_says_why(editor, home, 
     model.reply = lambda _: ""
     await editor.finish("demo", uri, "one")
     await editor.finish("demo", uri, 0)
-    mismatch, empty, unselected = editor.messages
+    mismatch, warning, empty, unselected = editor.messages
     assert mismatch.startswith("The reply does not match") and mismatch.endswith("(in demo, step `tag_out`)")
     assert "[click] (command:" in mismatch
-    assert "empty" in empty
+    assert "reply is empty" in warning and "result is empty" in empty
     assert "Select some text" in unselected
     assert editor.edits == []

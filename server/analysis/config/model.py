@@ -27,6 +27,7 @@ class Node:
     """How long the server may refuse every request with 429 before the node fails."""
     think: bool | None = None
     vision: bool | None = None
+    constrain: bool = True
     headers: tuple[tuple[str, str], ...] = field(default=(), repr=False)
     extra_body: str = "{}"
     """It is kept as JSON text, so that a node can be hashed."""

@@ -49,6 +49,7 @@ def _node(mapping: nodes.Mapping) -> Node:
         rate_limit_secs=Node.rate_limit_secs if patience is None else patience,
         think=_switch(mapping, "think"),
         vision=_switch(mapping, "vision"),
+        constrain=_switch(mapping, "constrain") is not False,
         headers=tuple((one.name, headers.text(one.name) or "") for one in headers.entries) if headers else (),
         extra_body=json.dumps(json_of(extra_body) if extra_body else {}),
         project=mapping.text("project"),

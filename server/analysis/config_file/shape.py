@@ -89,6 +89,13 @@ NODE = Record(
             "vision: false",
         ),
         Field(
+            "constrain",
+            Flag(),
+            "With `false`, the schema of a typed reply is not sent for the server to enforce. "
+            "It is still checked.",
+            "constrain: false",
+        ),
+        Field(
             "rate_limit_secs",
             Number(minimum=0),
             "How long to keep trying while the server's rate limit lets no request pass; 120 if not given.",

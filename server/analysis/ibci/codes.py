@@ -42,7 +42,7 @@ class IbciCode(Code):
     ARGUMENT_COUNT = "warning", "A call has too few or too many arguments."
     UNUSED_INTENT = "warning", "An intent cannot reach any model call."
     NOTHING_TO_REMOVE = "warning", "`@-` has nothing to remove."
-    NO_PARSER = "warning", "A model's target cannot be parsed from a reply, so the reply stays text."
+    NO_PARSER = "warning", "No reply can fill the type of a model call, so the call fails."
     BAD_PROTOCOL = "warning", "A protocol method has the wrong parameters or result, or is misspelt."
     UNUSED_PARAMETER = "warning", "An llm function's prompt never uses a parameter."
     KEY_IN_SOURCE = "warning", "An API key is written in the source."

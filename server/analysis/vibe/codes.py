@@ -11,7 +11,9 @@ class VibeCode(Code):
     NOT_A_GUARD = "error", "`when` or `fail` uses an operator that is not an inspect operator."
     BAD_ARGUMENT = "error", "An operator's argument is malformed."
     BAD_REGEX = "error", "A regular expression does not compile."
-    UNKNOWN_PLACEHOLDER = "error", "`{name}` in `action` is not a candidate of the step."
+    BAD_REPLY = "error", "`reply` is not a type, a list of choices or a valid JSON Schema."
+    NOT_PORTABLE = "error", "The original Vibe Action ignores this key. Only `check --portable` reports it."
+    UNKNOWN_PLACEHOLDER = "error", "`{name}` in `action` or `system` is not a candidate of the step."
     UNSAFE_PLACEHOLDER = "error", "A `{name}` is in a place where the shell could run its value as code."
     CYCLE = "error", "Steps read each other, or a step reads itself."
 
@@ -33,6 +35,7 @@ class VibeCode(Code):
     IGNORED_ARGUMENT = "warning", "An operator ignores its argument, or reads `:not` as text."
     FILTER_DROPS = "hint", "`filter:X` drops the matches; it does not keep them."
     INVERTED_FAIL = "warning", "`fail` states what must hold, but this one seems to state what must not."
+    IDLE_ATTEMPTS = "warning", "A step has `attempts`, but no `reply` or `reg` that an answer could fail."
     EACH_ON_LIST = "warning", "`each: true` splits lines, not the items of a list."
     EACH_PRODUCT = "warning", "Two `each` in a step give every combination."
     NEEDS_TEXT = "warning", "`split` or `base64` gets a list, and fails if it has several items."

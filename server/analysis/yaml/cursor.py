@@ -9,7 +9,7 @@ from ..text import Span, line_around
 from .layout import Layout
 from .nodes import Mapping, Node, Scalar, Sequence
 from .parser import Document, parse
-from .shapes import Field, Flag, FlagOr, ListOf, MapOf, Record, Shape, Text
+from .shapes import Anything, Field, Flag, FlagOr, ListOf, MapOf, Record, Shape, Text
 
 # This is inserted at the cursor, so that an empty place becomes a node that the ordinary parser finds.
 _MARK = "\ue000"
@@ -117,6 +117,7 @@ def cursor_at(text: str, offset: int, record: Record) -> Cursor | None:
 
 def field_markdown(field: Field) -> str:
     heading = f"**{field.name}**{' (required)' if field.is_required else ''}"
+    heading += " (intently only)" if field.is_ours else ""
     return paragraphs(heading, field.doc, fenced(field.example, "yaml") if field.example else "")
 
 
@@ -125,7 +126,7 @@ def _choices(place: Place) -> dict[str, str]:
     shape = place.owner.value if isinstance(place.owner, MapOf) else of_field
     if isinstance(shape, Flag | FlagOr):
         return _FLAGS
-    return dict(shape.choices) if isinstance(shape, Text) else {}
+    return dict(shape.choices) if isinstance(shape, Text | Anything) else {}
 
 
 def _complete_keys(cursor: Cursor, record: Record) -> list[Completion]:
@@ -142,7 +143,7 @@ def _complete_keys(cursor: Cursor, record: Record) -> list[Completion]:
             text = field.name if has_colon else f"{field.name}: "
             is_bare = has_colon or mapping.is_flow or field.snippet is None
             snippet = None if is_bare else f"{field.name}:{field.snippet}".replace("\n", newline)
-            detail = "required" if field.is_required else ""
+            detail = "required" if field.is_required else "intently only" if field.is_ours else ""
             completions.append(
                 Completion(field.name, "key", word, text, field_markdown(field), detail, snippet)
             )

@@ -1,6 +1,6 @@
 """Converts a shape to JSON Schema, for editors that have only a general YAML server."""
 
-from .shapes import Flag, FlagOr, JsonObject, ListOf, MapOf, Number, Record, Shape, Text
+from .shapes import Anything, Flag, FlagOr, JsonObject, ListOf, MapOf, Number, Record, Shape, Text
 
 Schema = dict[str, object]
 
@@ -23,6 +23,8 @@ def _schema(shape: Shape) -> Schema:
             return {"type": "array", "items": _schema(item)}
         case MapOf(value):
             return {"type": "object", "additionalProperties": _schema(value)}
+        case Anything(_, choices):
+            return {"examples": list(choices)}
         case JsonObject():
             return {"type": "object"}
         case FlagOr(record):

@@ -9,7 +9,7 @@ from ..text import Span
 from .codes import YamlCode
 from .nodes import Mapping, MappingEntry, Node, Scalar, Sequence, is_null
 from .parser import Document
-from .shapes import Flag, FlagOr, JsonObject, ListOf, MapOf, Number, Record, Shape, Text, number_in
+from .shapes import Anything, Flag, FlagOr, JsonObject, ListOf, MapOf, Number, Record, Shape, Text, number_in
 
 _NO_MERGING = "YAML 1.2 has no merge keys: write the keys out."
 
@@ -56,7 +56,7 @@ def _check(
         case MapOf(value), Mapping(entries):
             for entry in entries:
                 _check(entry.value, value, f"`{entry.name}`", entry.key.span, report)
-        case JsonObject(), Mapping():
+        case (JsonObject(), Mapping()) | (Anything(), _):
             pass
         case (Record() as record) | FlagOr(record), Mapping() as mapping:
             check_record(mapping, record, report, apart)
@@ -84,6 +84,8 @@ def describe(shape: Shape) -> str:
             start = "" if minimum is None else f" from {minimum}"
             end = "" if maximum is None else f" to {maximum}"
             return f"a {'whole ' if is_whole else ''}number{start}{end}"
+        case Anything(description):
+            return description
         case ListOf():
             return "a list"
         case MapOf() | JsonObject():

@@ -51,6 +51,15 @@ class JsonObject:
     """A mapping that may hold any JSON data."""
 
 
+@dataclass(frozen=True, eq=False)
+class Anything:
+    """A value that has a check of its own."""
+
+    description: str
+    choices: Mapping[str, str]
+    """The words that completion offers, with their meanings."""
+
+
 @dataclass(frozen=True)
 class FlagOr:
     record: Record
@@ -64,6 +73,8 @@ class Field:
     example: str = ""
     _: KW_ONLY
     is_required: bool = False
+    is_ours: bool = False
+    """The original tool ignores this key."""
     snippet: str | None = None
     """The text that completion inserts after `name:`."""
 
@@ -82,7 +93,7 @@ class Record:
         return next((known for known in self.fields if known.name == name), None)
 
 
-Shape = Text | Flag | Number | ListOf | MapOf | JsonObject | FlagOr | Record
+Shape = Text | Flag | Number | ListOf | MapOf | JsonObject | Anything | FlagOr | Record
 
 
 def number_in(scalar: Scalar) -> int | float | None:

@@ -92,8 +92,15 @@ def _record_data(record: Record) -> dict[str, Any]:
         "answer": record.answer,
         "error": error,
         "error_code": record.error_code,
+        "is_version1": record.is_version1 or None,
     }
-    return _given(head | record.asked | {"authored": record.authored} | outcome | {"expect": record.expect})
+    return _given(
+        head
+        | record.asked
+        | {"schema": None, "authored": record.authored}
+        | outcome
+        | {"expect": record.expect}
+    )
 
 
 def require_case_name(path: Path) -> None:
@@ -150,6 +157,7 @@ def _record(number: int, data: dict[str, Any]) -> Record:
         expect=data.get("expect"),
         error_code=data.get("error_code"),
         authored=data.get("authored"),
+        is_version1=data.get("is_version1", False),
     )
 
 

@@ -10,26 +10,32 @@ Identity = dict[str, Any]
 
 
 def identity_of(record: Record) -> Identity:
-    """For a program's model call, it leaves out our own sentences, which we may reword."""
+    """It leaves out our own sentences, which we may reword. The schema follows from the authored parts."""
     if record.authored is None:
         return record.asked
-    return (
-        record.authored if record.authored.get("probe") else {**record.authored, "user": record.asked["user"]}
-    )
+    if record.authored.get("probe"):
+        return record.authored
+    return {
+        **record.authored,
+        **{name: record.asked[name] for name in ("user", "images") if name in record.asked},
+    }
+
+
+def _in_version1(request: Record) -> list[Identity]:
+    """Only a program's calls had sentences of ours in version 1. A step's authored parts have `attempt`."""
+    if request.authored is None or "attempt" in request.authored:
+        return []
+    return version1.possible_messages(request.authored, request.asked["user"])
 
 
 def identities_for(request: Record, stored: Record) -> list[Identity]:
     """Returns the identities that the stored record may have if it is the same request."""
-    if request.authored is not None and stored.authored is None:
-        return version1.possible_messages(request.authored, request.asked["user"])
-    return [identity_of(request)]
+    return (_in_version1(request) if stored.is_version1 else []) or [identity_of(request)]
 
 
 def all_identities(request: Record) -> list[Identity]:
     """Returns the identities that a record of this request has in any version of the format."""
-    if request.authored is None:
-        return [request.asked]
-    return [identity_of(request), *version1.possible_messages(request.authored, request.asked["user"])]
+    return [identity_of(request), *_in_version1(request)]
 
 
 def matches(stored: Record, request: Record) -> bool:

@@ -104,7 +104,7 @@ class Replay(Recorder):
         self._unused.pop(id(earlier), None)
         record.answer, record.reasoning = earlier.answer, earlier.reasoning
         record.error, record.error_code = earlier.error, earlier.error_code
-        record.expect, record.is_reused = earlier.expect, True
+        record.expect, record.is_version1, record.is_reused = earlier.expect, earlier.is_version1, True
         return True
 
     async def result_of(self, run: Run) -> str:

@@ -45,6 +45,8 @@ _AUTHORED = _fields(
     hint=_TEXT,
     retry=_TEXT,
     choices=_TEXTS,
+    schema=schema.dict_schema(_TEXT),
+    attempt=schema.int_schema(strict=True),
     intents=_TEXTS,
     probe=schema.bool_schema(strict=True),
 )
@@ -57,6 +59,7 @@ _RECORD = schema.tagged_union_schema(
             images=_TEXTS,
             error_code=schema.literal_schema(["cut_short"]),
             authored=_AUTHORED,
+            is_version1=schema.bool_schema(strict=True),
         ),
         "command": _fields(("command",), **_COMMON, command=_TEXT, answer=_TEXT),
         "read": _READ_OR_EFFECT,

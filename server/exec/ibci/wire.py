@@ -63,11 +63,14 @@ class ModelRequest(TypedDict):
     endpoint: Endpoint | None
     """With None, the request goes to the configured cluster."""
     place: Place
+    schema: dict[str, Any] | None
 
 
 class ReplyText(TypedDict):
     text: str
     reasoning: str
+    is_version1: bool
+    """It comes from a case of version 1, whose results follow the rules of that release."""
 
 
 class ModelResponse(TypedDict):

@@ -8,9 +8,12 @@ from typing import TypeVar
 
 from ...analysis.config.model import Config, Node
 from ...analysis.errors import IntentlyError
+from ...analysis.replies.endings import ending_of
+from ...analysis.text import quoted
 from ...analysis.tokens import estimate
 from .provider import (
     Activity,
+    AskAgain,
     CutShort,
     Garbled,
     ImagesRefused,
@@ -62,12 +65,13 @@ class Cluster:
         self._starting = asyncio.Lock()
         self._missing_roles: set[str] = set()
         self._overfilled: set[Member] = set()
+        self._silent: set[Member] = set()
         self._slowed: set[Member] = set()
 
     async def complete(self, role: str, requests: Requests, accept: Callable[[int, NodeReply], T]) -> list[T]:
         """Returns what `accept` makes of each reply, in the order of `requests`.
 
-        The first failure cancels the rest and raises ItemFailed.
+        `accept` may raise AskAgain. The first failure cancels the rest and raises ItemFailed.
         """
         count = requests.count
         if not count:
@@ -76,11 +80,21 @@ class Cluster:
         queue = iter(range(count))
         results: dict[int, T] = {}
 
+        async def result_of(index: int, retries: list[str]) -> T:
+            answer = await self._answer(members, requests, index, retries)
+            while True:
+                try:
+                    return accept(index, answer)
+                except AskAgain as again:
+                    request = again.request
+                retries.clear()
+                answer = await self._answer(members, Requests.of(request), 0, retries)
+
         async def work() -> None:
             for index in queue:
                 retries: list[str] = []
                 try:
-                    results[index] = accept(index, await self._answer(members, requests, index, retries))
+                    results[index] = await result_of(index, retries)
                 except IntentlyError as error:
                     for _ in queue:
                         pass  # The other workers go on until they are cancelled, so we empty the queue.
@@ -188,9 +202,21 @@ class Cluster:
                 raise ModelError(_at_node(error, member)) from error
             else:
                 member.throttle.succeeded(sent_at)
-                if reply.hit_length_limit:
-                    raise _cut_short(member)
+                self._check_ending(member, reply)
                 return NodeReply(member.adapter.node, request, reply, clock() - sent_at, tuple(retries))
+
+    def _check_ending(self, member: Member, reply: Reply) -> None:
+        ending, reason = ending_of(reply.finish_reason), quoted(reply.finish_reason or "", 40)
+        if ending == "limit":
+            raise _cut_short(member, reason)
+        if ending == "other":
+            cause = (
+                f"The model did not finish its reply (the reason is {reason}). Change the text or the model."
+            )
+            raise ModelError(_at_node(cause, member))
+        if not (reply.text.strip() or reply.reasoning.strip() or member in self._silent):
+            self._silent.add(member)
+            self._host.warn(_at_node("The model's reply is empty.", member))
 
     def _warn_if_too_long(self, member: Member, request: Request) -> None:
         window, text = member.node.num_ctx, request.system + request.user
@@ -264,13 +290,13 @@ def _why_not_waiting(node: Node, error: RateLimited) -> str:
     return f"It has accepted no request for {node.rate_limit_secs:g} s. {advice}"
 
 
-def _cut_short(member: Member) -> ModelError:
+def _cut_short(member: Member, reason: str) -> ModelError:
     advice = member.adapter.length_advice
     if not member.node.is_configured:
         advice = (
             "Ask for less, or use a node of config.yaml, whose limit you can set, instead of `ai.set_config`."
         )
-    return CutShort(_at_node(f"The reply stopped at the length limit. {advice}", member))
+    return CutShort(_at_node(f"The reply stopped at the length limit ({reason}). {advice}", member))
 
 
 def _nobody_left(members: list[Member], candidates: list[Member]) -> ModelError:

@@ -21,6 +21,7 @@ class Draft:
         watcher: Callable[[str], None] | None = None,
     ) -> None:
         self.finish_reason: str | None = None
+        self.refusal = ""
         self.prompt_tokens: int | None = None
         self.reply_tokens: int | None = None
         self._model, self._listener, self._clock = model, listener, clock
@@ -47,4 +48,4 @@ class Draft:
     def reply(self) -> Reply:
         # JSON can put the two halves of an emoji into different events.
         text, reasoning = (with_pairs_joined("".join(pieces)) for pieces in (self._pieces, self._reasoning))
-        return Reply(text, self.finish_reason == "length", self.prompt_tokens, self.reply_tokens, reasoning)
+        return Reply(text, self.finish_reason, self.prompt_tokens, self.reply_tokens, reasoning)

@@ -7,6 +7,7 @@ from typing import Any, Protocol
 
 from ...analysis.config.model import Node
 from ...analysis.errors import IntentlyError
+from ...analysis.replies.schemas import Schema
 from .editor_models import EditorModels
 
 
@@ -20,6 +21,10 @@ class Request:
     """Gets the reply so far, while it is written."""
     authored: Mapping[str, Any] | None = field(default=None, compare=False)
     """If the messages hold sentences of ours, the parts that came from the author. Only the trace uses it."""
+    schema: Schema | None = field(default=None, hash=False)
+    """A node that can enforce a JSON Schema is sent this one."""
+    temperature: float | None = None
+    """It replaces the node's."""
 
 
 @dataclass(frozen=True)
@@ -37,7 +42,8 @@ class Requests:
 @dataclass(frozen=True)
 class Reply:
     text: str
-    hit_length_limit: bool = False
+    finish_reason: str | None = None
+    """Why the model stopped, in the server's own word."""
     prompt_tokens: int | None = None
     reply_tokens: int | None = None
     reasoning: str = ""
@@ -59,6 +65,14 @@ class Activity:
 
 
 Listener = Callable[[Activity], None]
+
+
+class AskAgain(Exception):
+    """The caller cannot use a reply, and wants this request sent for the same item."""
+
+    def __init__(self, request: Request, reason: str) -> None:
+        super().__init__(reason)
+        self.request = request
 
 
 class ModelError(IntentlyError):
@@ -136,6 +150,13 @@ class Adapter(ABC):
         """What to do about a reply that stopped at the length limit."""
         limit = "" if self.node.num_predict is None else f" (now {self.node.num_predict})"
         return f"Raise the node's `num_predict`{limit}."
+
+    def temperature_of(self, request: Request) -> float | None:
+        temperature = self.node.temperature if request.temperature is None else request.temperature
+        return None if temperature is None else round(temperature, 2)
+
+    def constraint_of(self, request: Request) -> Schema | None:
+        return request.schema if self.node.constrain else None
 
     @abstractmethod
     async def chat(self, request: Request) -> Reply:

@@ -6,6 +6,7 @@ import json
 import time
 from collections import Counter, deque
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import replace
 from hashlib import sha256
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -14,7 +15,7 @@ from ...analysis.config.model import Config
 from ...analysis.errors import IntentlyError
 from ...analysis.keys import MARK
 from ...analysis.text import LineIndex, shorten
-from ..models.provider import CutShort, ModelError, Request, Requests
+from ..models.provider import AskAgain, CutShort, ModelError, Request, Requests
 from ..system.secrets import Secrets
 from .marks import storable
 from .records import Kind, Record, Site
@@ -34,7 +35,12 @@ class RunAborted(Exception):
 
 def _record_of(request: Request, site: Site, position: str) -> Record:
     images = [sha256(image.encode()).hexdigest()[:16] for image in request.images]
-    asked = {"system": request.system, "user": request.user, **({"images": images} if images else {})}
+    asked: dict[str, Any] = {
+        "system": request.system,
+        "user": request.user,
+        **({"images": images} if images else {}),
+    }
+    asked |= {} if request.schema is None else {"schema": request.schema}
     authored = None if request.authored is None else dict(request.authored)
     return Record("model", site, asked, position=position, authored=authored)
 
@@ -176,28 +182,38 @@ class Recorder:
         def accepted(index: int, record: Record) -> T:
             try:
                 return accept(index, self.add(record))
+            except AskAgain as again:
+                record.error, later[index] = str(again), again.request
+                raise
             except IntentlyError as error:
                 self.add_failure(record, str(error))
                 rejected.append(record)
                 raise
 
+        def request_at(index: int) -> Request:
+            return later.get(index) or requests.at(index)
+
         results: dict[int, T] = {}
+        later: dict[int, Request] = {}
         rejected: list[Record] = []
         for index in range(requests.count) if self._earlier or self.is_replay else ():
             try:
-                request = requests.at(index)
-                if self.recall(record := _record_of(request, site, position(index))):
+                while index not in results:
+                    request = request_at(index)
+                    if not self.recall(record := _record_of(request, site, position(index))):
+                        break
                     if record.error is not None:
                         raise (CutShort if record.error_code == "cut_short" else ModelError)(record.error)
                     await self.try_out(cluster, record, request)
-                    results[index] = accepted(index, record)
+                    with suppress(AskAgain):
+                        results[index] = accepted(index, record)
             except IntentlyError as error:
                 raise ItemFailed(index, error) from None
         left = [index for index in range(requests.count) if index not in results]
         try:
             fresh = await cluster.complete(
                 site.run,
-                Requests(len(left), lambda at: requests.at(left[at])),
+                Requests(len(left), lambda at: request_at(left[at])),
                 lambda at, answer: accepted(
                     left[at], with_reply(_record_of(answer.request, site, position(left[at])), answer)
                 ),
@@ -205,7 +221,7 @@ class Recorder:
         except ItemFailed as failure:
             index = left[failure.index]
             if not rejected and isinstance(failure.cause, ModelError):
-                record = _record_of(requests.at(index), site, position(index))
+                record = _record_of(request_at(index), site, position(index))
                 record.retries = list(failure.retries)
                 record.error_code = "cut_short" if isinstance(failure.cause, CutShort) else None
                 self.add_failure(self.add(record), str(failure.cause))

@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 from ...analysis.fitting import with_line_ends
 from ...analysis.prompts import Message
+from ...analysis.replies.json_text import compact
 
 Kind = Literal["model", "command", "effect", "read", "value"]
 """An `effect` changes something, a `read` changes nothing, and a `value` is computed by the run itself."""
@@ -55,7 +56,9 @@ class Record:
     error_code: ErrorCode | None = None
     """Names the kind of `error`, where a run treats that kind differently from others."""
     authored: dict[str, Any] | None = None
-    """For a program's model call, the parts of the system message that came from the program."""
+    """If the system message holds sentences of ours, the parts of it that came from the workflow."""
+    is_version1: bool = False
+    """The reply was stored in version 1 of the format, so a replay reads it by the rules of that release."""
 
     @property
     def subject(self) -> object:
@@ -66,7 +69,8 @@ class Record:
     def messages(self) -> list[Message]:
         if "user" in self.asked:
             system = [Message("system", self.asked["system"])] if self.asked["system"] else []
-            return [*system, Message("user", self.asked["user"])]
+            schema = [Message("schema", compact(self.asked["schema"]))] if "schema" in self.asked else []
+            return [*system, Message("user", self.asked["user"]), *schema]
         return [Message("command", self.asked["command"])] if self.kind == "command" else []
 
 

@@ -39,7 +39,8 @@ _FORMATS = {
 def upgraded(record: Record) -> Record:
     asked = record.asked
     if record.kind == "model":
-        return replace(record, error_code="cut_short") if _CUT_SHORT in (record.error or "") else record
+        is_cut_short = _CUT_SHORT in (record.error or "")
+        return replace(record, is_version1=True, error_code="cut_short" if is_cut_short else None)
     if name := _CALLS.get((record.kind, asked.get("call", ""))):
         return replace(record, asked=asked | {"call": name}, site=replace(record.site, name=name))
     if asked.keys() == {"input"} and isinstance(old := asked["input"], str):

@@ -100,7 +100,7 @@ async def run_pipeline(
     if not query and "query_prompt" in pipeline.reads:
         question = trim(pipeline.about) or pipeline.name.value
         query = await effects.read("query_prompt", lambda: host.ask_text(question))
-    if any(step.is_model for step in pipeline.steps):
+    if any(step.is_model and not step.system for step in pipeline.steps):
         # It is recorded as an input, so that a case passes on a machine with another config.
         system = await effects.read("config.system", lambda: in_thread(lambda: config.system))
         config = replace(config, system=system)

@@ -1,23 +1,21 @@
 """Executes a step's items: as values, as commands, or on the cluster."""
 
-from contextlib import suppress
-
 from ...analysis.effects import RUN_COMMAND
 from ...analysis.errors import Declined, IntentlyError
 from ...analysis.text import quoted, shorten, trim
 from ...analysis.vibe.evaluation.assembly import Items
-from ...analysis.vibe.evaluation.replies import cleaned
 from ...analysis.vibe.regex import compile_regex
 from ...analysis.vibe.syntax.model import Step
 from ...analysis.vibe.values import StepError, check_size
 from ..host import Drafted, Exchange, ItemDone, NobodyToAsk, Question
 from ..models.cluster import Cluster, ItemFailed
-from ..models.provider import Request, Requests
+from ..models.provider import Requests
 from ..system.shell import run_script
 from ..system.threads import in_thread
 from ..traces.records import Record, Site
 from ..trust.effects import EffectRunner
 from ..workflow import Invocation
+from .model_steps import ModelStep
 
 _SHOWN_CHARACTERS = 2000
 
@@ -64,9 +62,10 @@ class StepRun:
 
     async def _in_turn(self, index: int) -> str:
         try:
-            text = self._items.item(index).text
+            item = self._items.item(index)
+            text = item.text
             if self._step.ask:
-                await self._confirm(text)
+                await self._confirm(f"{item.system}\n\n{text}" if item.system else text)
             if self._step.is_model:
                 return (await self._replies(range(index, index + 1)))[0]
             return await self._command(index, text) if self._step.run == "cmd" else self._finished(text)
@@ -127,31 +126,19 @@ class StepRun:
             self._recorder.add_failure(record, str(error))
             raise
 
-    def _show(self, reply: str) -> None:
-        # Until its `<think>` block ends, a reply has nothing to show.
-        with suppress(StepError):
-            if not "<think>".startswith(trim(reply)):
-                self._host.report(Drafted(cleaned(reply)))
+    def _show(self, answer: str) -> None:
+        self._host.report(Drafted(answer))
 
     async def _replies(self, indexes: range) -> list[str]:
-        watcher = self._show if self.gives_result and self._items.count == 1 else None
+        is_shown = self.gives_result and self._items.count == 1
+        model_step = ModelStep(self._step, self._items, self._system, self._show if is_shown else None)
 
-        def request(position: int) -> Request:
-            item = self._items.item(indexes[position])
-            return Request(self._system, item.text, item.images, watcher)
-
-        def accept(_: int, record: Record) -> str:
+        def accept(position: int, record: Record) -> str:
             if not record.is_reused:
                 self._host.report(Exchange.of(record))
-            for trial in (trial for trial in record.trials if trial.error is None):
-                try:
-                    trial.value = self._checked(cleaned(trial.answer))
-                except StepError as error:
-                    trial.error = str(error)
-            record.value = cleaned(record.answer)
-            return self._finished(record.value)
+            return self._counted(model_step.value_of(indexes[position], record))
 
-        requests = Requests(len(indexes), request)
+        requests = Requests(len(indexes), lambda position: model_step.request(indexes[position]))
         try:
             return await self._recorder.replies(
                 self._cluster, self._site, requests, accept, lambda at: self._position(indexes[at])
@@ -159,21 +146,20 @@ class StepRun:
         except ItemFailed as failure:
             raise ItemFailed(indexes[failure.index], failure.cause) from None
 
-    def _finished(self, output: str) -> str:
-        self._checked(output)
+    def _counted(self, output: str) -> str:
         self._done += 1
         self._host.report(ItemDone(self._step.name, self._done, self._items.count))
         return output
+
+    def _finished(self, output: str) -> str:
+        return self._counted(self._checked(output))
 
     def _checked(self, output: str) -> str:
         reg = self._step.reg
         if reg is None or compile_regex(reg.value)(output):
             return output
-        noun = "reply" if self._step.is_model else "output"
-        advice = (
-            "Tighten the prompt, loosen `reg`, or use a stronger model."
-            if self._step.is_model
-            else "Check the input, or loosen `reg`."
+        raise StepError(
+            f"The output does not match `reg` `{reg.value}`. "
+            f"The output was {quoted(output, _SHOWN_CHARACTERS)}. "
+            "Check the input, or loosen `reg`."
         )
-        shown = quoted(output, _SHOWN_CHARACTERS)
-        raise StepError(f"The {noun} does not match `reg` `{reg.value}`. The {noun} was {shown}. {advice}")

@@ -46,7 +46,11 @@ def _curl(preview: Preview, config: Config) -> str | None:
     if preview.role is None or preview.images or "user" not in texts or not config.nodes:
         return None
     adapter = adapter_for(config.nodes_for(preview.role)[0], SilentHost())
-    return adapter.curl(Request(texts.get("system", ""), texts["user"]))
+    return adapter.curl(
+        Request(
+            texts.get("system", ""), texts["user"], schema=preview.schema, temperature=preview.temperature
+        )
+    )
 
 
 def _described(preview: Preview, uri: str, snapshot: Snapshot, has_models: bool) -> CurrentPrompt:
@@ -66,7 +70,7 @@ def _described(preview: Preview, uri: str, snapshot: Snapshot, has_models: bool)
                 for one in pieces_of(message.text[:HOVER_LIMIT], message.clues, preview.holes)
             ],
         }
-        for message in preview.messages
+        for message in preview.shown_messages
     ]
     is_cut = any(len(message.text) > HOVER_LIMIT for message in preview.messages)
     cut = f"The prompt is cut after {HOVER_LIMIT:,} characters here. A copy has all of it."

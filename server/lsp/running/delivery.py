@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from ...analysis.anchors import Anchor
 from ...analysis.errors import IntentlyError
+from ...analysis.fences import is_prose_around_code
 from ...analysis.fitting import delivered, fitted, line_end_of
 from ...analysis.text import trim
 from ...exec.host import Output
@@ -60,7 +61,17 @@ class Delivery:
     async def _replace(self, selection: Selection, result: str) -> None:
         document, anchor, dialogs = selection.document, selection.anchor, self.host.dialogs
         text = fitted(result, anchor.text, line_end_of(document.snapshot.text))
-        if self.session.settings.confirms_replace and anchor.is_intact and text != anchor.text:
+        is_reviewed = self.session.settings.confirms_replace and anchor.is_intact and text != anchor.text
+        if (
+            not is_reviewed
+            and is_prose_around_code(result)
+            and not any(fence in anchor.text for fence in ("```", "~~~"))
+        ):
+            await dialogs.show(
+                result, "The result has text around a code block, so it did not replace the selection."
+            )
+            return
+        if is_reviewed:
             try:
                 if not await dialogs.review(document.uri, anchor.text, text):
                     return

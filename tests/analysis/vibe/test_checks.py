@@ -9,6 +9,10 @@ def steps(*flow_items):
     return source("actions:\n" + "".join(f"  - {{{item}}}\n" for item in flow_items))
 
 
+def asking(keys):
+    return steps(f"tag: tag_a, run: small, action: Hi, {keys}")
+
+
 def candidate(*lines, **keys):
     return source(one_step(*lines, **keys))
 
@@ -93,6 +97,23 @@ CASES = [
     (candidate("mods: 'filter:«a:not»'"), "warning ignored-argument: filter:not:a"),
     (candidate("mods: '«filter:a»'"), "hint filter-drops"),
     (candidate("fail: '«is:empty»'"), "warning inverted-fail"),
+    (after_command("fail: '«is:empty»'", command="printf a"), "warning inverted-fail"),
+    (asking("reply: «boolean»"), "error bad-reply: `bool`"),
+    (asking("reply: «[]»"), "error bad-reply: empty list"),
+    (asking("reply: [a, «{b: c}», «a»]"), "error bad-reply: a word", "warning bad-reply: twice"),
+    (asking("reply: {«name»: string}"), "error bad-reply: under `properties`"),
+    (asking("reply: {type: array, items: {«minimun»: 1}}"), "error bad-reply: Did you mean `minimum`?"),
+    (asking("reply: {type: «list»}"), "error bad-reply: one of object"),
+    (asking("reply: {properties: {a: «string»}}"), "error bad-reply: {type: string}"),
+    (asking("reply: {required: «a»}"), "error bad-reply: `required`"),
+    (asking("reply: {pattern: «'('»}"), "error bad-reply: regular expression"),
+    (asking("reply: {$ref: «'http://127.0.0.1:1/a'»}"), "error bad-reply: another part of this schema"),
+    (asking("reply: {$ref: «'#'»}"), "error bad-reply: another part of this schema"),
+    (asking("reply: bool, reg: '«^(yes|no)$»'"), "error bad-reply: matches none"),
+    (asking("«attempts»: 2"), "warning idle-attempts"),
+    (asking("reg: a, attempts: «0»"), "error bad-value"),
+    (asking("system: 'Be «{tone}»', val: [{name: tones, data: a}]"), "error unknown-placeholder: `tones`"),
+    (steps("tag: tag_a, run: cmd, action: ls, «reply»: bool"), "warning unknown-key: Only a model step"),
     (candidate("when: 'contains:a|«contains»:b'"), "warning chained-guard"),
     (candidate("mods: split", "fail: '«contains:a»'"), "warning guard-on-list"),
     (candidate("mods: 'split|«split»'"), "warning needs-text"),
@@ -179,6 +200,10 @@ CASES = [
 ]
 
 CLEAN = [
+    after_command("fail: 'is:empty'", command="printf a", run="value"),
+    candidate("data: query_raw", "mods: 'split|grep:TODO|join'", "fail: 'is:empty'", run="value"),
+    asking("reply: {type: [string, null]}, attempts: 2, temperature: 0"),
+    asking("system: 'Be {tone}', val: [{name: tone, data: a}]"),
     candidate("when: 'contains:{not:a}'"),
     default("{system_dir_home}"),
     default("Dear {name}"),
@@ -216,7 +241,7 @@ def test_valid_pipelines_get_no_diagnostic(text):
 
 def test_every_code_has_a_case():
     covered = {expected.split()[1].rstrip(":") for case in CASES for expected in case[1:]}
-    assert {code.id for code in VibeCode} <= covered
+    assert {code.id for code in VibeCode} - covered == {"not-portable"}
 
 
 def test_a_long_chain_of_steps_needs_no_recursion():

@@ -5,8 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from lark import Lark
 
+from intently.analysis.replies.reasoning import answer_in
+from intently.analysis.replies.texts import step_text
 from intently.analysis.text import trim
-from intently.analysis.vibe.evaluation.replies import cleaned
 from intently.analysis.vibe.operators import OPERATORS
 from intently.analysis.vibe.operators.chain import parse_chain
 from intently.analysis.vibe.operators.declaration import bind
@@ -146,7 +147,7 @@ def test_numbers_are_printed_shortest_without_an_exponent(number, text):
     ],
 )
 def test_a_reply_is_cleaned_but_never_cut(reply, expected):
-    assert cleaned(reply) == expected
+    assert step_text(answer_in(reply, "", "")) == expected
 
 
 GRAMMAR = Lark((files("intently.grammars") / "chain.lark").read_text(), start="chain", parser="lalr")

@@ -3,6 +3,7 @@
 import asyncio
 import json
 import os
+import re
 import subprocess
 import sys
 
@@ -14,6 +15,7 @@ from intently.exec.models.health import examine
 from intently.exec.models.provider import Request
 from support.cluster import RecordingCluster, ask, error_of, node_at
 from support.ollama import real_ollama
+from support.pipelines import pipeline, step, val
 
 pytestmark = pytest.mark.timeout(600)
 
@@ -148,3 +150,78 @@ def test_the_launcher_serves_until_its_stdin_closes(pytestconfig, monkeypatch):
             announced = json.loads(script.stdout.readline())
             assert announced["model"] in client.get(announced["url"] + "/api/tags").text
         assert script.returncode == 0
+
+
+TYPED_PROGRAM = """\
+class Size(Enum):
+    str SMALL = "small"
+    str LARGE = "large"
+
+class Verdict:
+    Size size
+    bool is_capital
+
+for str city in ["Paris", "Lyon", "Oslo", "Bergen", "Lima"]:
+    bool is_old = @~ Tell me about $city ~
+    Size size = @~ Tell me about $city ~
+    Verdict verdict = @~ Tell me about $city ~
+    print(json.stringify([is_old, size, verdict]))
+"""
+VERDICT = {
+    "type": "object",
+    "properties": {"size": {"enum": ["S", "L"]}, "old": {"type": "boolean"}},
+    "required": ["size", "old"],
+}
+
+
+@pytest.fixture
+def configured(home, ollama, provider):
+    """Configures GPT-2, which follows no instructions.
+
+    Its usual stop at a line end would cut a JSON object.
+    """
+
+    def configure(**options):
+        host, body = ollama.url + "/v1" * (provider == "openai"), {"stop": ["<none>"]}
+        node = {
+            "provider": provider,
+            "host": host,
+            "model": ollama.model,
+            "num_predict": 200,
+            "temperature": 1,
+        }
+        home.configure(
+            cluster=[node | {"extra_body": body if provider == "openai" else {"options": body}} | options]
+        )
+
+    return configure
+
+
+def test_constrained_decoding_gives_a_program_valid_values_every_time(home, configured):
+    configured()
+    done = home.run("run", home.file("main.ibci", TYPED_PROGRAM))
+    rows = list(map(json.loads, done.stdout.splitlines()))
+    assert len(rows) == 5, done.stderr
+    for is_old, size, verdict in rows:
+        assert {type(is_old), type(verdict["is_capital"])} == {bool}
+        assert {size, verdict["size"]} <= {"small", "large"}
+
+
+@pytest.mark.parametrize(
+    ("reply", "pattern"),
+    [
+        ("bool", "true|false"),
+        (["bug", "feature request"], "bug|feature request"),
+        (VERDICT, r'\{"size":"[SL]","old":(true|false)\}'),
+    ],
+)
+def test_constrained_decoding_gives_a_step_valid_values_every_time(home, configured, reply, pattern):
+    asking = step(
+        "tag_out", "Tell me about {city}", "small", val("city", "query_raw", each=True), reply=reply
+    )
+    file, cities = home.file("typed.yaml", pipeline(asking)), "Paris\nLyon\nOslo\nBergen\nLima"
+    configured()
+    done = home.run("run", file, cities)
+    assert [bool(re.fullmatch(pattern, line)) for line in done.stdout.splitlines()] == [True] * 5, done.stderr
+    configured(constrain=False, num_predict=20)
+    assert home.run("run", file, cities).returncode == 1

@@ -212,7 +212,7 @@ async def test_a_fault_of_the_request_is_neither_retried_nor_handed_over():
 
 
 async def test_retry_after_is_honoured_and_shown(waits):
-    replies = in_turn(failure(503, "busy", {"retry-after": "7"}), "done")
+    replies = in_turn(failure(502, "busy", {"retry-after": "7"}), "done")
     with ScriptedModel(replies) as model:
         async with RecordingCluster(node_at(model.url), attempts=2) as cluster:
             assert await cluster.texts("a") == ["done"]

@@ -137,6 +137,8 @@ def test_the_time_counts_from_the_last_success(simulate):
         ("ollama", failure(429, "slow down", {"retry-after": "0"})),
         ("openai", Raw(b'data: {"error":{"message":"slow down","code":429}}\n\n')),
         ("qwen", Raw(b'{"error":{"code":"insufficient_quota","message":"You exceeded your quota"}}', 429)),
+        ("openai", failure(503, "busy", {"retry-after": "0.1"})),
+        ("openai", failure(403, "rate limit exceeded", {"retry-after": "0.1"})),
         ("anthropic", failure(529, "Overloaded")),
         ("anthropic", Raw(b'event: error\ndata: {"type":"error","error":{"type":"overloaded_error"}}\n\n')),
     ],

@@ -32,7 +32,9 @@ set_scene_config(str scene, dict config) {pure} :: Has no effect.
 _JSON = """
 parse(str text) -> dict {pure} :: An array comes back as `{"_list": …}`, a scalar as `{"_value": …}`. Bad
     input prints a line and gives `{}`.
-stringify(any value) -> str {pure} :: As JSON on one line.
+parse_strict(str text) -> any {pure} :: The value as it is, be it an object, an array or a scalar. Bad input
+    raises an exception.
+stringify(any value) -> str {pure} :: As JSON on one line. An object is written as its fields.
 pretty(any value) -> str {pure} :: As JSON, indented by 4.
 merge(dict first, dict second) -> dict {pure} :: A shallow merge, in which the second wins.
 keys(dict data) -> list {pure} :: The keys.
@@ -119,8 +121,10 @@ set_basic_auth(str user, str password) {pure} :: Authorises every request with a
 clear_auth() {pure} :: Stops authorising.
 """
 _SCHEMA = """
-validate(dict data, dict rules) -> bool {pure} :: Whether the data meets `required` and `properties` of the
-    rules.
+validate(dict data, dict rules) -> bool {pure} :: Whether the data meets the rules. These are `required`,
+    `properties`, `type`, `min`, `max`, `min_length`, `max_length`, `enum` and `item_type`, and JSON Schema's
+    `items`, `additionalProperties`, `pattern`, `const` and limits such as `minimum`. Any other rule raises an
+    exception.
 assert_schema(dict data, dict rules) {pure} :: Raises unless it does.
 required_fields(dict rules) -> list {pure} :: The rules' `required`.
 infer(dict data) -> dict {pure} :: Rules that this data meets, with all its keys required.

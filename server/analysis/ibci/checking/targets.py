@@ -8,25 +8,16 @@ from ..catalogue.words import MOCK_DIRECTIVES
 from ..codes import IbciCode
 from ..syntax import later_dialect
 from ..syntax import nodes as n
-from ..types import Instance, Type, name_of
+from ..types import Type
 from .context import CheckContext
+from .reply_forms import reply_type_of
 
 _MOCK = re.compile(r"\s*MOCK:[ \t]*(\w*:?)")
 
 
 def check_target(context: CheckContext, place: n.Node | Span, target: Type) -> None:
-    view = context.view
-    if name_of(target) == "Optional":
-        message = f"A reply cannot be parsed as `{target}`, so it stays text. Ask for the plain type."
-        context.report(IbciCode.NO_PARSER, place, message)
-    elif isinstance(target, Instance) and not (
-        view.is_enum(target) or view.member(target, "__from_prompt__") or view.is_open(target)
-    ):
-        message = (
-            f"`{target}` has no `__from_prompt__`, so the reply stays text. "
-            "Give the class `func __from_prompt__(str raw)`."
-        )
-        context.report(IbciCode.NO_PARSER, place, message)
+    if problem := reply_type_of(context.view, target)["problem"]:
+        context.report(IbciCode.NO_PARSER, place, problem)
 
 
 def check_mock(context: CheckContext, template: n.Template) -> None:

@@ -1,5 +1,7 @@
 """Resolves written types, and builds the signatures of definitions."""
 
+import re
+
 from ...cancellation import check_cancelled
 from ...diagnostics import did_you_mean, write_instead
 from ..catalogue.builtins import BUILTINS
@@ -27,6 +29,7 @@ from .context import CheckContext
 from .environment import OPEN
 from .scopes import Variable, assigned_names
 
+_TRAILING_COMMENT = re.compile(r"[ \t]*#(?![ \t]*intently:)([^\n]*)")
 _KEYWORD_TYPES = {"auto": AUTO, "fn": FN, "None": NONE}
 _FOREIGN = {
     "string": "str",
@@ -159,8 +162,10 @@ def members_of(context: CheckContext, statement: n.Statement, path: str) -> list
             else []
         )
     has_default = isinstance(statement, n.Declare | n.Assign) and statement.value is not None
+    comment = _TRAILING_COMMENT.match(context.chunk.text, statement.end)
+    doc = comment[1].strip() if comment else ""
     return [
-        Symbol(name, "field", type_, origin=(module, f"{path}.{name}"), has_default=has_default)
+        Symbol(name, "field", type_, doc, origin=(module, f"{path}.{name}"), has_default=has_default)
         for name, type_ in typed
     ]
 

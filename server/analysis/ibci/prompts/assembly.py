@@ -1,10 +1,13 @@
 """Builds a model call's two messages from its pieces. Runs and previews share this code."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TypedDict
 
 from ...config.model import ROLES, Config
+from ...replies.hints import choice_hint, hint_for, plain_hint
+from ...replies.schemas import Schema
+from ..reply_types import SCHEMA_TYPES, ReplyType, class_in, schema_of
 
 ROLE = (
     "You carry out one step of an IBC-Inter program. The program reads your reply, "
@@ -17,22 +20,9 @@ INTENTS_LEAD_IN = "Pay particular attention to the following:"
 ANSWER_REQUEST = "At the very end, write ANSWER: and then your brief final answer."
 PROBE_QUESTION = "Is ice cold? Reply with one word."
 
-_HINTS = {
-    "int": "Reply with an integer and nothing else.",
-    "float": "Reply with a number and nothing else.",
-    "bool": "Reply with true or false and nothing else.",
-    "list": "Reply with a JSON array and nothing else.",
-    "tuple": "Reply with a JSON array and nothing else.",
-    "dict": "Reply with a JSON object and nothing else.",
-}
 
-
-def hint_for(type_name: str) -> str:
-    return _HINTS.get(type_name, "")
-
-
-def enum_hint(members: Iterable[str]) -> str:
-    return f"Reply with exactly one of these names and nothing else: {', '.join(members)}."
+def builtin_hint(type_name: str) -> str:
+    return plain_hint(SCHEMA_TYPES[type_name]) if type_name in SCHEMA_TYPES and type_name != "str" else ""
 
 
 class AuthoredParts(TypedDict, total=False):
@@ -47,6 +37,8 @@ class AuthoredParts(TypedDict, total=False):
     """The built-in type that we ask the model for."""
     choices: list[str]
     """The members of the enum that we ask the model for."""
+    schema: Schema
+    """The schema of a type that has parts, such as a class or `list[int]`."""
     hint: str
     """The author's own description of the format."""
     retry: str
@@ -55,10 +47,27 @@ class AuthoredParts(TypedDict, total=False):
     """The request comes from `ai.probe_model`, so its user message is ours too."""
 
 
+def format_parts(reply_type: ReplyType, own_hint: str | None) -> AuthoredParts:
+    """Says which format the model is asked for. `own_hint` comes from `__outputhint_prompt__`."""
+    kind, schema = reply_type["form"]["kind"], schema_of(reply_type)
+    class_form = class_in(reply_type, reply_type["form"])
+    members = class_form["members"] if class_form else []
+    parts: AuthoredParts = {"format": kind} if builtin_hint(kind) else {}
+    if own_hint:
+        parts["hint"] = own_hint
+    elif members and own_hint is None:
+        parts["choices"] = members
+    if schema and schema.keys() != {"type"} and not members:
+        parts["schema"] = schema
+    return parts
+
+
 def format_hint(parts: AuthoredParts) -> str:
     if "choices" in parts:
-        return enum_hint(parts["choices"])
-    return parts.get("hint") or hint_for(parts.get("format", ""))
+        return choice_hint(parts["choices"])
+    if "schema" in parts:
+        return "\n".join(filter(None, [parts.get("hint"), hint_for(parts["schema"])]))
+    return parts.get("hint") or builtin_hint(parts.get("format", ""))
 
 
 @dataclass(frozen=True)
@@ -70,6 +79,8 @@ class Prompt:
     retry_hint: str
     intents: Sequence[str]
     asks_for_answer: bool
+    failure_note: str = ""
+    """Shows the model its last reply, and what was wrong with it."""
 
     @property
     def sent_intents(self) -> list[str]:
@@ -81,6 +92,15 @@ class Prompt:
 
     @property
     def system_message(self) -> str:
+        return "\n\n".join(filter(None, [self._instructions, self.failure_note]))
+
+    @property
+    def text(self) -> str:
+        """All that the model is told, except for its own last reply."""
+        return f"{self._instructions}\n{self.user}"
+
+    @property
+    def _instructions(self) -> str:
         listed = "".join(f"\n- {intent}" for intent in self.sent_intents)
         retry = self.retry_hint and f"\n{RETRY_NOTE} {self.retry_hint}"
         if self.own_system is None:

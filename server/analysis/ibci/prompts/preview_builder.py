@@ -9,8 +9,10 @@ from ...config.model import Config
 from ...keys import MARK
 from ...pieces import Origin, Piece
 from ...prompts import Message, Preview, models_for, system_role_notes
+from ...replies.hints import FAILURE_HOLE, constraint_for
 from ...text import file_name, shorten
 from ..catalogue.printing import interpolated, printed
+from ..checking.reply_forms import reply_type_of
 from ..flow import keys
 from ..flow.call_states import CallState, CallStates
 from ..flow.constants import Evaluator, NotKnown, key_of
@@ -20,9 +22,10 @@ from ..flow.states import ENDPOINT, PROBE
 from ..flow.summaries import summary_of
 from ..modules.module import Module
 from ..modules.placed import Placed
+from ..reply_types import schema_of
 from ..syntax import nodes as n
-from ..types import Instance, Type, name_of
-from .assembly import Prompt, enum_hint, hint_for, role_for
+from ..types import Instance, Type
+from .assembly import Prompt, format_hint, format_parts, role_for
 
 _MAX_LINES = 8
 _Show = Callable[[object], str]
@@ -201,28 +204,32 @@ class PreviewBuilder:
         self.clues[f"- {sent}"] = [self.piece(f"- {sent}", "intent", place, home, first.source, self.module)]
         return sent
 
+    def _own_hint(self, target: Type | None) -> str | None:
+        method = (
+            self.module.view.member(target, "__outputhint_prompt__") if isinstance(target, Instance) else None
+        )
+        if method is None:
+            return None
+        found = self.module.program.definition(method.origin) if method.origin else None
+        place = f" on {self.line(found.placed, found.node, found.module)}" if found else ""
+        self.sources.append(f"The output format comes from `{target}.__outputhint_prompt__`{place}.")
+        match found.node.body if found and isinstance(found.node, n.Func) else None:
+            case [n.Return(value=n.Expression() as value)] if found:
+                with suppress(NotKnown):
+                    return self._without_keys(
+                        str(Evaluator(found.module, found.placed.facts, {}).value(value))
+                    )
+        return self.hole(f"output hint of {target}")
+
     def type_hint(self, target: Type | None) -> str:
-        view = self.module.view
-        if isinstance(target, Instance) and (method := view.member(target, "__outputhint_prompt__")):
-            found = self.module.program.definition(method.origin) if method.origin else None
-            place = f" on {self.line(found.placed, found.node, found.module)}" if found else ""
-            self.sources.append(f"The output format comes from `{target}.__outputhint_prompt__`{place}.")
-            match found.node.body if found and isinstance(found.node, n.Func) else None:
-                case [n.Return(value=n.Expression() as value)] if found:
-                    with suppress(NotKnown):
-                        hint = str(Evaluator(found.module, found.placed.facts, {}).value(value))
-                        return self._without_keys(hint)
-            return self.hole(f"output hint of {target}")
-        if isinstance(target, Instance) and view.is_enum(target):
+        parts = format_parts(reply_type_of(self.module.view, target), self._own_hint(target))
+        if "choices" in parts:
             self.sources.append(f"The output format lists the members of `{target}`.")
-            classes = reversed(list(view.lineage(target)))
-            members = filter(
-                None, (view.own_member(one, name) for one in classes for name in view.own_member_names(one))
-            )
-            return enum_hint(dict.fromkeys(member.name for member in members if member.kind == "field"))
-        hint = hint_for(name_of(target)) if target else ""
-        self.sources += [f"The output format is the hint of `{name_of(target)}`."] if target and hint else []
-        return hint
+        elif "schema" in parts:
+            self.sources.append(f"The output format is the schema of `{target}`.")
+        elif "format" in parts:
+            self.sources.append(f"The output format is the hint of `{parts['format']}`.")
+        return format_hint(parts)
 
     def handler_hint(self, site: n.Node) -> str:
         if self.call_state.handler:
@@ -255,9 +262,9 @@ class PreviewBuilder:
     def finished(
         self, node: n.Node, prompt: Prompt, second_hint: str, target: Type | None, tag: str, config: Config
     ) -> Preview:
-        def system(prompt: Prompt) -> str:
-            caveats = [] if PROBE in self.values else ["unless ai.probe_model() found a plain model"]
-            caveats += self.call_states.caveats
+        def system(prompt: Prompt, *later: str) -> str:
+            probed = "and a request for ANSWER:, if ai.probe_model() found a reasoning model"
+            caveats = [*([] if PROBE in self.values else [probed]), *self.call_states.caveats, *later]
             return " ".join([prompt.system_message, *map(self.hole, caveats)])
 
         known = [prompt.own_system or "", *(f"- {intent}" for intent in prompt.sent_intents)]
@@ -275,12 +282,11 @@ class PreviewBuilder:
             Message("system", system(prompt), clues),
             Message("user", prompt.user_message, tuple(user)),
         ]
-        if second_hint:
-            messages.append(Message("retry", system(replace(prompt, retry_hint=second_hint)), clues))
-        own = "The last line" if prompt.own_system is not None else "The first and last lines"
-        self.sources.append(
-            f"{own} of the system message {'is' if prompt.own_system is not None else 'are'} built in."
-        )
+        reply_type = reply_type_of(self.module.view, target)
+        if second_hint or (self.call_state.handler and reply_type["name"] != "str"):
+            again = replace(prompt, retry_hint=second_hint or prompt.retry_hint)
+            messages.append(Message("retry", system(again, FAILURE_HOLE), clues))
+        self.sources += ["The first line of the system message is built in."] * (prompt.own_system is None)
         endpoint = self.values.get(ENDPOINT, "the model of ai.set_config")
         models = (str(endpoint),) if endpoint else models_for(config, role_for(tag, config))
         notes = () if endpoint else system_role_notes(config, role_for(tag, config))
@@ -300,6 +306,7 @@ class PreviewBuilder:
             repeats=_repeats(self.placed, node),
             intents=tuple(prompt.sent_intents),
             sampled=tuple(dict.fromkeys(self.sampled)),
+            schema=constraint_for(schema_of(reply_type), prompt.text),
         )
 
 

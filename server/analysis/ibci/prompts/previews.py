@@ -89,7 +89,7 @@ class Previewer:
         )
         intents = builder.intents(builder.call_state.state.intent_states)
         prompt = Prompt(
-            builder.prompt(placed, node, builder.values, {}, self._module), None, hint, retry, intents, True
+            builder.prompt(placed, node, builder.values, {}, self._module), None, hint, retry, intents, False
         )
         return builder.finished(node, prompt, builder.handler_hint(node), target, node.tag, self._config)
 
@@ -153,7 +153,7 @@ class Previewer:
             caveat := self._call_states.caveat_about(builder.placed, site, definition)
         ):
             user = f"{user.rstrip()} {builder.hole(caveat)}"
-        prompt = Prompt(user, system, hint, retry, intents, True)
+        prompt = Prompt(user, system, hint, retry, intents, False)
         second_hint = builder.handler_hint(site)
         if not (second_hint and builder.call_state.handler):
             own_hint = section("retry", "The retry hint").strip()

@@ -13,9 +13,17 @@ from .flow import check_flow
 from .kinds import check_kinds
 from .names import check_names, check_step_names
 from .old_format import check_old_format, check_old_step, is_old
+from .replies import check_reply_keys
 from .templates import check_templates
 
-_STEP_CHECKS = (check_old_step, check_step_names, check_chains, check_templates, check_kinds)
+_STEP_CHECKS = (
+    check_old_step,
+    check_step_names,
+    check_chains,
+    check_templates,
+    check_kinds,
+    check_reply_keys,
+)
 
 Findings = dict[Step, tuple[tuple[object, ...], list[Diagnostic]]]
 """For each step, all else that its checks look at, and what they found."""

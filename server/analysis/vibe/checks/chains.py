@@ -9,7 +9,7 @@ from ..codes import VibeCode
 from ..operators import OLD_OPERATORS, OPERATORS
 from ..operators.declaration import BadArgument, OperatorCall
 from ..regex import BadRegex
-from ..syntax.model import Chain, ChainLink, Pipeline, Step
+from ..syntax.model import Candidate, Chain, ChainLink, Pipeline, Step
 from ..values import StepError
 
 _INSPECT_NAMES = [name for name, operator in OPERATORS.items() if operator.kind == "inspect"]
@@ -23,12 +23,27 @@ def check_chains(pipeline: Pipeline, step: Step, report: Report) -> None:
         for previous, link in zip([None, *chain.links], chain.links, strict=False):
             _check_link(chain, previous, link, chain in guards, report)
     for candidate in step.candidates:
-        if candidate.fail and candidate.fail.scalar.value.strip() == "is:empty":
+        if (
+            candidate.fail
+            and candidate.fail.scalar.value.strip() == "is:empty"
+            and not _may_be_a_gate(pipeline, step, candidate)
+        ):
             message = (
                 "`fail` states what must hold, so this stops every run that has a value. "
-                "Write `is:empty:not`."
+                "To stop the run when the value is empty, write `is:empty:not`."
             )
             report.add(VibeCode.INVERTED_FAIL, candidate.fail.scalar.span_of(), message, write="is:empty:not")
+
+
+def _may_be_a_gate(pipeline: Pipeline, step: Step, candidate: Candidate) -> bool:
+    """A gate requires that something which the pipeline has searched for is empty, and asks no model about
+    it.
+    """
+    is_asked_about = step.is_model and any(one.name == candidate.name.value for one in step.placeholders)
+    is_searched = candidate.tag in pipeline.steps_by_name or any(
+        one.stage.name != "trim" for one in candidate.links
+    )
+    return is_searched and not is_asked_about
 
 
 def _takes_regex(link: ChainLink | None) -> bool:

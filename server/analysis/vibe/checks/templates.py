@@ -4,11 +4,12 @@ import re
 
 from ...diagnostics import Report, did_you_mean
 from ...yaml.codes import YamlCode
+from ...yaml.nodes import Scalar
 from ..codes import VibeCode
 from ..regex import BadRegex, compile_regex
 from ..shell.script import placeholder_contexts
 from ..syntax.model import Pipeline, Step
-from ..syntax.template import Placeholder
+from ..syntax.template import Placeholder, Template
 from ..tags import TAGS
 from .old_format import is_old
 
@@ -17,12 +18,12 @@ _BRACE_PAIRS = re.compile(r"\{\w+\}(?!\})|\{\{|\}\}")
 
 
 def check_templates(pipeline: Pipeline, step: Step, report: Report) -> None:
-    for placeholder in step.template.undeclared:
+    for placeholder in step.undeclared:
         _check_undeclared(pipeline, step, placeholder, report)
-    near_misses = _check_near_misses(step, report)
+    near_misses = {name for scalar, _ in step.templates for name in _check_near_misses(step, scalar, report)}
     _check_candidates(step, near_misses, report)
-    if step.is_model:
-        _check_closing_braces(step, report)
+    for scalar, template in step.templates if step.is_model else ():
+        _check_closing_braces(scalar, template, report)
     if step.run == "cmd":
         _check_command(step, report)
     if step.reg:
@@ -33,8 +34,7 @@ def check_templates(pipeline: Pipeline, step: Step, report: Report) -> None:
 
 
 def _check_undeclared(pipeline: Pipeline, step: Step, placeholder: Placeholder, report: Report) -> None:
-    name, start, end = placeholder.name, placeholder.span.start, placeholder.span.end
-    span = step.action.span_of(start, end)
+    name, start, span = placeholder.name, placeholder.span.start, step.where(placeholder)
     is_tag = (
         name in TAGS or name in pipeline.args_by_name or name in pipeline.steps_by_name or name == "query"
     )
@@ -69,21 +69,21 @@ def _check_undeclared(pipeline: Pipeline, step: Step, placeholder: Placeholder, 
         )
 
 
-def _check_near_misses(step: Step, report: Report) -> set[str]:
+def _check_near_misses(step: Step, scalar: Scalar, report: Report) -> set[str]:
     """Finds the candidates that the template names only in the syntax of another template language."""
     unused = {candidate.name.value for candidate in step.candidates}
-    unused -= {placeholder.name for placeholder in step.template.placeholders}
-    misses = [found for found in _LOOSE_PLACEHOLDER.finditer(step.action.value) if found[1] in unused]
+    unused -= {placeholder.name for placeholder in step.placeholders}
+    misses = [found for found in _LOOSE_PLACEHOLDER.finditer(scalar.value) if found[1] in unused]
     for found in misses:
         message = f"`{found[0]}` is literal text. For the candidate's value write `{{{found[1]}}}`."
         report.add(
-            VibeCode.LITERAL_PLACEHOLDER, step.action.span_of(*found.span()), message, write=f"{{{found[1]}}}"
+            VibeCode.LITERAL_PLACEHOLDER, scalar.span_of(*found.span()), message, write=f"{{{found[1]}}}"
         )
     return {found[1] for found in misses}
 
 
 def _check_candidates(step: Step, near_misses: set[str], report: Report) -> None:
-    used = {placeholder.name for placeholder in step.template.placeholders} | near_misses
+    used = {placeholder.name for placeholder in step.placeholders} | near_misses
     # A candidate may exist only to order the steps, to guard, to repeat the step or to write something.
     has_purpose = {
         candidate.name.value
@@ -100,7 +100,7 @@ def _check_candidates(step: Step, near_misses: set[str], report: Report) -> None
         if name in always_won:
             message = f"An earlier candidate for `{name}` has no `when`, so this one is never reached."
             report.add(VibeCode.UNREACHABLE_CANDIDATE, candidate.name.span_of(), message)
-        elif name and name not in used | has_purpose and step.action.value and not step.template.undeclared:
+        elif name and name not in used | has_purpose and step.action.value and not step.undeclared:
             report.add(VibeCode.UNUSED_CANDIDATE, candidate.name.span_of(), f"`action` has no `{{{name}}}`.")
         if candidate.when is None and name:
             always_won.add(name)
@@ -112,9 +112,9 @@ def _check_candidates(step: Step, near_misses: set[str], report: Report) -> None
                 )
 
 
-def _check_closing_braces(step: Step, report: Report) -> None:
-    text = step.action.value
-    for placeholder in step.template.placeholders:
+def _check_closing_braces(scalar: Scalar, template: Template, report: Report) -> None:
+    text = scalar.value
+    for placeholder in template.placeholders:
         start, end = placeholder.span.start, placeholder.span.end
         text = text[:start] + " " * (end - start) + text[end:]
     open_pairs = 0
@@ -124,9 +124,7 @@ def _check_closing_braces(step: Step, report: Report) -> None:
             open_pairs = 0
             message = "In a prompt `}}` is sent as `}`. For two braces write `} }` or `}}}}`."
             if not text.endswith("}}", 0, found.start()) and not text.startswith("}}", found.end()):
-                report.add(
-                    VibeCode.COLLAPSED_BRACES, step.action.span_of(*found.span()), message, write="}}}}"
-                )
+                report.add(VibeCode.COLLAPSED_BRACES, scalar.span_of(*found.span()), message, write="}}}}")
 
 
 def _check_command(step: Step, report: Report) -> None:

@@ -9,6 +9,7 @@ from ...images import IMAGE_TYPES
 from ...text import trim
 from ..shell.script import fill_command
 from ..syntax.model import Each, Step
+from ..syntax.template import Template
 from ..values import UNIT_SEPARATOR, Unknown, Value, as_text, check_size, cut, items_of, merged
 from .candidates import Outcome, Winner
 
@@ -23,6 +24,8 @@ class Item:
     text: str
     images: tuple[str, ...] = ()
     holes: tuple[str, ...] = ()
+    system: str | None = None
+    """The step's own system message, if it has one."""
 
 
 def _known_pieces(value: Value, separator: str) -> list[str]:
@@ -49,10 +52,14 @@ def _pieces(winner: Winner) -> Sequence[Piece]:
     return _known_pieces(value, each.split)
 
 
-def _with_images_attached(text: str, holes: tuple[str, ...]) -> Item:
+def _filled(template: Template, chosen: dict[str, Piece]) -> list[Piece]:
+    return [part if isinstance(part, str) else chosen[part.name] for part in template.parts]
+
+
+def _images_apart(text: str) -> tuple[str, tuple[str, ...]]:
     found = _IMAGE.findall(text)
     images = tuple(image for prefix in IMAGE_TYPES for image in found if image.startswith(prefix))
-    return Item(trim(_IMAGE.sub("", text)), images, holes)
+    return trim(_IMAGE.sub("", text)), images
 
 
 class Items:
@@ -104,15 +111,16 @@ class Items:
 
     def item(self, index: int) -> Item:
         chosen, template = self._chosen(index), self._step.template
-        parts = [part if isinstance(part, str) else chosen[part.name] for part in template.parts]
-        check_size(sum(len(_text(part)) for part in parts))
-        holes = tuple(
-            dict.fromkeys(hole for part in parts if isinstance(part, Unknown) for hole in part.holes)
-        )
+        parts = _filled(template, chosen)
+        own_system = _filled(self._step.system[1], chosen) if self._step.system else []
+        check_size(sum(len(_text(part)) for part in parts + own_system))
+        unknown = (part for part in own_system + parts if isinstance(part, Unknown))
+        holes = tuple(dict.fromkeys(hole for part in unknown for hole in part.holes))
         if self._step.run == "cmd":
             return Item(fill_command(template, chosen), holes=holes)
         text = "".join(map(_text, parts))
-        return _with_images_attached(text, holes) if self._step.run == "vision" else Item(text, holes=holes)
+        text, images = _images_apart(text) if self._step.run == "vision" else (text, ())
+        return Item(text, images, holes, trim("".join(map(_text, own_system))) if self._step.system else None)
 
     def placed(self, index: int) -> dict[str, str]:
         """Returns the value of each name in the item at `index`."""

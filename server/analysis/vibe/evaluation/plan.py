@@ -20,7 +20,9 @@ _LISTED = 5
 def _host(address: str) -> str:
     """Returns only the host name, because the rest of an address may hold a secret."""
     try:
-        return urlsplit(address if "//" in address else f"//{address}").hostname or ""
+        parts = urlsplit(address if "//" in address else f"//{address}")
+        # A node's host may name a variable, whose case matters.
+        return parts.netloc.rpartition("@")[2] if "${" in parts.netloc else parts.hostname or ""
     except ValueError:
         return ""
 

@@ -8,9 +8,12 @@ from ...config.model import Config
 from ...errors import IntentlyError
 from ...pieces import Piece
 from ...prompts import Message, Preview, models_for, system_role_notes
+from ...replies.hints import FAILURE_HOLE
 from ...text import quoted, shorten
+from ...yaml.nodes import Scalar
 from ..regex import compile_regex
 from ..syntax.model import Arg, Candidate, Pipeline, Step
+from ..syntax.template import Template
 from ..tags import QUERY_TAGS, TAGS
 from ..values import MAX_CHARACTERS, StepError, Unknown, Value, as_text
 from .assembly import Item, Items
@@ -27,6 +30,7 @@ from .candidates import (
 )
 from .inputs import default_tag, first_line, truth
 from .order import run_order
+from .prompts import StepPrompt
 
 MAX_EVALUATED_ITEMS = 200_000
 MAX_COSTED_ITEMS = 2_000
@@ -60,7 +64,7 @@ class _Evaluated:
     """The error message, if the step would fail."""
 
 
-def _clues(step: Step, items: Items) -> tuple[Piece, ...]:
+def _clues(written: Scalar, template: Template, key: str, items: Items) -> tuple[Piece, ...]:
     texts, sources = items.placed(0), {winner.name: winner.candidate for winner in items.winners}
 
     def value(name: str) -> Piece:
@@ -70,8 +74,8 @@ def _clues(step: Step, items: Items) -> tuple[Piece, ...]:
         return Piece(texts[name], "value", f"{name}, from {shorten(data.value, 40)}", data.span_of())
 
     return tuple(
-        Piece(part, "literal", "action", step.action.span) if isinstance(part, str) else value(part.name)
-        for part in step.template.parts
+        Piece(part, "literal", key, written.span) if isinstance(part, str) else value(part.name)
+        for part in template.parts
     )
 
 
@@ -104,9 +108,7 @@ class Previewer:
             return [replace(blank, notes=(f"It would fail. {error}",))]
         return [
             replace(
-                blank,
-                messages=self._messages(step, item, _clues(step, evaluated.items) if number == 1 else ()),
-                holes=item.holes,
+                self._filled(blank, step, item, evaluated.items if number == 1 else None),
                 images=len(item.images),
                 item=number,
                 items=count,
@@ -135,11 +137,26 @@ class Previewer:
         items = None if evaluated.notes else evaluated.items
         return items.count if items and items.is_count_known else None
 
-    def _messages(self, step: Step, item: Item, clues: tuple[Piece, ...]) -> tuple[Message, ...]:
-        if step.is_model:
-            system = Piece(self._knowledge.config.system, "config", "the config's `system`")
-            return Message("system", system.text, (system,)), Message("user", item.text, clues)
-        return (Message("command" if step.run == "cmd" else "value", item.text, clues),)
+    def _filled(self, blank: Preview, step: Step, item: Item, clued: Items | None) -> Preview:
+        """`clued` is given for the first item, whose pieces the live preview shows."""
+        clues = _clues(step.action, step.template, "action", clued) if clued else ()
+        if not step.is_model:
+            message = Message("command" if step.run == "cmd" else "value", item.text, clues)
+            return replace(blank, messages=(message,), holes=item.holes)
+        prompt, holes = StepPrompt.of(step, item, self._knowledge.config.system), item.holes
+        system_clues = (Piece(prompt.own_system, "config", "the config's `system`"),) * (not step.system)
+        system_clues += _clues(*step.system, "system", clued) if step.system and clued else ()
+        messages = [Message("system", prompt.system(), system_clues), Message("user", item.text, clues)]
+        if step.attempts > 1:
+            holes += (f"‹{FAILURE_HOLE}›",)
+            messages.append(Message("retry", prompt.system(holes[-1]), system_clues))
+        return replace(
+            blank,
+            messages=tuple(messages),
+            holes=holes,
+            schema=prompt.constraint,
+            temperature=step.temperature,
+        )
 
     def _notes(self, step: Step) -> list[str]:
         config = self._knowledge.config

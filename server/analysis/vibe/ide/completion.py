@@ -18,6 +18,14 @@ from .descriptions import describe_arg, describe_candidates, describe_name, desc
 
 _OPEN_BRACE = re.compile(r"\{\w*\Z")
 _LAST_WORD = re.compile(r"[\w\\]*\Z")
+_REPLY_SNIPPETS = {
+    "choices": ("The step's value is one of these, as it is written here.", "[${1:yes}, ${2:no}]"),
+    "list": ("The step's value is a JSON array.", "{type: array, items: {type: ${1:string}\\}\\}"),
+    "object": (
+        "The step's value is a JSON object.",
+        "{type: object, properties: {${1:name}: {type: ${2:string}\\}\\}, required: [$1]\\}",
+    ),
+}
 
 
 def complete(reading: IncrementalPipeline, offset: int) -> list[Completion]:
@@ -35,14 +43,24 @@ def complete(reading: IncrementalPipeline, offset: int) -> list[Completion]:
             return [_as_value(cursor, pipeline, name) for name in _readable_names(pipeline, step)]
         if place.owner in (CANDIDATE, OFF) and key in ("mods", "when", "fail"):
             return _in_chain(cursor, pipeline, step, is_guard=key != "mods")
-        if place.owner is STEP and key == "action" and step:
+        if place.owner is STEP and key in ("action", "system") and step:
             return _placeholders(cursor, step)
+        if place.owner is STEP and key == "reply":
+            return [*complete_from_shape(cursor), *_reply_snippets(cursor)]
         if place.owner is CANDIDATE and key == "name" and step:
-            missing = dict.fromkeys(placeholder.name for placeholder in step.template.undeclared)
-            return [cursor.offer(name, "variable", "Used in this step's `action`.") for name in missing]
+            missing = dict.fromkeys(placeholder.name for placeholder in step.undeclared)
+            return [cursor.offer(name, "variable", "Used in this step's template.") for name in missing]
         if place.owner is ARG and key == "default":
             return _defaults(cursor, pipeline, place.parents[-1])
     return complete_from_shape(cursor)
+
+
+def _reply_snippets(cursor: Cursor) -> list[Completion]:
+    word = cursor.word(len(cursor.typed))
+    return [
+        Completion(label, "snippet", word, "", documentation, snippet=cursor.spaced(word, snippet))
+        for label, (documentation, snippet) in _REPLY_SNIPPETS.items()
+    ]
 
 
 def _as_value(cursor: Cursor, pipeline: Pipeline, name: str) -> Completion:

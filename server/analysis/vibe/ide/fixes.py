@@ -16,6 +16,10 @@ from ..tags import TAGS
 
 # A list may start with an anchor.
 _OPENER = re.compile(r"(?:&\S+|#.*|\s)*+([\[-])")
+_WORD = r"\w[\w -]*+"
+_LIST_OF_WORDS = re.compile(
+    rf"(?:\(\?i\))?\^?(?:\\s\*|\\b)?(?:\((?:\?i?:)?)?({_WORD}(?:\|{_WORD})+)\)?(?:\\s\*|\\b)?\$?"
+)
 _FULL_WIDTH = str.maketrans("｜：", "|:")
 
 
@@ -51,6 +55,24 @@ class Fixer:
         elif code is VibeCode.AST_ON_PATH:
             yield Fix("Write `ast`", (Edit(span, "ast"),))
 
+    def reg_as_reply(self, offset: int) -> Iterator[Fix]:
+        """Offers `reply` on a `reg` that is only a list of words."""
+        for step in self._pipeline.steps:
+            if not (step.is_model and step.reg and not step.node.entry("reply")):
+                continue
+            whole = Span(step.node.key_span("reg").start, step.reg.span.end)
+            is_here = (
+                step.reg.style not in ("|", ">")
+                and whole.start < step.reg.span.start
+                and whole.touches(offset)
+            )
+            if is_here and (found := _LIST_OF_WORDS.fullmatch(step.reg.value)):
+                words = list(dict.fromkeys(found[1].split("|")))
+                reply = (
+                    "bool" if sorted(words) == ["false", "true"] else f"[{', '.join(map(written, words))}]"
+                )
+                yield Fix(f"Turn `reg` into `reply: {reply}`", (Edit(whole, f"reply: {reply}"),))
+
     def plain_punctuation(self, diagnostic: Diagnostic) -> Fix | None:
         """Offers to use ASCII punctuation.
 
@@ -69,7 +91,7 @@ class Fixer:
             yield Fix(f"Add `input: {tag}`", (self._editor.new_entry(api, "input", tag, "output"),))
 
     def _for_placeholder(self, step: Step, span: Span) -> Iterator[Fix]:
-        for placeholder in step.template.undeclared:
+        for placeholder in step.undeclared:
             name, pipeline = placeholder.name, self._pipeline
             if step.where(placeholder) != span:
                 continue

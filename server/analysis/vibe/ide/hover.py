@@ -5,6 +5,7 @@ from ...markdown import paragraphs, sections, sentence
 from ...prompts import as_markdown, plan_as_markdown
 from ...text import Span, line_around
 from ...yaml.cursor import Place, field_markdown, hover_from_shape, locate
+from ...yaml.nodes import Scalar
 from ..evaluation.plan import plan_of
 from ..evaluation.preview import Previewer
 from ..incremental import IncrementalPipeline
@@ -66,7 +67,12 @@ class Hovers:
 
     def _in_step(self, step: Step, place: Place, offset: int) -> Hover | None:
         scalar, key = place.scalar, place.key
-        if place.owner is STEP and place.field and key in ("tag", "action") and place.is_key:
+        if (
+            place.owner is STEP
+            and place.field
+            and key in ("tag", "action", "system", "reply")
+            and place.is_key
+        ):
             return Hover(scalar.span, sections(self._prompt(step), field_markdown(place.field)))
         if place.is_key:
             return None
@@ -74,8 +80,8 @@ class Hovers:
             return Hover(scalar.span_of(), self._prompt(step))
         if place.owner is STEP and key == "run" and step.run in RUNS:
             return Hover(scalar.span_of(), sections(self._prompt(step), RUNS[step.run]))
-        if scalar is step.action:
-            return self._in_template(step, offset)
+        if any(scalar is written for written, _ in step.templates):
+            return self._in_template(step, scalar, offset)
         if place.owner is CANDIDATE and key == "name":
             return Hover(scalar.span_of(), describe_contest(self._previewer, step, scalar.value))
         if place.owner in (CANDIDATE, OFF) and key == "data":
@@ -83,8 +89,8 @@ class Hovers:
         chain = next((chain for chain in step.chains() if chain.scalar is scalar), None)
         return self._in_chain(step, chain, offset) if chain else None
 
-    def _in_template(self, step: Step, offset: int) -> Hover:
-        for placeholder in step.template.placeholders:
+    def _in_template(self, step: Step, scalar: Scalar, offset: int) -> Hover:
+        for placeholder in step.placeholders:
             span = step.where(placeholder)
             if span.touches(offset):
                 return Hover(
@@ -94,8 +100,8 @@ class Hovers:
         # One line, since an editor highlights the span and puts the hover at its start.
         here = self._layout.outward(Span(offset, offset)).start
         line = line_around(self._document.text, here)
-        start = max(offset + line.start - here, step.action.span.start)
-        end = min(offset + line.end - here, step.action.span.end)
+        start = max(offset + line.start - here, scalar.span.start)
+        end = min(offset + line.end - here, scalar.span.end)
         return Hover(Span(start, end), self._prompt(step))
 
     def _in_chain(self, step: Step, chain: Chain, offset: int) -> Hover | None:

@@ -41,9 +41,8 @@ def _candidates(step: Step, key: str) -> Iterator[Mention]:
     check_cancelled()
     for name in (candidate.name for candidate in step.candidates if candidate.name.value):
         yield Mention(name.span_of(), referent(name.value), "property", "definition")
-    for placeholder in step.template.placeholders:
-        span = step.action.span_of(placeholder.span.start + 1, placeholder.span.end - 1)
-        yield Mention(span, referent(placeholder.name), "property")
+    for placeholder in step.placeholders:
+        yield Mention(step.where(placeholder, margin=1), referent(placeholder.name), "property")
 
 
 def mentions_in(pipeline: Pipeline, key: str, samples: Iterable[SampleComment]) -> list[Mention]:

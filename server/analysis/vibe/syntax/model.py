@@ -5,11 +5,14 @@ from dataclasses import dataclass
 
 from ...config.model import ROLES
 from ...lazy import cached_property
+from ...replies.schemas import Schema
 from ...text import Span
 from ...yaml.nodes import Mapping, Scalar
+from ...yaml.shapes import number_in
 from ..operators.chain import NAME_IN_BRACES, Stage
 from ..operators.declaration import OperatorCall
 from ..tags import QUERY_TAGS
+from .reply_key import schema_of
 from .template import Placeholder, Template
 
 
@@ -89,6 +92,7 @@ class Step:
     reg: Scalar | None
     ask: bool
     node: Mapping
+    system: tuple[Scalar, Template] | None = None
 
     @property
     def name(self) -> str:
@@ -108,8 +112,42 @@ class Step:
         yield from (candidate.mods for candidate in self.candidates if candidate.mods)
         yield from self.guards()
 
-    def where(self, placeholder: Placeholder) -> Span:
-        return self.action.span_of(placeholder.span.start, placeholder.span.end)
+    @property
+    def templates(self) -> list[tuple[Scalar, Template]]:
+        return [(self.action, self.template), *filter(None, [self.system])]
+
+    @property
+    def placeholders(self) -> list[Placeholder]:
+        return [one for _, template in self.templates for one in template.placeholders]
+
+    @property
+    def undeclared(self) -> list[Placeholder]:
+        return [one for _, template in self.templates for one in template.undeclared]
+
+    def where(self, placeholder: Placeholder, margin: int = 0) -> Span:
+        """Returns the placeholder's span in the file. A `margin` of 1 leaves out its braces."""
+        scalar, template = self.system or (self.action, self.template)
+        is_there = any(one is placeholder for one in (*template.parts, *template.undeclared))
+        return (scalar if is_there else self.action).span_of(
+            placeholder.span.start + margin, placeholder.span.end - margin
+        )
+
+    @cached_property
+    def reply(self) -> Schema | None:
+        return schema_of(self.node.get("reply")) if self.is_model else None
+
+    def _number(self, key: str) -> float | None:
+        scalar = self.node.optional(key)
+        return number_in(scalar) if scalar else None
+
+    @property
+    def attempts(self) -> int:
+        attempts = self._number("attempts")
+        return attempts if isinstance(attempts, int) else 1
+
+    @property
+    def temperature(self) -> float | None:
+        return self._number("temperature")
 
     def named_inputs(self) -> Iterator[tuple[str, Span]]:
         """Yields the text of each `data` and of each `{name}` in a chain, whether or not it is a tag."""

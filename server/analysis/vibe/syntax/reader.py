@@ -61,7 +61,9 @@ def _step(node: Mapping, tags: Container[str]) -> Step:
     check_cancelled()
     run, action = node.required("run").value, node.required("action")
     candidates = tuple(_candidate(item, tags) for item in node.mappings("val"))
-    template = parse_template(action.value, {candidate.name.value for candidate in candidates}, run in ROLES)
+    names = {candidate.name.value for candidate in candidates}
+    template = parse_template(action.value, names, run in ROLES)
+    system = node.optional("system") if run in ROLES else None
     block = node.mapping("off")
     off = Off(block.required("data"), _chain(block.required("when"), tags)) if block else None
     return Step(
@@ -74,6 +76,7 @@ def _step(node: Mapping, tags: Container[str]) -> Step:
         node.optional("reg"),
         node.flag("ask"),
         node,
+        (system, parse_template(system.value, names, is_prompt=True)) if system else None,
     )
 
 

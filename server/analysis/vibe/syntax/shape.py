@@ -1,6 +1,6 @@
 """The keys of a pipeline file."""
 
-from ...yaml.shapes import Field, Flag, FlagOr, ListOf, MapOf, Record, Text, as_list
+from ...yaml.shapes import Anything, Field, Flag, FlagOr, ListOf, MapOf, Number, Record, Text, as_list
 from ..tags import QUERY_TAGS
 from ..values import SEPARATORS
 
@@ -255,6 +255,43 @@ STEP = Record(
             snippet=" '$0'",
         ),
         Field("ask", Flag(), "Shows each item and asks before running it.", "ask: true", snippet=" true"),
+        Field(
+            "reply",
+            Anything(
+                "`bool`, `int`, `float`, a list of choices or a JSON Schema",
+                {
+                    "bool": "The step's value is `true` or `false`.",
+                    "int": "The step's value is a whole number.",
+                    "float": "The step's value is a number.",
+                },
+            ),
+            "The type of a model's reply. The model is told of it, and a node that can enforce it does so. "
+            "The step's value is the bare value, or JSON on one line. `reg` then tests that value.",
+            "reply: [bug, feature, question]",
+            is_ours=True,
+        ),
+        Field(
+            "attempts",
+            Number(minimum=1, maximum=100),
+            "How often to ask in all, if `reply` or `reg` is not met; 1 if not given. Each new attempt is "
+            "shown the last reply and what was wrong with it.",
+            "attempts: 3",
+            is_ours=True,
+        ),
+        Field(
+            "system",
+            Text(),
+            "A template that replaces the config's system message in this step.",
+            "system: You are a careful editor.",
+            is_ours=True,
+        ),
+        Field(
+            "temperature",
+            Number(False, 0, 2),
+            "Replaces the node's `temperature` in this step.",
+            "temperature: 0",
+            is_ours=True,
+        ),
     ),
     old_keys={
         "check": "Write `reg`.",

@@ -34,7 +34,11 @@ def _model_call(unit: Unit, node: n.Llm) -> Block:
     texts = (text_of(unit, section.template) if section else tree("") for section in sections)
     return [
         ast.Return(
-            call("calls.call_function", *texts, target_of(unit.type_of(node.result) if node.result else None))
+            call(
+                "calls.call_function",
+                *texts,
+                target_of(unit, unit.type_of(node.result) if node.result else None),
+            )
         )
     ]
 

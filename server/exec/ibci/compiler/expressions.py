@@ -1,8 +1,10 @@
 """Compiles expressions. It uses Python's own operators where the checked types allow that."""
 
 import ast
+import json
 from itertools import pairwise
 
+from ....analysis.ibci.checking.reply_forms import reply_type_of
 from ....analysis.ibci.syntax import nodes as n
 from ....analysis.ibci.types import DATA_KINDS, Builtin, Function, Instance, Type, name_of
 from ..child.runtime.objects import PREFIX
@@ -154,11 +156,9 @@ def class_of(instance: Instance) -> ast.expr:
     return call("machine.class_at", (instance.module, instance.path))
 
 
-def target_of(type_: Type | None) -> ast.expr:
+def target_of(unit: Unit, type_: Type | None) -> ast.expr:
     """Builds the type that a reply is parsed as."""
-    if isinstance(type_, Instance):
-        return class_of(type_)
-    return tree(name_of(type_) if type_ and name_of(type_) in DATA_TYPES else "str")
+    return call("machine.target", json.dumps(reply_type_of(unit.module.view, type_)))
 
 
 def _cast(unit: Unit, node: n.Cast) -> ast.expr:
@@ -208,7 +208,7 @@ def text_of(unit: Unit, template: n.Template) -> ast.expr:
 
 
 def model_call(unit: Unit, node: n.Behaviour, function: str) -> ast.expr:
-    target = target_of(unit.facts.targets.get(node))
+    target = target_of(unit, unit.facts.targets.get(node))
     return unit.located(node, call(function, text_of(unit, node.template), target, node.tag))
 
 

@@ -89,7 +89,7 @@ class ModelService:
             self._clusters[config] = Cluster(config, self._host)
             await self._closing.enter_async_context(aclosing(self._clusters[config]))
         site = site_at(self._recorder, call["place"], _role(call["tag"], config))
-        request = Request(call["system"], call["user"], authored=call["authored"])
+        request = Request(call["system"], call["user"], authored=call["authored"], schema=call["schema"])
         async with self._pool:
             self._host.report(StepStarted(site.name, site.run, 1))
             try:

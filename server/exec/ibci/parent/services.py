@@ -54,7 +54,7 @@ class _Shared:
 
 
 def _text_of(record: Record) -> ReplyText:
-    return ReplyText(text=record.answer, reasoning=record.reasoning)
+    return ReplyText(text=record.answer, reasoning=record.reasoning, is_version1=record.is_version1)
 
 
 class _Run:

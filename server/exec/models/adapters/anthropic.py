@@ -5,6 +5,7 @@ from functools import partial
 from urllib.parse import SplitResult, quote
 
 from ....analysis.images import image_type
+from ....analysis.replies.schemas import as_object
 from ..draft import Draft
 from ..http.adapter import HttpAdapter, without_nulls
 from ..http.credentials import KeyHeader
@@ -38,7 +39,11 @@ class AnthropicAdapter(HttpAdapter):
     chat_path = "/v1/messages"
     key_header = KeyHeader("x-api-key", "")
     failures_type = _AnthropicFailures
-    optional_fields = (OptionalField("temperature", "temperature"), OptionalField("thinking", "think"))
+    optional_fields = (
+        OptionalField("temperature", "temperature"),
+        OptionalField("thinking", "think"),
+        OptionalField("output_config", words="schema|format", is_rare=True),
+    )
 
     def address(self) -> SplitResult:
         url = super().address()
@@ -61,26 +66,26 @@ class AnthropicAdapter(HttpAdapter):
             )
             images = [{"type": "image", "source": source} for source in sources]
             content = [*images, {"type": "text", "text": request.user}]
-        body = {
+        body: Json = {
             "model": node.model,
             "system": request.system or None,
             "messages": [{"role": "user", "content": content}],
             "stream": True,
             "max_tokens": node.num_predict or _DEFAULT_MAX_TOKENS,
-            "temperature": self.temperature,
+            "temperature": self.temperature_of(request),
             "thinking": None if node.think is None else {"type": "adaptive" if node.think else "disabled"},
         }
+        if (schema := self.constraint_of(request)) is not None:
+            body["output_config"] = {"format": {"type": "json_schema", "schema": as_object(schema)}}
         return without_nulls(body)
 
     def reader(self, draft: Draft) -> Reader:
         return partial(_read, draft=draft)
 
     async def check_reply(self, request: Request, draft: Draft) -> None:
-        if draft.finish_reason == "max_tokens":
-            draft.finish_reason = "length"
-        elif draft.finish_reason == "refusal":
-            raise ModelError("The model refused to answer. Change the text or the model.")
-        elif draft.finish_reason == "model_context_window_exceeded":
+        if draft.finish_reason == "refusal":
+            raise ModelError("The model refused to answer (refusal). Change the text or the model.")
+        if draft.finish_reason == "model_context_window_exceeded":
             raise self.endpoint.failures.overflow(draft.finish_reason)
 
     async def probe(self) -> str:

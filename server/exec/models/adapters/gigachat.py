@@ -10,6 +10,7 @@ from urllib.parse import urlencode
 from uuid import uuid4
 
 from ....analysis.config.model import Node
+from ....analysis.replies.schemas import Schema, as_object
 from ..address import checked_url
 from ..http.credentials import KeyHeader, credentials_for
 from ..http.endpoint import Endpoint
@@ -46,6 +47,9 @@ class GigaChatAdapter(OpenAIStyleAdapter):
     def thinking_fields(self, is_on: bool) -> Json:
         # A model thinks only if it is asked to.
         return {"reasoning_effort": "medium"} if is_on else {}
+
+    def response_format(self, schema: Schema) -> Json | None:
+        return {"type": "json_schema", "schema": as_object(schema)}
 
     async def reads_images(self) -> bool:
         """GigaChat takes images only as uploaded files."""

@@ -41,7 +41,10 @@ class OllamaAdapter(HttpAdapter):
 
     chat_path = "/api/chat"
     failures_type = _OllamaFailures
-    optional_fields = (OptionalField("think", "think", words="thinking"),)
+    optional_fields = (
+        OptionalField("think", "think", words="thinking"),
+        OptionalField("format", words="schema", is_rare=True),
+    )
 
     def __init__(self, node: Node, host: ModelHost) -> None:
         super().__init__(node, host)
@@ -85,7 +88,7 @@ class OllamaAdapter(HttpAdapter):
             user["images"] = request.images
         system = [{"role": "system", "content": request.system}] if request.system else []
         options = {
-            "temperature": self.temperature,
+            "temperature": self.temperature_of(request),
             "seed": node.seed,
             "num_ctx": node.num_ctx,
             "num_predict": node.num_predict,
@@ -97,6 +100,7 @@ class OllamaAdapter(HttpAdapter):
             "truncate": False,
             "shift": None if self._leaves_shift_alone else False,
             "think": node.think,
+            "format": self.constraint_of(request),
             "options": without_nulls(options),
         }
         return without_nulls(body)

@@ -3,6 +3,7 @@
 from typing import ClassVar
 
 from ....analysis.images import image_type
+from ....analysis.replies.schemas import Schema, as_object, is_strict
 from ..draft import Draft
 from ..http.adapter import HttpAdapter, without_nulls
 from ..http.dialect import OptionalField
@@ -28,6 +29,9 @@ class OpenAIStyleAdapter(HttpAdapter):
         OptionalField("chat_template_kwargs", is_rare=True),
         OptionalField("enable_thinking", "think", is_rare=True),
         OptionalField("thinking", "think", is_rare=True),
+        OptionalField(
+            "response_format", words="json_schema|json_object|schema|grammar|structured", is_rare=True
+        ),
     )
     takes_seed: ClassVar[bool] = False
     counts_tokens_on_request: ClassVar[bool] = False
@@ -45,8 +49,15 @@ class OpenAIStyleAdapter(HttpAdapter):
     def thinking_fields(self, is_on: bool) -> Json:
         return {"reasoning_effort": "medium" if is_on else "none"}
 
+    def response_format(self, schema: Schema) -> Json | None:
+        sent = as_object(schema)
+        return {
+            "type": "json_schema",
+            "json_schema": {"name": "reply", "schema": sent, "strict": is_strict(sent)},
+        }
+
     def body(self, request: Request) -> Json:
-        node = self.node
+        node, schema = self.node, self.constraint_of(request)
         content: str | list[Json] = request.user
         if request.images:
             urls = (f"data:image/{image_type(image)};base64,{image}" for image in request.images)
@@ -58,9 +69,10 @@ class OpenAIStyleAdapter(HttpAdapter):
             "messages": [*system, {"role": "user", "content": content}],
             "stream": True,
             "stream_options": {"include_usage": True} if self.counts_tokens_on_request else None,
-            "temperature": self.temperature,
+            "temperature": self.temperature_of(request),
             "seed": node.seed if self.takes_seed else None,
             self.limit_field: node.num_predict,
+            "response_format": None if schema is None else self.response_format(schema),
         }
         return without_nulls(body) | ({} if node.think is None else self.thinking_fields(node.think))
 
@@ -69,8 +81,13 @@ class OpenAIStyleAdapter(HttpAdapter):
 
     async def check_reply(self, request: Request, draft: Draft) -> None:
         reason = draft.finish_reason
+        if draft.refusal:
+            said = self.endpoint.failures.quote(draft.refusal)
+            raise ModelError(f"The model refused to answer (refusal: {said}). Change the text or the model.")
         if reason in _FILTERED:
-            raise ModelError("The provider's content filter stopped the reply. Change the text or the model.")
+            raise ModelError(
+                f"The provider's content filter stopped the reply ({reason}). Change the text or the model."
+            )
         if reason in _INTERRUPTED:
             raise TransientError(f"The server interrupted the reply ({reason}). Try again later.")
         if reason == "model_context_window_exceeded":
@@ -139,6 +156,7 @@ class _Reader:
         part = (message if is_whole else delta) or {}
         reasoning = part.get("reasoning_content") or part.get("reasoning")
         self._draft.add(_text(part), str(reasoning or ""))
+        self._draft.refusal += field(part, "refusal", str) or ""
         # Kimi puts its token counts inside the choice.
         self._count_tokens(choice)
         if reason := field(choice, "finish_reason", str):

@@ -87,7 +87,8 @@ class VsCodeAdapter(Adapter):
             raise ImagesRefused("The `vscode` provider sends only text.")
         # The API has no system role. The preview says so, because of `has_system_role` in our table.
         messages = [request.system, request.user] if request.system else [request.user]
-        options = {} if self.node.temperature is None else {"temperature": round(self.node.temperature, 2)}
+        temperature = self.temperature_of(request)
+        options = {} if temperature is None else {"temperature": temperature}
         draft = Draft(self.node.model, self.host.report, watcher=request.watcher)
         async with self._editor() as editor:
             text = await editor.chat(

@@ -72,10 +72,6 @@ class HttpAdapter(Adapter):
         return super().name
 
     @property
-    def temperature(self) -> float | None:
-        return None if self.node.temperature is None else round(self.node.temperature, 2)
-
-    @property
     def endpoint(self) -> Endpoint:
         if self._endpoint is None:
             credentials = credentials_for(self.node, self.base_url, self.key_header)

@@ -159,6 +159,8 @@ class Failures:
         status, said, codes = error.status, error.said, error.codes
         if self.is_out_of_credit(error):
             return NodeError(f"The account has no credit or quota left ({said}). Add credit to it.")
+        if status == 403 and error.retry_after:
+            return RateLimited(f"The server limits the rate of requests ({said}).", error.retry_after)
         if status in (401, 403) or (status == 400 and _BAD_KEY.search(said)):
             if self.credentials.source is None:
                 return NodeError(f"The server wants a key ({said}). Add `api_key` to the node.")
@@ -170,6 +172,8 @@ class Failures:
             return RateLimited(f"The server limits the rate of requests ({said}).", error.retry_after)
         if status == 413 or "context_length_exceeded" in codes or _OVERFLOW.search(said):
             return self.overflow(said)
+        if status == 503 and error.retry_after:
+            return RateLimited(f"The server is busy ({said}).", error.retry_after)
         # llama.cpp reports a feature that it lacks as its own failure.
         if status > 500 or (status == 500 and "is not supported" not in said):
             advice = "Try again later, or check its log."

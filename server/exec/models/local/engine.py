@@ -51,7 +51,9 @@ class Engine:
         ids: list[int] = result.sequences_ids[0]
         has_ended = bool(ids) and ids[-1] in end_ids
         text = self._format.text(ids[:-1] if has_ended else ids)
-        return Reply(text, hit_length_limit=not has_ended, prompt_tokens=len(prompt), reply_tokens=len(ids))
+        return Reply(
+            text, "stop" if has_ended else "length", prompt_tokens=len(prompt), reply_tokens=len(ids)
+        )
 
     def _room_after(self, prompt: list[int], job: Job) -> int:
         most = self._format.settings.context_tokens

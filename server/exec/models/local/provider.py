@@ -53,7 +53,7 @@ class LocalProvider:
         job = Job(
             request.system,
             request.user,
-            node.temperature,
+            node.temperature if request.temperature is None else request.temperature,
             node.seed,
             node.num_ctx,
             node.num_predict,

@@ -1,13 +1,20 @@
 """`llmexcept`: repeats a statement whose reply did not parse."""
 
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from .....analysis.ibci.catalogue.printing import printed
+from .....analysis.replies.hints import failure_note
 from .....analysis.text import counted
+from ...wire import Place
 from .checkpoint import Checkpoint, Scope
 from .exceptions import EXHAUSTED_ERROR, Failure, raised
 from .intents import Live
+
+Turn = tuple[Place, int]
+"""Identifies a model call across attempts: its place, and how many calls that place has made in the attempt.
+"""
 
 
 class Protection:
@@ -21,12 +28,16 @@ class Protection:
         self.failure: Failure | None = None
         self.hint = ""
         self.parser_hint = ""
+        self.calls: Counter[Place] = Counter()
+        self.notes: dict[Turn | None, str] = {}
+        """Tells the call that failed in the last attempt what was wrong."""
         self._handlers = handlers
         self._checkpoint = Checkpoint(scope)
         self._context = handlers.live.context
 
     def __enter__(self) -> None:
         self.attempts += 1
+        self.calls.clear()
         self.failure = None
         self._handlers.attempting.append(self)
 
@@ -86,6 +97,19 @@ class Handlers:
         given = [protection.hint for protection in repeated]
         fallbacks = [own, repeated[0].parser_hint] if repeated else []
         return next(filter(None, [*given, waiting, *fallbacks]), "")
+
+    def next_call(self, place: Place) -> tuple[Turn | None, str]:
+        """Counts a model call. Returns its turn, and the note about its last reply if that one failed."""
+        if not self.attempting:
+            return None, ""
+        protection = self.attempting[-1]
+        protection.calls[place] += 1
+        turn = place, protection.calls[place]
+        return turn, protection.notes.pop(turn, "")
+
+    def remember(self, turn: Turn | None, reply: str, fault: str) -> None:
+        if self.attempting:
+            self.attempting[-1].notes = {turn: failure_note(reply, fault)}
 
     def fail(self, message: str, raw: str, hint: str = "") -> None:
         """Ends the innermost attempt, if there is one."""

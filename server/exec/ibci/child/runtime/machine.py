@@ -25,6 +25,7 @@ from .members import Members, as_declared
 from .model_calls import ModelCalls
 from .objects import PREFIX, Class, Module
 from .reports import place_of, program_frames, report_of, shown_place
+from .targets import Target
 
 _PLAIN_HELPERS: tuple[Any, ...] = (
     type, int, float, bool, str, list, dict, tuple, len, globals, Exception, interpolated,
@@ -125,6 +126,13 @@ class Machine:
         if key not in self.classes:
             raise Fault(f"The class `{key[1]}` is not defined yet. Move it above its first use.")
         return self.classes[key]
+
+    def target(self, description: str) -> Target:
+        """`description` is a `ReplyType` as JSON.
+
+        Its classes are looked up now, as a function can redefine one.
+        """
+        return Target(description, self.class_at)
 
     def module(self, key: str) -> Module:
         if key not in self._modules:

@@ -6,6 +6,9 @@ from collections.abc import Callable
 from .....analysis.errors import Explanation
 from .....analysis.ibci.catalogue.printing import printed
 from .....analysis.ibci.prompts.assembly import AuthoredParts, Prompt, format_hint
+from .....analysis.replies.errors import Unreadable
+from .....analysis.replies.hints import constraint_for
+from .....analysis.replies.reasoning import answer_in
 from .....analysis.text import quoted
 from ...faults import Fault
 from ...wire import (
@@ -19,14 +22,13 @@ from ...wire import (
     Requests,
 )
 from ..connection import ParentConnection, PendingResponse
-from ..values.replies import Unparsable, cleaned
-from . import targets
-from .attempts import Handlers
+from .attempts import Handlers, Turn
 from .exceptions import CALL_ERROR, PARSE_ERROR, Raised, described, raised
 from .intents import IntentContext
 from .mocks import BadMock, MockReply, Mocks
 from .objects import Pending
-from .targets import Refused, Target
+from .own_parsers import Refused
+from .targets import Target
 
 MOCK_URL = "TESTONLY"
 _MAX_UNREAD = 256
@@ -47,7 +49,7 @@ class Settings:
         self.timeout = 30.0
         self.sticky_hint = ""
         self.type_hints: dict[str, str] = {}
-        self.asks_for_answer = True
+        self.asks_for_answer = False
 
     @property
     def is_mocking(self) -> bool:
@@ -76,7 +78,8 @@ class ModelCall(Pending):
         self.place = request["place"]
         self.context = context
         self.source: ReplySource | None = None
-        self.raw = self.text = self.hint = ""
+        self.raw = self.text = self.hint = self.fault = ""
+        self.turn: Turn | None = None
         self.result: object = None
         self.problem: str | None = None
         self._explanation: Explanation | None = None
@@ -91,18 +94,13 @@ class ModelCall(Pending):
         if source is None:
             return
         try:
-            self._read(source)
-            self.was_answered = True
-            if isinstance(source, MockReply) and source.fails:
-                raise Unparsable("The mock was told to fail.")
-            with self._calls.handlers.suspended():
-                self.result = targets.value_of(self.text, self.target)
+            self.result = self._value_from(source)
         except (Fault, BadMock) as error:
             self.problem = str(error)
             self._explanation = error.explanation if isinstance(error, Fault) else None
-        except Unparsable as error:
-            self.hint = str(error) if isinstance(error, Refused) else ""
-            self.problem = f"The reply does not parse as `{targets.name_of(self.target)}`. {error}"
+        except Unreadable as error:
+            self.fault, self.hint = str(error), str(error) if isinstance(error, Refused) else ""
+            self.problem = f"The reply does not parse as `{self.target.name}`. {error}"
         self._calls.report(self)
 
     def outcome(self) -> ParseOutcome:
@@ -111,33 +109,44 @@ class ModelCall(Pending):
         )
 
     def outcome_of_trial(self, reply: ReplyText) -> ParseOutcome:
-        text = self._cleaned(reply)
         try:
-            with self._calls.handlers.suspended():
-                return ParseOutcome(value=_shown(targets.value_of(text, self.target), text), error=None)
-        except (Fault, Raised, Unparsable) as error:
-            return ParseOutcome(
-                value=None, error=f"It does not parse as `{targets.name_of(self.target)}`. {error}"
+            text = self._text_of(reply)
+            return ParseOutcome(value=_shown(self._parsed(text), text), error=None)
+        except (Fault, Raised, Unreadable) as error:
+            return ParseOutcome(value=None, error=f"It does not parse as `{self.target.name}`. {error}")
+
+    def _text_of(self, reply: ReplyText) -> str:
+        if reply["is_version1"]:
+            return self.target.version1_text(reply["text"], reply["reasoning"])
+        request = self.prompt.text
+        return self.target.text_of(answer_in(reply["text"], reply["reasoning"], request), request)
+
+    def _parsed(self, text: str, is_version1: bool = False) -> object:
+        with self._calls.handlers.suspended():
+            return (
+                self.target.version1_value(text)
+                if is_version1
+                else self.target.value_of(text, self.prompt.text)
             )
 
-    def _cleaned(self, reply: ReplyText) -> str:
-        return cleaned(reply["text"], reply["reasoning"], targets.is_scalar(self.target))
-
-    def _read(self, source: ReplySource) -> None:
+    def _value_from(self, source: ReplySource) -> object:
         if isinstance(source, BadMock):
             raise source
         if isinstance(source, MockReply):
-            self.raw = self.text = source.text
-        else:
-            response = source.wait()
-            reply, self.ticket, self.trials = response["reply"], response["ticket"], response["trials"]
-            self.raw, self.text = reply["text"] or reply["reasoning"], self._cleaned(reply)
+            self.raw, self.text, self.was_answered = source.text, source.text, True
+            if source.fails:
+                raise Unreadable("The mock was told to fail.")
+            return self._parsed(self.text.strip())
+        response = source.wait()
+        reply, self.ticket, self.trials = response["reply"], response["ticket"], response["trials"]
+        self.raw, self.was_answered = reply["text"] or reply["reasoning"], True
+        self.text = self._text_of(reply)
+        return self._parsed(self.text, reply["is_version1"])
 
     def error(self) -> Raised:
         assert self.problem is not None
         if self.was_answered:
-            type_name = targets.name_of(self.target)
-            error = raised(PARSE_ERROR, self.problem, raw_response=self.raw, type_name=type_name)
+            error = raised(PARSE_ERROR, self.problem, raw_response=self.raw, type_name=self.target.base_name)
         else:
             error = raised(CALL_ERROR, self.problem, raw_response="", provider_error=self.problem)
         error.explanation = self._explanation or Explanation(self.problem)
@@ -167,12 +176,21 @@ class ModelCalls:
         self._under_way: list[ModelCall] = []
 
     def _send(self, user: str, parts: AuthoredParts, retry_hint: str, target: Target, tag: str) -> ModelCall:
-        context = self._live.context
+        if target.problem:
+            raise Fault(target.problem)
+        context, place = self._live.context, self._place()
+        turn, note = self.handlers.next_call(place)
         if "system" not in parts:
             self._live.disarm(context.one_shot)
         intents = [intent.text for intent in context.in_force]
         prompt = Prompt(
-            user, parts.get("system"), format_hint(parts), retry_hint, intents, self.settings.asks_for_answer
+            user,
+            parts.get("system"),
+            format_hint(parts),
+            retry_hint,
+            intents,
+            self.settings.asks_for_answer,
+            note,
         )
         if retry_hint:
             parts["retry"] = retry_hint
@@ -184,9 +202,11 @@ class ModelCalls:
             authored=parts,
             tag=tag,
             endpoint=self.settings.endpoint,
-            place=self._place(),
+            place=place,
+            schema=constraint_for(target.schema, prompt.text),
         )
         call = self.last = ModelCall(self, prompt, request, target, context)
+        call.turn = turn
         if not self.settings.is_mocking:
             call.source = self._parent.start(Requests.ask_model, request)
             return call
@@ -206,13 +226,14 @@ class ModelCalls:
 
     def _behaviour(self, text: str, target: Target, tag: str) -> ModelCall:
         hint = self.handlers.take_hint("") or self.settings.sticky_hint
-        return self._send(text, targets.format_of(target), hint, target, tag)
+        return self._send(text, target.format_parts(), hint, target, tag)
 
     def _result(self, call: ModelCall) -> object:
         call.finish()
         if call.problem is None:
             return call.result
         if call.was_answered:
+            self.handlers.remember(call.turn, call.text, call.fault or call.problem)
             self.handlers.fail(call.problem, call.raw, call.hint)
         raise call.error()
 
@@ -235,8 +256,9 @@ class ModelCalls:
         return call
 
     def call_function(self, system: str, user: str, retry: str, target: Target) -> object:
-        own_hint = self.settings.type_hints.get(targets.name_of(target))
-        parts = targets.format_of(target) if own_hint is None else targets.own_format(own_hint)
+        own_hint = self.settings.type_hints.get(target.base_name)
+        own: AuthoredParts = {"hint": own_hint} if own_hint else {}
+        parts = target.format_parts() if own_hint is None else own
         parts["system"] = system
         return self._result(self._send(user, parts, self.handlers.take_hint(retry.strip()), target, ""))
 

@@ -1,80 +1,70 @@
-"""What a reply is parsed as: a built-in type's name, or a class."""
+"""The type that a reply is parsed as, and the value that a reply gives for it."""
+
+import json
+from collections.abc import Callable
+from functools import cache
 
 from .....analysis.ibci.catalogue.printing import printed
-from .....analysis.ibci.prompts.assembly import AuthoredParts, hint_for
-from ..values.replies import Unparsable, parsed
-from .exceptions import caught, described
-from .objects import ENUM, PREFIX, Class
-
-Target = str | Class
-
-
-class Refused(Unparsable):
-    """A class's own parser rejected the reply, and gave a hint for the next attempt."""
-
-
-def name_of(target: Target) -> str:
-    return target if isinstance(target, str) else target.name
+from .....analysis.ibci.prompts.assembly import AuthoredParts, format_parts
+from .....analysis.ibci.reply_types import ReplyType, class_in, schema_of
+from .....analysis.replies.reader import read_value
+from .....analysis.replies.schemas import Schema
+from .....analysis.replies.texts import after_marker, program_text
+from ..values import version1_replies
+from .objects import PREFIX, Class
+from .own_parsers import by_own_parser
+from .typed_values import TypedValues
 
 
-def is_scalar(target: Target) -> bool:
-    return target in ("int", "float", "bool") if isinstance(target, str) else target.descends(ENUM)
+@cache
+def _described(description: str) -> tuple[ReplyType, Schema | None]:
+    reply_type: ReplyType = json.loads(description)
+    return reply_type, schema_of(reply_type)
 
 
-def _member_names(enum: Class) -> list[str]:
-    return [field.removeprefix(PREFIX) for field in enum.defaults]
+class Target:
+    def __init__(self, description: str, class_at: Callable[[tuple[str, str]], Class]) -> None:
+        self._type, self.schema = _described(description)
+        self._form = self._type["form"]
+        self._class_form = class_in(self._type, self._form)
+        self._classes = {
+            name: class_at((one["origin"][0], one["origin"][1]))
+            for name, one in self._type["classes"].items()
+        }
+        self._class = self._classes.get(self._form.get("name", ""))
+        self.name = self._type["name"]
+        self.base_name = self.name.partition("[")[0]
+        """The name without the type's arguments, as `ai.set_return_type_prompt` and exceptions use it."""
+        self.problem = self._type["problem"]
 
+    @property
+    def _has_own_parser(self) -> bool:
+        return self._class_form is not None and self._class_form["kind"] == "own parser"
 
-def format_of(target: Target) -> AuthoredParts:
-    """Says which format the model is asked for."""
-    if isinstance(target, str):
-        return {"format": target} if hint_for(target) else {}
-    if own := getattr(target, f"{PREFIX}__outputhint_prompt__", None):
-        return own_format(printed(own()))
-    return {"choices": _member_names(target)} if target.descends(ENUM) else {}
+    def format_parts(self) -> AuthoredParts:
+        own = getattr(self._class, f"{PREFIX}__outputhint_prompt__", None)
+        return format_parts(self._type, printed(own()) if own else None)
 
+    def text_of(self, answer: str, request: str) -> str:
+        """Returns the text that the value is read from."""
+        return after_marker(answer, request) if self.schema is None else answer
 
-def own_format(hint: str) -> AuthoredParts:
-    return {"hint": hint} if hint else {}
+    def value_of(self, text: str, request: str) -> object:
+        """Raises Unreadable."""
+        if self._class and self._has_own_parser:
+            return by_own_parser(program_text(text), self._class)
+        if self.schema is None:
+            return program_text(text)
+        values = TypedValues(self._type, self._classes)
+        return values.built(read_value(text, self.schema, request, values.choices_of(self._form)), self._form)
 
+    def version1_text(self, reply: str, reasoning: str) -> str:
+        is_enum = bool(self._class_form and self._class_form["members"])
+        return version1_replies.cleaned(reply, reasoning, is_enum or self.name in ("int", "float", "bool"))
 
-def value_of(text: str, target: Target) -> object:
-    """Raises Unparsable."""
-    if isinstance(target, str):
-        return parsed(text, target)
-    if hasattr(target, f"{PREFIX}__from_prompt__"):
-        return _by_own_parser(text, target)
-    if not target.descends(ENUM):
-        return parsed(text, "str")
-    names, said = _member_names(target), text.strip()
-    found = (
-        said if said in names else next((name for name in names if name.casefold() == said.casefold()), None)
-    )
-    if found is None:
-        raise Unparsable(f"The reply is none of {', '.join(names)}.")
-    return getattr(target, PREFIX + found)
-
-
-def _by_own_parser(text: str, target: Class) -> object:
-    try:
-        value = target.m___from_prompt__(text)
-    except Exception as error:
-        raise Unparsable(f"`{target.name}.__from_prompt__` failed: {described(caught(error))}") from None
-    if isinstance(value, tuple) and len(value) == 2 and isinstance(value[0], bool):
-        is_accepted, value = value
-        if not is_accepted:
-            raise Refused("" if value is None else printed(value))
-    return value if isinstance(value, target.instances) or target.descends(ENUM) else _wrapped(value, target)
-
-
-def _wrapped(value: object, target: Class) -> object:
-    # A class with no constructor would ignore the argument, and lose the value.
-    if any(f"{PREFIX}__init__" in vars(kind) for kind in target.instances.__mro__[:-2]):
-        try:
-            return target(value)
-        except Exception:
-            pass
-    instance = target.blank()
-    for field in list(target.defaults)[:1]:
-        setattr(instance, field, value)
-    return instance
+    def version1_value(self, text: str) -> object:
+        if self._class and self._has_own_parser:
+            return by_own_parser(text, self._class)
+        if self._class_form and (members := self._class_form["members"]):
+            return getattr(self._class, PREFIX + version1_replies.member_named(text, members))
+        return version1_replies.parsed(text, self.base_name)

@@ -1,7 +1,8 @@
 """`ai`: settings for model calls, and global intents."""
 
 from .....analysis.ibci.catalogue.printing import printed
-from .....analysis.ibci.prompts.assembly import PROBE_QUESTION, hint_for
+from .....analysis.ibci.prompts.assembly import PROBE_QUESTION, builtin_hint
+from .....analysis.replies.reasoning import without_reasoning
 from ...faults import Fault
 from ...wire import ModelRequest, Requests
 from ..runtime.intents import Intent, fixed, without_newest
@@ -19,7 +20,8 @@ _RETRY_ADVICE = {
 
 
 def _thinks_aloud(reply: str) -> bool:
-    return "<think>" in reply or "Thinking Process:" in reply or len(reply.split()) > _MAX_PLAIN_WORDS
+    has_tags = "<think>" in reply or without_reasoning(reply, PROBE_QUESTION) != reply.strip()
+    return has_tags or "Thinking Process:" in reply or len(reply.split()) > _MAX_PLAIN_WORDS
 
 
 def call_info(call: ModelCall | None) -> dict[str, object]:
@@ -63,7 +65,7 @@ class Ai:
     def probe_model(self) -> str:
         if self._settings.is_mocking:
             return "MOCK_PROBE_SUCCESS"
-        self._settings.asks_for_answer = True
+        self._settings.asks_for_answer = False
         request = ModelRequest(
             system="",
             user=PROBE_QUESTION,
@@ -71,15 +73,16 @@ class Ai:
             tag="",
             endpoint=self._settings.endpoint,
             place=self._machine.place(),
+            schema=None,
         )
         try:
             reply = self._machine.parent.request(Requests.probe_model, request)
         except Fault as fault:
-            self._machine.parent.warn(f"The probe failed, so the model is taken to reason aloud. {fault}")
+            self._machine.parent.warn(f"The probe failed, so nothing is known about the model. {fault}")
             return "PROBE_FAILED_FALLBACK_REASONING"
         if reply is None or reply["reasoning"] or _thinks_aloud(reply["text"]):
+            self._settings.asks_for_answer = True
             return "REASONING_MODEL"
-        self._settings.asks_for_answer = False
         return "STANDARD_MODEL"
 
     def set_return_type_prompt(self, name: object, text: object) -> None:
@@ -87,7 +90,7 @@ class Ai:
 
     def get_return_type_prompt(self, name: object) -> str:
         key = as_text(name, "type's name")
-        return self._settings.type_hints.get(key, hint_for(key))
+        return self._settings.type_hints.get(key, builtin_hint(key))
 
     def set_retry_hint(self, text: object) -> None:
         self._settings.sticky_hint = printed(text)

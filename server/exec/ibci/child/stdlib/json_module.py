@@ -2,9 +2,25 @@
 
 from collections.abc import Callable
 
+from .....analysis.replies.json_text import MAX_DEPTH, from_json
+from ...faults import Fault
+from ..runtime.objects import Instance
 from ..values.arguments import as_dict, as_text
-from ..values.json_text import from_json, to_json, wrapped_in_dict
+from ..values.json_text import to_json, wrapped_in_dict
 from ..values.plain_data import copied
+
+
+def _with_fields(value: object, depth: int = 0) -> object:
+    """Replaces each object with a dict of its fields."""
+    if depth > MAX_DEPTH:
+        raise Fault(
+            "The value cannot be written as JSON: it contains itself, "
+            f"or is nested more than {MAX_DEPTH} deep."
+        )
+    value = value.fields() if isinstance(value, Instance) else value
+    if isinstance(value, dict):
+        return {key: _with_fields(item, depth + 1) for key, item in value.items()}
+    return [_with_fields(item, depth + 1) for item in value] if isinstance(value, list | tuple) else value
 
 
 class Json:
@@ -18,11 +34,17 @@ class Json:
             self._print_line(f"[IBCI JSON Error] {error}")
             return {}
 
+    def parse_strict(self, text: object) -> object:
+        try:
+            return from_json(as_text(text, "JSON text"))
+        except ValueError as error:
+            raise Fault(f"The text is not JSON: {error}.") from None
+
     def stringify(self, value: object) -> str:
-        return to_json(value)
+        return to_json(_with_fields(value))
 
     def pretty(self, value: object) -> str:
-        return to_json(value, indent=4)
+        return to_json(_with_fields(value), indent=4)
 
     def merge(self, first: object, second: object) -> dict[object, object]:
         return as_dict(first, "first value") | as_dict(second, "second value")

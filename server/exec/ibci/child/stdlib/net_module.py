@@ -7,9 +7,10 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from .....analysis.ibci.catalogue.printing import printed
+from .....analysis.replies.json_text import from_json
 from ...faults import Fault
 from ..values.arguments import as_dict, as_float, as_text
-from ..values.json_text import from_json, to_json, wrapped_in_dict
+from ..values.json_text import to_json, wrapped_in_dict
 
 if TYPE_CHECKING:
     from .http_exchange import HttpResponse

@@ -2,11 +2,12 @@
 
 from typing import Any
 
+from .....analysis.replies.json_text import from_json
 from ...faults import Fault
 from ..runtime.intents import IntentContext, fixed
 from ..runtime.machine import Machine
 from ..runtime.objects import PREFIX, Instance, settled
-from ..values.json_text import from_json, to_json
+from ..values.json_text import to_json
 from ..values.plain_data import SCALAR_TYPES
 from .idbg_module import is_data
 

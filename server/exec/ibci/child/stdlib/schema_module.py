@@ -3,7 +3,10 @@
 from collections.abc import Callable, Iterator
 from typing import Any
 
+from .....analysis.diagnostics import did_you_mean
 from .....analysis.ibci.catalogue.printing import printed
+from .....analysis.replies.schema_checks import ANNOTATIONS, problems_in
+from .....analysis.replies.validation import broken_rules
 from ...faults import Fault
 from ..values.arguments import as_dict, as_list, as_number
 from ..values.plain_data import SCALAR_TYPES, kind_of
@@ -17,7 +20,24 @@ _TYPES: dict[str, tuple[type, ...]] = {
     "boolean": (bool,),
     "array": (list, tuple),
     "object": (dict,),
+    "null": (type(None),),
 }
+_OWN_RULES = ("type", "enum", "min", "max", "min_length", "max_length", "item_type")
+_NESTING_RULES = ("required", "properties", "additionalProperties", "items")
+_JSON_SCHEMA_RULES = (
+    *("minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf", "const"),
+    *(
+        "minLength",
+        "maxLength",
+        "pattern",
+        "minItems",
+        "maxItems",
+        "uniqueItems",
+        "minProperties",
+        "maxProperties",
+    ),
+)
+_KNOWN_RULES = (*_OWN_RULES, *_NESTING_RULES, *_JSON_SCHEMA_RULES)
 _CONVERSIONS: dict[str, Callable[[Any], object]] = {
     "string": str,
     "integer": int,
@@ -29,10 +49,10 @@ _CONVERSIONS: dict[str, Callable[[Any], object]] = {
 
 class Schema:
     def validate(self, data: object, rules: object) -> bool:
-        return next(_object_flaws(data, as_dict(rules, "rules"), ""), None) is None
+        return next(_flaws(data, rules), None) is None
 
     def assert_schema(self, data: object, rules: object) -> None:
-        if flaws := list(_object_flaws(data, as_dict(rules, "rules"), "")):
+        if flaws := list(_flaws(data, rules)):
             raise Fault(" ".join(f"The data breaks the rules: {'; '.join(flaws)}.".splitlines()))
 
     def required_fields(self, rules: object) -> list[object]:
@@ -75,6 +95,8 @@ def _json_type(value: object) -> str:
 
 
 def _has_type(value: object, name: object) -> bool:
+    if isinstance(name, list | tuple):
+        return any(_has_type(value, one) for one in name)
     types = _TYPES.get(_type_name(name))
     return types is None or type(value) in types
 
@@ -88,17 +110,47 @@ def _converted(value: object, type_name: str) -> object:
         return value
 
 
-def _object_flaws(data: object, rules: dict[Any, Any], prefix: str) -> Iterator[str]:
-    if not isinstance(data, dict):
-        yield f"it is {kind_of(data)}, not a dict"
+def _json_schema_part(rule: dict[Any, Any]) -> dict[str, Any]:
+    return {name: rule[name] for name in _JSON_SCHEMA_RULES if name in rule}
+
+
+def _require_known(rule: dict[Any, Any]) -> None:
+    """A rule that we ignored would let any data pass."""
+    for name in (printed(name) for name in rule if name not in _KNOWN_RULES + ANNOTATIONS):
+        advice = did_you_mean(name, _KNOWN_RULES, "The keys of the data belong under `properties`.")
+        raise Fault(f"`schema` does not know the rule `{name}`.{advice}")
+    if (part := _json_schema_part(rule)) and (problems := problems_in(part)):
+        raise Fault(problems[0].message)
+    inner = [
+        rule[name] for name in ("items", "additionalProperties") if not isinstance(rule.get(name, True), bool)
+    ]
+    for one in (*_properties(rule).values(), *inner):
+        _require_known(as_dict(one, "rule of an item"))
+
+
+def _flaws(data: object, rules: object) -> Iterator[str]:
+    _require_known(rule := as_dict(rules, "rules"))
+    return (
+        _nested_flaws(data, rule, "")
+        if isinstance(data, dict)
+        else iter([f"it is {kind_of(data)}, not a dict"])
+    )
+
+
+def _nested_flaws(value: object, rule: dict[Any, Any] | bool, path: str) -> Iterator[str]:
+    subject, prefix = f"`{path}`" if path else "it", f"{path}." if path else ""
+    if isinstance(rule, bool):
+        yield from [] if rule else [f"{subject} is not allowed"]
         return
-    yield from (f"`{prefix}{key}` is missing" for key in _required(rules) if key not in data)
-    for key, rule in _properties(rules).items():
-        if key in data:
-            name = prefix + printed(key)
-            yield from (f"`{name}` {flaw}" for flaw in _value_flaws(data[key], rule))
-            if isinstance(data[key], dict) and "properties" in rule:
-                yield from _object_flaws(data[key], rule, f"{name}.")
+    yield from (f"{subject} {flaw}" for flaw in _value_flaws(value, rule))
+    if isinstance(value, dict):
+        yield from (f"`{prefix}{key}` is missing" for key in _required(rule) if key not in value)
+        known, other = _properties(rule), rule.get("additionalProperties", True)
+        for key, item in value.items():
+            yield from _nested_flaws(item, known.get(key, other), prefix + printed(key))
+    elif isinstance(value, list | tuple):
+        for index, item in enumerate(value):
+            yield from _nested_flaws(item, rule.get("items", True), f"{path}[{index}]")
 
 
 def _value_flaws(value: object, rule: dict[Any, Any]) -> Iterator[str]:
@@ -109,6 +161,8 @@ def _value_flaws(value: object, rule: dict[Any, Any]) -> Iterator[str]:
         yield from _range_flaws(value, rule, "min", "max")
     if isinstance(value, str | list | tuple):
         yield from _range_flaws(len(value), rule, "min_length", "max_length")
+    if part := _json_schema_part(rule):
+        yield from broken_rules(list(value) if isinstance(value, tuple) else value, part)
     if "enum" in rule and value not in as_list(rule["enum"], "rule `enum`"):
         yield f"is not one of {printed(rule['enum'])}"
     if isinstance(value, list | tuple) and not all(_has_type(item, rule.get("item_type")) for item in value):

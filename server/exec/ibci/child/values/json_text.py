@@ -1,25 +1,9 @@
-"""Reads and writes JSON that may come from an untrusted source."""
+"""Writes a program's values as JSON."""
 
 import json
-import re
-from itertools import accumulate
 
+from .....analysis.replies.json_text import MAX_DEPTH
 from ...faults import Fault
-
-MAX_DEPTH = 200
-
-_STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"?', re.DOTALL)
-_BRACKET = re.compile(r"[\[\]{}]")
-
-
-def from_json(text: str) -> object:
-    """Parses JSON. For bad text, it raises ValueError with a one-line reason."""
-    # Python's parser recurses in C, so under a raised recursion limit deep text could crash the process.
-    if text.count("[") + text.count("{") > MAX_DEPTH:
-        brackets = _BRACKET.findall(_STRING.sub("", text))
-        if max(accumulate(1 if bracket in "[{" else -1 for bracket in brackets), default=0) > MAX_DEPTH:
-            raise ValueError(f"It is nested more than {MAX_DEPTH} deep")
-    return json.loads(text.removeprefix("\ufeff"))
 
 
 def wrapped_in_dict(value: object) -> dict[str, object]:
@@ -47,4 +31,4 @@ def _check_depth(value: object, depth: int = 1) -> None:
 
 
 def _refuse(value: object) -> object:
-    raise Fault("JSON holds only scalars, lists and dicts. Put the object's fields in a dict first.")
+    raise Fault("This JSON can hold only scalars, lists and dicts. Put the value's data in a dict first.")

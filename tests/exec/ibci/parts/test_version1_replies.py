@@ -1,3 +1,5 @@
+"""The rules by which a case of version 1 is replayed."""
+
 import json
 from contextlib import suppress
 
@@ -5,9 +7,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from intently.analysis.replies.errors import Unreadable
+from intently.analysis.replies.python_literals import MAX_CHARACTERS
 from intently.exec.ibci.child.values.plain_data import copied
-from intently.exec.ibci.child.values.python_literals import MAX_CHARACTERS
-from intently.exec.ibci.child.values.replies import Unparsable, cleaned, parsed
+from intently.exec.ibci.child.values.version1_replies import cleaned, parsed
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -92,7 +95,7 @@ def test_parsing(type_name, text, value):
     ids=lambda text: text[:20],
 )
 def test_a_reply_that_does_not_fit_fails_in_one_line(type_name, text):
-    with pytest.raises(Unparsable, match=r"\AThe .*\.\Z"):
+    with pytest.raises(Unreadable, match=r"\AThe .*\.\Z"):
         parsed(text, type_name)
 
 
@@ -103,5 +106,5 @@ def test_a_list_in_prose_is_read_back(items, write):
 
 @given(st.text("[]{}(),:'\"\\#`1e.-ux \n\0\ud800", max_size=20), st.sampled_from([list, tuple, dict]))
 def test_any_text_gives_plain_data_of_the_shape_or_fails(text, shape):
-    with suppress(Unparsable):
+    with suppress(Unreadable):
         assert type(copied(parsed(text, shape.__name__))) is shape

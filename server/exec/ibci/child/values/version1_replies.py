@@ -1,4 +1,7 @@
-"""Turns what a model said into a value of a built-in type."""
+"""Reads a reply as the release did that wrote version 1 of cases. Only a replay of such a case uses this.
+
+Those cases hold results that came from these rules, so the rules must never change.
+"""
 
 import math
 import re
@@ -6,9 +9,10 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
 
-from .json_text import from_json
+from .....analysis.replies.errors import Unreadable
+from .....analysis.replies.json_text import from_json
+from .....analysis.replies.python_literals import from_python_literal
 from .plain_data import kind_of
-from .python_literals import from_python_literal
 
 _MUSING = re.compile(
     r"(?:[-*•]|\d+[.)])[\s*]*"
@@ -19,10 +23,6 @@ _FENCE_LABEL = re.compile(r"(?P<known>(?i:json|text))(?=[\s\[{])|[A-Za-z][\w+#.-
 _INT = re.compile(r"-?\d+")
 _FLOAT = re.compile(r"-?\d+(?:\.\d+)?")
 _BOOLS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
-
-
-class Unparsable(Exception):
-    """The reply does not fit the target type. The message says why, in one line."""
 
 
 def cleaned(content: str, reasoning: str, is_scalar: bool) -> str:
@@ -39,7 +39,14 @@ def cleaned(content: str, reasoning: str, is_scalar: bool) -> str:
 
 
 def parsed(text: str, type_name: str) -> object:
-    return _PARSERS[type_name](text.strip())
+    return _PARSERS.get(type_name, _str)(text.strip())
+
+
+def member_named(text: str, names: list[str]) -> str:
+    said = text.strip()
+    for name in (name for name in sorted(names, key=said.__ne__) if name.casefold() == said.casefold()):
+        return name
+    raise Unreadable(f"The reply is none of {', '.join(names)}.")
 
 
 def _without_think_block(text: str) -> str:
@@ -51,24 +58,24 @@ def _without_think_block(text: str) -> str:
 
 def _int(text: str) -> int:
     if not (found := _INT.search(text)):
-        raise Unparsable("The reply holds no whole number.")
+        raise Unreadable("The reply holds no whole number.")
     try:
         return int(found[0])
     except ValueError:
-        raise Unparsable("The number in the reply has too many digits.") from None
+        raise Unreadable("The number in the reply has too many digits.") from None
 
 
 def _float(text: str) -> float:
     if not (found := _FLOAT.search(text)):
-        raise Unparsable("The reply holds no number.")
+        raise Unreadable("The reply holds no number.")
     if math.isinf(number := float(found[0])):
-        raise Unparsable("The number in the reply is too large for a float.")
+        raise Unreadable("The number in the reply is too large for a float.")
     return number
 
 
 def _bool(text: str) -> bool:
     if text.lower() not in _BOOLS:
-        raise Unparsable("The reply is not just one of true, yes, 1, false, no and 0.")
+        raise Unreadable("The reply is not just one of true, yes, 1, false, no and 0.")
     return _BOOLS[text.lower()]
 
 
@@ -94,14 +101,14 @@ def _container(shapes: tuple[type, ...], bracket_pairs: tuple[str, ...], wanted:
         with suppress(ValueError):
             # Valid JSON of another shape is a wrong answer. Picking a part of it would hide the mistake.
             if not isinstance(value := from_json(candidate), shapes):
-                raise Unparsable(f"The reply is {kind_of(value)}, not {wanted}.")
+                raise Unreadable(f"The reply is {kind_of(value)}, not {wanted}.")
             return value
     for span in _spans(text, bracket_pairs):
         for read in (from_json, from_python_literal):
             with suppress(ValueError):
                 if isinstance(value := read(span), shapes):
                     return value
-    raise Unparsable(f"The reply does not hold {wanted} that can be read.")
+    raise Unreadable(f"The reply does not hold {wanted} that can be read.")
 
 
 def _tuple(text: str) -> object:

@@ -2,8 +2,6 @@
 
 import re
 
-from .plain_data import NotPlain, copied
-
 MAX_CHARACTERS = 200_000
 
 _STRING_OR_COMMENT = re.compile(r"""'(?:[^'\\\n]++|\\.)*+'?|"(?:[^"\\\n]++|\\.)*+"?|#[^\n]*+""", re.DOTALL)
@@ -23,9 +21,17 @@ def from_python_literal(text: str) -> object:
     # An unknown escape stands for itself, but Python would also print a warning.
     source = _ESCAPE.sub(lambda pair: pair[0] if pair[1] in _ESCAPE_LETTERS else "\\" + pair[0], text)
     try:
-        return copied(ast.literal_eval(source))
-    except (SyntaxError, TypeError, MemoryError, RecursionError, NotPlain):
+        value = ast.literal_eval(source)
+    except (SyntaxError, TypeError, MemoryError, RecursionError):
         raise ValueError("not plain data") from None
+    if _holds_a_set(value):
+        raise ValueError("not plain data")
+    return value
+
+
+def _holds_a_set(value: object) -> bool:
+    items = value.values() if isinstance(value, dict) else value if isinstance(value, list | tuple) else ()
+    return isinstance(value, set) or any(map(_holds_a_set, items))
 
 
 def _placeholder(found: re.Match[str]) -> str:

@@ -1,0 +1,1 @@
+"""Reads a model's reply, for both languages: it gives the value that a person would read, or says why not."""

@@ -1,0 +1,89 @@
+"""Reads the one number in an answer."""
+
+import math
+import re
+from collections.abc import Iterator
+from decimal import Decimal, InvalidOperation
+
+from ..text import shorten
+from .decoration import undecorated
+from .errors import Unreadable
+
+_MAX_DIGITS = 4000
+_PLAIN_FORMS = str.maketrans("０１２３４５６７８９．，／－＋−～（）", "0123456789.,/-+-~()")
+_DIGITS = r"(?:\d++(?:[.,]\d++)*+|(?<![\w.])\.\d++)(?:[eE][-+]?\d++)?"
+_REMARK = r"(?:\s?\([^()\n]{1,40}\))?"
+_TO = r"(?: \s+ (?: to | through | до ) \s+ | \ ? [-–~到至] \ ? )"
+_CURRENCY = "[$€£¥₽₹]"
+_MULTIPLIER = r"\s? (?: hundred | thousand | million | billion | trillion | тыс | млн | млрд | [百千万亿] )"
+_TOKEN = re.compile(
+    rf"""
+      (?P<name> [a-z]++ [-_.]? \d [\w.]*+ )
+    | (?P<date> \d++ (?: [-/] \d++ ){{2,}} )
+    | (?P<scale>
+          between \s+ -?{_DIGITS} \s+ and \s+ -?{_DIGITS}
+        | (?: (?<![a-z0-9]) - )? {_DIGITS} {_REMARK} {_TO} [-+]?{_DIGITS}
+        | (?: out \s+ of | из | 满分 ) \s* {_DIGITS}
+        | {_DIGITS} [-\ ] point \s+ scale
+      )
+    | (?P<sign> (?<![a-z0-9-]) [-–] | (?: minus | negative | минус ) \s | 负 )?
+      (?: {_CURRENCY} (?P<late_sign> - )? )?
+      (?P<digits> {_DIGITS} )
+      (?P<suffix> {_MULTIPLIER} | [_'’]\d | [⁰¹²³⁴-⁹¼-¾⅐-⅞] | (?-i: [A-Za-z] [A-Za-z0-9]*+ ) )?
+      (?: \s? / \s? (?P<whole> {_DIGITS} ) )?
+    | [a-z]++
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
+_WELL_FORMED = re.compile(r"(?:\d*|[1-9]\d{0,2}(?:,\d{3})+)(?:\.\d+)?(?:[eE][-+]?\d+)?")
+_CHANGES_THE_NUMBER = re.compile(rf"(?ix: {_MULTIPLIER} )|[kKMB]|[bm]n|[^A-Za-z].*")
+_UNIT = re.compile(r"(?!o$)[a-z]+|[KMGT]i?B|[kMG]?Hz|kB|[CFVWL]|USD|EUR")
+
+
+def _number(found: re.Match[str], is_whole: bool) -> Decimal | None:
+    """Returns None for digits that belong to a name, such as `3D`."""
+    written, suffix = shorten(found[0], 40), found["suffix"]
+    if suffix and _CHANGES_THE_NUMBER.fullmatch(suffix):
+        raise Unreadable(f"`{written}` is not a plain number. Write all of its digits.")
+    if suffix and not _UNIT.fullmatch(suffix):
+        return None
+    if not _WELL_FORMED.fullmatch(found["digits"]):
+        raise Unreadable(f"`{written}` can be read in more than one way. Write it as in 1234.5.")
+    if not is_whole and found["whole"] in ("2", "3", "4"):
+        raise Unreadable(f"`{written}` may be a fraction or a score. Write one decimal number.")
+    try:
+        return Decimal("-" * bool(found["sign"] or found["late_sign"]) + found["digits"].replace(",", ""))
+    except InvalidOperation:
+        raise Unreadable("The number in the reply is too large.") from None
+
+
+def _numbers(text: str, is_whole: bool) -> Iterator[Decimal]:
+    for found in _TOKEN.finditer(text.translate(_PLAIN_FORMS)):
+        if found["date"]:
+            raise Unreadable(f"The reply holds `{shorten(found[0], 40)}`, which is not one number.")
+        if found["digits"] and (number := _number(found, is_whole)) is not None:
+            yield number
+
+
+def _one_number(answer: str, is_whole: bool) -> Decimal:
+    numbers = _numbers(undecorated(answer), is_whole)
+    if (first := next(numbers, None)) is None:
+        raise Unreadable("The reply holds no number.")
+    if (other := next((number for number in numbers if number != first), None)) is not None:
+        raise Unreadable(
+            f"The reply holds two different numbers, {shorten(str(first), 40)} and {shorten(str(other), 40)}."
+        )
+    return first
+
+
+def read_int(answer: str) -> int:
+    """A fraction is cut off, as a cast does."""
+    if (number := _one_number(answer, is_whole=True)).adjusted() > _MAX_DIGITS:
+        raise Unreadable("The number in the reply has too many digits.")
+    return int(number) if number.adjusted() >= 0 else 0
+
+
+def read_float(answer: str) -> float:
+    if math.isinf(number := float(_one_number(answer, is_whole=False))):
+        raise Unreadable("The number in the reply is too large for a float.")
+    return number

@@ -1,0 +1,60 @@
+"""Reads an answer as the kind of value that a JSON Schema describes. The caller then checks its inside."""
+
+from contextlib import suppress
+
+from ..fences import unfenced
+from ..text import trim
+from .errors import Unreadable, mismatch, shown
+from .json_text import is_json
+from .json_values import json_in, parsed, unwrapped
+from .numbers import read_float, read_int
+from .schemas import Schema, choices_in, is_wrapped, kinds_in
+from .texts import after_marker
+from .words import Choices, is_null, read_bool, read_choice
+
+_SHAPES: dict[str, tuple[type, ...]] = {"array": (list, tuple), "object": (dict,)}
+
+
+def _string(answer: str, may_be_null: bool) -> str | None:
+    text = trim(unfenced(answer))
+    with suppress(ValueError):
+        if isinstance(value := unwrapped(parsed(text)), str) or (value is None and may_be_null):
+            return value
+    return None if may_be_null and is_null(text) else text
+
+
+def read_value(answer: str, schema: Schema, request: str = "", choices: Choices | None = None) -> object:
+    """`choices` replaces the schema's own, to give them other spellings. Raises Unreadable."""
+    every_kind = kinds_in(schema)
+    kinds, may_be_null = every_kind - {"null"}, "null" in every_kind
+    # A marker inside JSON is data.
+    if (marked := after_marker(answer, request)) != answer and not is_json(unfenced(answer)):
+        answer = marked
+    if choices := choices or dict.fromkeys(choices_in(schema), ()):
+        # `null` is JSON's word. `None` may be the name of a choice.
+        with suppress(ValueError):
+            if may_be_null and unwrapped(parsed(answer)) is None:
+                return None
+        try:
+            return read_choice(answer, choices)
+        except Unreadable:
+            if may_be_null and is_null(answer):
+                return None
+            raise
+    if kinds == {"string"}:
+        return _string(answer, may_be_null)
+    if may_be_null and is_null(answer):
+        return None
+    if kinds == {"boolean"}:
+        return read_bool(answer)
+    if kinds and kinds <= {"integer", "number"}:
+        return read_float(answer) if "number" in kinds else read_int(answer)
+    shapes = tuple(shape for kind in kinds or _SHAPES for shape in _SHAPES.get(kind, ()))
+    value = json_in(answer, shapes, is_wrapped(schema))
+    if (
+        kinds
+        and kinds <= _SHAPES.keys()
+        and not (isinstance(value, shapes) or (value is None and may_be_null))
+    ):
+        raise mismatch((), f"is {shown(value)}, not a JSON {' or '.join(sorted(kinds))}")
+    return value
