@@ -182,7 +182,8 @@ async def test_the_live_preview_of_a_program(editor, home):
     text = 'str 城市 = "😋"\r\nstr who = input()\r\n@ Be brief\r\nint n = @~ In $城市 for $who ~\r\n'
     uri = editor.open(home.file("a.ibci", text), language="ibci")
     found = await previewed(editor, uri, "int n")
-    system, user = found.current.messages
+    system, user, schema = found.current.messages
+    assert (schema.role, schema.pieces[0].text) == ("schema", '{"type":"integer"}')
     assert origins(user) == [("literal", "In "), ("value", "😋"), ("literal", " for "), ("hole", "‹who›")]
     (intent,) = (piece for piece in system.pieces if piece.origin == "intent")
     assert intent.location.range.start.line == 2

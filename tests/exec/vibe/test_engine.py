@@ -191,7 +191,7 @@ def test_a_mismatch_names_step_item_and_reply_and_is_not_retried(home, model):
 
 
 @pytest.mark.parametrize(
-    ("reply", "message"), [(Said("cut", finish="length"), "num_predict"), ("<think>so", "<think>")]
+    ("reply", "message"), [(Said("cut", finish="length"), "num_predict"), ("<think>so", "no answer")]
 )
 def test_an_unfinished_reply_is_an_error(model, reply, message):
     model.reply = lambda _: reply

@@ -265,7 +265,7 @@ class PreviewBuilder:
         def system(prompt: Prompt, *later: str) -> str:
             probed = "and a request for ANSWER:, if ai.probe_model() found a reasoning model"
             caveats = [*([] if PROBE in self.values else [probed]), *self.call_states.caveats, *later]
-            return " ".join([prompt.system_message, *map(self.hole, caveats)])
+            return "\n".join([prompt.system_message, *map(self.hole, caveats)])
 
         known = [prompt.own_system or "", *(f"- {intent}" for intent in prompt.sent_intents)]
         clues = tuple(piece for text in known for piece in self.clues.get(text, ()))

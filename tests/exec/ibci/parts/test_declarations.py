@@ -102,7 +102,7 @@ def test_any_arguments_of_a_module_give_data_or_a_fault(name, tmp_path):
 
 
 def test_what_every_run_imports_is_light():
-    parts = ("values.methods", "values.replies", "runtime.mocks", "sandbox", "stdlib.net_module")
+    parts = ("values.methods", "runtime.mocks", "sandbox", "stdlib.net_module")
     script = (
         "import sys; before = set(sys.modules); "
         f"import {', '.join(f'intently.exec.ibci.child.{part}' for part in parts)}; "

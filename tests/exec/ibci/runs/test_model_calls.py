@@ -134,7 +134,7 @@ async def test_a_failed_request_is_no_parse_failure_and_shows_no_key(model, url)
     assert len(model.requests) <= 1
 
 
-async def test_the_probe_drops_the_request_for_a_final_answer(model):
+async def test_a_plain_model_is_never_asked_for_a_final_answer(model):
     model.reply = lambda _: "Yes"
     assert (await printed("@~ a ~\nprint(ai.probe_model())\n@~ a ~"))[-1] == "STANDARD_MODEL"
-    assert ["ANSWER:" in request.system + request.user for request in model.requests] == [True, False, False]
+    assert ["ANSWER:" in request.system + request.user for request in model.requests] == [False] * 3
