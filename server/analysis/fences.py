@@ -60,3 +60,16 @@ def is_fenced(text: str) -> bool:
 def unfenced(text: str) -> str:
     block = code_block(text)
     return block.text if block else text
+
+
+def exact_text(result: str) -> str | None:
+    """Returns the lines of a result that is one fence labelled `text`, with their outer spaces."""
+    block = code_block(result)
+    if block is None or block.label != "text":
+        return None
+    rest = trim(result).partition("\n")[2][len(block.text) :]
+    return block.text and block.text + rest[: len(rest) - len(rest.lstrip(" \t"))]
+
+
+def printed(result: str) -> str:
+    return exact_text(result) or trim(unfenced(result))

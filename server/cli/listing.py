@@ -48,7 +48,7 @@ def _as_record(entry: LibraryEntry) -> dict[str, object]:
         "about": entry.loaded.about,
         "args": args,
         "api": workflow.editor_settings,
-        "is_custom": entry.search_root.origin != "starter",
+        "is_custom": not entry.is_starter,
         "yaml_path": str(entry.path),
     }
 

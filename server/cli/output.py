@@ -6,8 +6,8 @@ import time
 from collections.abc import Mapping
 from typing import Literal
 
-from ..analysis.fences import unfenced
-from ..analysis.text import printable, trim
+from ..analysis.fences import printed, unfenced
+from ..analysis.text import printable
 from ..exec.system.settings import is_test_mode
 from . import streams
 
@@ -71,7 +71,7 @@ class Output:
     def result(self, text: str) -> None:
         if self.mode == "json":
             self.record("success", {"export": "success", "message": text}, is_exact=True)
-        elif trim(text) or self.mode != "cli":
-            streams.write_exactly(trim(unfenced(text)))
+        elif printed(text) or self.mode != "cli":
+            streams.write_exactly(printed(text))
         else:
             self.note("The result is empty.")

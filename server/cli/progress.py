@@ -79,13 +79,13 @@ class Progress:
         if self._has_bars:
             if self._bar is None or self._is_downloading:
                 layout = None if step.items > 1 else "{desc} [{elapsed}{postfix}]"
-                self._open(f"{step.step} ({step.run})", step.items, layout, is_download=False)
+                self._open(f"{step.label} ({step.run})", step.items, layout, is_download=False)
             assert self._bar is not None
             self._bar.set_postfix_str(_on_bar(remark or self._lasting_remark), refresh=bool(remark))
             self._bar.update(self._done - self._bar.n)
         elif step.items > 1:
             self._line(
-                ", ".join(filter(None, [f"{step.step}: {self._done}/{step.items}", self._lasting_remark]))
+                ", ".join(filter(None, [f"{step.label}: {self._done}/{step.items}", self._lasting_remark]))
             )
 
     def _activity(self, activity: Activity) -> None:

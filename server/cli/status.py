@@ -21,7 +21,7 @@ def main(words: list[str], output: Output) -> int:
     offered = library.offered()
     usable = [entry for entry in offered if not entry.errors]
     with_api = [entry for entry in usable if entry.workflow().editor_settings is not None]
-    custom = [entry for entry in with_api if entry.search_root.origin != "starter"]
+    custom = [entry for entry in with_api if not entry.is_starter]
     if library.config_problem:
         output.warn(library.config_problem)
     if output.mode == "json":

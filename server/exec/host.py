@@ -17,6 +17,12 @@ class StepStarted:
     step: str
     run: str
     items: int
+    about: str = ""
+
+    @property
+    def label(self) -> str:
+        """What progress calls the step."""
+        return self.about or self.step
 
 
 @dataclass(frozen=True)

@@ -8,10 +8,11 @@ from support.home import write
 from support.pipelines import arg, echo, pipeline, step, val
 
 LOG = "ok start\r\nERROR disk\r\nok done\r\nERROR disk\r\n"
+KEPT = f"{'`' * 16}text\nERROR disk\n{'`' * 16}"
 
 
 def keep_errors(prompt):
-    return "ERROR disk" if "ERROR" in prompt else "-"
+    return "true" if "ERROR" in prompt else "false"
 
 
 async def test_the_log_filter_asks_through_a_scratch_document_and_reads_the_buffer(editor, home, model):
@@ -19,10 +20,10 @@ async def test_the_log_filter_asks_through_a_scratch_document_and_reads_the_buff
     uri = editor.open(home.file("app.log", "stale"), LOG)
     editor.answer = lambda question: editor.type(editor.shown[0], 0, "disk trouble\n") or question.actions[0]
     await editor.finish("log-filter", uri, 0)
-    assert editor.shown_texts[1] == "ERROR disk"
-    assert len(model.requests) == 4
+    assert editor.shown_texts[1] == KEPT
+    assert len(model.requests) == 3
     assert all("disk trouble" in request.user and "\r" not in request.user for request in model.requests)
-    assert "tag_verdicts: 4 of 4" in [report.value.get("message") for report in editor.progress]
+    assert "Checking the lines: 3 of 3" in [report.value.get("message") for report in editor.progress]
 
 
 async def test_after_a_dismissed_question_saving_confirms_and_closing_cancels(editor, home, model):
@@ -39,7 +40,7 @@ async def test_after_a_dismissed_question_saving_confirms_and_closing_cancels(ed
     await until(lambda: len(editor.messages) == 2)
     write(Path(path_of_uri(editor.shown[1])), "disk\n")
     await editor.idle(uri)
-    assert editor.shown_texts[2] == "ERROR disk"
+    assert editor.shown_texts[2] == KEPT
 
 
 async def test_an_editor_with_our_requests_gets_those(start_editor, home, model):
@@ -47,7 +48,7 @@ async def test_an_editor_with_our_requests_gets_those(start_editor, home, model)
     uri = editor.open(home.file("app.log", LOG))
     model.reply, editor.typed = keep_errors, "disk"
     await editor.finish("log-filter", uri, 0)
-    assert (editor.results, editor.shown, editor.questions) == (["ERROR disk"], [], [])
+    assert (editor.results, editor.shown, editor.questions) == ([KEPT], [], [])
 
     editor.clipboard = "copied"
     home.own(

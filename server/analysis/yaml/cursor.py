@@ -125,7 +125,7 @@ def _choices(place: Place) -> dict[str, str]:
     of_field = place.field.shape if place.field else None
     shape = place.owner.value if isinstance(place.owner, MapOf) else of_field
     if isinstance(shape, Flag | FlagOr):
-        return _FLAGS
+        return _FLAGS | dict(shape.words if isinstance(shape, FlagOr) else {})
     return dict(shape.choices) if isinstance(shape, Text | Anything) else {}
 
 

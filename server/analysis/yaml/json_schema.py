@@ -27,8 +27,8 @@ def _schema(shape: Shape) -> Schema:
             return {"examples": list(choices)}
         case JsonObject():
             return {"type": "object"}
-        case FlagOr(record):
-            return {"anyOf": [{"type": "boolean"}, _schema(record)]}
+        case FlagOr(record, words):
+            return {"anyOf": [{"type": "boolean"}, *({"const": word} for word in words), _schema(record)]}
         case Record():
             return _record_schema(shape)
 

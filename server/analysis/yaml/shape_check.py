@@ -46,6 +46,8 @@ def _check(
             _check_text(scalar, text, subject, _head(node, key), report)
         case Flag() | FlagOr(), Scalar() as scalar if scalar.boolean is not None:
             pass
+        case FlagOr(_, words), Scalar() as scalar if scalar.value in words:
+            pass
         case Number() as number, Scalar() as scalar if number_in(scalar) is not None:
             if not _is_in_range(number_in(scalar) or 0, number):
                 report.add(YamlCode.BAD_VALUE, node.span, f"{subject} must be {describe(number)}.")
@@ -62,7 +64,9 @@ def _check(
             check_record(mapping, record, report, apart)
         case _:
             message = f"{subject} must be {describe(shape)}.{_advice(node, shape)}"
-            report.add(YamlCode.WRONG_TYPE, _head(node, key), message)
+            words = shape.words if isinstance(shape, FlagOr) else {}
+            meant = closest(node.value, words) if isinstance(node, Scalar) else None
+            report.add(YamlCode.WRONG_TYPE, _head(node, key), message, write=meant)
 
 
 def _is_in_range(value: float, shape: Number) -> bool:
@@ -90,8 +94,8 @@ def describe(shape: Shape) -> str:
             return "a list"
         case MapOf() | JsonObject():
             return "a block of `name: value` lines"
-        case FlagOr(record):
-            return f"`true`, `false` or {describe(record)}"
+        case FlagOr(record, words):
+            return f"{', '.join(f'`{word}`' for word in ('true', 'false', *words))} or {describe(record)}"
         case Record():
             required = [field.name for field in shape.fields if field.is_required]
             return f"a block with {listed(required, 'and')}" if required else "a block of keys"

@@ -60,9 +60,11 @@ class Anything:
     """The words that completion offers, with their meanings."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class FlagOr:
     record: Record
+    words: Mapping[str, str] = field(default_factory=dict)
+    """Other values that it may have, with their meanings."""
 
 
 @dataclass(frozen=True, eq=False)

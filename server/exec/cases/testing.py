@@ -58,7 +58,13 @@ async def _verdict(
     try:
         verdict = await judge(case, run)
     except ReplayMismatch as change:
-        verdict = Verdict("failed", str(change), change.expected, change.actual)
+        advice = (
+            f" The starter `{run.entry.title}` has changed since this case was recorded. "
+            "`intently test --update` records it afresh."
+        )
+        verdict = Verdict(
+            "failed", f"{change}{advice if run.entry.is_starter else ''}", change.expected, change.actual
+        )
     except RunAborted as error:
         verdict = Verdict("error", str(error))
     except (IntentlyError, OSError) as error:

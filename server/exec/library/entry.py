@@ -36,6 +36,10 @@ class LibraryEntry:
         return f"{self.search_root.group.name} {self.name}" if self.search_root.group else self.name
 
     @property
+    def is_starter(self) -> bool:
+        return self.search_root.origin == "starter"
+
+    @property
     def is_shadowed(self) -> bool:
         return any(problem.code is FileCode.SHADOWED for problem in self.problems)
 

@@ -90,7 +90,7 @@ class Library:
             taken = {entry.name: entry for entry in reversed(entries)}
             for entry in self._entries_in(search_root):
                 if winner := taken.get(entry.name):
-                    kind = "The starter" if winner.search_root.origin == "starter" else shown(winner.path)
+                    kind = "The starter" if winner.is_starter else shown(winner.path)
                     _add(
                         entry,
                         FileCode.SHADOWED,
@@ -138,7 +138,7 @@ class Library:
         """Indexes the problems of a group's folder, or of the top level if `search_root` is None."""
         if search_root not in self._problems:
             entries = self._entries_in(search_root) if search_root else self.top_level
-            own = (entry for entry in reversed(entries) if entry.search_root.origin != "starter")
+            own = (entry for entry in reversed(entries) if not entry.is_starter)
             self._problems[search_root] = {real(entry.path): entry.problems for entry in own}
         return self._problems[search_root]
 

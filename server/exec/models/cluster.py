@@ -4,7 +4,7 @@ import asyncio
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import NoReturn, TypeVar
 
 from ...analysis.config.model import Config, Node
 from ...analysis.errors import IntentlyError
@@ -20,6 +20,7 @@ from .provider import (
     ModelError,
     ModelHost,
     NodeError,
+    NoNodeLeft,
     RateLimited,
     Reply,
     Request,
@@ -55,6 +56,10 @@ class ItemFailed(IntentlyError):
         self.retries = retries
 
 
+def give_up(failure: ItemFailed) -> NoReturn:
+    raise failure from failure.cause
+
+
 class Cluster:
     def __init__(self, config: Config, host: ModelHost) -> None:
         self._config = config
@@ -68,10 +73,17 @@ class Cluster:
         self._silent: set[Member] = set()
         self._slowed: set[Member] = set()
 
-    async def complete(self, role: str, requests: Requests, accept: Callable[[int, NodeReply], T]) -> list[T]:
+    async def complete(
+        self,
+        role: str,
+        requests: Requests,
+        accept: Callable[[int, NodeReply], T],
+        recover: Callable[[ItemFailed], T] = give_up,
+    ) -> list[T]:
         """Returns what `accept` makes of each reply, in the order of `requests`.
 
-        `accept` may raise AskAgain. The first failure cancels the rest and raises ItemFailed.
+        `accept` may raise AskAgain. `recover` gives the result of an item that has failed. If it raises
+        ItemFailed instead, as it does by default, the other items are cancelled.
         """
         count = requests.count
         if not count:
@@ -90,15 +102,21 @@ class Cluster:
                 retries.clear()
                 answer = await self._answer(members, Requests.of(request), 0, retries)
 
+        async def recovered(index: int) -> T:
+            retries: list[str] = []
+            try:
+                return await result_of(index, retries)
+            except IntentlyError as error:
+                return recover(ItemFailed(index, error, tuple(retries)))
+
         async def work() -> None:
             for index in queue:
-                retries: list[str] = []
                 try:
-                    results[index] = await result_of(index, retries)
-                except IntentlyError as error:
+                    results[index] = await recovered(index)
+                except ItemFailed:
                     for _ in queue:
                         pass  # The other workers go on until they are cancelled, so we empty the queue.
-                    raise ItemFailed(index, error, tuple(retries)) from error
+                    raise
 
         try:
             async with asyncio.TaskGroup() as workers:
@@ -307,4 +325,4 @@ def _nobody_left(members: list[Member], candidates: list[Member]) -> ModelError:
         return f"The model cannot read images. {advice} {member.image_refusal}".rstrip()
 
     causes = [_at_node(cause(member), member) for member in members]
-    return ModelError("\n".join(causes) + ("\nNo node could answer." if len(causes) > 1 else ""))
+    return NoNodeLeft("\n".join(causes) + ("\nNo node could answer." if len(causes) > 1 else ""))

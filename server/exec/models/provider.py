@@ -89,6 +89,10 @@ class NodeError(ModelError):
     """The node can serve no request as it is set up, but another node may."""
 
 
+class NoNodeLeft(ModelError):
+    """Every node that could take the request has failed."""
+
+
 class ImagesRefused(ModelError):
     """The model cannot read images, but another node's model may."""
 

@@ -21,7 +21,7 @@ from .marks import storable
 from .records import Kind, Record, Site
 
 if TYPE_CHECKING:
-    from ..models.cluster import Cluster, NodeReply
+    from ..models.cluster import Cluster, ItemFailed, NodeReply
 
 T = TypeVar("T")
 _RECORD_OVERHEAD = 600
@@ -175,9 +175,12 @@ class Recorder:
         requests: Requests,
         accept: Callable[[int, Record], T],
         position: Callable[[int], str] = lambda _: "",
+        recover: Callable[[ItemFailed], T] | None = None,
     ) -> list[T]:
         """Works like `Cluster.complete`, but records each exchange and sends only what it cannot recall."""
-        from ..models.cluster import ItemFailed
+        from ..models.cluster import ItemFailed, give_up
+
+        on_failure: Callable[[ItemFailed], T] = recover or give_up
 
         def accepted(index: int, record: Record) -> T:
             try:
@@ -187,15 +190,24 @@ class Recorder:
                 raise
             except IntentlyError as error:
                 self.add_failure(record, str(error))
-                rejected.append(record)
+                rejected.add(index)
                 raise
 
         def request_at(index: int) -> Request:
             return later.get(index) or requests.at(index)
 
+        def failed(failure: ItemFailed) -> T:
+            index = left[failure.index]
+            if index not in rejected and isinstance(failure.cause, ModelError):
+                record = _record_of(request_at(index), site, position(index))
+                record.retries = list(failure.retries)
+                record.error_code = "cut_short" if isinstance(failure.cause, CutShort) else None
+                self.add_failure(self.add(record), str(failure.cause))
+            return on_failure(ItemFailed(index, failure.cause))
+
         results: dict[int, T] = {}
         later: dict[int, Request] = {}
-        rejected: list[Record] = []
+        rejected: set[int] = set()
         for index in range(requests.count) if self._earlier or self.is_replay else ():
             try:
                 while index not in results:
@@ -208,23 +220,15 @@ class Recorder:
                     with suppress(AskAgain):
                         results[index] = accepted(index, record)
             except IntentlyError as error:
-                raise ItemFailed(index, error) from None
+                results[index] = on_failure(ItemFailed(index, error))
         left = [index for index in range(requests.count) if index not in results]
-        try:
-            fresh = await cluster.complete(
-                site.run,
-                Requests(len(left), lambda at: request_at(left[at])),
-                lambda at, answer: accepted(
-                    left[at], with_reply(_record_of(answer.request, site, position(left[at])), answer)
-                ),
-            )
-        except ItemFailed as failure:
-            index = left[failure.index]
-            if not rejected and isinstance(failure.cause, ModelError):
-                record = _record_of(request_at(index), site, position(index))
-                record.retries = list(failure.retries)
-                record.error_code = "cut_short" if isinstance(failure.cause, CutShort) else None
-                self.add_failure(self.add(record), str(failure.cause))
-            raise ItemFailed(index, failure.cause) from None
+        fresh = await cluster.complete(
+            site.run,
+            Requests(len(left), lambda at: request_at(left[at])),
+            lambda at, answer: accepted(
+                left[at], with_reply(_record_of(answer.request, site, position(left[at])), answer)
+            ),
+            failed,
+        )
         results.update(zip(left, fresh, strict=True))
         return [results[index] for index in range(requests.count)]

@@ -20,6 +20,7 @@ from ...analysis.vibe.evaluation.candidates import (
     winners,
 )
 from ...analysis.vibe.evaluation.effects import effects_of, permissions_of
+from ...analysis.vibe.evaluation.numbering import Numbering
 from ...analysis.vibe.evaluation.order import run_order
 from ...analysis.vibe.syntax.model import Pipeline, Step
 from ...analysis.vibe.values import StepError, Value, as_text
@@ -128,6 +129,7 @@ class _Run:
         self._cluster = cluster
         self._effects = effects
         self._host = host
+        self._numberings: dict[str, Numbering] = {}
         self._reads = LocalReads(invocation.directory, approval, host.buffer)
         self._operators = RuntimeOperators(self._reads, approval, host)
         query_tags = QueryTags(invocation.query or "", self._reads, config, approval, host)
@@ -151,13 +153,14 @@ class _Run:
                 self._tags.values[step.name] = ""
                 self._recorder.add(Record("value", site, position="off"))
                 continue
-            self._host.report(StepStarted(step.name, step.run, items.count))
+            self._host.report(StepStarted(step.name, step.run, items.count, step.about))
             run = StepRun(
                 step, site, items, self._invocation, self._config.system, self._cluster, self._effects
             )
             run.gives_result = step is order[-1]
             with _blaming(step, items):
                 result = self._tags.values[step.name] = items.merge(await run.outputs())
+            self._numberings |= items.numbering_without(run.skipped.failures)
             if step.run == "value":
                 self._recorder.add(Record("value", site, value=as_text(result)))
         self._recorder.failure = None
@@ -193,7 +196,7 @@ class _Run:
 
     async def _items_of(self, step: Step) -> Items:
         won = await self._drive(winners(step))
-        items = await in_thread(lambda: Items(step, won))
+        items = await in_thread(lambda: Items(step, won, self._numberings))
         _check_fan_out(items.count)
         return items
 

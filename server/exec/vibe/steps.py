@@ -16,6 +16,7 @@ from ..traces.records import Record, Site
 from ..trust.effects import EffectRunner
 from ..workflow import Invocation
 from .model_steps import ModelStep
+from .skipped_items import SkippedItems
 
 _SHOWN_CHARACTERS = 2000
 
@@ -43,9 +44,17 @@ class StepRun:
         self._done = 0
         self._has_lost_text = False
         self.gives_result = False
+        self.skipped = SkippedItems(step, items)
 
     async def outputs(self) -> list[str]:
-        """Raises ItemFailed."""
+        """Returns the outputs of the items that were not skipped. Raises ItemFailed."""
+        outputs = await self._all_outputs()
+        self.skipped.check_some_are_left()
+        if self.skipped.failures:
+            self._host.warn(self.skipped.warning(is_traced=self._recorder.capacity > 0))
+        return [output for output in outputs if output is not None]
+
+    async def _all_outputs(self) -> list[str | None]:
         indexes = range(self._items.count)
         if self._step.is_model and not self._step.ask:
             return await self._replies(indexes)
@@ -54,13 +63,22 @@ class StepRun:
             return await in_thread(lambda: [self._value(index) for index in indexes])
         return [await self._in_turn(index) for index in indexes]
 
-    def _value(self, index: int) -> str:
+    def _skip(self, index: int, cause: IntentlyError) -> None:
+        """Raises ItemFailed if the item may not be skipped."""
+        self.skipped.add(ItemFailed(index, cause))
+        if self._step.run == "value":
+            self._recorder.add(Record("value", self._site, error=str(cause), position=self._position(index)))
+        else:
+            self._count()
+
+    def _value(self, index: int) -> str | None:
         try:
             return self._checked(self._items.item(index).text)
         except StepError as error:
-            raise ItemFailed(index, error) from None
+            self._skip(index, error)
+            return None
 
-    async def _in_turn(self, index: int) -> str:
+    async def _in_turn(self, index: int) -> str | None:
         try:
             item = self._items.item(index)
             text = item.text
@@ -71,8 +89,11 @@ class StepRun:
             return await self._command(index, text) if self._step.run == "cmd" else self._finished(text)
         except (Declined, ItemFailed):
             raise
-        except IntentlyError as error:
+        except NobodyToAsk as error:
             raise ItemFailed(index, error) from None
+        except IntentlyError as error:
+            self._skip(index, error)
+            return None
 
     async def _confirm(self, text: str) -> None:
         name = self._step.name
@@ -83,7 +104,7 @@ class StepRun:
                 Question("step", name, f"{question} (step `{name}`)?", text)
             )
         except NobodyToAsk:
-            raise StepError(
+            raise NobodyToAsk(
                 "It asks for confirmation, and nobody can answer. Run it in a terminal, or pass --yes."
             ) from None
         if not is_confirmed:
@@ -129,26 +150,31 @@ class StepRun:
     def _show(self, answer: str) -> None:
         self._host.report(Drafted(answer))
 
-    async def _replies(self, indexes: range) -> list[str]:
+    async def _replies(self, indexes: range) -> list[str | None]:
         is_shown = self.gives_result and self._items.count == 1
         model_step = ModelStep(self._step, self._items, self._system, self._show if is_shown else None)
 
-        def accept(position: int, record: Record) -> str:
+        def accept(position: int, record: Record) -> str | None:
             if not record.is_reused:
                 self._host.report(Exchange.of(record))
             return self._counted(model_step.value_of(indexes[position], record))
 
         requests = Requests(len(indexes), lambda position: model_step.request(indexes[position]))
-        try:
-            return await self._recorder.replies(
-                self._cluster, self._site, requests, accept, lambda at: self._position(indexes[at])
-            )
-        except ItemFailed as failure:
-            raise ItemFailed(indexes[failure.index], failure.cause) from None
+        return await self._recorder.replies(
+            self._cluster,
+            self._site,
+            requests,
+            accept,
+            lambda at: self._position(indexes[at]),
+            lambda failure: self._skip(indexes[failure.index], failure.cause),
+        )
 
-    def _counted(self, output: str) -> str:
+    def _count(self) -> None:
         self._done += 1
         self._host.report(ItemDone(self._step.name, self._done, self._items.count))
+
+    def _counted(self, output: str) -> str:
+        self._count()
         return output
 
     def _finished(self, output: str) -> str:

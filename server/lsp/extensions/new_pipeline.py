@@ -25,11 +25,7 @@ def _create(session: Session, name: str, project: Path | None) -> Path:
     path = (project / WORKSPACE_ACTIONS if project else actions_folder()) / f"{name}.yaml"
     library = session.library_of(path)
     # A user's pipeline may replace a starter, but a starter would hide a workspace's pipeline.
-    rivals = [
-        one
-        for one in library.top_level
-        if one.name == name and (project or one.search_root.origin != "starter")
-    ]
+    rivals = [one for one in library.top_level if one.name == name and (project or not one.is_starter)]
     if exists(path) or rivals or library.group_named(name):
         place = f" ({shown(path if exists(path) else rivals[0].path)})" if exists(path) or rivals else ""
         raise IntentlyError(f"The name `{name}` is taken{place}. Choose another.")

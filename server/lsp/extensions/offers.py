@@ -31,7 +31,7 @@ def _described(entry: LibraryEntry) -> PipelineInfo:
 def _offered(session: Session, uri: str) -> tuple[list[LibraryEntry], list[Group]]:
     library = session.library_of(path_of(uri))
     # The user's own workflows matter more than the starters.
-    entries = sorted(library.offered(), key=lambda entry: entry.search_root.origin == "starter")
+    entries = sorted(library.offered(), key=lambda entry: entry.is_starter)
     return entries, [group for group in library.groups if library.needs_clone(group)]
 
 

@@ -24,18 +24,18 @@ class Progress:
         self._items = 1
         self._percentage = 0
         self._counted_at = 0.0
-        self._remark = ""
+        self._remark = self._label = ""
 
     def report(self, event: Event) -> None:
         if isinstance(event, StepStarted):
-            self._items, self._remark = event.items, ""
+            self._items, self._remark, self._label = event.items, "", event.label
             self._send(
-                event.step + (f": 0 of {event.items:,}" if event.items > 1 else ""),
+                event.label + (f": 0 of {event.items:,}" if event.items > 1 else ""),
                 0,
             )
         elif isinstance(event, ItemDone) and event.items > 1:
             self._count(
-                f"{event.step}: {event.done:,} of {event.items:,}{self._remark}", event.done, event.items
+                f"{self._label}: {event.done:,} of {event.items:,}{self._remark}", event.done, event.items
             )
         elif isinstance(event, Activity) and event.is_lasting:
             self._remark = f", {event.message}"

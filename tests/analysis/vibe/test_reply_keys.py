@@ -18,6 +18,9 @@ def test_completion_marks_the_keys_as_ours_and_offers_their_values():
         "attempts",
         "system",
         "temperature",
+        "zip",
+        "on_error",
+        "about",
     }
     assert set(completions(with_lines("reply: <CURSOR>"))) == {
         "bool",

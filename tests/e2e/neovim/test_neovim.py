@@ -9,7 +9,7 @@ from support.pipelines import echo
 
 def test_the_main_job_needs_no_plugin(home, model):
     model.reply = lambda user: (
-        user.upper() if user == "disk" else "kept" if "full" in user and "storage" in user else "-"
+        user.upper() if user == "disk" else "true" if "full" in user and "storage" in user else "false"
     )
     home.own(echo())
     pipeline = home.file("p.yaml", source(one_step("data: query_raw", action="'文本😋 {x} {typo}'")))
@@ -21,4 +21,5 @@ def test_the_main_job_needs_no_plugin(home, model):
         text=True,
     )
     assert done.returncode == 0, done.stderr
-    assert json.loads(done.stdout) == ["{typo}", "文本😋 DISK full", "文本😋 disk full", ["kept"]]
+    kept = ["`" * 16 + "text", "文本😋 disk full", "`" * 16]
+    assert json.loads(done.stdout) == ["{typo}", "文本😋 DISK full", "文本😋 disk full", kept]

@@ -8,6 +8,7 @@ from ...yaml.parser import Document
 from ...yaml.shape_check import check_record, check_shape
 from ..syntax.model import Pipeline, Step
 from ..syntax.shape import PIPELINE, STEP
+from .batches import check_batch_keys
 from .chains import check_chains
 from .flow import check_flow
 from .kinds import check_kinds
@@ -22,6 +23,7 @@ _STEP_CHECKS = (
     check_chains,
     check_templates,
     check_kinds,
+    check_batch_keys,
     check_reply_keys,
 )
 

@@ -45,15 +45,6 @@ def check_kinds(pipeline: Pipeline, step: Step, report: Report) -> None:
         _check_guard(step.off.when, _kind_of(pipeline, step.off.data.value), report)
     for candidate in step.candidates:
         _check_candidate(step, candidate, _kind_of(pipeline, candidate.tag), report)
-    fanned = list(
-        {candidate.name.value: candidate for candidate in step.candidates if candidate.each}.values()
-    )
-    for candidate in fanned[1:]:
-        message = (
-            f"`{fanned[0].name.value}` has `each` too, "
-            "so the step runs for every combination of the two, not for pairs."
-        )
-        report.add(VibeCode.EACH_PRODUCT, candidate.node.key_span("each"), message)
     if step.reg and _ends_in_newline(step) and _is_spoilt_by_newline(step.reg.value):
         message = "The output ends in a newline, and `$` matches only at the very end. Write `\\s*$`."
         report.add(VibeCode.FINAL_NEWLINE, step.reg.span_of(len(step.reg.value) - 1), message)
@@ -104,7 +95,7 @@ def _check_candidate(step: Step, candidate: Candidate, kind: _Kind, report: Repo
     if candidate.each and kind.is_list and candidate.each.split == "\n":
         message = (
             "This value is a list, and `each` cuts only at line ends, so all its items run as one. "
-            "End `mods` with `join`, or give `each` the keys `split: '\\x1F'` and `merge: '\\n'`."
+            "Write `each: items`, or end `mods` with `join`."
         )
         report.add(VibeCode.EACH_ON_LIST, candidate.node.key_span("each"), message)
     if step.run == "cmd" and kind.ends_in_newline and not candidate.each:

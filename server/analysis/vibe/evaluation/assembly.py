@@ -1,7 +1,7 @@
 """Builds the items that a step sends or runs from the step's values. Runs and previews both use it."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from math import prod
 
@@ -12,6 +12,7 @@ from ..syntax.model import Each, Step
 from ..syntax.template import Template
 from ..values import UNIT_SEPARATOR, Unknown, Value, as_text, check_size, cut, items_of, merged
 from .candidates import Outcome, Winner
+from .numbering import Numbering, of_combinations, of_pairs
 
 Piece = str | Unknown
 
@@ -49,7 +50,17 @@ def _pieces(winner: Winner) -> Sequence[Piece]:
         return [value if isinstance(value, Unknown) else as_text(value)]
     if isinstance(value, Unknown):
         return [Unknown.named(f"one {_unit(each)} of {value.source or winner.name}")]
-    return _known_pieces(value, each.split)
+    return items_of(value) if each.is_by_item else _known_pieces(value, each.split)
+
+
+def _numbering(winner: Winner, count: int | None, earlier: Mapping[str, Numbering]) -> Numbering | None:
+    """Follows an earlier step's items through `mods`. `count` is None if the value is not cut into pieces."""
+    source = earlier.get(winner.candidate.tag or "") if winner.candidate else None
+    if source is None or winner.candidate is None:
+        return None
+    count = len(source.places) if count is None else count
+    is_reordered = any(call.operator.reorders for call in winner.candidate.calls)
+    return source.afresh(count) if is_reordered or count != len(source.places) else source
 
 
 def _filled(template: Template, chosen: dict[str, Piece]) -> list[Piece]:
@@ -63,17 +74,53 @@ def _images_apart(text: str) -> tuple[str, tuple[str, ...]]:
 
 
 class Items:
-    """Every combination of the winning candidates' pieces.
+    """Every combination of the winning candidates' pieces, or their pairs if the step has `zip`.
 
     The first candidate varies slowest. Each item is built only when it is needed.
     """
 
-    def __init__(self, step: Step, winners: list[Winner]) -> None:
+    def __init__(self, step: Step, winners: list[Winner], earlier: Mapping[str, Numbering]) -> None:
+        """`earlier` has an entry for each step whose result lacks skipped items."""
         self._step = step
         self.winners = winners
         self._pieces = {winner.name: _pieces(winner) for winner in winners}
         self._fanned = [winner for winner in winners if winner.each]
-        self.count = prod(map(len, self._pieces.values()))
+        self._earlier = earlier
+        self._numberings = {one.name: self._numbering_of(one) for one in self._fanned}
+        known = [one.name for one in self._fanned if not isinstance(one.value, Unknown)]
+        self._paired = known if step.is_zipped else []
+        self._pairs = (
+            of_pairs({name: self._numberings[name] for name in self._paired}) if self._paired else None
+        )
+        if self._pairs:
+            self._drop_unpaired(set(self._pairs.places))
+        self.count = len(self._pairs.places) if self._pairs else prod(map(len, self._pieces.values()))
+
+    def _numbering_of(self, winner: Winner) -> Numbering:
+        count = len(self._pieces[winner.name])
+        return _numbering(winner, count, self._earlier) or Numbering.whole(count)
+
+    def _drop_unpaired(self, shared: set[int]) -> None:
+        for name in self._paired:
+            numbered = zip(self._numberings[name].places, self._pieces[name], strict=True)
+            self._pieces[name] = [piece for place, piece in numbered if place in shared]
+
+    def numbering_without(self, skipped: Iterable[int]) -> dict[str, Numbering]:
+        """Returns this step's entry for `earlier`, if it needs one."""
+        if self._fanned:
+            numbering = self._pairs or of_combinations(list(self._numberings.values()))
+            numbering = numbering.without(skipped, self._step.name)
+        else:
+            numbering = self._passed_on() or Numbering.whole(1)
+        return {} if numbering.is_whole else {self._step.name: numbering}
+
+    def _passed_on(self) -> Numbering | None:
+        """A `value` step that places only one name hands that value's items on."""
+        placed = {placeholder.name for placeholder in self._step.template.placeholders}
+        if self._step.run != "value" or len(placed) != 1:
+            return None
+        winner = next(winner for winner in self.winners if winner.name in placed)
+        return _numbering(winner, None, self._earlier)
 
     @property
     def is_count_known(self) -> bool:
@@ -82,18 +129,19 @@ class Items:
     @property
     def repeats(self) -> str:
         """Describes the number of items in words, for when only a run can count them."""
+        unknown = [one for one in self._fanned if isinstance(one.value, Unknown)]
         return " × ".join(
             f"{_unit(one.each)}s of {(one.value.source or one.name).partition(' | ')[0]}"
             if isinstance(one.value, Unknown)
             else f"{len(self._pieces[one.name]):,}"
-            for one in self._fanned
+            for one in (unknown[:1] if self._step.is_zipped else self._fanned)
         )
 
     @property
     def total_size(self) -> int:
         """The length of all items together, found without building them."""
         sizes = {
-            name: sum(len(_text(piece)) for piece in pieces) * (self.count // len(pieces))
+            name: sum(len(_text(piece)) for piece in pieces) * (self.count // max(len(pieces), 1))
             for name, pieces in self._pieces.items()
         }
         parts = self._step.template.parts
@@ -103,6 +151,10 @@ class Items:
         return map(self.item, range(self.count))
 
     def _chosen(self, index: int) -> dict[str, Piece]:
+        if self._pairs:
+            return {
+                name: pieces[index if name in self._paired else 0] for name, pieces in self._pieces.items()
+            }
         chosen = {}
         for name, pieces in reversed(self._pieces.items()):
             index, position = divmod(index, len(pieces))
@@ -129,17 +181,17 @@ class Items:
     def label(self, index: int) -> str:
         """Returns a label made of the pieces that distinguish this item from the others."""
         chosen = self._chosen(index)
-        return " × ".join(_text(chosen[winner.name]) for winner in self._fanned)
+        return (", " if self._pairs else " × ").join(_text(chosen[winner.name]) for winner in self._fanned)
 
     def merge(self, outputs: list[str]) -> Value:
         each: Each | None = self._fanned[-1].each if self._fanned else None
         return merged(outputs, each.merge) if each else outputs[0]
 
-    def as_value(self) -> Outcome:
+    def as_value(self, skipped: Container[int] = ()) -> Outcome:
         """The result of a `value` step."""
         if not self.is_count_known:
             return Unknown.named(self._step.name)
-        items = list(self)
+        items = [item for index, item in enumerate(self) if index not in skipped]
         value = self.merge([item.text for item in items])
         holes = tuple(dict.fromkeys(hole for item in items for hole in item.holes))
         return Unknown(as_text(value), holes) if holes else value

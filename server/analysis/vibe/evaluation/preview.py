@@ -29,6 +29,7 @@ from .candidates import (
     winners,
 )
 from .inputs import default_tag, first_line, truth
+from .numbering import Numbering
 from .order import run_order
 from .prompts import StepPrompt
 
@@ -84,6 +85,7 @@ class Previewer:
         self._pipeline = pipeline
         self._knowledge = knowledge
         self._steps: dict[Step, _Evaluated] = {}
+        self._numberings: dict[str, Numbering] = {}
         self._defaults_used: dict[str, dict[str, None]] = {}
         self._characters_left = MAX_EVALUATED_CHARACTERS if knowledge.is_in_editor else MAX_CHARACTERS
         self._order = iter(run_order(pipeline))
@@ -101,6 +103,8 @@ class Previewer:
         blank = Preview(step.name, step.run, models=models, notes=tuple(notes), role=role)
         if evaluated.items is None:
             return [blank]
+        if not evaluated.items.count:
+            return [replace(blank, notes=(*notes, "Its list has no items, so it runs nothing."))]
         count = evaluated.items.count if evaluated.items.is_count_known else None
         try:
             items = list(islice(evaluated.items, limit))
@@ -174,6 +178,8 @@ class Previewer:
         notes += system_role_notes(config, step.run) if step.is_model else ()
         if step.ask:
             notes.append("It asks first.")
+        if step.skips_failures:
+            notes.append("An item that fails is skipped.")
         return notes
 
     def _evaluated(self, wanted: Step) -> _Evaluated:
@@ -193,7 +199,7 @@ class Previewer:
             )
             if off:
                 return _Evaluated("", self._items_if_it_were_on(step), [f"It is off, as {condition}."])
-            items = Items(step, self._drive(step, winners(step)))
+            items = self._items(step)
             if off is None:
                 hole = Unknown.named(f"{step.name}, or nothing if that is off")
                 return _Evaluated(hole, items, [f"It is skipped if {condition}."])
@@ -201,17 +207,22 @@ class Previewer:
         except IntentlyError as error:
             return _Evaluated(Unknown.named(step.name), notes=[f"It would fail. {error}"], failure=str(error))
 
+    def _items(self, step: Step) -> Items:
+        return Items(step, self._drive(step, winners(step)), self._numberings)
+
     def _items_if_it_were_on(self, step: Step) -> Items | None:
         """Returns the items that a step would have if it were not off.
 
         In an editor, the author still wants to see them. A list of a run's requests must not include them.
         """
         try:
-            return Items(step, self._drive(step, winners(step))) if self._knowledge.is_in_editor else None
+            return self._items(step) if self._knowledge.is_in_editor else None
         except StepError:
             return None
 
     def _result(self, step: Step, items: Items) -> Outcome:
+        if not items.count:
+            return items.merge([])
         if step.run != "value":
             of_a_model = "reply" if items.count == 1 and items.is_count_known else "replies"
             noun = "output" if step.run == "cmd" else of_a_model
@@ -221,11 +232,17 @@ class Previewer:
         if items.count > MAX_EVALUATED_ITEMS or self._characters_left < 0:
             return Unknown.named(f"{step.name}, too large to show")
         value = items.as_value()
-        if step.reg and not isinstance(value, Unknown):
+        if isinstance(value, Unknown):
+            may_skip = step.reg and step.skips_failures
+            return Unknown.named(step.name) if may_skip else value
+        failed = set()
+        if step.reg:
             matches = compile_regex(step.reg.value)
-            if mismatch := next((item for item in items if not matches(item.text)), None):
-                raise StepError(f"{quoted(mismatch.text)} does not match `reg`.")
-        return value
+            failed = {index for index, item in enumerate(items) if not matches(item.text)}
+        if failed and (not step.skips_failures or len(failed) == items.count):
+            raise StepError(f"{quoted(items.item(min(failed)).text)} does not match `reg`.")
+        self._numberings |= items.numbering_without(failed)
+        return items.as_value(failed) if failed else value
 
     def _drive(self, step: Step, evaluation: Evaluation[T]) -> T:
         answer: Outcome | None = None

@@ -53,7 +53,8 @@ def describe_arg(arg: Arg) -> str:
 
 
 def describe_step(step: Step) -> str:
-    return paragraphs(f"{code(step.name)} · step, {code(step.run)}", fenced(shorten(step.action.value, 400)))
+    heading = f"{code(step.name)} · step, {code(step.run)}"
+    return paragraphs(heading, sentence(step.about), fenced(shorten(step.action.value, 400)))
 
 
 def describe_name(pipeline: Pipeline, name: str) -> str | None:
@@ -70,7 +71,8 @@ def describe_candidate(candidate: Candidate) -> str:
         code(data) if candidate.tag else f"the text {code(json.dumps(shorten(data, 60), ensure_ascii=False))}"
     )
     mods = f", through {code(candidate.mods.scalar.value)}" if candidate.mods else ""
-    each = ", piece by piece" if candidate.each else ""
+    unit = "item" if candidate.each and candidate.each.is_by_item else "piece"
+    each = f", {unit} by {unit}" if candidate.each else ""
     when = f", if {code(candidate.when.scalar.value)}" if candidate.when else ""
     return f"- {code(candidate.name.value)} is {source}{mods}{each}{when}"
 

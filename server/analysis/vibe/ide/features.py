@@ -6,7 +6,7 @@ from functools import partial
 
 from ...cancellation import check_cancelled
 from ...costs import Cost, cost_of, has_windows, overflow
-from ...diagnostics import Diagnostic, Report
+from ...diagnostics import Diagnostic
 from ...directives import Directive, directives_in
 from ...features import DocumentLink, Fix, Hint, Lens, Mention, OutlineSymbol, Referent, Stop, Token
 from ...interface import AnalysisInputs
@@ -16,13 +16,13 @@ from ...samples import QUERY, Samples, sample_comment, samples_of
 from ...text import Span
 from ...yaml.features import YamlFeatures, extent
 from ...yaml.parser import Document
-from ..codes import VibeCode
+from ..checks.portability import unportable_parts
 from ..evaluation.order import run_order
 from ..evaluation.preview import MAX_COSTED_ITEMS, Previewer
 from ..evaluation.sampling import knowledge_from
 from ..incremental import IncrementalPipeline
 from ..syntax.model import Pipeline, Step
-from ..syntax.shape import RUNS, STEP
+from ..syntax.shape import RUNS
 from ..tags import QUERY_TAGS
 from .fixes import Fixer
 from .mentions import mentions_in
@@ -137,16 +137,7 @@ class PipelineFeatures(YamlFeatures):
         return list(Fixer(self.text, self._pipeline).reg_as_reply(offset))
 
     def unportable(self) -> list[Diagnostic]:
-        report = Report()
-        for step in self._pipeline.steps:
-            for name in (
-                field.name for field in STEP.fields if field.is_ours and step.node.entry(field.name)
-            ):
-                message = (
-                    f"The original Vibe Action ignores `{name}`. Remove it, if the file must run there too."
-                )
-                report.add(VibeCode.NOT_PORTABLE, step.node.key_span(name), message)
-        return report.in_order()
+        return unportable_parts(self._pipeline)
 
     def _costs(self, within: Span) -> Iterator[tuple[Span, Cost]]:
         previewer = self.previewer_of(self._parsed.pipeline)

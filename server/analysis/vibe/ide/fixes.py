@@ -44,6 +44,9 @@ class Fixer:
             yield from self._add_operator("trim", step, span)
         elif code in (VibeCode.NEEDS_TEXT, VibeCode.GUARD_ON_LIST, VibeCode.EACH_ON_LIST):
             yield from self._add_operator("join", step, span)
+            yield from self._each_items(step, span)
+        elif code is VibeCode.EACH_PRODUCT and not step.node.entry("zip"):
+            yield Fix("Add `zip: true`", (self._editor.new_entry(step.node, "zip", "true", "run"),))
         elif code is VibeCode.SHELL_RUNS_VALUE and not step.node.entry("ask"):
             yield Fix("Add `ask: true`", (self._editor.new_entry(step.node, "ask", "true", "run"),))
         elif code is YamlCode.WRONG_TYPE and (braced := re.fullmatch(r"\{(\w+)\}", span.of(self._text))):
@@ -83,6 +86,11 @@ class Fixer:
         if diagnostic.code is VibeCode.UNKNOWN_OPERATOR and plain != written_:
             return Fix("Use ASCII punctuation", (Edit(diagnostic.span, plain),))
         return None
+
+    def _each_items(self, step: Step, key: Span) -> Iterator[Fix]:
+        for node in (candidate.node for candidate in step.candidates):
+            if node.flag("each") and node.key_span("each") == key:
+                yield Fix("Write `each: items`", (Edit(node.required("each").span, "items"),))
 
     def _add_input(self) -> Iterator[Fix]:
         read = (candidate.tag or "" for _, candidate in query_candidates(self._pipeline))

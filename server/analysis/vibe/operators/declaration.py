@@ -94,6 +94,10 @@ class Operator:
     """The runtime refuses to perform an operator that declares no effect."""
     plan_text: str = ""
     """What a plan says about it. It may hold `{input}` or `{argument}`."""
+    reorders: bool = False
+    """It may change the order of a list's items."""
+    is_ours: bool = False
+    """The original tool does not have it."""
 
     @property
     def usage(self) -> str:

@@ -115,6 +115,7 @@ LIST_OPERATORS = (
         Example("pear,fig,plum", "split:,|sort", ("fig", "pear", "plum")),
         _rearranging(lambda items, arguments: sorted(items, reverse=arguments.first == "desc")),
         (OperatorParameter("ORDER", "choice", {"asc": "Ascending.", "desc": "Descending."}, default="asc"),),
+        reorders=True,
     ),
     Operator(
         "reverse",
@@ -122,6 +123,7 @@ LIST_OPERATORS = (
         "Reverses the items of a list, or the characters of a text.",
         Example("old,new", "split:,|reverse", ("new", "old")),
         _rearranging(lambda items, _: items[::-1]),
+        reorders=True,
     ),
     Operator(
         "uniq",

@@ -50,6 +50,8 @@ class Chain:
 class Each:
     split: str
     merge: str
+    is_by_item: bool = False
+    """It is `each: items`, which never cuts an item, and runs nothing for an empty list."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -148,6 +150,18 @@ class Step:
     @property
     def temperature(self) -> float | None:
         return self._number("temperature")
+
+    @property
+    def is_zipped(self) -> bool:
+        return self.node.flag("zip")
+
+    @property
+    def skips_failures(self) -> bool:
+        return self.node.text("on_error") == "skip"
+
+    @property
+    def about(self) -> str:
+        return " ".join((self.node.text("about") or "").split())
 
     def named_inputs(self) -> Iterator[tuple[str, Span]]:
         """Yields the text of each `data` and of each `{name}` in a chain, whether or not it is a tag."""

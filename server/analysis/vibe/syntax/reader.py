@@ -10,9 +10,9 @@ from ..operators import OPERATORS
 from ..operators.chain import parse_chain
 from ..operators.declaration import bind
 from ..tags import TAGS
-from ..values import expand_mnemonics
+from ..values import UNIT_SEPARATOR, expand_mnemonics
 from .model import Api, Arg, Candidate, Chain, ChainLink, Each, Off, Pipeline, Step
-from .shape import OLD_VERSION, PIPELINE, VERSION
+from .shape import EACH_ITEM, OLD_VERSION, PIPELINE, VERSION
 from .template import parse_template
 
 
@@ -45,6 +45,8 @@ def _each(node: Mapping) -> Each | None:
         return Each(
             expand_mnemonics(block.required("split").value), expand_mnemonics(block.required("merge").value)
         )
+    if node.text("each") == EACH_ITEM:
+        return Each(UNIT_SEPARATOR, UNIT_SEPARATOR, is_by_item=True)
     return Each("\n", "\n") if node.flag("each") else None
 
 

@@ -21,6 +21,11 @@ OUTPUTS = {
     "clipboard": "Copies the result.",
     "dialog": "Shows the result and changes nothing.",
 }
+ON_ERROR = {
+    "skip": "Leaves out an item that fails for a reason of its own, such as an unreadable reply or a failing "
+    "command. The run still fails if no node answers, or if every item fails.",
+    "stop": "The first item that fails ends the run.",
+}
 INPUTS = {
     "string": "Any text.",
     "bool": "A flag: `--name` gives `true`, `--name=false` gives `false`. It is never mandatory.",
@@ -113,6 +118,12 @@ API = Record(
     unknown_keys="error",
 )
 
+EACH_ITEM = "items"
+_EACH_ITEM_DOC = (
+    "(intently only) Runs the step once for each item of a list, and stores the outputs as a list. "
+    "A text is one item. An empty list runs nothing."
+)
+
 EACH = Record(
     "`each` block",
     (
@@ -173,9 +184,9 @@ CANDIDATE = Record(
         ),
         Field(
             "each",
-            FlagOr(EACH),
+            FlagOr(EACH, {EACH_ITEM: _EACH_ITEM_DOC}),
             "Runs the step once for each piece of the value, and merges the outputs in order. "
-            "`true` means by line.",
+            "`true` means by line. `items` (intently only) takes a list's items, and gives a list.",
             "each:\n  split: '\\n\\n'\n  merge: '\\n'",
             snippet=" ${1:true}",
         ),
@@ -290,6 +301,31 @@ STEP = Record(
             Number(False, 0, 2),
             "Replaces the node's `temperature` in this step.",
             "temperature: 0",
+            is_ours=True,
+        ),
+        Field(
+            "zip",
+            Flag(),
+            "Pairs the values that have `each` item by item, instead of running every combination. "
+            "They must have the same length.",
+            "zip: true",
+            is_ours=True,
+            snippet=" true",
+        ),
+        Field(
+            "on_error",
+            Text(ON_ERROR),
+            "What a failed item does to the run; `stop` if not given. With `skip` it is left out, and a "
+            "later `zip` drops its partners.",
+            "on_error: skip",
+            is_ours=True,
+            snippet=f" {_pick(1, ON_ERROR)}",
+        ),
+        Field(
+            "about",
+            Text(needs_content=True),
+            "Names the step's work in a run's progress, instead of its tag.",
+            "about: Reading the tickets",
             is_ours=True,
         ),
     ),

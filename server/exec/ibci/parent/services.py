@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 from ....analysis.diagnostics import did_you_mean
 from ....analysis.effects import DELIVER, EFFECTS, OWN_ENDPOINT, READ, Effect
 from ....analysis.errors import Declined, IntentlyError
+from ....analysis.fences import exact_text
 from ....analysis.lazy import cached_property
 from ...host import Host, Output
 from ...system.paths import real
@@ -183,7 +184,10 @@ class _Run:
                 file=file,
                 model=self._shared.model,
             )
-            return await workflow.run(invocation, approval, self._host)
+            result = await workflow.run(invocation, approval, self._host)
+            # A starter adds a `text` fence only for an editor's dialog.
+            lines = exact_text(result) if known[name].is_starter else None
+            return result if lines is None else lines
         except Declined:
             raise
         except IntentlyError as error:

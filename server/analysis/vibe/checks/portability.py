@@ -1,0 +1,39 @@
+"""Finds what the original Vibe Action does not have, for `check --portable`."""
+
+from ...diagnostics import Diagnostic, Report
+from ...yaml.nodes import Mapping
+from ...yaml.shapes import Record
+from ..codes import VibeCode
+from ..syntax.model import Pipeline, Step
+from ..syntax.shape import ARG, STEP
+
+_IF_NEEDED = "if the file must run there too."
+
+
+def unportable_parts(pipeline: Pipeline) -> list[Diagnostic]:
+    report = Report()
+    for arg in pipeline.args:
+        _check_keys(arg.node, ARG, report)
+    for step in pipeline.steps:
+        _check_keys(step.node, STEP, report)
+        _check_values(step, report)
+    return report.in_order()
+
+
+def _check_keys(node: Mapping, record: Record, report: Report) -> None:
+    for name in (field.name for field in record.fields if field.is_ours and node.entry(field.name)):
+        message = f"The original Vibe Action ignores `{name}`. Remove it, {_IF_NEEDED}"
+        report.add(VibeCode.NOT_PORTABLE, node.key_span(name), message)
+
+
+def _check_values(step: Step, report: Report) -> None:
+    for candidate in (one for one in step.candidates if one.each and one.each.is_by_item):
+        message = (
+            "The original Vibe Action has no `each: items`. "
+            f"Give `each` the keys `split: '\\x1F'` and `merge: '\\x1F'`, {_IF_NEEDED}"
+        )
+        report.add(VibeCode.NOT_PORTABLE, candidate.node.required("each").span, message)
+    for chain in step.chains():
+        for link in (link for link in chain.links if link.call and link.call.operator.is_ours):
+            message = f"The original Vibe Action has no operator `{link.stage.name}`. Remove it, {_IF_NEEDED}"
+            report.add(VibeCode.NOT_PORTABLE, chain.where(link.stage.name_span), message)

@@ -1,0 +1,71 @@
+"""Remembers which items were skipped, so that `zip` still pairs each item with its own partner."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+from ...diagnostics import listed
+from ..values import StepError
+
+
+@dataclass(frozen=True)
+class Numbering:
+    """The places that a value's items would have if no item had been skipped."""
+
+    total: int
+    places: Sequence[int]
+    skipped_in: frozenset[str] = frozenset()
+    """The steps that left the gaps in `places`."""
+    untraceable: frozenset[str] = frozenset()
+    """The steps that skipped items before the list was sorted or filtered, and so numbered afresh."""
+
+    @staticmethod
+    def whole(count: int) -> "Numbering":
+        return Numbering(count, range(count))
+
+    def afresh(self, count: int) -> "Numbering":
+        return Numbering(count, range(count), untraceable=self.untraceable | self.skipped_in)
+
+    def without(self, indexes: Iterable[int], step: str) -> "Numbering":
+        if not (skipped := set(indexes)):
+            return self
+        places = [place for index, place in enumerate(self.places) if index not in skipped]
+        return replace(self, places=places, skipped_in=self.skipped_in | {step})
+
+    @property
+    def is_whole(self) -> bool:
+        return not (self.skipped_in or self.untraceable)
+
+
+def _combined(total: int, places: Sequence[int], parts: Sequence[Numbering]) -> Numbering:
+    skipped_in = frozenset(step for part in parts for step in part.skipped_in)
+    return Numbering(
+        total, places, skipped_in, frozenset(step for part in parts for step in part.untraceable)
+    )
+
+
+def of_combinations(parts: Sequence[Numbering]) -> Numbering:
+    """The first part varies slowest."""
+    total, places = 1, [0]
+    for part in parts:
+        total *= part.total
+        places = [outer * part.total + inner for outer in places for inner in part.places]
+    return _combined(total, places, parts)
+
+
+def of_pairs(parts: dict[str, Numbering]) -> Numbering:
+    """Keeps the places that every part has. Raises if the parts do not belong together."""
+    (first_name, first), *others = parts.items()
+    for name, other in others:
+        if steps := first.untraceable ^ other.untraceable:
+            raise StepError(
+                f"`zip` cannot pair `{first_name}` with `{name}`: {listed(sorted(steps), 'and')} skipped "
+                "items, and the rest were then sorted, filtered or cut differently. Pair the lists first."
+            )
+        if first.total != other.total:
+            remark = "" if first.is_whole and other.is_whole else ", skipped items included"
+            raise StepError(
+                f"`zip` needs lists of one length, but `{first_name}` has {first.total:,} and `{name}` has "
+                f"{other.total:,}{remark}. Check their `mods` and `each`."
+            )
+    shared = set(first.places).intersection(*(other.places for _, other in others))
+    return _combined(first.total, sorted(shared), list(parts.values()))
