@@ -12,7 +12,8 @@ from .json_values import parsed, unwrapped
 _PAIRS = ("**", "__", "``", '""', "''", "“”", "‘’", "«»", "「」")
 _ENDS = ".!。！"
 _LABEL = re.compile(
-    r"^[ \t]*(?P<bold>\*{1,2}|_{1,2})?(?:(?:final )?answer|答案|ответ)(?:(?P=bold)[:：]|[:：](?P=bold)?)"
+    r"^[ \t]*+(?:(?:#{1,6}|[->]) )?(?P<bold>\*{1,3}|_{1,3})?(?:(?:final )?answer|答案|ответ)"
+    r"(?:(?P=bold) ?[:：]| ?[:：](?P=bold)?)"
     r"\s*+(?P<rest>[^\n]+)\Z",
     re.IGNORECASE | re.MULTILINE,
 )
@@ -34,11 +35,8 @@ def _peeled(text: str) -> str:
             return inner
     if label := _LABEL.search(text):
         rest, bold = label["rest"], label["bold"] or ""
-        return (
-            rest.removesuffix(bold)
-            if bold and bold not in text[label.end("bold") : label.start("rest")]
-            else rest
-        )
+        is_still_bold = bold and bold not in text[label.end("bold") : label.start("rest")]
+        return "".join(rest.rsplit(bold, 1)) if is_still_bold else rest
     if len(text) > 2 and text[0] + text[-1] in _PAIRS:
         return text[1:-1]
     return text[:-1] if text.endswith(tuple(_ENDS)) else text

@@ -10,46 +10,58 @@ from .decoration import undecorated
 from .errors import Unreadable
 
 _MAX_DIGITS = 4000
-_PLAIN_FORMS = str.maketrans("０１２３４５６７８９．，／－＋−～（）", "0123456789.,/-+-~()")
+_PLAIN_FORMS = str.maketrans("０１２３４５６７８９．，／－＋−‐‑‒﹣～（）", "0123456789.,/-+-----~()")
+_EMPHASIS = re.compile(r"(?<![\d*])\*++(?=\d)|(?<=\d)\*++(?!\d)")
+# Typesetters group digits with a space that does not break, and LaTeX has its own two marks.
+_GROUP_MARK = re.compile(r"(?<=\d)(?:[\u00a0\u2009\u202f]|\{,\}|\\,)(?=\d{3}(?!\d))")
+_SPACED_MINUS = re.compile(r"(?<![\d ]) *+− (?=\d)")
+_LETTER = "[a-zа-яё]"
 _DIGITS = r"(?:\d++(?:[.,]\d++)*+|(?<![\w.])\.\d++)(?:[eE][-+]?\d++)?"
 _REMARK = r"(?:\s?\([^()\n]{1,40}\))?"
 _TO = r"(?: \s+ (?: to | through | до ) \s+ | \ ? [-–~到至] \ ? )"
 _CURRENCY = "[$€£¥₽₹]"
-_MULTIPLIER = r"\s? (?: hundred | thousand | million | billion | trillion | тыс | млн | млрд | [百千万亿] )"
+_MULTIPLIER = r"""\s? (?:
+    dozen | hundred | thousand | lakh | crore | million | billion | trillion
+    | тыс | млн | млрд | миллион | миллиард | [百千万亿萬億] | (?: [bm]l?n | k | (?-i: [MB] ) ) \b
+) | к \b"""
 _TOKEN = re.compile(
     rf"""
-      (?P<name> [a-z]++ [-_.]? \d [\w.]*+ )
+      (?P<name> {_LETTER}++ [-_.]? \d [\w.]*+ )
     | (?P<date> \d++ (?: [-/] \d++ ){{2,}} )
     | (?P<scale>
           between \s+ -?{_DIGITS} \s+ and \s+ -?{_DIGITS}
         | (?: (?<![a-z0-9]) - )? {_DIGITS} {_REMARK} {_TO} [-+]?{_DIGITS}
-        | (?: out \s+ of | из | 满分 ) \s* {_DIGITS}
+        | (?: out \s+ of (?: \s+ a \s+ possible )? | из | 满分 ) \s* {_DIGITS}
+        | scale \s+ of \s+ {_DIGITS} (?! {_REMARK} {_TO} [-+]?\d )
         | {_DIGITS} [-\ ] point \s+ scale
       )
     | (?P<sign> (?<![a-z0-9-]) [-–] | (?: minus | negative | минус ) \s | 负 )?
-      (?: {_CURRENCY} (?P<late_sign> - )? )?
+      (?P<currency> {_CURRENCY} (?P<late_sign> - )? )?
       (?P<digits> {_DIGITS} )
-      (?P<suffix> {_MULTIPLIER} | [_'’]\d | [⁰¹²³⁴-⁹¼-¾⅐-⅞] | (?-i: [A-Za-z] [A-Za-z0-9]*+ ) )?
+      (?P<suffix> {_MULTIPLIER} | [_'’]\d | [⁰¹²³⁴-⁹⁻] | \ ? [¼-¾⅐-⅞] | \ \d/\d\b
+               | (?-i: [A-Za-z] [A-Za-z0-9]*+ ) )?
       (?: \s? / \s? (?P<whole> {_DIGITS} ) )?
-    | [a-z]++
+    | {_LETTER}++
     """,
     re.VERBOSE | re.IGNORECASE,
 )
+_DENOMINATORS = ("2", "3", "4", "6", "7", "8", "9", "12", "16", "32", "64")
 _WELL_FORMED = re.compile(r"(?:\d*|[1-9]\d{0,2}(?:,\d{3})+)(?:\.\d+)?(?:[eE][-+]?\d+)?")
-_CHANGES_THE_NUMBER = re.compile(rf"(?ix: {_MULTIPLIER} )|[kKMB]|[bm]n|[^A-Za-z].*")
+_CHANGES_THE_NUMBER = re.compile(rf"(?ix: {_MULTIPLIER} )|[^A-Za-z].*")
 _UNIT = re.compile(r"(?!o$)[a-z]+|[KMGT]i?B|[kMG]?Hz|kB|[CFVWL]|USD|EUR")
 
 
 def _number(found: re.Match[str], is_whole: bool) -> Decimal | None:
     """Returns None for digits that belong to a name, such as `3D`."""
     written, suffix = shorten(found[0], 40), found["suffix"]
-    if suffix and _CHANGES_THE_NUMBER.fullmatch(suffix):
+    # `5m` may be a length, but `$5m` is millions.
+    if suffix and (_CHANGES_THE_NUMBER.fullmatch(suffix) or (found["currency"] and suffix in ("m", "b"))):
         raise Unreadable(f"`{written}` is not a plain number. Write all of its digits.")
     if suffix and not _UNIT.fullmatch(suffix):
         return None
     if not _WELL_FORMED.fullmatch(found["digits"]):
         raise Unreadable(f"`{written}` can be read in more than one way. Write it as in 1234.5.")
-    if not is_whole and found["whole"] in ("2", "3", "4"):
+    if not is_whole and found["whole"] in _DENOMINATORS and found["digits"].isdigit():
         raise Unreadable(f"`{written}` may be a fraction or a score. Write one decimal number.")
     try:
         return Decimal("-" * bool(found["sign"] or found["late_sign"]) + found["digits"].replace(",", ""))
@@ -58,6 +70,7 @@ def _number(found: re.Match[str], is_whole: bool) -> Decimal | None:
 
 
 def _numbers(text: str, is_whole: bool) -> Iterator[Decimal]:
+    text = _GROUP_MARK.sub(",", _SPACED_MINUS.sub(" -", _EMPHASIS.sub("", text)))
     for found in _TOKEN.finditer(text.translate(_PLAIN_FORMS)):
         if found["date"]:
             raise Unreadable(f"The reply holds `{shorten(found[0], 40)}`, which is not one number.")

@@ -8,7 +8,7 @@ from .errors import Unreadable, mismatch, shown
 from .json_text import is_json
 from .json_values import json_in, parsed, unwrapped
 from .numbers import read_float, read_int
-from .schemas import Schema, choices_in, is_wrapped, kinds_in
+from .schemas import Schema, branches_of, choices_in, is_wrapped, kinds_in
 from .texts import after_marker
 from .words import Choices, is_null, read_bool, read_choice
 
@@ -21,6 +21,12 @@ def _string(answer: str, may_be_null: bool) -> str | None:
         if isinstance(value := unwrapped(parsed(text)), str) or (value is None and may_be_null):
             return value
     return None if may_be_null and is_null(text) else text
+
+
+def _may_hold_numbers(schema: Schema) -> bool:
+    arrays = (one for one in branches_of(schema, schema) if one.get("type") != "null")
+    items = (kinds_in(one.get("items", {}), schema) for one in arrays)
+    return any(not kinds or kinds & {"integer", "number"} for kinds in items)
 
 
 def read_value(answer: str, schema: Schema, request: str = "", choices: Choices | None = None) -> object:
@@ -50,7 +56,7 @@ def read_value(answer: str, schema: Schema, request: str = "", choices: Choices 
     if kinds and kinds <= {"integer", "number"}:
         return read_float(answer) if "number" in kinds else read_int(answer)
     shapes = tuple(shape for kind in kinds or _SHAPES for shape in _SHAPES.get(kind, ()))
-    value = json_in(answer, shapes, is_wrapped(schema))
+    value = json_in(answer, shapes, is_wrapped(schema), _may_hold_numbers(schema))
     if (
         kinds
         and kinds <= _SHAPES.keys()

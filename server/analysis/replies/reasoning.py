@@ -2,8 +2,10 @@
 
 import re
 
+from ..fences import unfenced
 from ..text import trim
 from .errors import Unreadable
+from .json_text import is_json
 
 _TAGS = ("think", "thinking", "thought", "reasoning")
 _TAG = re.compile(rf"<(/?)({'|'.join(_TAGS)})>", re.IGNORECASE)
@@ -35,7 +37,8 @@ def _after_lone_closer(text: str, request: str) -> str:
         if not tag[1]:
             opened.add(name)
         elif name not in opened and not re.search(f"</?{name}>", request, re.IGNORECASE):
-            return trim(text[tag.end() :])
+            # A tag inside JSON is data.
+            return text if is_json(unfenced(text)) else trim(text[tag.end() :])
     return text
 
 

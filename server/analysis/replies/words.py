@@ -12,8 +12,9 @@ _BOOLS = dict.fromkeys(("true", "yes", "1", "是", "да"), True) | dict.fromkey
 )
 # `Yes/No`, `No-one`, `1.5` and `1. First` do not start with an answer.
 _FIRST_WORD = re.compile(
-    r"""[*_`"“]*+ (?: (?P<word>[^\W\d_]++) [*_`"”]*+ [ \t]*+ (?: [,.;:!，。；：！、—–(（\r\n] | -\s )
-                    | (?P<digit>[01]) [*_`"”]*+ [,;，；] (?!\s*\d) )""",
+    r"""[*_`"'“‘«「]*+
+        (?: (?P<word>[^\W\d_]++) [*_`"'”’»」]*+ [ \t]*+ (?: [,.;:!…，。；：！、—–(（\r\n] | -\s )
+          | (?P<digit>[01]) [*_`"”]*+ [,;，；] (?!\s*\d) )""",
     re.VERBOSE,
 )
 
@@ -21,13 +22,17 @@ Choices = Mapping[str, Iterable[str]]
 """Each choice's name, with its other spellings."""
 
 
+def _first_bool(answer: str) -> tuple[bool | None, str]:
+    """Returns the bool that the answer starts with, and the text after it."""
+    text = undecorated(answer).casefold().replace("１", "1").replace("０", "0")
+    if text not in _BOOLS and (first := _FIRST_WORD.match(text)):
+        return _BOOLS.get(first["word"] or first["digit"]), text[first.end() :]
+    return _BOOLS.get(text), ""
+
+
 def read_bool(answer: str) -> bool:
-    text = undecorated(answer).casefold()
-    if text in _BOOLS:
-        return _BOOLS[text]
-    first = _FIRST_WORD.match(text)
-    value = _BOOLS.get(first["word"] or first["digit"]) if first else None
-    if first is None or value is None or _BOOLS.get(undecorated(text[first.end() :]), value) != value:
+    value, rest = _first_bool(answer)
+    if value is None or _first_bool(rest)[0] not in (value, None):
         raise Unreadable("The reply is not true, yes, false or no.")
     return value
 

@@ -34,6 +34,52 @@ TABLE = [
     *table(
         INT,
         [
+            (7, ["**7**/10", "**7** out of **10**", "7 out of a possible 10", "7 on a scale of 10"]),
+            (7, ["Модель-4 даёт 7", "3+4\n### Answer: 7", "3+4\n***Answer:*** 7", "3+4\nAnswer : 7"]),
+            (7, ["7 km", "7 m", "7 MB", "7 books", "7 км", "On a scale of 1 (bad) to 9: 7"]),
+            (-5, ["\u20115", "\u20125", "﹣5", "− 5", "It is − 5", "-**5**"]),
+            (12500, ["12\u202f500", "12\u00a0500 ₽", r"$\boxed{12{,}500}$", r"12\,500"]),
+            (None, ["5 k", "5к", "$5m", "5 bn", "1.2 B", "3 dozen", "2 lakh", "5 миллионов", "2**3", "2*3"]),
+            (None, ["I cannot rate it on a scale of 10"]),
+        ],
+    ),
+    *table(FLOAT, [(5.5, ["5.5/6"]), (None, ["1/8", "5/16", "1 1/2", "1 1/5", "1 ½", "10⁻³"])]),
+    *table(
+        BOOL,
+        [
+            (True, ["Yes… it is", "'Yes', it is", "«Да», верно", "１", "Yes, no problem"]),
+            (None, ["yes, no, yes", "true\nfalse\ntrue", "Yes. No, wait."]),
+        ],
+    ),
+    *table(KINDS, [("BUG", ["**Answer: bug**.", "Hm.\n- Answer: bug"])]),
+    *table(
+        {"type": "array", "items": {"type": "string"}},
+        [
+            (["a"], ['As [1] says: ["a"]']),
+            ([r"C:\dir", r"\d+", "a\nb", "\\d"], [r'["C:\dir", "\d+", "a\nb", "\\d"]']),
+            (["a </think> b"], ['["a </think> b"]']),
+            (None, ["See [1]."]),
+        ],
+    ),
+    *table(
+        ARRAY,
+        [
+            ([1], ["```json\n[1]\n```\nUse it so:\n```python\nx = a[0]\n```"]),
+            (None, ["- [ ] a task", "Use a[0] for it", "[1, 2], [3, 4]", '["a"], "b"]']),
+        ],
+    ),
+    *table(
+        OBJECT,
+        [
+            ({"a": "```x```"}, ['```json\n{"a": "```x```"}\n```']),
+            ({"a": 1}, ['{"a": 1}}', r'<think>\frac{1}{2} {"a": 2}</think>{"a": 1}']),
+            (None, ['{"a": 1}, "b": 2}', '"a": {"b": 1}}', '{"a": 1, "a": true}']),
+            (None, ["{1: 2, 1: 3}", "{1: 2, '1': 3}", "{(1, 2): 3}"]),
+        ],
+    ),
+    *table(
+        INT,
+        [
             (1200, ["1,200", "$1,200", "１，２００", "1.2e3", "1,200 (that is 1200)", "总数是1200。"]),
             (
                 4,
