@@ -3,7 +3,7 @@
 import json
 import math
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 
 from ..fences import code_blocks
@@ -123,13 +123,14 @@ def _values_in_prose(text: str, shapes: tuple[type, ...], may_hold_numbers: bool
                 raise Unreadable("The JSON in the reply is not valid.") from None
 
 
-def json_in(answer: str, shapes: tuple[type, ...], is_wrappable: bool, may_hold_numbers: bool) -> object:
+def json_in(
+    answer: str, shapes: tuple[type, ...], plain: Callable[[object], object], may_hold_numbers: bool
+) -> object:
     """Returns the whole answer, else its one code block, else the one value of those shapes in its prose.
 
     The first two may have another shape, because a part of them would hide that they are wrong.
-    If the wanted array cannot hold numbers, a `[1]` in the prose is a citation.
+    If the wanted array cannot hold numbers, a `[1]` in the prose is a citation. `plain` removes a wrapper.
     """
-    plain = unwrapped if is_wrappable else lambda value: value
     blocks = list(code_blocks(answer))
     for text in [answer, *(block.text.strip() for block in blocks if len(blocks) == 1)]:
         with suppress(ValueError):

@@ -89,6 +89,11 @@ def _one_number(answer: str, is_whole: bool) -> Decimal:
     return first
 
 
+def is_exact_integer(number: float) -> bool:
+    """A larger float has lost some of the digits that the model wrote."""
+    return number.is_integer() and abs(number) < 2**53
+
+
 def read_int(answer: str) -> int:
     """A fraction is cut off, as a cast does."""
     if (number := _one_number(answer, is_whole=True)).adjusted() > _MAX_DIGITS:

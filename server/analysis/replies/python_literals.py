@@ -27,7 +27,11 @@ def from_python_literal(text: str, is_strict: bool = False) -> object:
     try:
         tree = ast.parse(source, mode="eval")
         value = ast.literal_eval(tree)
-        keys = [list(map(ast.literal_eval, filter(None, one.keys))) for one in ast.walk(tree) if isinstance(one, ast.Dict)]
+        keys = [
+            list(map(ast.literal_eval, filter(None, one.keys)))
+            for one in ast.walk(tree)
+            if isinstance(one, ast.Dict)
+        ]
     except (SyntaxError, TypeError, MemoryError, RecursionError):
         raise ValueError("not plain data") from None
     if _holds_a_set(value):

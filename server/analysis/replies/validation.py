@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from ..text import shorten
 from .errors import Path, mismatch, shown
+from .numbers import is_exact_integer
 from .schemas import Schema, branches_of, choices_in, kinds_in
 from .words import choice_for, not_one_of
 
@@ -38,7 +39,7 @@ def _normal(value: object, schema: object, root: Schema) -> object:
         ]
     if isinstance(value, str) and (names := choices_in(branch, root)):
         return choice_for(value, dict.fromkeys(names, ())) or value
-    is_whole = isinstance(value, float) and value.is_integer() and "integer" in kinds_in(branch, root)
+    is_whole = isinstance(value, float) and is_exact_integer(value) and "integer" in kinds_in(branch, root)
     return int(value) if is_whole and isinstance(value, float) else value
 
 

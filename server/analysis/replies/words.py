@@ -64,4 +64,4 @@ def read_choice(answer: str, choices: Choices) -> str:
 
 
 def is_null(answer: str) -> bool:
-    return undecorated(answer) in ("null", "None", "NULL", "Null")
+    return undecorated(answer).casefold() in ("null", "none")

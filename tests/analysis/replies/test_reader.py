@@ -31,6 +31,10 @@ def table(schema, rows):
 
 
 TABLE = [
+    *table({"properties": {"a": INT}}, [({"a": 1}, ['{"value": {"a": 1}}', 'So: {"value": {"a": 1}}'])]),
+    *table({"properties": {"value": OBJECT}}, [({"value": {"a": 1}}, ['{"value": {"a": 1}}'])]),
+    *table({"enum": [1, "a"]}, [(1, ["1", "**1**.", '{"value": 1}']), ("a", ["a", '"a"'])]),
+    *table({"type": ["integer", "boolean"]}, [(True, ["`true`"]), (None, ["five"])]),
     *table(
         INT,
         [
@@ -239,6 +243,11 @@ def test_a_reply_gives_its_value_or_fails(schema, reply, value):
         (INT, "null", None),
         (INT, '{"value": null}', None),
         (INT, "7.", 7),
+        (INT, "none", None),
+        ({"type": "string"}, "none", "none"),
+        ({"type": "string"}, "NaN", "NaN"),
+        ({"type": "string"}, "```py\nx\n```", "```py\nx\n```"),
+        (OBJECT, '{"value": 1}', {"value": 1}),
         ({"type": "string"}, "None", None),
         ({"type": "string"}, '"None"', "None"),
         ({"type": "string"}, '{"value": "a"}', "a"),

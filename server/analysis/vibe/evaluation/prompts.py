@@ -4,14 +4,13 @@ from dataclasses import dataclass
 
 from ...replies.hints import constraint_for, hint_for
 from ...replies.json_text import compact
+from ...replies.numbers import is_exact_integer
 from ...replies.reader import read_value
 from ...replies.schemas import Schema
 from ...replies.texts import step_text
 from ...replies.validation import checked
 from ..syntax.model import Step
 from .assembly import Item
-
-_LARGEST_EXACT_FLOAT = 2**53
 
 
 @dataclass(frozen=True)
@@ -44,6 +43,6 @@ class StepPrompt:
         if self.schema is None:
             return step_text(answer)
         value = checked(read_value(answer, self.schema, self.text), self.schema)
-        if isinstance(value, float) and value.is_integer() and abs(value) < _LARGEST_EXACT_FLOAT:
+        if isinstance(value, float) and is_exact_integer(value):
             return str(int(value))
         return value if isinstance(value, str) else compact(value)

@@ -181,3 +181,21 @@ async def test_schema_refuses_a_rule_that_it_does_not_know(home):
     assert "Did you mean `minimum`?" in await error_of(
         'schema.validate({}, {"properties": {"x": {"minimun": 1}}})'
     )
+
+
+@pytest.mark.parametrize(
+    ("type_", "said", "fault"),
+    [
+        ("dict[int, str]", '{"1": "a", "01": "b"}', "one key twice"),
+        ("list[int]", "[12345678901234567890.0]", "not an integer"),
+    ],
+)
+async def test_a_value_that_would_lose_a_part_is_a_failure(home, model, type_, said, fault):
+    says(model, said)
+    assert fault in str(await error_of(asking(type_)))
+
+
+async def test_a_mock_s_echo_gives_its_first_number(home):
+    mocked = 'import ai\nai.set_config("TESTONLY", "", "")\n'
+    assert await printed(f"{mocked}int n = @~ Add 10 and 20 ~\nprint(n)\n") == ["10"]
+    assert "two different" in str(await error_of(f'{mocked}int n = @~ MOCK:STR:"10 or 20" ~\nprint(n)\n'))

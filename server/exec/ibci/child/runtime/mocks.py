@@ -12,6 +12,7 @@ class MockReply(NamedTuple):
     text: str
     fails: bool = False
     """If True, the call fails for any target type, and `text` is the raw response."""
+    is_echo: bool = False
 
 
 class BadMock(Exception):
@@ -38,7 +39,7 @@ class Mocks:
                 return reply
         elif _PREFIX in prompt:
             self._warn("`MOCK:` has no effect in the middle of a prompt. Put it at the start.")
-        return MockReply(f"[MOCK] {prompt}")
+        return MockReply(f"[MOCK] {prompt}", is_echo=True)
 
     def _obey(self, directive: str) -> MockReply | None:
         word = _first_word(directive)

@@ -136,7 +136,9 @@ class ModelCall(Pending):
             self.raw, self.text, self.was_answered = source.text, source.text, True
             if source.fails:
                 raise Unreadable("The mock was told to fail.")
-            return self._parsed(self.text.strip())
+            # An echo of the prompt has no right value. Its first number lets a program run without a model.
+            takes_first_number = source.is_echo and self.target.name in ("int", "float")
+            return self._parsed(self.text.strip(), is_version1=takes_first_number)
         response = source.wait()
         reply, self.ticket, self.trials = response["reply"], response["ticket"], response["trials"]
         self.raw, self.was_answered = reply["text"] or reply["reasoning"], True

@@ -7,6 +7,7 @@ from .....analysis.ibci.catalogue.printing import printed
 from .....analysis.ibci.reply_types import ClassForm, Form, ReplyType, class_in
 from .....analysis.replies.errors import Path, Unreadable, mismatch, shown
 from .....analysis.replies.json_text import compact
+from .....analysis.replies.numbers import is_exact_integer
 from .....analysis.replies.words import Choices, choice_for, not_one_of
 from .objects import PREFIX, Class
 from .own_parsers import by_own_parser
@@ -22,7 +23,7 @@ def _wrong(path: Path, data: object, wanted: str) -> Unreadable:
 
 
 def _scalar(data: object, kind: str, path: Path) -> object:
-    if kind == "int" and isinstance(data, float) and data.is_integer():
+    if kind == "int" and isinstance(data, float) and is_exact_integer(data):
         return int(data)
     if kind == "float" and type(data) is int and abs(data) < _LARGEST_FLOAT:
         return float(data)
@@ -69,10 +70,13 @@ class TypedValues:
         if not isinstance(data, dict):
             raise _wrong(path, data, "an object")
         keys, values = parts or (_ANY, _ANY)
-        return {
+        built = {
             _key(key, keys["kind"], path): self.built(item, values, (*path, str(key)))
             for key, item in data.items()
         }
+        if len(built) < len(data):
+            raise mismatch(path, "gives one key twice, in two spellings")
+        return built
 
     def _items(self, data: object, parts: list[Form], path: Path) -> list[object]:
         if not isinstance(data, list | tuple):
