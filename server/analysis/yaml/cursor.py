@@ -74,6 +74,10 @@ def locate(node: Node | None, shape: Shape, offset: int, parents: tuple[Mapping,
             locate(item, shape.item, offset, parents) for item in node.items if item.span.touches(offset)
         )
         return next(filter(None, places), None)
+    if isinstance(node, Mapping) and isinstance(shape, Anything) and shape.record:
+        inner = [entry.value for entry in node.entries] if shape.is_by_name else [node]
+        places = (locate(one, shape.record(), offset, parents) for one in inner if one.span.touches(offset))
+        return next(filter(None, places), None)
     owner = shape.record if isinstance(shape, FlagOr) else shape
     if not isinstance(node, Mapping) or not isinstance(owner, Record | MapOf):
         return None

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import KW_ONLY, dataclass, field
 
 from ..diagnostics import Severity
@@ -58,6 +58,10 @@ class Anything:
     description: str
     choices: Mapping[str, str]
     """The words that completion offers, with their meanings."""
+    record: Callable[[], Record] | None = None
+    """Gives the keys that completion offers in a mapping. It is a function, so a record can hold itself."""
+    is_by_name: bool = False
+    """If True, the user chooses the keys, and the record describes each value."""
 
 
 @dataclass(frozen=True, eq=False)

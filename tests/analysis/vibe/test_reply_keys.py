@@ -33,6 +33,15 @@ def test_completion_marks_the_keys_as_ours_and_offers_their_values():
     assert set(completions(with_lines("system: Be {<CURSOR>"))) == {"tone"}
 
 
+def test_completion_and_hover_know_the_keywords_of_a_schema_at_any_depth():
+    assert {"type", "properties", "items"} <= set(completions(with_lines("reply:", "  <CURSOR>")))
+    nested = ("reply:", "  properties:", "    tags:", "      items:")
+    assert "integer" in completions(with_lines(*nested, "        type: <CURSOR>"))
+    assert "enum" in completions(with_lines(*nested, "        <CURSOR>"))
+    assert not completions(with_lines("reply:", "  properties:", "    <CURSOR>"))
+    assert "must have" in hover(with_lines("reply: {requ<CURSOR>ired: [a]}"))
+
+
 def test_hover_shows_the_hint_the_schema_and_the_second_attempt():
     shown = hover(with_lines("re<CURSOR>ply: [a, b]", "attempts: 2", "system: Be {tone}."))
     assert "Be kind.\n\nReply with exactly one of these names and nothing else: a, b." in shown

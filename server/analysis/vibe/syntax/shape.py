@@ -3,6 +3,7 @@
 from ...yaml.shapes import Anything, Field, Flag, FlagOr, ListOf, MapOf, Number, Record, Text, as_list
 from ..tags import QUERY_TAGS
 from ..values import SEPARATORS
+from .schema_shape import SCHEMA
 
 VERSION = "0.0.2"
 OLD_VERSION = "0.0.1"
@@ -275,6 +276,7 @@ STEP = Record(
                     "int": "The step's value is a whole number.",
                     "float": "The step's value is a number.",
                 },
+                lambda: SCHEMA,
             ),
             "The type of a model's reply. The model is told of it, and a node that can enforce it does so. "
             "The step's value is the bare value, or JSON on one line. `reg` then tests that value.",
