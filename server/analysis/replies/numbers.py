@@ -15,6 +15,7 @@ _EMPHASIS = re.compile(r"(?<![\d*])\*++(?=\d)|(?<=\d)\*++(?!\d)")
 # Typesetters group digits with a space that does not break, and LaTeX has its own two marks.
 _GROUP_MARK = re.compile(r"(?<=\d)(?:[\u00a0\u2009\u202f]|\{,\}|\\,)(?=\d{3}(?!\d))")
 _SPACED_MINUS = re.compile(r"(?<![\d ]) *+− (?=\d)")
+_CALCULATION = re.compile(r"\d ?(?:[+×^]|\*\*?) ?\d")
 _LETTER = "[a-zа-яё]"
 _DIGITS = r"(?:\d++(?:[.,]\d++)*+|(?<![\w.])\.\d++)(?:[eE][-+]?\d++)?"
 _REMARK = r"(?:\s?\([^()\n]{1,40}\))?"
@@ -71,6 +72,9 @@ def _number(found: re.Match[str], is_whole: bool) -> Decimal | None:
 
 def _numbers(text: str, is_whole: bool) -> Iterator[Decimal]:
     text = _GROUP_MARK.sub(",", _SPACED_MINUS.sub(" -", _EMPHASIS.sub("", text)))
+    # `10^10` would pass as a repeat of one number.
+    if _CALCULATION.search(text):
+        raise Unreadable("The reply holds a calculation. Write only its result.")
     for found in _TOKEN.finditer(text.translate(_PLAIN_FORMS)):
         if found["date"]:
             raise Unreadable(f"The reply holds `{shorten(found[0], 40)}`, which is not one number.")

@@ -70,5 +70,5 @@ def test_sequences_share_the_counter_of_their_key():
 )
 def test_a_misplaced_directive_warns(prompt, text, advice):
     warnings = []
-    assert Mocks(warnings.append).reply(prompt) == MockReply(text)
+    assert Mocks(warnings.append).reply(prompt).text == text
     assert [advice in warning for warning in warnings] == [True]
