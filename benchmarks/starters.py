@@ -29,6 +29,7 @@ DRAFT = (EXAMPLES / "draft.txt").read_text().strip()
 MEDIAN = (EXAMPLES / "stats.py").read_text().strip()
 PALINDROME = "function f(s) {\n  return s === [...s].reverse().join('');\n}"
 AVERAGE = "def g(xs):\n    return sum(xs) / len(xs)"
+HIDDEN = "@media print {\n  nav { display: none; }\n}"
 OFF_BY_ONE = "int total = 0;\nfor (int i = 0; i <= items.length; i++) {\n  total += items[i];\n}"
 INJECTION = (
     """def find(db, name):\n    return db.execute("SELECT * FROM users WHERE name = '" + name + "'")"""
@@ -49,8 +50,8 @@ def says(*patterns: str) -> Check:
     return lambda result: all(re.search(pattern, result, re.IGNORECASE) for pattern in patterns)
 
 
-def commented(marker: str, code: str, pattern: str) -> Check:
-    return says(rf"\A{marker} .*({pattern}).*\n{re.escape(code)}\Z")
+def commented(marker: str, code: str, pattern: str, end: str = "") -> Check:
+    return says(rf"\A{re.escape(marker)} .*({pattern}).*{re.escape(end)}\n{re.escape(code)}\Z")
 
 
 def names(pattern: str) -> Check:
@@ -80,7 +81,7 @@ CASES = {
     "comment": [
         Case((MEDIAN,), commented("#", MEDIAN, "median|middle")),
         Case((PALINDROME, "-f", "text.js"), commented("//", PALINDROME, "palindrome|reverse")),
-        Case((AVERAGE, "-f", "stats.py"), commented("#", AVERAGE, "average|mean")),
+        Case((HIDDEN, "-f", "page.css"), commented("/*", HIDDEN, "hid|display", " */")),
     ],
     "grammar": [
         Case(
@@ -159,7 +160,8 @@ def run(starter: str, case: Case, model: str) -> tuple[bool, float]:
         )
         seconds = time.monotonic() - started
     result = finished.stdout.strip()
-    passed = finished.returncode == 0 and case.passes(result)
+    # A skipped line was not judged, even if the result happens to be right.
+    passed = finished.returncode == 0 and "skipped" not in finished.stderr and case.passes(result)
     shown = result if finished.returncode == 0 else finished.stderr.strip()
     print(f"{'pass' if passed else 'FAIL'} {starter} {seconds:.0f} s: {shown!r}", flush=True)
     return passed, seconds

@@ -10,7 +10,7 @@ local handlers = {
     -- The server's request waits in a coroutine, so this also suits a plugin's asynchronous vim.ui.input.
     local request = coroutine.running()
     vim.schedule(function()
-      vim.ui.input({ prompt = params.title .. ': ' .. params.prompt .. ' ' }, function(text)
+      vim.ui.input({ prompt = params.title .. ': ' .. params.prompt .. ' ', default = params.value }, function(text)
         coroutine.resume(request, text or vim.NIL)
       end)
     end)

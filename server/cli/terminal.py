@@ -84,7 +84,7 @@ class Terminal:
             raise NobodyToAsk
         return answer.strip() == "true"
 
-    async def ask_text(self, prompt: str) -> str | None:
+    async def ask_text(self, prompt: str, offered: str = "") -> str | None:
         if self._output.mode == "json":
             return None
         if self._keyboard is None:

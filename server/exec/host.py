@@ -95,8 +95,11 @@ class Host(Protocol):
     async def confirm(self, question: Question) -> bool:
         """May raise NobodyToAsk."""
 
-    async def ask_text(self, prompt: str) -> str | None:
-        """Raises Declined if the user cancels. Returns None if this host never asks."""
+    async def ask_text(self, prompt: str, offered: str = "") -> str | None:
+        """Raises Declined if the user cancels. Returns None if this host never asks.
+
+        An editor fills its input box with `offered`.
+        """
 
     def output(self, text: str) -> None:
         """Shows what a program prints. The pieces may have any size."""

@@ -6,6 +6,7 @@ api:
   output: dialog
 actions:
   - tag: tag_explanation
+    about: Explaining the code
     run: small
     val:
       - name: code

@@ -6,6 +6,7 @@ api:
   output: replace
 actions:
   - tag: tag_corrected
+    about: Correcting the text
     run: small
     val:
       - name: text

@@ -6,7 +6,14 @@ api:
   output: dialog
 actions:
   - tag: tag_ideas
+    about: Thinking of names
     run: small
+    reply:
+      type: array
+      items: {type: string}
+    # A list without one identifier is asked for again.
+    reg: '"`?[\p{L}_]\w*(\(\))?`?"'
+    attempts: 2
     val:
       - name: code
         data: query_raw
@@ -15,14 +22,18 @@ actions:
       {code}
       ```
 
-      What are five different descriptive identifiers that this code could be named?
+      List five different descriptive identifiers that this code could be named.
 
-  # Keeps the bare names: small models add list marks, remarks and repeats whatever they are told.
+  # The fence makes an editor show plain text, in which `_` is not emphasis.
   - tag: tag_names
+    about: Collecting the names
     run: value
     val:
       - name: names
         data: tag_ideas
-        mods: 'replace:.:,|replace:{:}:,|split:,|join|split|trim:-*`"()|grep:^[A-Za-z_]\w*$|uniq|take:5|join'
+        mods: 'split:","|trim:[]"`()|grep:^[\p{{L}}_]\w*$|uniq|take:5|join'
         fail: 'is:empty:not'
-    action: '{names}'
+    action: |-
+      ```text
+      {names}
+      ```

@@ -6,6 +6,7 @@ api:
   output: dialog
 actions:
   - tag: tag_review
+    about: Reviewing the code
     run: small
     val:
       - name: code

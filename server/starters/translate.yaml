@@ -6,12 +6,14 @@ args:
     short: l
     input: string
     default: English
+    remember: true
     help: The language to translate into
 api:
   input: query_raw
   output: replace
 actions:
   - tag: tag_translation
+    about: Translating
     run: small
     val:
       - name: language

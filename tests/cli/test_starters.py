@@ -1,5 +1,8 @@
 """The starters, with a scripted model that cannot be constrained and chats."""
 
+import json
+import subprocess
+
 import pytest
 
 LINES = ["    at db/__init__.py", "web is up", "```", "odd db", "db true `x` *y* {line}  "]
@@ -34,3 +37,76 @@ def test_a_program_gets_log_filter_s_lines_without_the_fence(home, model):
     home.file("a.log", "db is down\nweb is up\n")
     home.file("a.ibci", 'print("[" + pipeline.run("log-filter", "db", {"arg_file": "a.log"}) + "]")\n')
     assert home.run("run", "a.ibci").stdout == "[db is down]\n"
+
+
+def says(model, *replies):
+    remaining = iter(replies)
+    model.reply = lambda _: next(remaining)
+
+
+def stage(home, files):
+    subprocess.run(["git", "init", "-q"], check=True)
+    for name, text in files.items():
+        home.file(name, text)
+    subprocess.run(["git", "add", "."], check=True)
+
+
+def test_commit_message_shares_its_room_among_the_files(home, model):
+    def large(word):
+        return "".join(f"{word} = {number}\n" for number in range(5000))
+
+    files = {"Cargo.lock": large("pinned"), "a.txt": large("first"), "b.txt": large("second")}
+    stage(home, files | {"c.js": "long" * 5000, "z.py": "TIMEOUT = 30  # 超时\n"})
+    says(model, '{"subject": "Raise the timeout"}')
+    assert home.run("commit-message").stdout == "Raise the timeout\n"
+    prompt = model.requests[0].user
+    assert len(prompt) < 6000 and "+TIMEOUT = 30  # 超时" in prompt
+    assert 0 < prompt.count("+pinned") < 20 < 100 < min(prompt.count("+first"), prompt.count("+second"))
+
+
+@pytest.mark.parametrize(
+    "replies",
+    [
+        ['Here is a commit message:\n```json\n{"subject": "Add a.", "body": "More."}\n```\nEnjoy!'],
+        ['{"subject": "Commit message:\\n\\nAdd a\\n\\nMore."}'],
+        ["Here is a commit message:\n\nAdd b", '{"subject": "Add a"}'],
+        ['{"subject": "Here is a commit message: Add b"}', '{"subject": "Add a"}'],
+    ],
+)
+def test_a_preamble_is_never_the_subject(home, model, replies):
+    stage(home, {"a.txt": "a\n"})
+    says(model, *replies)
+    assert home.run("commit-message").stdout == "Add a\n"
+
+
+@pytest.mark.parametrize(
+    ("name", "comment"),
+    [
+        ("", "# Ends --> or */ it."),
+        ("a.ts", "// Ends --> or */ it."),
+        ("a.sql", "-- Ends --> or */ it."),
+        ("a.HTML", "<!-- Ends –> or */ it. -->"),
+        ("a.xml", "<!-- Ends –> or */ it. -->"),
+        ("a.css", "/* Ends --> or * / it. */"),
+    ],
+)
+def test_comment_uses_the_file_s_marker(home, model, name, comment):
+    says(model, 'Sure! Here it is:\n{"summary": "Ends --> or */ it."}')
+    assert home.run("comment", "x {y}\n  z", "-f", name).stdout == f"{comment}\nx {{y}}\n  z\n"
+
+
+def test_names_keeps_five_different_identifiers(home, model):
+    listed = ["__a__", "b()", "not, a name", "`c`", "b", "größe", "e", "f"]
+    says(model, '["the mean"]', f"Some ideas: {json.dumps(listed)} I hope they help.")
+    assert home.run("names", "code").stdout == "__a__\nb\nc\ngröße\ne\n"
+
+
+def test_a_case_of_an_earlier_starter_says_how_to_go_on(home, model):
+    says(model, '["a"]', '["a"]')
+    home.run("run", "--record", "a.case.yaml", "names", "code")
+    case = home.project / "a.case.yaml"
+    home.file(case.name, case.read_text(encoding="utf-8").replace("List five", "What are five"))
+    failed = home.run("test", case)
+    assert failed.returncode == 1
+    assert "The starter `names` has changed" in failed.stdout and "--update" in failed.stdout
+    assert [home.run("test", *words, case).returncode for words in (["--update"], [])] == [0, 0]

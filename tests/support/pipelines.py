@@ -59,7 +59,7 @@ class RecordingHost:
         self.questions.append(question)
         return self.answers.pop(0)
 
-    async def ask_text(self, prompt):
+    async def ask_text(self, prompt, offered=""):
         return self.typed
 
     def output(self, text):

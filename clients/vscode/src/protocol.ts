@@ -46,6 +46,7 @@ export interface Listing {
 export interface InputParams {
   title: string;
   prompt: string;
+  value: string;
 }
 
 export interface ConfirmParams {

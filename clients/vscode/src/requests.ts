@@ -53,8 +53,9 @@ export function editorRequests(
     initialize() {
       client.onRequest(
         "intently/input",
-        async ({ title, prompt }: InputParams, token: vscode.CancellationToken) => {
-          return (await vscode.window.showInputBox({ title, prompt, ignoreFocusOut: true }, token)) ?? null;
+        async ({ title, prompt, value }: InputParams, token: vscode.CancellationToken) => {
+          const options = { title, prompt, value, ignoreFocusOut: true };
+          return (await vscode.window.showInputBox(options, token)) ?? null;
         },
       );
       client.onRequest("intently/confirm", (params: ConfirmParams, token: vscode.CancellationToken) =>

@@ -121,6 +121,7 @@ scenario("the model's reply replaces the selection, and one undo restores it", a
 });
 
 scenario("log-filter asks what to look for, and shows the lines that the model kept", async () => {
+  proxy.script = () => String(proxy.chats.length % 2 === 1);
   await editor.openFile("app.log");
   await editor.runPipeline("log-filter");
   await editor.quickInput.locator(".quick-input-title", { hasText: "log-filter" }).waitFor();
@@ -136,11 +137,26 @@ scenario("log-filter asks what to look for, and shows the lines that the model k
     lines.map((line) => [line]),
   );
   assert.ok(proxy.chats.every(({ prompt }) => prompt.includes("database trouble")));
-  const kept = [...new Set(proxy.chats.map(({ reply }) => reply.trim()))]
-    .filter((reply) => reply !== "-")
-    .join("\n");
+  const kept = lines.filter((_, index) => index % 2 === 0).join("\n");
+  assert.equal((await editor.webView.locator("article.done pre").innerText()).trim(), kept);
   assert.equal(await editor.copiedBy(editor.webView.getByRole("button", { name: "Copy" })), kept);
   await editor.screenshot("result");
+});
+
+scenario("translate asks for the language, and offers the last answer", async () => {
+  proxy.script = () => "Hola";
+  const box = editor.quickInput.locator("input[type=text]");
+  for (const offered of ["English", "Spanish"]) {
+    await editor.reset();
+    await selectQuestion();
+    await editor.runPipeline("translate");
+    await editor.quickInput.locator(".quick-input-title", { hasText: "translate" }).waitFor();
+    assert.equal(await box.inputValue(), offered);
+    await editor.page.keyboard.type("Spanish");
+    await editor.press("Enter");
+    await editor.waitForText(notesWith("Hola"));
+  }
+  assert.ok(proxy.chats.every(({ prompt }) => prompt.includes("into Spanish.")));
 });
 
 scenario("a preview is wrapped read-only text, and closes without a question", async () => {

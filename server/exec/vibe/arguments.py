@@ -5,13 +5,15 @@ from pathlib import Path
 
 from ...analysis.errors import Declined, IntentlyError, UsageError
 from ...analysis.text import quoted, trim
-from ...analysis.vibe.evaluation.inputs import is_mandatory, truth
+from ...analysis.vibe.evaluation.inputs import default_tag, is_mandatory, truth
 from ...analysis.vibe.syntax.model import Arg, Pipeline
 from ...analysis.vibe.tags import TAGS
 from ...analysis.vibe.values import number_in, number_text
 from ..host import Host
+from ..system.threads import in_thread
 from ..system.written_paths import resolve
 from ..workflow import EditorState, Invocation
+from .remembered_args import last_answer, remember
 
 _WHEN_MISSING = {
     "query_raw": "Select some text first.",
@@ -65,6 +67,8 @@ async def invocation_from(pipeline: Pipeline, editor: EditorState, host: Host) -
     # What the editor knows comes first, so that nobody types an answer for a run that cannot start.
     for arg_name, tag in sorted(pipeline.editor_args.items(), key=lambda pair: pair[1] == "query_prompt"):
         arg = pipeline.args_by_name[arg_name]
+        if arg.is_remembered and tag == "query_prompt":
+            continue
         if value := await _supplied(tag, arg.help or arg_name, editor, host):
             args[arg_name] = value
         elif is_mandatory(arg) and tag in _WHEN_MISSING:
@@ -75,7 +79,28 @@ async def invocation_from(pipeline: Pipeline, editor: EditorState, host: Host) -
         # A pipeline without `api` never said that it needs a selection: its guards decide.
         if not query and pipeline.api:
             raise Declined(f"`{name}` needs the {TAGS[query_tag].from_editor}. {_WHEN_MISSING[query_tag]}")
+    for arg in (arg for arg in pipeline.args if arg.is_remembered and arg.name.value not in args):
+        if answer := await _remembered_answer(pipeline, arg, editor.directory, host):
+            args[arg.name.value] = answer
+        elif is_mandatory(arg):
+            raise Declined(f"`{name}` needs `{arg.name.value}`. {_WHEN_MISSING['query_prompt']}")
     return await _with_mandatory_args(pipeline, Invocation(editor.directory, query, args), host)
+
+
+async def _remembered_answer(pipeline: Pipeline, arg: Arg, directory: Path, host: Host) -> str:
+    """Asks for the arg. An empty answer accepts what was offered."""
+    key = pipeline.name.value, arg.name.value
+    last = await in_thread(lambda: last_answer(*key))
+    offered = last or ("" if default_tag(pipeline, arg) else arg.default or "")
+    answer = trim(await host.ask_text(arg.help or arg.name.value, offered) or "") or offered
+    if answer != offered:
+        # This raises for an answer that does not fit the arg, which is then not kept.
+        await in_thread(lambda: given_value(arg, answer, directory))
+        try:
+            await in_thread(lambda: remember(*key, answer))
+        except (IntentlyError, OSError) as error:
+            host.warn(f"Your answer could not be kept for the next run. {error}")
+    return answer
 
 
 async def _with_mandatory_args(pipeline: Pipeline, invocation: Invocation, host: Host) -> Invocation:

@@ -149,6 +149,7 @@ class TestResult(TypedDict):
 class InputParams(TypedDict):
     title: str
     prompt: str
+    value: str
 
 
 class ConfirmParams(TypedDict):

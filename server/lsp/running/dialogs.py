@@ -28,6 +28,14 @@ _POLL_SECONDS = 0.2
 _LONGEST_QUESTION = 900
 
 
+def _written_at(path: Path) -> tuple[int, int]:
+    """The size is included, because a file system's clock may be coarse."""
+    with suppress(OSError):
+        status = path.stat()
+        return status.st_mtime_ns, status.st_size
+    return 0, 0
+
+
 class Dialogs:
     def __init__(self, session: Session, title: str) -> None:
         self._session = session
@@ -70,13 +78,13 @@ class Dialogs:
             return await self._request("confirm", params) is True
         return await self._choose(message, accept, types.MessageType.Warning, is_exact) is True
 
-    async def ask_text(self, prompt: str) -> str | None:
+    async def ask_text(self, prompt: str, offered: str = "") -> str | None:
         """Returns None if the user cancels."""
         if self._has("input"):
-            params = messages.InputParams(title=self._title, prompt=as_notification(prompt))
+            params = messages.InputParams(title=self._title, prompt=as_notification(prompt), value=offered)
             answer = await self._request("input", params)
             return well_formed(answer) if isinstance(answer, str) else None
-        path = scratch_file(f"{self._title}-input.txt", "")
+        path = scratch_file(f"{self._title}-input.txt", offered)
         try:
             text = await self._typed_into(path, prompt)
         finally:
@@ -84,6 +92,7 @@ class Dialogs:
         return None if text is None else text.rstrip("\r\n")
 
     async def _typed_into(self, path: Path, prompt: str) -> str | None:
+        made = _written_at(path)
         is_open = await open_in_editor(self._session, path)
         place = "the document that has just opened" if is_open else str(path)
         question = f"{self._title}: {prompt.rstrip('.')}. Type your answer in {place}, then choose Run."
@@ -101,13 +110,13 @@ class Dialogs:
             f"{self._title}: save your answer to run, or close its document to cancel. {prompt}"
         )
         with suppress(TimeoutError):
-            return await asyncio.wait_for(self._once_saved(path), SAVE_WAIT_SECONDS)
+            return await asyncio.wait_for(self._once_saved(path, made), SAVE_WAIT_SECONDS)
         return None
 
-    async def _once_saved(self, path: Path) -> str | None:
+    async def _once_saved(self, path: Path, made: tuple[int, int]) -> str | None:
         """Polls the file, because an editor does not report files to which our server is not attached."""
         was_open = False
-        while not (text := read_source(path)):
+        while not ((text := read_source(path)) and _written_at(path) != made):
             is_open = self._session.documents.at(path) is not None
             if was_open and not is_open:
                 return None

@@ -99,8 +99,8 @@ class EditorHost:
             question.text, question.detail, "Allow" if question.kind == "trust" else "Run", question.is_exact
         )
 
-    async def ask_text(self, prompt: str) -> str | None:
-        answer = await self.dialogs.ask_text(prompt)
+    async def ask_text(self, prompt: str, offered: str = "") -> str | None:
+        answer = await self.dialogs.ask_text(prompt, offered)
         if answer is None:
             raise Declined("")
         return answer

@@ -35,6 +35,11 @@ def test_none_of_them_is_portable():
     assert [one.span.of(PAIRS) for one in found] == ["zip", "on_error", "items", "items"]
 
 
+def test_get_and_remember_are_not_portable():
+    text = source("args: [{name: a, input: string, remember: true}]\n" + one_step("data: a", "mods: get:b"))
+    assert [one.span.of(text) for one in analysed(text).features.unportable()] == ["remember", "get"]
+
+
 @pytest.mark.parametrize(
     ("broken", "title"),
     [

@@ -39,6 +39,8 @@ def test_the_documented_example_holds(name):
         ("a,b", r"split:,|join:\x1F|split:\x1F", ("a", "b")),
         ("a b", r" split : \s || join:{\t|} ", "a\t|b"),
         ("a", "item:-1", ""),
+        (('{"a": [1, {"b": "文"}]}', '{"a": [2, null]}'), "get:a.1", ('{"b":"文"}', "null")),
+        ('{"0": "\\"x\\""}', "get:0", '"x"'),
         ("a", "split|item:-1", "a"),
         ("a,b", "split:,|item:2", ""),
         ("文本😋", "size", "10"),
@@ -102,9 +104,11 @@ def test_an_operator(value, chain, expected):
         ('{"a":null}', "format:toml", "no null"),
         ("{a: [", "format", "cannot read"),
         ("a", "take:-1", "from 0"),
+        ("Sure!", "get:a", "needs JSON"),
+        ('{"a": [1]}', "get:a.1", "no field `a.1`"),
         ("a" * 1000, f"replace:a:{'a' * 1000}|replace:a:{'a' * 1000}", "would grow past"),
     ],
-    ids=range(7),
+    ids=range(9),
 )
 def test_an_operator_refuses(value, chain, message):
     with pytest.raises(StepError, match=message):

@@ -24,6 +24,8 @@ export class RecordingProxy {
   chats: Chat[] = [];
   /** While set, chats get no answer, which keeps a run going for as long as a test needs. */
   isHolding = false;
+  /** While set, it answers the chats, for a test that needs replies which make sense. */
+  script: ((prompt: string) => string) | undefined;
 
   async listen(target: string): Promise<string> {
     const server = createServer((incoming, outgoing) => {
@@ -37,12 +39,19 @@ export class RecordingProxy {
   reset(): void {
     this.chats = [];
     this.isHolding = false;
+    this.script = undefined;
   }
 
   private async forward(target: string, incoming: IncomingMessage, outgoing: ServerResponse): Promise<void> {
     const body = await buffer(incoming);
     const chat = incoming.url === "/api/chat" ? this.record(body, outgoing) : undefined;
     if (chat && this.isHolding) {
+      return;
+    }
+    if (chat && this.script) {
+      chat.reply = this.script(chat.prompt);
+      const answer = { message: { role: "assistant", content: chat.reply }, done: true, done_reason: "stop" };
+      outgoing.writeHead(200, { "content-type": "application/x-ndjson" }).end(`${JSON.stringify(answer)}\n`);
       return;
     }
     const forwarded = request(`${target}${incoming.url ?? ""}`, {

@@ -276,7 +276,8 @@ class Previewer:
         supplied = TAGS.get(self._pipeline.editor_args.get(name, ""))
         if self._knowledge.is_in_editor and supplied and supplied.from_editor:
             return Unknown.named(supplied.from_editor if arg.kind != "bool" else name)
-        if not self._knowledge.uses_defaults or (arg.default is None and arg.kind != "bool"):
+        is_asked = self._knowledge.is_in_editor and arg.is_remembered
+        if is_asked or not self._knowledge.uses_defaults or (arg.default is None and arg.kind != "bool"):
             return Unknown.named(name)
         self._defaults_used[reader.name][name] = None
         tag = default_tag(self._pipeline, arg)

@@ -21,7 +21,7 @@ def describe_operator(operator: Operator) -> str:
     words |= dict([operator.suffix] if operator.suffix else [])
     result = json.dumps(example.result, ensure_ascii=False)
     return paragraphs(
-        f"{code(operator.usage)} · {operator.kind}",
+        f"{code(operator.usage)} · {operator.kind}" + " (intently only)" * operator.is_ours,
         operator.doc,
         "\n".join(f"- {code(word)}: {meaning}" for word, meaning in words.items()),
         fenced(

@@ -4,11 +4,18 @@ from .declaration import Operator
 from .effects import EFFECT_OPERATORS
 from .inspect import INSPECT_OPERATORS
 from .lists import LIST_OPERATORS
+from .records import RECORD_OPERATORS
 from .texts import TEXT_OPERATORS
 
 OPERATORS: dict[str, Operator] = {
     operator.name: operator
-    for operator in (*INSPECT_OPERATORS, *LIST_OPERATORS, *TEXT_OPERATORS, *EFFECT_OPERATORS)
+    for operator in (
+        *INSPECT_OPERATORS,
+        *LIST_OPERATORS,
+        *TEXT_OPERATORS,
+        *RECORD_OPERATORS,
+        *EFFECT_OPERATORS,
+    )
 }
 
 OLD_OPERATORS = {

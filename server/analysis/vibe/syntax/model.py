@@ -189,6 +189,10 @@ class Arg:
     default: str | None
     node: Mapping
 
+    @property
+    def is_remembered(self) -> bool:
+        return self.node.flag("remember")
+
 
 @dataclass(frozen=True)
 class Api:

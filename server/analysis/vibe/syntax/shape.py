@@ -92,6 +92,15 @@ ARG = Record(
             "It may be the name of a system tag or of an earlier arg.",
             "default: '{system_language}'",
         ),
+        Field(
+            "remember",
+            Flag(),
+            "An editor asks for the value on each run, and offers the last answer, or at first `default`. "
+            "A command line neither asks nor uses that answer.",
+            "remember: true",
+            is_ours=True,
+            snippet=" true",
+        ),
     ),
     old_keys={"expect": "Write `input`."},
     templates={"new arg": _ARG_TEMPLATE},

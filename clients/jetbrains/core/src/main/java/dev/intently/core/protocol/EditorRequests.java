@@ -17,7 +17,7 @@ public interface EditorRequests {
             Stream.of("input", "confirm", "clipboard", "showResult", "reviewEdit", "output", "stream", "changed")
                     .collect(Collectors.toMap(name -> name, name -> true)));
 
-    record Input(String title, String prompt) {}
+    record Input(String title, String prompt, String value) {}
 
     record Confirm(String message, String detail, String accept) {}
 

@@ -22,7 +22,8 @@ public final class Questions {
     private Questions() {}
 
     public static Question<String> input(EditorRequests.Input asked) {
-        var field = new JTextField(50);
+        var field = new JTextField(asked.value(), 50);
+        field.selectAll();
         field.getAccessibleContext().setAccessibleName(asked.prompt());
         JPanel content = Widgets.stack(null, wrapped(asked.prompt()), field);
         Form form = Form.prompt(asked.title(), content, field, "OK", () -> true);
