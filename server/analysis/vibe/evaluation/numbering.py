@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from math import prod
 
 from ...diagnostics import listed
 from ..values import StepError
@@ -45,9 +46,12 @@ def _combined(total: int, places: Sequence[int], parts: Sequence[Numbering]) -> 
 
 def of_combinations(parts: Sequence[Numbering]) -> Numbering:
     """The first part varies slowest."""
-    total, places = 1, [0]
+    total = prod(part.total for part in parts)
+    if not any(part.skipped_in for part in parts):
+        return _combined(total, range(total), parts)
+    # With an empty part there is no combination, however long the other parts are.
+    places = [0] if all(part.places for part in parts) else []
     for part in parts:
-        total *= part.total
         places = [outer * part.total + inner for outer in places for inner in part.places]
     return _combined(total, places, parts)
 

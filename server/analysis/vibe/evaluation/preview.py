@@ -222,6 +222,7 @@ class Previewer:
 
     def _result(self, step: Step, items: Items) -> Outcome:
         if not items.count:
+            self._numberings |= items.numbering_without(())
             return items.merge([])
         if step.run != "value":
             of_a_model = "reply" if items.count == 1 and items.is_count_known else "replies"
