@@ -10,12 +10,13 @@ actions:
     run: cmd
     action: |-
       git rev-parse --git-dir > /dev/null || exit 1
-      if git diff --cached --quiet; then
+      staged() { git -c core.quotePath=false -c diff.relative=false diff --cached --no-color "$@"; }
+      if staged --quiet; then
         echo 'Nothing is staged. Stage your changes with git add first.' >&2
         exit 1
       fi
-      git diff --cached --no-color --stat=80 --stat-count=20 || exit 1
-      git -c core.quotePath=false diff --cached --no-color --no-ext-diff --no-textconv --unified=2 |
+      staged --stat=80 --stat-count=20 || exit 1
+      staged --no-ext-diff --no-textconv --unified=2 |
       LC_ALL=C awk -v room=5000 -v least=250 '
         /^diff --git / {
           files++
@@ -24,6 +25,12 @@ actions:
         }
         /^@@/ { is_header = 0 }
         is_header && /^(index|---|\+\+\+) / { next }
+        # One long line must not use up its file. The `sub` removes a character that was cut in two.
+        !is_header && length($0) > (width = /^[-+]/ ? 4 * least : least) {
+          $0 = substr($0, 1, width)
+          sub(/[\300-\377][\200-\277]*$/, "")
+          $0 = $0 " [...]"
+        }
         is_cut[files] || size[files] + length($0) >= limit[files] { is_cut[files] = 1; next }
         { size[files] += length($0) + 1; line[files, ++lines[files]] = $0 }
         END {
@@ -65,13 +72,33 @@ actions:
 
       Lines with - were removed and lines with + were added. Write the subject of a commit message for this change: one short line of plain English that starts with a verb.
 
+  - tag: tag_line
+    about: Writing the subject
+    run: value
+    val:
+      # A label such as "Subject: ", or a line that ends in a colon, only announces the subject.
+      - name: line
+        data: tag_message
+        mods: >-
+          get:subject|strip|split:{: }
+          |grep:{(?i)^\W*((sure|okay|certainly)\W+)?(here(.s| is) .*|(suggested )?commit (message|subject)|subject( line)?)\W*$}:not
+          |join:{: }|split|trim|grep:{(?i)[:：]$|^(sure|okay|certainly)\W*$}:not|item:0|strip
+        fail: 'matches:\w'
+    action: '{line}'
+
+  # `trim` works at both ends, so each `when` checks that it takes nothing from `Rename "a"` or `.gitignore`.
   - tag: tag_subject
     about: Writing the subject
     run: value
     val:
-      # A line that ends in a colon only announces the subject.
       - name: subject
-        data: tag_message
-        mods: 'get:subject|strip|split|trim|grep:{:$}:not|item:0|trim:".'
-        fail: 'is:empty:not'
+        data: tag_line
+        when: 'matches:{^"[^".][^"]*"\.?$}'
+        mods: 'trim:".'
+      - name: subject
+        data: tag_line
+        when: 'matches:{^[^.].*[^.]\.$}'
+        mods: 'trim:.'
+      - name: subject
+        data: tag_line
     action: '{subject}'

@@ -5,6 +5,8 @@ import subprocess
 
 import pytest
 
+from support.model_server import failure
+
 LINES = ["    at db/__init__.py", "web is up", "```", "odd db", "db true `x` *y* {line}  "]
 
 
@@ -25,11 +27,34 @@ def test_log_filter_shows_the_file_s_own_lines_once_and_in_order(home, model, st
     assert len({request.user.rpartition("\n")[0] for request in model.requests}) == 1
 
 
-@pytest.mark.parametrize("log", ["", "web is up\n"])
+@pytest.mark.parametrize("log", ["", "\ufeff\r\n \t\r\n", "web is up\n"])
 def test_log_filter_may_find_nothing(home, model, log):
     model.reply = verdict
     done = home.run("log-filter", "storage", "-f", home.file("a.log", log))
     assert (done.returncode, done.stdout.strip()) == (0, "")
+
+
+def test_log_filter_takes_no_line_for_a_verdict_or_a_template(home, model):
+    model.reply = verdict
+    kept = ["true", "false", "ANSWER: no", "{topic} {{x}} {", "```text", "</think> 数据库", "a\x1fb", "~~~"]
+    home.file("a.log", "\n".join(["true web", *kept]))
+    assert home.run("log-filter", "{line}", "-f", "a.log").stdout == "\n".join([*kept, ""])
+
+
+@pytest.mark.parametrize(
+    ("log", "cause"), [("odd 1\nodd 2\n", "All 2 items failed"), ("db\ndies\ndb 2\n", "Out of memory")]
+)
+def test_log_filter_fails_if_no_reply_can_be_read_or_the_node_dies(home, model, log, cause):
+    model.reply = lambda prompt: failure(500, "Out of memory") if "dies" in prompt else verdict(prompt)
+    done = home.run("log-filter", "storage", "-f", home.file("a.log", log))
+    assert (done.returncode, done.stdout) == (1, "")
+    assert cause in done.stderr
+
+
+def test_log_filter_needs_a_topic(home, model):
+    model.reply = verdict
+    done = home.run("log-filter", " ", "-f", home.file("a.log", "db\n"))
+    assert done.returncode and not model.requests
 
 
 def test_a_program_gets_log_filter_s_lines_without_the_fence(home, model):
@@ -64,6 +89,68 @@ def test_commit_message_shares_its_room_among_the_files(home, model):
     assert 0 < prompt.count("+pinned") < 20 < 100 < min(prompt.count("+first"), prompt.count("+second"))
 
 
+def test_commit_message_says_that_nothing_is_staged(home, model):
+    stage(home, {})
+    done = home.run("commit-message")
+    assert (done.returncode, model.requests) == (1, [])
+    assert "Nothing is staged" in done.stderr
+
+
+def test_commit_message_shows_every_kind_of_change(home, model, monkeypatch):
+    context = "长" * 3000 + "\n"
+    stage(home, {"old name.txt": "same\n", "notes.md": context + "before\n", "sub/kept": ""})
+    subprocess.run(
+        [
+            "git",
+            "-c",
+            "user.name=A",
+            "-c",
+            "user.email=a@b.test",
+            "commit",
+            "-qm.",
+        ],
+        check=True,
+    )
+    subprocess.run(["git", "config", "diff.relative", "true"], check=True)
+    (home.project / "old name.txt").rename(home.project / "新 名字.txt")
+    (home.project / "latin.txt").write_bytes(b"caf\xe9 noir\n")
+    stage(home, {"notes.md": context + "after\n", "a.bin": "\0\1", "long.txt": "start " + "宽" * 3000})
+    monkeypatch.chdir(home.project / "sub")
+    says(model, '{"subject": "Change a lot"}')
+    assert home.run("commit-message").stdout == "Change a lot\n"
+    prompt = model.requests[0].user
+    for part in (
+        "=> 新 名字.txt",
+        "rename to 新 名字.txt",
+        "a.bin differ",
+        " noir",
+        "-before\n+after",
+        "+start 宽",
+    ):
+        assert part in prompt
+    assert "长 [...]" in prompt and "宽 [...]" in prompt
+
+
+@pytest.mark.parametrize(
+    ("said", "subject"),
+    [
+        ('Rename "a" to "b".', 'Rename "a" to "b"'),
+        ('"a" replaces "b"', '"a" replaces "b"'),
+        (".gitignore: add build/", ".gitignore: add build/"),
+        ("Fix the commit message: keep a: b", "Fix the commit message: keep a: b"),
+        ('"Add a."', "Add a"),
+        ("Subject: fix: add a", "fix: add a"),
+        ("Sure! Here's a commit message: `Add a`", "Add a"),
+        ("Sure!\nAdd a", "Add a"),
+        ("提交信息：\n添加 a", "添加 a"),
+    ],
+)
+def test_the_subject_loses_only_what_is_around_it(home, model, said, subject):
+    stage(home, {"a.txt": "a\n"})
+    says(model, json.dumps({"subject": said}))
+    assert home.run("commit-message").stdout == f"{subject}\n"
+
+
 @pytest.mark.parametrize(
     "replies",
     [
@@ -93,6 +180,25 @@ def test_a_preamble_is_never_the_subject(home, model, replies):
 def test_comment_uses_the_file_s_marker(home, model, name, comment):
     says(model, 'Sure! Here it is:\n{"summary": "Ends --> or */ it."}')
     assert home.run("comment", "x {y}\n  z", "-f", name).stdout == f"{comment}\nx {{y}}\n  z\n"
+
+
+@pytest.mark.parametrize(
+    ("name", "said", "comment"),
+    [
+        ("a.py", 'Prints "a"', '# Prints "a"'),
+        ("a.py", "Compiles C#", "# Compiles C#"),
+        ("a.py", "# Adds: a, b.\rexit()", "# Adds: a, b."),
+        ("a.py", 'Sure, here is a summary: "Adds."', "# Adds."),
+        ("a.c", "Splits at \\", "// Splits at \\."),
+        ("a.php", "Prints ?> twice.", "// Prints ? > twice."),
+        ("a.xml", "Finds <!-- and --->.", "<!-- Finds <!– and –->. -->"),
+        ("a.html", "<!-- Shows a form. -->", "<!-- Shows a form. -->"),
+        ("a.css", "/* Centres it. */", "/* Centres it. */"),
+    ],
+)
+def test_a_comment_keeps_its_sentence_and_never_changes_the_code(home, model, name, said, comment):
+    says(model, json.dumps({"summary": said}))
+    assert home.run("comment", "x", "-f", name).stdout == f"{comment}\nx\n"
 
 
 def test_names_keeps_five_different_identifiers(home, model):
