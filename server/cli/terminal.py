@@ -10,6 +10,7 @@ from ..analysis.lazy import cached_property
 from ..analysis.text import printable
 from ..exec.host import Event, NobodyToAsk, Question
 from ..exec.host import Output as Destination
+from ..exec.models.provider import Activity
 from ..exec.system.threads import in_thread
 from . import streams
 from .output import Output
@@ -34,6 +35,7 @@ class Terminal:
         self._output = output
         self._assumes_yes = assumes_yes
         self.editor_models = None
+        self.installs_engine = False
         self.progress = Progress(output)
         self.delivered: list[str] = []
         """The results that go into the last record in `json` mode."""
@@ -59,6 +61,10 @@ class Terminal:
     def warn(self, message: str) -> None:
         self.progress.clear()
         self._output.warn(message)
+
+    async def offer_download(self, question: str, detail: str) -> bool:
+        self.report(Activity(detail.removesuffix("."), is_notable=True))
+        return True
 
     async def confirm(self, question: Question) -> bool:
         if self._assumes_yes:

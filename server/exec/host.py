@@ -5,8 +5,7 @@ from pathlib import Path
 from typing import Literal, Protocol
 
 from ..analysis.errors import IntentlyError
-from .models.editor_models import EditorModels
-from .models.provider import Activity
+from .models.provider import Activity, ModelHost
 from .traces.records import Record
 
 Output = Literal["replace", "clipboard", "dialog"]
@@ -83,14 +82,8 @@ class NobodyToAsk(IntentlyError):
     pass
 
 
-class Host(Protocol):
-    @property
-    def editor_models(self) -> EditorModels | None:
-        """It is None in a terminal, and in an editor that offers no models."""
-
+class Host(ModelHost, Protocol):
     def report(self, event: Event) -> None: ...
-
-    def warn(self, message: str) -> None: ...
 
     async def confirm(self, question: Question) -> bool:
         """May raise NobodyToAsk."""

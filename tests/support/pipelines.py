@@ -41,6 +41,8 @@ def echo(run="small", action="{text}", output="replace", name="demo", **keys):
 
 class RecordingHost:
     editor_models = None
+    installs_engine = False
+    accepts_downloads = True
 
     def __init__(self, answers=(), typed=None, clipboard=""):
         self.answers = list(answers)
@@ -48,12 +50,17 @@ class RecordingHost:
         self.clipboard = clipboard
         self.events, self.questions, self.warnings, self.deliveries = [], [], [], []
         self.printed = ""
+        self.offers = []
 
     def report(self, event):
         self.events.append(event)
 
     def warn(self, message):
         self.warnings.append(message)
+
+    async def offer_download(self, question, detail):
+        self.offers.append(f"{question} {detail}")
+        return self.accepts_downloads
 
     async def confirm(self, question):
         self.questions.append(question)

@@ -86,7 +86,7 @@ _ROWS = (
     ProviderInfo(
         "local",
         "local",
-        "A small open model, named as on Hugging Face, that runs on this CPU with no server or key.",
+        "An open model, by its Hugging Face name or GGUF file, that runs here with no server or key.",
         needs_key=False,
     ),
 )

@@ -128,6 +128,7 @@ class ReplayHost:
     def __init__(self, user: Host | None = None) -> None:
         self._user = user
         self.editor_models = user.editor_models if user else None
+        self.installs_engine = user is not None and user.installs_engine
         self._written: dict[Path, str] = {}
 
     def report(self, event: Event) -> None:
@@ -137,6 +138,9 @@ class ReplayHost:
     def warn(self, message: str) -> None:
         if self._user:
             self._user.warn(message)
+
+    async def offer_download(self, question: str, detail: str) -> bool:
+        return self._user is not None and await self._user.offer_download(question, detail)
 
     async def confirm(self, question: Question) -> bool:
         return question.kind == "step" or (self._user is not None and await self._user.confirm(question))

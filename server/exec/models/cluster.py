@@ -150,7 +150,7 @@ class Cluster:
 
         async with self._choosing:
             if not self._members:
-                node = await choose_node(self._host.editor_models)
+                node = await choose_node(self._host)
                 self._members.append(member := Member(node, self._host))
                 message = f"Using {member.adapter.name}, as the config names no model"
                 # An editor's model may be a hosted one, which gets the user's text and uses up a quota.

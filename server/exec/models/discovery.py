@@ -5,43 +5,62 @@ import re
 from contextlib import aclosing
 
 from ...analysis.config.model import Node
-from . import local
 from .adapters.ollama import OllamaAdapter
 from .adapters.ollama_models import capabilities, own_models
 from .address import shown
 from .editor_models import EditorModelFailed, EditorModels
 from .http.endpoint import Endpoint
 from .http.failures import NoSuchPath
-from .provider import ModelError, SilentHost, TransientError
+from .local import extra
+from .local.default import DEFAULT_MODEL, DEFAULT_SIZE, NAME_A_KEY, OLLAMA_PULL, START_OLLAMA
+from .local.places import cached_folder
+from .provider import ModelError, ModelHost, SilentHost, TransientError
 
 PROBE_SECONDS = 5
-_SUGGESTED_MODEL = "qwen2.5-coder:3b"
 _LISTING_SECONDS = 20
 """The editor may first have to start the extensions that supply its models."""
 _SMALL_MODEL = re.compile(r"\b(mini|nano|haiku|flash)\b", re.IGNORECASE)
 
 
-async def choose_node(editor: EditorModels | None = None) -> Node:
+async def choose_node(host: ModelHost) -> Node:
     ollama = OllamaAdapter(Node("ollama", "", timeout_secs=PROBE_SECONDS), SilentHost())
     where = shown(ollama.base_url)
-    pull = f"run `ollama pull {_SUGGESTED_MODEL}`"
     try:
         async with aclosing(ollama):
             if model := await _chat_model(ollama.endpoint):
                 return Node("ollama", model)
-        problem, fix = f"the Ollama at {where} has no chat model of its own", pull
+        problem, fix = f"the Ollama at {where} has no chat model of its own", f"run {OLLAMA_PULL}"
     except TransientError:
-        problem, fix = f"no Ollama answers at {where}", f"start Ollama with `ollama serve` and {pull}"
+        problem, fix = f"no Ollama answers at {where}", START_OLLAMA
     except ModelError as error:
         problem, fix = f"{where} does not answer as Ollama does ({error})", "correct OLLAMA_HOST"
-    if editor and (model := await _editor_model(editor)):
+    if host.editor_models and (model := await _editor_model(host.editor_models)):
         return Node("vscode", model)
-    if local.is_installed():
-        return Node("local", local.DEFAULT_MODEL)
-    raise ModelError(
-        f"There is no model to use: the config names none, and {problem}.\n"
-        f"Either {fix}, or install the built-in model: {local.INSTALL_HINT}."
+    editor = ", the editor offers none," if host.editor_models else ","
+    return await _built_in_node(host, f"The config names no model{editor} and {problem}.", fix)
+
+
+async def _built_in_node(host: ModelHost, tried: str, ollama_fix: str) -> Node:
+    node, has_engine = Node("local", DEFAULT_MODEL), extra.is_installed()
+    if not (has_engine or (host.installs_engine and extra.can_install())):
+        raise ModelError(
+            f"There is no model to use. {tried}\nEither {ollama_fix}, or {NAME_A_KEY}, "
+            f"or install the built-in model: {extra.INSTALL_HINT}."
+        )
+    sizes = [] if cached_folder(DEFAULT_MODEL).is_dir() else [DEFAULT_SIZE]
+    if not has_engine:
+        sizes.append(f"{extra.SIZE} for its engine")
+    if not sizes:
+        return node
+    detail = (
+        f"{tried}\nThe built-in model, {DEFAULT_MODEL}, needs no server or key. "
+        f"It is downloaded once: {', and '.join(sizes)}.\nYou can instead {ollama_fix}, or {NAME_A_KEY}."
     )
+    if not await host.offer_download("Download the built-in model?", detail):
+        raise ModelError(f"There is no model to use. {tried}\nEither {ollama_fix}, or {NAME_A_KEY}.")
+    if not has_engine:
+        await extra.install(host.report)
+    return node
 
 
 async def _editor_model(editor: EditorModels) -> str | None:

@@ -24,7 +24,7 @@ async def examine(config: Config) -> list[Finding]:
     if config.nodes:
         return list(await asyncio.gather(*map(_examine_node, config.nodes)))
     try:
-        node = await choose_node()
+        node = await choose_node(SilentHost())
     except IntentlyError as error:
         return [Finding("model", False, str(error))]
     finding = await _examine_node(node)

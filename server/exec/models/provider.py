@@ -120,21 +120,33 @@ class ModelHost(Protocol):
     def editor_models(self) -> EditorModels | None:
         """It is None in a terminal, and in an editor that offers no models."""
 
+    @property
+    def installs_engine(self) -> bool:
+        """In a terminal, the user manages the packages, so we install none."""
+
     def report(self, event: Activity) -> None: ...
 
     def warn(self, message: str) -> None: ...
+
+    async def offer_download(self, question: str, detail: str) -> bool:
+        """An editor asks first. A terminal shows `detail` and goes on, because Ctrl-C is at hand."""
 
 
 class SilentHost:
     """The host for work outside a run, such as a health check."""
 
     editor_models: EditorModels | None = None
+    installs_engine = False
 
     def report(self, event: Activity) -> None:
         pass
 
     def warn(self, message: str) -> None:
         pass
+
+    async def offer_download(self, question: str, detail: str) -> bool:
+        """Only a request starts a download, and this host sends none."""
+        return True
 
 
 class Adapter(ABC):

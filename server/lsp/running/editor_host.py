@@ -63,6 +63,8 @@ class EditorHost:
         self.dialogs = Dialogs(session, title)
         has_models = "languageModels" in session.capabilities.extensions
         self.editor_models = LanguageModels(session) if has_models else None
+        self.installs_engine = True
+        self._has_declined_download = False
         self.printed = Printed(session, title)
         self.deliveries: dict[Output, str] = {}
         """The results wait here until the run succeeds. The last result for each output wins."""
@@ -93,6 +95,12 @@ class EditorHost:
 
     def warn(self, message: str) -> None:
         self._session.tell(f"{self._title}: {message}", types.MessageType.Warning)
+
+    async def offer_download(self, question: str, detail: str) -> bool:
+        """A program may catch the failure and call the model again, so a refusal holds for the whole run."""
+        if not self._has_declined_download:
+            self._has_declined_download = not await self.dialogs.confirm(question, detail, "Download")
+        return not self._has_declined_download
 
     async def confirm(self, question: Question) -> bool:
         return await self.dialogs.confirm(

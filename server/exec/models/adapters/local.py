@@ -1,37 +1,149 @@
-"""The embedded model."""
+"""The embedded model, which llama.cpp's server runs in a worker process of ours."""
+
+import asyncio
+import re
+from dataclasses import replace
+from urllib.parse import SplitResult, urlsplit
 
 from ....analysis.config.model import Node
-from .. import local
-from ..provider import Adapter, ModelHost, NodeError, Reply, Request
+from ....analysis.replies.schemas import Schema
+from ....analysis.text import with_pairs_joined
+from ...system.threads import in_thread
+from ..http.events import Json
+from ..http.failures import Failures, TimedOut
+from ..local import engines, extra
+from ..local.places import cached_folder
+from ..provider import Adapter, ModelError, ModelHost, NodeError, Reply, Request, TransientError
+from .openai import OpenAIStyleAdapter
+
+_CONTEXT_TOKENS = 4096
+_REPLY_TOKENS = 1024
+_MAY_BE_SPECIAL = re.compile(r"<[^\s<>]{1,60}>|\[/?[A-Z_]{2,30}\]")
+_WORD_JOINER = "\u2060"
+
+
+class _LocalFailures(Failures):
+    context_advice = "raise the node's `num_ctx`"
+
+
+class _EngineAdapter(OpenAIStyleAdapter):
+    """Talks to one running worker."""
+
+    chat_path = "/v1/chat/completions"
+    failures_type = _LocalFailures
+    takes_seed = True
+    counts_tokens_on_request = True
+
+    def address(self) -> SplitResult:
+        return urlsplit(self.node.host or "")
+
+    def thinking_fields(self, is_on: bool) -> Json:
+        return {"chat_template_kwargs": {"enable_thinking": is_on}}
+
+    def response_format(self, schema: Schema) -> Json | None:
+        return {"type": "json_schema", "json_schema": {"schema": schema}}
+
+    async def _special_tokens_in(self, text: str) -> set[str]:
+        if not (candidates := set(_MAY_BE_SPECIAL.findall(text))):
+            return set()
+
+        async def pieces(are_special: bool) -> set[str]:
+            body = {"content": "\n".join(candidates), "parse_special": are_special, "with_pieces": True}
+            return {str(token["piece"]) for token in (await self.endpoint.fetch("/tokenize", body))["tokens"]}
+
+        return candidates & (await pieces(True) - await pieces(False))
+
+    async def chat(self, request: Request) -> Reply:
+        """llama.cpp would obey a special token in the user's text.
+
+        An invisible character keeps it plain text.
+        """
+        system, user = with_pairs_joined(request.system), with_pairs_joined(request.user)
+        broken = {
+            one: one[0] + _WORD_JOINER + one[1:] for one in await self._special_tokens_in(system + user)
+        }
+        for token, plain in broken.items():
+            system, user = system.replace(token, plain), user.replace(token, plain)
+        reply = await super().chat(replace(request, system=system, user=user))
+        text = reply.text
+        for token, plain in broken.items():
+            text = text.replace(plain, token)
+        return replace(reply, text=text)
 
 
 class LocalAdapter(Adapter):
     def __init__(self, node: Node, host: ModelHost) -> None:
         super().__init__(node, host)
-        self._idle: list[local.LocalProvider] = []
+        self._engine: engines.Engine | None = None
+        self._served: _EngineAdapter | None = None
+        self._starting = asyncio.Lock()
 
-    def _require_engine(self) -> None:
-        if not local.is_installed():
-            raise NodeError(f"The `local` provider is not installed. To install it, {local.INSTALL_HINT}.")
+    @property
+    def length_advice(self) -> str:
+        return (
+            f"Raise the node's `num_predict` (now {self.node.num_predict or _REPLY_TOKENS}), and `num_ctx` "
+            f"(now {self.node.num_ctx or _CONTEXT_TOKENS}), which holds prompt and reply."
+        )
+
+    async def _require_engine(self) -> None:
+        if extra.is_installed():
+            return
+        if self.host.installs_engine and extra.can_install():
+            question = f"Install the engine for {self.node.model} ({extra.SIZE})?"
+            if await self.host.offer_download(question, "The config names a `local` model, which needs it."):
+                await extra.install(self.host.report)
+                return
+        raise NodeError(f"The `local` provider is not installed. To install it, {extra.INSTALL_HINT}.")
+
+    async def _started(self) -> tuple[engines.Engine, _EngineAdapter]:
+        async with self._starting:
+            if not (self._engine and self._served and self._engine.is_running):
+                await self.aclose()
+                await self._require_engine()
+                node, version = self.node, cached_folder(self.node.model).name
+                self._engine = engines.acquire(
+                    node.model, node.num_ctx or _CONTEXT_TOKENS, node.parallel, version
+                )
+                served = replace(
+                    node,
+                    host=await self._engine.url(self.host.report),
+                    api_key=self._engine.key,
+                    headers=(),
+                    temperature=node.temperature or 0,
+                    num_predict=node.num_predict or _REPLY_TOKENS,
+                    # On a CPU, thinking takes minutes for each reply.
+                    think=bool(node.think),
+                )
+                self._served = _EngineAdapter(served, self.host)
+            return self._engine, self._served
 
     async def chat(self, request: Request) -> Reply:
-        self._require_engine()
-        worker = self._idle.pop() if self._idle else local.LocalProvider(self.node)
+        engine, served = await self._started()
         try:
-            return await worker.chat(request, self.host.report)
-        finally:
-            self._idle.append(worker)
+            return await served.chat(request)
+        except TimedOut as error:
+            raise ModelError(f"{error} Or give the model less text.") from None
+        except TransientError:
+            await asyncio.sleep(0.1)  # A dying process closes its connections just before it ends.
+            if engine.is_running:
+                raise
+            raise NodeError(await in_thread(engine.exit_reason)) from None
 
     async def reads_images(self) -> bool:
         return False
 
     async def probe(self) -> str:
-        self._require_engine()
-        return "The `local` provider is installed. A run downloads the model if it is not yet cached."
+        await self._require_engine()
+        if cached_folder(self.node.model).is_dir():
+            return "The `local` provider is installed, and has the model."
+        return "The `local` provider is installed. A run downloads or converts the model if it needs to."
 
     async def aclose(self) -> None:
-        while self._idle:
-            await self._idle.pop().aclose()
+        engine, served, self._engine, self._served = self._engine, self._served, None, None
+        if engine:
+            engines.release(engine)
+        if served:
+            await served.aclose()
 
 
 ADAPTER = LocalAdapter

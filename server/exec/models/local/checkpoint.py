@@ -17,7 +17,8 @@ WEIGHTS_INDEX = "model.safetensors.index.json"
 SETTINGS_FILES = (CONFIG, TOKENIZER, TOKENIZER_CONFIG, GENERATION_CONFIG, CHAT_TEMPLATE, WEIGHTS_INDEX)
 """Only these files and the weights are fetched or read. Code and pickles never are."""
 
-_ARCHITECTURE = "LlamaForCausalLM"
+_ARCHITECTURES = {"LlamaForCausalLM": "llama", "SmolLM3ForCausalLM": "smollm3"}
+"""Those that we can convert, with their names in llama.cpp."""
 
 
 class Checkpoint:
@@ -29,18 +30,22 @@ class Checkpoint:
     def __init__(self, model: str, folder: Path) -> None:
         self.model = model
         self.folder = folder
-        self.config = self._read_json(CONFIG)
+        self.config = self.read_json(CONFIG)
         self._check_architecture()
-        self._tokenizer_config = self._read_json(TOKENIZER_CONFIG)
+        self._tokenizer_config = self.read_json(TOKENIZER_CONFIG)
         self.chat_template = self._read_chat_template()
         if not (folder / TOKENIZER).is_file():
             raise self.unusable(f"it has no {TOKENIZER}")
 
     @property
+    def architecture(self) -> str:
+        return _ARCHITECTURES[self.config["architectures"][0]]
+
+    @property
     def weight_files(self) -> list[str]:
         if not (self.folder / WEIGHTS_INDEX).is_file():
             return [WEIGHTS]
-        shards = self._read_json(WEIGHTS_INDEX).get("weight_map")
+        shards = self.read_json(WEIGHTS_INDEX).get("weight_map")
         if not isinstance(shards, dict) or not all(map(_is_weight_file, shards.values())):
             raise self.unusable(f"its {WEIGHTS_INDEX} names something other than safetensors files beside it")
         return sorted(set(shards.values()))
@@ -59,7 +64,7 @@ class Checkpoint:
     def end_token_ids(self) -> set[int]:
         settings = [self.config]
         if (self.folder / GENERATION_CONFIG).is_file():
-            settings.append(self._read_json(GENERATION_CONFIG))
+            settings.append(self.read_json(GENERATION_CONFIG))
         found: set[int] = set()
         for ids in (each.get("eos_token_id") for each in settings):
             found.update([ids] if isinstance(ids, int) else ids or [])
@@ -71,13 +76,14 @@ class Checkpoint:
 
     def unusable(self, reason: str) -> ModelError:
         return ModelError(
-            f"The local provider cannot run {self.model}: {reason}. It takes instruct models of the Llama "
-            "architecture with safetensors weights, such as SmolLM2. Serve other models with Ollama."
+            f"The local provider cannot convert {self.model}: {reason}. It converts only safetensors of the "
+            "Llama and SmolLM3 architectures. For any other model, "
+            "name a repository or a file in GGUF format."
         )
 
     def _check_architecture(self) -> None:
         architectures = self.config.get("architectures") or ["not stated"]
-        if architectures != [_ARCHITECTURE]:
+        if len(architectures) != 1 or str(architectures[0]) not in _ARCHITECTURES:
             raise self.unusable(f"its architecture is {', '.join(map(str, architectures))}")
         if self.config.get("quantization_config"):
             raise self.unusable("its weights are already quantised")
@@ -96,7 +102,7 @@ class Checkpoint:
             raise self.unusable("it has no chat template")
         return template
 
-    def _read_json(self, name: str) -> dict[str, Any]:
+    def read_json(self, name: str) -> dict[str, Any]:
         try:
             content = json.loads((self.folder / name).read_bytes())
         except FileNotFoundError:

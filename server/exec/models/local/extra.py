@@ -1,23 +1,54 @@
 """Whether the `local` extra is installed, and how to get it."""
 
+import asyncio
+import importlib
+import sys
 from importlib.util import find_spec
+
+from ..provider import Activity, Listener, NodeError
 
 INSTALL_HINT = (
     'run `pip install ".[local]"` in a clone of intently, '
     'or `pip install "intently[local] @ git+<repository URL>"`'
 )
+SIZE = "250 MB"
 
-_MODULES = (
-    "ctranslate2",
-    "filelock",
-    "huggingface_hub",
-    "jinja2",
-    "ml_dtypes",
-    "numpy",
-    "safetensors",
-    "tokenizers",
-)
+_MODULES = ("filelock", "gguf", "huggingface_hub", "ml_dtypes", "numpy", "safetensors", "xllamacpp")
+# Without wheels, pip would spend minutes on compiling, and most likely fail.
+_PIP = ("-I", "-m", "pip", "install", "--no-input", "--disable-pip-version-check", "--only-binary=:all:")
 
 
 def is_installed() -> bool:
     return all(find_spec(module) is not None for module in _MODULES)
+
+
+def can_install() -> bool:
+    """We add packages only to a virtual environment, such as the one that an editor plugin makes for us."""
+    return sys.prefix != sys.base_prefix and find_spec("pip") is not None
+
+
+def _requirements() -> list[str]:
+    from importlib.metadata import requires
+
+    lines = (line.partition(";") for line in requires("intently") or ())
+    return [name.strip() for name, _, marker in lines if marker.strip() == 'extra == "local"']
+
+
+async def install(listener: Listener) -> None:
+    listener(Activity("Installing the engine of the local model", is_notable=True))
+    pipe = asyncio.subprocess.PIPE
+    pip = await asyncio.create_subprocess_exec(
+        sys.executable, *_PIP, *_requirements(), stdin=asyncio.subprocess.DEVNULL, stdout=pipe, stderr=pipe
+    )
+    try:
+        _, errors = await pip.communicate()
+    finally:
+        if pip.returncode is None:
+            pip.kill()
+            await pip.wait()
+    importlib.invalidate_caches()
+    if pip.returncode:
+        said = errors.decode(errors="replace").strip().rpartition("\n")[2].rstrip(".")
+        raise NodeError(
+            f"The engine of the `local` provider could not be installed ({said}). Use Ollama instead."
+        )

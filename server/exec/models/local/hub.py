@@ -1,4 +1,4 @@
-"""Fetching a checkpoint from Hugging Face."""
+"""Fetches a GGUF file or a checkpoint from Hugging Face."""
 
 import io
 from collections.abc import Callable
@@ -11,7 +11,13 @@ from tqdm import tqdm
 
 from ..provider import Activity, Listener, ModelError
 from .checkpoint import CONFIG, SETTINGS_FILES, Checkpoint
+from .default import NAME_A_KEY, START_OLLAMA
+from .gguf_names import chosen_files, model_files, split_name
 
+_WAYS_ON = (
+    "Set HF_ENDPOINT to a mirror that has it, or `model` to a GGUF file on this machine. "
+    f"You can instead {START_OLLAMA}, or {NAME_A_KEY}."
+)
 _LISTING_TIMEOUT_SECS = 30
 
 
@@ -28,7 +34,8 @@ def already_downloaded(model: str) -> Checkpoint | None:
     return checkpoint if is_whole else None
 
 
-def download(model: str, folder: Path, listener: Listener) -> Checkpoint:
+def download(model: str, folder: Path, listener: Listener) -> Checkpoint | list[Path]:
+    """Returns the parts of a GGUF file if the repository has one, and else its checkpoint."""
     listener(Activity(f"Looking up {model} on Hugging Face"))
     try:
         return _download(model, folder, listener)
@@ -39,12 +46,12 @@ def download(model: str, folder: Path, listener: Listener) -> Checkpoint:
     except (errors.RepositoryNotFoundError, errors.HFValidationError) as error:
         raise ModelError(
             f"Hugging Face has no model named {model}. Check `model` in the config: "
-            "a folder is written as an absolute path, and a private model needs HF_TOKEN."
+            f"a path must be absolute, and a private model needs HF_TOKEN. {_WAYS_ON}"
         ) from error
     except errors.HfHubHTTPError as error:
         raise ModelError(
             f"Hugging Face answered {error.response.status_code} when asked for {model}. "
-            "Check `model` in the config, or try again later."
+            f"Try again later. {_WAYS_ON}"
         ) from error
     except (
         httpx2.HTTPError,
@@ -54,27 +61,45 @@ def download(model: str, folder: Path, listener: Listener) -> Checkpoint:
     ) as error:
         raise ModelError(
             f"Cannot download {model} from Hugging Face ({str(error).rstrip('.') or type(error).__name__}). "
-            "The first run needs the network; or set `model` to a folder that holds the model."
+            f"The first run needs the network. {_WAYS_ON}"
         ) from error
 
 
-def _download(model: str, folder: Path, listener: Listener) -> Checkpoint:
-    info = model_info(model, timeout=_LISTING_TIMEOUT_SECS)
-    published = {file.rfilename for file in info.siblings or ()}
+def _download(model: str, folder: Path, listener: Listener) -> Checkpoint | list[Path]:
+    repository, wanted = split_name(model)
+    info = model_info(repository, timeout=_LISTING_TIMEOUT_SECS, files_metadata=True)
+    sizes = {file.rfilename: file.size or 0 for file in info.siblings or ()}
 
-    def fetch(name: str, report: Callable[[int, int | None], None]) -> None:
+    def fetch(name: str, report: Callable[[int, int | None], None]) -> Path:
         # All files come from one revision, in case the model is updated during the download.
-        hf_hub_download(model, name, revision=info.sha, local_dir=folder, tqdm_class=_bar_class(report))
+        bar = _bar_class(report)
+        return Path(hf_hub_download(repository, name, revision=info.sha, local_dir=folder, tqdm_class=bar))
 
-    for name in published.intersection(SETTINGS_FILES):
+    def fetch_weights(names: list[str]) -> list[Path]:
+        size = sum(sizes[name] for name in names)
+        shown = f"{size / 1e9:.1f} GB" if size >= 1e9 else f"{size / 1e6:.0f} MB"
+        listener(Activity(f"Downloading {model}{f' ({shown})' if size else ''}, once", is_notable=True))
+        parts = [
+            f" (part {number} of {len(names)})" * (len(names) > 1) for number in range(1, len(names) + 1)
+        ]
+        return [
+            fetch(name, _reporter(f"Downloading {model}{part}", listener))
+            for name, part in zip(names, parts, strict=True)
+        ]
+
+    if files := chosen_files(sizes, wanted):
+        return fetch_weights(files)
+    if wanted:
+        listed = ", ".join(model_files(sizes)) or "none"
+        raise ModelError(
+            f"{repository} has no GGUF file that fits `{wanted}` (it has: {listed}). Correct `model`."
+        )
+    for name in sizes.keys() & SETTINGS_FILES:
         fetch(name, lambda done, total: None)
     checkpoint = Checkpoint(model, folder)
-    weights = checkpoint.weight_files
-    if not published.issuperset(weights):
+    if not sizes.keys() >= set(checkpoint.weight_files):
         raise checkpoint.unusable("it has no safetensors weights")
-    for number, name in enumerate(weights, 1):
-        part = f" (part {number} of {len(weights)})" if len(weights) > 1 else ""
-        fetch(name, _reporter(f"Downloading {model}{part}", listener))
+    fetch_weights(checkpoint.weight_files)
     return checkpoint
 
 

@@ -1,32 +1,27 @@
-"""The messages between the provider and its worker. Each is one JSON object on one line."""
+"""The JSON lines between the worker process and its parent."""
 
 import json
 from dataclasses import asdict, dataclass
 
-from ..provider import Activity, Reply
+from ..provider import Activity
 
 
 @dataclass(frozen=True)
-class Job:
-    system: str
-    user: str
-    temperature: float | None = None
-    seed: int | None = None
-    num_ctx: int | None = None
-    num_predict: int | None = None
-    is_watched: bool = False
+class Launch:
+    """The parent's only message.
 
+    The key goes through the pipe, because other users can read a command line.
+    """
 
-@dataclass(frozen=True)
-class Partial:
-    """The reply so far."""
-
-    text: str
+    model: str
+    context_tokens: int
+    slots: int
+    key: str
 
 
 @dataclass(frozen=True)
 class Ready:
-    """The model is loaded."""
+    url: str
 
 
 @dataclass(frozen=True)
@@ -34,17 +29,15 @@ class Failure:
     message: str
 
 
-Message = Job | Partial | Ready | Failure | Activity | Reply
-
-_KINDS: dict[str, type[Message]] = {
-    kind.__name__: kind for kind in (Job, Partial, Ready, Failure, Activity, Reply)
-}
+Message = Launch | Activity | Ready | Failure
+_KINDS = {kind.__name__: kind for kind in (Launch, Activity, Ready, Failure)}
 
 
 def encode(message: Message) -> bytes:
-    return json.dumps({"kind": type(message).__name__, **asdict(message)}).encode() + b"\n"
+    return json.dumps([type(message).__name__, asdict(message)]).encode() + b"\n"
 
 
 def decode(line: bytes) -> Message:
-    fields = json.loads(line)
-    return _KINDS[fields.pop("kind")](**fields)
+    kind, fields = json.loads(line)
+    message: Message = _KINDS[kind](**fields)
+    return message

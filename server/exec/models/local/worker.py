@@ -1,37 +1,18 @@
-"""The child process: loads one model, then answers jobs until its input closes."""
+"""The worker process: prepares one model, and serves it with llama.cpp until its input closes."""
 
 import os
-import sys
 import threading
 from collections.abc import Callable
-from queue import SimpleQueue
+from pathlib import Path
+from typing import Any, BinaryIO
+
+import psutil
 
 from ..provider import Activity, ModelError
-from .messages import Failure, Job, Message, Partial, Ready, decode, encode
+from .messages import Failure, Launch, Message, Ready, decode, encode
 
-
-def main(model: str) -> None:
-    send = _take_stdout()
-    jobs: SimpleQueue[Job] = SimpleQueue()
-    threading.Thread(target=_read_jobs, args=(os.dup(0), jobs), daemon=True).start()
-
-    # This is imported late, so that the parent cannot mistake a library's output for a message.
-    from .engine import Engine
-    from .store import converted_model
-
-    try:
-        folder = converted_model(model, send)
-        send(Activity(f"Loading {model}"))
-        engine = Engine(model, folder)
-    except ModelError as error:
-        send(Failure(str(error)))
-        return
-    send(Ready())
-    while True:
-        try:
-            send(engine.reply(jobs.get(), lambda text: send(Partial(text))))
-        except ModelError as error:
-            send(Failure(str(error)))
+_PROMPT_CACHE_MEGABYTES = 512
+_ERRORS_ONLY = 1
 
 
 def _take_stdout() -> Callable[[Message], None]:
@@ -48,19 +29,59 @@ def _take_stdout() -> Callable[[Message], None]:
     return send
 
 
-def _read_jobs(descriptor: int, jobs: SimpleQueue[Job]) -> None:
-    """Reads jobs until the pipe closes.
-
-    The pipe closes whenever the parent ends, so the worker never outlives the parent.
-    """
+def _end_with(parent: BinaryIO) -> None:
+    """The pipe closes whenever the parent ends, so the worker never outlives it."""
     try:
-        for line in os.fdopen(descriptor, "rb"):
-            job = decode(line)
-            assert isinstance(job, Job)
-            jobs.put(job)
+        parent.read()
     finally:
         os._exit(0)
 
 
+def _threads() -> int:
+    """More threads than real cores make llama.cpp much slower."""
+    process = psutil.Process()
+    allowed = len(process.cpu_affinity()) if hasattr(process, "cpu_affinity") else os.cpu_count() or 1
+    return min(allowed, max(psutil.cpu_count(logical=False) or allowed, 2))
+
+
+def _serve(launch: Launch, file: Path) -> Any:
+    import xllamacpp
+
+    params = xllamacpp.CommonParams()
+    params.model.path = str(file)
+    params.n_parallel, params.n_ctx = launch.slots, launch.context_tokens * launch.slots
+    params.cpuparams.n_threads = params.cpuparams_batch.n_threads = _threads()
+    params.cache_ram_mib = _PROMPT_CACHE_MEGABYTES
+    params.hostnames, params.port, params.api_keys = ["127.0.0.1"], 0, [launch.key]
+    params.ui = params.endpoint_slots = params.warmup = False
+    params.verbosity = _ERRORS_ONLY
+    return xllamacpp.Server(params)
+
+
+def main() -> int:
+    send, parent = _take_stdout(), os.fdopen(os.dup(0), "rb")
+    launch = decode(parent.readline())
+    assert isinstance(launch, Launch)
+    watcher = threading.Thread(target=_end_with, args=(parent,), daemon=True)
+    watcher.start()
+
+    # This is imported late, so that the parent cannot mistake a library's output for a message.
+    from .store import model_file
+
+    try:
+        file = model_file(launch.model, send)
+    except ModelError as error:
+        send(Failure(str(error)))
+        return 1
+    send(Activity(f"Loading {launch.model}"))
+    try:
+        server = _serve(launch, file)
+    except RuntimeError:
+        return 1  # llama.cpp has written the reason to standard error.
+    send(Ready(server.listening_address))
+    watcher.join()
+    return 0
+
+
 if __name__ == "__main__":
-    main(sys.argv[1])
+    os._exit(main())

@@ -1,0 +1,166 @@
+"""The worker processes that serve local models. A worker outlives its run, so the next run loads nothing.
+
+They are watched by threads, because they do not belong to one event loop.
+"""
+
+import asyncio
+import re
+import secrets
+import subprocess
+import sys
+import threading
+from collections import deque
+from concurrent.futures import Future
+from contextlib import suppress
+
+from ..provider import Activity, Listener, NodeError
+from .messages import Failure, Launch, Ready, decode, encode
+
+IDLE_SECONDS = 300
+_WORKER = f"{__package__}.worker"
+_LOG_PREFIX = re.compile(r"^[\d.]+ [EWI] ")
+
+
+class Engine:
+    def __init__(self, model: str, context_tokens: int, slots: int) -> None:
+        self.model = model
+        self.key = secrets.token_urlsafe()
+        self.users = 0
+        self.idle_timer: threading.Timer | None = None
+        self._listeners: list[Listener] = []
+        self._url: Future[str] = Future()
+        self._errors: deque[str] = deque(maxlen=20)
+        pipe = subprocess.PIPE
+        try:
+            # -P keeps the working directory, which may be a stranger's repository, off the import path.
+            # In its own session, the worker does not get the Ctrl-C that is meant for the parent.
+            self.process = subprocess.Popen(
+                [sys.executable, "-P", "-m", _WORKER],
+                stdin=pipe,
+                stdout=pipe,
+                stderr=pipe,
+                start_new_session=True,
+            )
+            assert self.process.stdin
+            self.process.stdin.write(encode(Launch(model, context_tokens, slots, self.key)))
+            self.process.stdin.flush()
+        except OSError as error:
+            raise NodeError(f"Cannot start a process for the local model {model}: {error}.") from error
+        self._log_reader = threading.Thread(target=self._read_log, daemon=True)
+        self._log_reader.start()
+        threading.Thread(target=self._read_messages, daemon=True).start()
+
+    @property
+    def is_running(self) -> bool:
+        return self.process.poll() is None and not (self._url.done() and self._url.exception())
+
+    @property
+    def is_ready(self) -> bool:
+        return self._url.done() and self.is_running
+
+    def _read_log(self) -> None:
+        assert self.process.stderr
+        with self.process.stderr as log:
+            self._errors.extend(filter(None, (line.decode(errors="replace").strip() for line in log)))
+
+    def _read_messages(self) -> None:
+        assert self.process.stdout and self.process.stdin
+        with self.process.stdout as lines:
+            for message in (decode(line) for line in lines if line.endswith(b"\n")):
+                if isinstance(message, Activity):
+                    for listener in list(self._listeners):
+                        listener(message)
+                elif isinstance(message, Ready):
+                    self._url.set_result(message.url)
+                elif isinstance(message, Failure):
+                    self._url.set_exception(NodeError(message.message))
+        reason = self.exit_reason()
+        self.process.stdin.close()
+        if not self._url.done():
+            self._url.set_exception(NodeError(reason))
+
+    def exit_reason(self) -> str:
+        """Waits until the worker has ended."""
+        status = self.process.wait()
+        self._log_reader.join()
+        if status < 0:
+            return (
+                f"The process of the local model was ended by signal {-status}. If the machine ran out of "
+                "memory, lower `num_ctx` or `parallel`, or choose a smaller model."
+            )
+        # llama.cpp gives the cause first, and Python gives it last.
+        causes = [line for line in self._errors if _LOG_PREFIX.match(line)][:1] or list(self._errors)[-1:]
+        cause = _LOG_PREFIX.sub("", causes[0]).rstrip(".") if causes else f"exit status {status}"
+        return (
+            f"llama.cpp could not run the model ({cause}). "
+            "Check that it is a whole GGUF file of a chat model."
+        )
+
+    async def url(self, listener: Listener) -> str:
+        """Waits until the model is served. `listener` gets the progress meanwhile."""
+        loop = asyncio.get_running_loop()
+
+        def forward(activity: Activity) -> None:
+            with suppress(RuntimeError):
+                loop.call_soon_threadsafe(listener, activity)
+
+        self._listeners.append(forward)
+        waiting = asyncio.wrap_future(self._url)
+        # A cancelled run no longer reads the failure that its own cancelling causes.
+        waiting.add_done_callback(asyncio.Future.exception)
+        try:
+            return await asyncio.shield(waiting)
+        finally:
+            self._listeners.remove(forward)
+
+    def stop(self) -> None:
+        self.process.kill()
+        self.process.wait()
+
+
+_engines: dict[tuple[str, int, int, str], Engine] = {}
+_lock = threading.Lock()
+
+
+def _stop_if_unused(engine: Engine) -> None:
+    with _lock:
+        if not engine.users:
+            engine.stop()
+
+
+def acquire(model: str, context_tokens: int, slots: int, version: str) -> Engine:
+    """Returns the running worker with these settings, or starts one.
+
+    `version` changes with the model's files.
+    """
+    with _lock:
+        engine = _engines.get(key := (model, context_tokens, slots, version))
+        if engine is None or not engine.is_running:
+            # The new model may need the memory of those that nobody uses.
+            for unused in [one for one in _engines if not _engines[one].users]:
+                _engines.pop(unused).stop()
+            engine = _engines[key] = Engine(model, context_tokens, slots)
+        if engine.idle_timer:
+            engine.idle_timer.cancel()
+        engine.users += 1
+        return engine
+
+
+def release(engine: Engine) -> None:
+    """A worker that is not ready ends with its last user, because nothing else stops a download."""
+    with _lock:
+        engine.users -= 1
+        if engine.users:
+            return
+        if not engine.is_ready:
+            engine.stop()
+            return
+        engine.idle_timer = threading.Timer(IDLE_SECONDS, _stop_if_unused, (engine,))
+        engine.idle_timer.daemon = True
+        engine.idle_timer.start()
+
+
+def stop_all() -> None:
+    with _lock:
+        while _engines:
+            _engines.popitem()[1].stop()
