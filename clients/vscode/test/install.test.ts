@@ -1,20 +1,17 @@
 // A new user's machine, with no intently and at first no Python. Each test goes on from where the last one ended.
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
-import { existsSync, readdirSync, readFileSync, symlinkSync, utimesSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync, readFileSync, symlinkSync, utimesSync } from "node:fs";
 import { before, test } from "node:test";
 import { basePython, pipSettings, programsWithoutPython } from "./support/bareMachine";
 import { startCodeServer } from "./support/codeServer";
-import { eventually, PATIENCE_MILLISECONDS } from "./support/eventually";
+import { eventually } from "./support/eventually";
 import { startOllama } from "./support/ollama";
+import { changeBundledWheel, environments, hasEngine, INSTALL, SERVERS, withhold } from "./support/installs";
 import { RecordingProxy } from "./support/recordingProxy";
 import { Sandbox } from "./support/sandbox";
 import { plain, Workbench } from "./support/workbench";
 
 const EXECUTABLE = 0o755;
-const INSTALL = { timeout: PATIENCE_MILLISECONDS * 4 };
-const SERVERS = "editor/User/globalStorage/intently.intently/servers";
 const QUESTION = "What is the capital of France?";
 const notesWith = (line: string) => `before\n${line}\nafter\n`;
 
@@ -46,29 +43,6 @@ function scenario(name: string, steps: () => Promise<void>): void {
   });
 }
 
-/** To pip, a version that does not exist is like a package without wheels for this machine. */
-function withhold(name: string | undefined): void {
-  sandbox.write("constraints.txt", name ? `${name}==9999\n` : "");
-}
-
-function environments(): string[] {
-  return readdirSync(sandbox.path(SERVERS)).map((name) => join(sandbox.path(SERVERS), name));
-}
-
-function hasEmbeddedModel(environment: string): boolean {
-  const check = "import importlib.util as u; print(u.find_spec('ctranslate2') is not None)";
-  return execFileSync(join(environment, "bin/python"), ["-I", "-c", check]).toString().trim() === "True";
-}
-
-function changeBundledWheel(): void {
-  const [wheel = ""] = readdirSync(sandbox.path("extensions"), { recursive: true, encoding: "utf8" }).filter(
-    (path) => path.endsWith(".whl"),
-  );
-  const change =
-    "import sys, zipfile\nwith zipfile.ZipFile(sys.argv[1], 'a') as wheel: wheel.comment = b'newer'";
-  execFileSync(basePython(), ["-c", change, sandbox.path(`extensions/${wheel}`)]);
-}
-
 async function selectQuestion(): Promise<void> {
   await editor.reset();
   await editor.openFile("notes.txt");
@@ -94,41 +68,40 @@ scenario("without a usable Python, the message says what was tried", async () =>
 
 scenario("a cancelled install leaves nothing", async () => {
   symlinkSync(basePython(), sandbox.path("bin/python"));
-  withhold(undefined);
+  withhold(sandbox, undefined);
   await editor.notification("needs Python").getByRole("button", { name: "Try again" }).click();
   const progress = editor.notification("Installing intently: Server");
   await progress.getByRole("button", { name: "Cancel" }).click(INSTALL);
   await editor.status("The server is not installed").waitFor();
-  assert.deepEqual(environments(), []);
+  assert.deepEqual(environments(sandbox), []);
 });
 
 scenario("a failed install gives pip's reason, and leaves nothing", async () => {
-  withhold("attrs");
+  withhold(sandbox, "attrs");
   await editor.command("intently: Install server");
   await editor.notification(/server failed: .*conflicting dependencies/).waitFor(INSTALL);
-  assert.deepEqual(environments(), []);
+  assert.deepEqual(environments(sandbox), []);
 });
 
-scenario("without wheels for the embedded model, the rest is installed and says so", async () => {
-  withhold("ctranslate2");
+scenario("the server is installed without the engine of the built-in model", async () => {
+  withhold(sandbox, undefined);
   await editor.notification("server failed").getByRole("button", { name: "Try again" }).click();
   await editor.notification("Installing intently: Server").waitFor(INSTALL);
   await editor.screenshot("installing");
-  await editor.notification("installed without its embedded model").waitFor(INSTALL);
+  await editor.status("The server is ready").waitFor(INSTALL);
   await editor.group().locator(".squiggly-error").waitFor({ state: "attached" });
-  assert.deepEqual(environments().map(hasEmbeddedModel), [false]);
+  assert.deepEqual(environments(sandbox).map(hasEngine), [false]);
 });
 
 scenario(
   "a new wheel is installed unasked, by two windows at once, past a half-finished install",
   async () => {
-    const [older = ""] = environments();
+    const [older = ""] = environments(sandbox);
     const halfFinished = sandbox.path(`${SERVERS}/killed`);
     sandbox.write(`${SERVERS}/killed/pyvenv.cfg`, "");
     utimesSync(halfFinished, 0, 0);
-    withhold(undefined);
     const second = await Workbench.open(url);
-    changeBundledWheel();
+    changeBundledWheel(sandbox);
     await Promise.all([editor.command("intently: Restart server"), second.openFile("misspelt.yaml")]);
     await Promise.all([editor, second].map((window) => window.notification("Updating intently").waitFor()));
     for (const window of [editor, second]) {
@@ -137,8 +110,7 @@ scenario(
     }
     await second.close();
     await eventually(() => assert.ok(!existsSync(halfFinished)));
-    const newer = environments().filter((path) => path !== older);
-    assert.ok(newer.length > 0 && newer.every(hasEmbeddedModel));
+    assert.ok(environments(sandbox).some((path) => path !== older));
   },
 );
 

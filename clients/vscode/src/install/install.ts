@@ -1,5 +1,4 @@
 import * as vscode from "vscode";
-import { notify } from "../notify";
 import { withoutLinks } from "../plainText";
 import { messageOf, Problem, PYTHON_SETTING } from "../problem";
 import { type Environments, pythonIn } from "./environments";
@@ -13,26 +12,17 @@ function progressIn(pipLine: string): string | undefined {
   return name ? `fetching ${name}` : pipLine.startsWith("Installing collected") ? "unpacking" : undefined;
 }
 
-/** Installs the server in the environment. If the embedded model was left out, returns the reason. */
+/** Installs the server. The server adds the built-in model's engine itself, with the environment's pip. */
 async function fill(
   environment: string,
   wheel: string,
   options: ProgramOptions,
   beginStage: (name: string) => void,
-): Promise<string | undefined> {
+): Promise<void> {
   beginStage("Python");
   await runToEnd(await findPython(options), ["-I", "-m", "venv", environment], options);
   beginStage("Server");
   await runToEnd(pythonIn(environment), [...PIP, "--prefer-binary", wheel], options);
-  beginStage("Embedded model");
-  try {
-    // Without wheels, pip would spend minutes on compiling, and most likely fail.
-    await runToEnd(pythonIn(environment), [...PIP, "--only-binary=:all:", `${wheel}[local]`], options);
-    return undefined;
-  } catch (error) {
-    options.signal.throwIfAborted();
-    return messageOf(error);
-  }
 }
 
 function fillWithProgress(
@@ -40,7 +30,7 @@ function fillWithProgress(
   environments: Environments,
   log: vscode.LogOutputChannel,
   canceller: AbortController,
-): Thenable<string | undefined> {
+): Thenable<void> {
   const title = `${environments.wasInstalled ? "Updating" : "Installing"} intently`;
   const shown = { location: vscode.ProgressLocation.Notification, title, cancellable: true };
   return vscode.window.withProgress(shown, (bar, cancellation) => {
@@ -66,9 +56,8 @@ export async function install(
 ): Promise<string | undefined> {
   const earlier = environments.current();
   const environment = await environments.begin();
-  let whyNoModel: string | undefined;
   try {
-    whyNoModel = await fillWithProgress(environment, environments, log, canceller);
+    await fillWithProgress(environment, environments, log, canceller);
   } catch (error) {
     await environments.remove(environment);
     if (canceller.signal.aborted) {
@@ -78,14 +67,6 @@ export async function install(
     throw error instanceof Problem
       ? error
       : new Problem(`Installing the intently server failed: ${messageOf(error)}. ${advice}`, PYTHON_SETTING);
-  }
-  if (whyNoModel) {
-    notify(
-      vscode.window.showWarningMessage,
-      "intently is installed without its embedded model, as pip found no wheels for it on this machine. " +
-        `Ollama and other providers work. pip said: ${whyNoModel}.`,
-      { "Show log": () => log.show() },
-    );
   }
   const ofAnotherWindow = environments.current();
   if (ofAnotherWindow && ofAnotherWindow !== earlier) {

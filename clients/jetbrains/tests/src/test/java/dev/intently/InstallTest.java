@@ -147,27 +147,31 @@ class InstallTest extends InIde {
         cancelled.remedy().action().run();
         awaitInstallation();
         Path environment = ide.plugin.access().executable().getParent().getParent();
-        assertThat(environment).hasParent(ide.dataFolder()).isDirectoryRecursivelyContaining("glob:**/ctranslate2");
+        assertThat(environment).hasParent(ide.dataFolder());
+        // The server needs this pip to add the engine later.
+        assertThat(environment.resolve("bin/pip")).isExecutable();
+        try (Stream<Path> files = Files.walk(environment)) {
+            assertThat(files.filter(file -> file.endsWith("xllamacpp"))).isEmpty();
+        }
         run(echo("replace"));
         expectLog("first\n文本😋 DISK full\n");
     }
 
     @Test
-    void aNewWheelIsInstalledUnaskedEvenWithoutTheEmbeddedModel() throws IOException {
-        // Stands for Python and pip on a machine for which the embedded model has no wheels.
+    void aNewWheelIsInstalledUnasked() throws IOException {
+        // Stands for Python and pip.
         script(
                 "python3",
                 """
         PATH=/usr/bin:/bin
         case "$*" in
         *"-m venv"*) mkdir -p "$5/bin" && cp "$0" "$5/bin/python" ;;
-        *"[local]"*) echo No matching distribution; exit 1 ;;
         *"-m pip"*) cp "$0" "$(dirname "$0")/intently" ;;
         esac""");
         Path outdated = TestIde.write(ide.dataFolder().resolve("server-of-an-earlier-wheel/finished"), "")
                 .getParent();
         assertThat(ide.plugin.access().servesFiles()).isFalse();
-        assertThat(ide.notice("without its embedded model").text()).contains("No matching distribution");
+        ide.notice("The intently server is installed.");
         assertThat(ide.plugin.access().executable()).startsWith(ide.dataFolder());
         assertThat(outdated).doesNotExist();
     }

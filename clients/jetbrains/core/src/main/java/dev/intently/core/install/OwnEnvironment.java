@@ -59,8 +59,8 @@ public final class OwnEnvironment {
         return environments().stream().anyMatch(one -> Files.exists(one.resolve(FINISHED)));
     }
 
-    /** Installs the server. If the embedded model was left out, returns the reason. */
-    public Optional<String> install(Optional<Path> python, Map<String, String> environment, Platform.Progress progress)
+    /** Installs the server. The server adds the built-in model's engine itself, with the environment's pip. */
+    public void install(Optional<Path> python, Map<String, String> environment, Platform.Progress progress)
             throws IOException, InterruptedException {
         var programs = new Programs(Files.createDirectories(root), environment, progress);
         while (!INSTALLING.tryAcquire(POLL_MILLISECONDS, TimeUnit.MILLISECONDS)) {
@@ -71,35 +71,29 @@ public final class OwnEnvironment {
                 programs.stopIfCancelled();
                 Thread.sleep(POLL_MILLISECONDS);
             }
-            if (executable().isPresent()) {
-                return Optional.empty();
+            if (executable().isEmpty()) {
+                build(python, programs);
+                environments().stream().filter(other -> !other.equals(folder)).forEach(OwnEnvironment::remove);
             }
-            Optional<String> whyNoModel = build(python, programs);
-            environments().stream().filter(other -> !other.equals(folder)).forEach(OwnEnvironment::remove);
-            return whyNoModel;
         } finally {
             INSTALLING.release();
         }
     }
 
-    private Optional<String> build(Optional<Path> chosenPython, Programs programs)
-            throws IOException, InterruptedException {
+    private void build(Optional<Path> chosenPython, Programs programs) throws IOException, InterruptedException {
         String python = Pythons.find(chosenPython, programs).toString();
         Files.deleteIfExists(folder.resolve(FINISHED));
         require(programs, "Making an environment", python, "-I", "-m", "venv", "--clear", folder.toString());
-        require(programs, "Installing the server", pip("--prefer-binary", wheel.toString()));
-        programs.progress().say("Installing the embedded model's packages");
-        // Without wheels, pip would spend minutes on compiling, and most likely fail.
-        Programs.Exit model = programs.run(STEP_LIMIT, pip("--only-binary=:all:", wheel + "[local]"));
+        require(programs, "Installing the server", pipInstall());
         require(programs, "Starting the server", program("intently").toString(), "--version");
         Files.createFile(folder.resolve(FINISHED));
-        return model.isSuccess() ? Optional.empty() : Optional.of(model.output());
     }
 
-    private String[] pip(String option, String requirement) {
+    private String[] pipInstall() {
         String python = program("python").toString();
+        String file = wheel.toString();
         return new String[] {
-            python, "-I", "-m", "pip", "install", "--no-input", "--disable-pip-version-check", option, requirement
+            python, "-I", "-m", "pip", "install", "--no-input", "--disable-pip-version-check", "--prefer-binary", file
         };
     }
 

@@ -12,9 +12,6 @@ import org.eclipse.lsp4j.MessageType;
 
 /** Finds the server, or installs it with the user's consent. */
 public final class ServerSupply {
-    private static final String WITHOUT_MODEL =
-            "The intently server is installed without its embedded model. Ollama and other providers work. pip said:\n";
-
     private final Platform platform;
     private final AtomicBoolean isInstalling = new AtomicBoolean();
     private OwnEnvironment own;
@@ -45,7 +42,7 @@ public final class ServerSupply {
         } else {
             String offer = "intently needs its server. Install it in a Python environment of its own, in "
                     + platform.dataFolder()
-                    + "? That takes Python 3.11 or later, packages from PyPI, and about 400 MB.";
+                    + "? That takes Python 3.11 or later, packages from PyPI, and about 130 MB.";
             platform.announce(new Notice(MessageType.Info, offer, new Notice.Remedy("Install", this::install)));
         }
     }
@@ -61,11 +58,9 @@ public final class ServerSupply {
         try {
             Optional<Path> python =
                     Executables.inSetting("Python", platform.settings().pythonPath(), platform.environment());
-            Optional<String> whyNoModel = own().install(python, platform.environment(), progress);
+            own().install(python, platform.environment(), progress);
             platform.restartServer();
-            outcome = whyNoModel
-                    .map(reason -> new Notice(MessageType.Warning, WITHOUT_MODEL + reason))
-                    .orElse(new Notice(MessageType.Info, "The intently server is installed."));
+            outcome = new Notice(MessageType.Info, "The intently server is installed.");
         } catch (CancellationException | InterruptedException stopped) {
             outcome = unfinished(MessageType.Info, "The installation was cancelled.");
         } catch (IOException | Problem error) {
