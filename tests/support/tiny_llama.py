@@ -16,6 +16,8 @@ _ROPE_THETA, _EPSILON = 100, 1e-5
 _CONFIG = {
     "architectures": ["LlamaForCausalLM"],
     "vocab_size": _TOKENS,
+    "hidden_size": _WIDTH,
+    "intermediate_size": 2 * _WIDTH,
     "num_hidden_layers": _LAYERS,
     "num_attention_heads": _HEADS,
     "num_key_value_heads": _SHARED_HEADS,
@@ -28,21 +30,33 @@ _TEMPLATE = (
     "<|im_start|>assistant\n"
     "{{ '' }}"  # Jinja drops a template's last line break.
 )
-_TOKENIZER = {
-    "version": "1.0",
-    "added_tokens": [
-        {"id": token_id, "content": name, "special": True}
-        | dict.fromkeys(("single_word", "lstrip", "rstrip", "normalized"), False)
-        for name, token_id in _SPECIAL.items()
-    ],
-    "decoder": {"type": "ByteFallback"},
-    "model": {
-        "type": "BPE",
-        "byte_fallback": True,
-        "vocab": {f"<0x{byte:02X}>": byte for byte in range(256)} | _SPECIAL,
-        "merges": [],
-    },
-}
+
+
+def _tokenizer(kind: str) -> dict:
+    """In both kinds, the number of a token is its byte."""
+    if kind == "sentencepiece":
+        names = ["▁" if byte == ord(" ") else f"<0x{byte:02X}>" for byte in range(256)]
+        model = {"byte_fallback": True, "merges": []}
+    else:
+        hidden = [*range(33), *range(127, 161), 173]
+        names = [chr(256 + hidden.index(byte) if byte in hidden else byte) for byte in range(256)]
+        # llama.cpp wants a merge. These two bytes never occur in UTF-8.
+        model = {"merges": [names[254:]]}
+    return {
+        "added_tokens": [
+            {"id": number, "content": name, "special": True} for name, number in _SPECIAL.items()
+        ],
+        "model": {
+            "type": "BPE",
+            "vocab": {name: byte for byte, name in enumerate(names)} | _SPECIAL,
+            **model,
+        },
+    }
+
+
+def prompt_tokens(user: str) -> list[int]:
+    """What the chat template makes of a message, if all of the message is read as plain text."""
+    return [START, *f"user\n{user}".encode(), END, *b"\n", START, *b"assistant\n"]
 
 
 class TinyLlama:
@@ -79,11 +93,11 @@ class TinyLlama:
             }
             self._weights |= {f"model.layers.{number}.{name}": each for name, each in layer.items()}
 
-    def save(self, folder: Path) -> Path:
+    def save(self, folder: Path, tokenizer: str = "sentencepiece") -> Path:
         folder.mkdir()
         settings = {
             "config.json": _CONFIG,
-            "tokenizer.json": _TOKENIZER,
+            "tokenizer.json": _tokenizer(tokenizer),
             "tokenizer_config.json": {"eos_token": "<|im_end|>", "chat_template": _TEMPLATE},
         }
         for name, content in settings.items():

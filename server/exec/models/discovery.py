@@ -47,17 +47,22 @@ async def _built_in_node(host: ModelHost, tried: str, ollama_fix: str) -> Node:
             f"There is no model to use. {tried}\nEither {ollama_fix}, or {NAME_A_KEY}, "
             f"or install the built-in model: {extra.INSTALL_HINT}."
         )
-    sizes = [] if cached_folder(DEFAULT_MODEL).is_dir() else [DEFAULT_SIZE]
-    if not has_engine:
-        sizes.append(f"{extra.SIZE} for its engine")
-    if not sizes:
+    has_model = cached_folder(DEFAULT_MODEL).is_dir()
+    if has_model and has_engine:
         return node
-    detail = (
-        f"{tried}\nThe built-in model, {DEFAULT_MODEL}, needs no server or key. "
-        f"It is downloaded once: {', and '.join(sizes)}.\nYou can instead {ollama_fix}, or {NAME_A_KEY}."
-    )
-    if not await host.offer_download("Download the built-in model?", detail):
-        raise ModelError(f"There is no model to use. {tried}\nEither {ollama_fix}, or {NAME_A_KEY}.")
+    if has_model:
+        question = "Download the engine of the built-in model?"
+        needs = f"It is already downloaded, but its engine ({extra.SIZE}) is missing. {extra.AFTER_UPDATE}"
+    else:
+        question = "Download the built-in model?"
+        engine = "" if has_engine else f", and {extra.SIZE} for its engine"
+        needs = f"It is downloaded once: {DEFAULT_SIZE}{engine}."
+    others = f"You can instead {ollama_fix}, or {NAME_A_KEY}."
+    detail = f"{tried}\n\nThe built-in model, {DEFAULT_MODEL}, needs no server or key. {needs}\n\n{others}"
+    if not await host.offer_download(question, detail):
+        raise ModelError(
+            f"There is no model to use. For the built-in one, run again and choose Download.\n{others}"
+        )
     if not has_engine:
         await extra.install(host.report)
     return node

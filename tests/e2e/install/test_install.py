@@ -5,6 +5,13 @@ from pathlib import Path
 
 import pytest
 
+from intently.exec.models.local import extra
+from support import editor as editors
+from support.capabilities import capabilities
+from support.cluster import refusing_url
+from support.hub import Hub
+from support.pipelines import echo
+
 ROOT = Path(__file__).parents[3]
 
 
@@ -55,3 +62,29 @@ def test_it_works_outside_the_checkout(installed, request):
         [installed / "intently", "grammar", "hello"], capture_output=True, text=True
     )
     assert (without_extra.returncode, "[local]" in without_extra.stderr) == (1, True)
+
+
+def megabytes(folder):
+    return sum(file.lstat().st_size for file in folder.rglob("*")) / 1e6
+
+
+@pytest.mark.parametrize("installed", ["wheel"], indirect=True)
+async def test_an_editor_installs_the_engine_when_it_is_first_chosen(installed, request, monkeypatch):
+    home, editor, base = request.getfixturevalue("home"), editors.Editor(), megabytes(installed.parent)
+    home.config.unlink()
+    home.own(echo())
+    monkeypatch.setattr(editors, "COMMAND", [str(installed / "intently")])
+    with refusing_url() as url, Hub(monkeypatch) as hub:
+        monkeypatch.setenv("OLLAMA_HOST", url)
+        await editor.start(home.project, capabilities("plain", "utf-16"))
+        try:
+            await editor.run("demo", editor.open(home.file("a.txt", "one")), "one")
+            await editors.until(lambda: editor.messages, 600)
+        finally:
+            await editor.stop()
+    # The hub is empty, and only the engine's libraries can ask it.
+    assert hub.requests and "HF_ENDPOINT" in editor.messages[0]
+    [question] = editor.questions
+    assert f"{extra.SIZE} for its engine" in question.message
+    assert megabytes(installed.parent) - base == pytest.approx(int(extra.SIZE.split()[0]), rel=0.25)
+    call(installed / "python", "-c", "import xllamacpp, intently.exec.models.local.convert")

@@ -1,14 +1,15 @@
 import socket
 
 from intently.analysis.config.model import Config, Node
-from intently.exec.models import local
 from intently.exec.models.health import examine
+from intently.exec.models.local import extra
+from intently.exec.models.local.default import DEFAULT_MODEL
 from support.cluster import node_at, refusing_url
 from support.model_server import Raw, ScriptedModel, failure
 
 
 async def test_each_node_gets_a_finding_and_no_model_is_asked(monkeypatch):
-    monkeypatch.setattr(local, "is_installed", lambda: False)
+    monkeypatch.setattr(extra, "is_installed", lambda: False)
     models = {"scripted": ["completion"], "embed": ["embedding"]}
     with (
         ScriptedModel(models=models) as model,
@@ -34,7 +35,7 @@ async def test_each_node_gets_a_finding_and_no_model_is_asked(monkeypatch):
                 "did not answer",
             ),
             (node_at(model.url, "olama"), False, "not a provider"),
-            (Node("local", "any"), False, local.INSTALL_HINT),
+            (Node("local", "any"), False, extra.INSTALL_HINT),
         ]
         findings = await examine(Config(nodes=tuple(node for node, _, _ in expected)))
     for finding, (node, ok, message) in zip(findings, expected, strict=True):
@@ -47,10 +48,10 @@ async def test_without_nodes_the_finding_is_the_choice_that_a_run_would_make(mon
         monkeypatch.setenv("OLLAMA_HOST", model.url)
         (ollama,) = await examine(Config())
         monkeypatch.setenv("OLLAMA_HOST", dead)
-        monkeypatch.setattr(local, "is_installed", lambda: True)
+        monkeypatch.setattr(extra, "is_installed", lambda: True)
         (embedded,) = await examine(Config())
-        monkeypatch.setattr(local, "is_installed", lambda: False)
+        monkeypatch.setattr(extra, "is_installed", lambda: False)
         (nothing,) = await examine(Config())
     assert ollama.ok and model.url in ollama.subject
-    assert embedded.ok and local.DEFAULT_MODEL in embedded.subject
+    assert embedded.ok and DEFAULT_MODEL in embedded.subject
     assert not nothing.ok and "ollama serve" in nothing.message

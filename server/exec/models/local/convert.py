@@ -82,7 +82,7 @@ def convert(checkpoint: Checkpoint, target: Path, report: Callable[[int, int], N
     writer = gguf.GGUFWriter(target, checkpoint.architecture)
     try:
         _write(checkpoint, writer, report)
-    except (SafetensorError, FileNotFoundError, KeyError, TypeError, ValueError) as error:
+    except (SafetensorError, FileNotFoundError, AttributeError, LookupError, TypeError, ValueError) as error:
         raise checkpoint.unusable(f"its files are damaged or incomplete ({error})") from error
     finally:
         writer.close()

@@ -9,16 +9,18 @@ import secrets
 import subprocess
 import sys
 import threading
-from collections import deque
 from concurrent.futures import Future
 from contextlib import suppress
 
 from ..provider import Activity, Listener, NodeError
-from .messages import Failure, Launch, Ready, decode, encode
+from .messages import CANNOT_LOAD, Failure, Launch, Ready, decode, encode
+from .places import cached_folder
 
 IDLE_SECONDS = 300
 _WORKER = f"{__package__}.worker"
 _LOG_PREFIX = re.compile(r"^[\d.]+ [EWI] ")
+_KILLED = -9
+_QUOTED_CHARACTERS = 300
 
 
 class Engine:
@@ -29,7 +31,8 @@ class Engine:
         self.idle_timer: threading.Timer | None = None
         self._listeners: list[Listener] = []
         self._url: Future[str] = Future()
-        self._errors: deque[str] = deque(maxlen=20)
+        self._folder = cached_folder(model)
+        self._first_engine_error = self._last_log_line = ""
         pipe = subprocess.PIPE
         try:
             # -P keeps the working directory, which may be a stranger's repository, off the import path.
@@ -61,12 +64,15 @@ class Engine:
     def _read_log(self) -> None:
         assert self.process.stderr
         with self.process.stderr as log:
-            self._errors.extend(filter(None, (line.decode(errors="replace").strip() for line in log)))
+            for line in filter(None, (line.decode(errors="replace").strip() for line in log)):
+                self._last_log_line = _LOG_PREFIX.sub("", line)[:_QUOTED_CHARACTERS].rstrip(".")
+                if _LOG_PREFIX.match(line) and not self._first_engine_error:
+                    self._first_engine_error = self._last_log_line
 
     def _read_messages(self) -> None:
         assert self.process.stdout and self.process.stdin
         with self.process.stdout as lines:
-            for message in (decode(line) for line in lines if line.endswith(b"\n")):
+            for message in map(decode, lines):
                 if isinstance(message, Activity):
                     for listener in list(self._listeners):
                         listener(message)
@@ -83,17 +89,22 @@ class Engine:
         """Waits until the worker has ended."""
         status = self.process.wait()
         self._log_reader.join()
-        if status < 0:
+        # llama.cpp gives the cause of a failed load first. Python gives the cause of a crash last.
+        cause = self._last_log_line or "it gave no reason"
+        if status == CANNOT_LOAD:
+            advice = "Check that it is a whole GGUF file of a chat model."
+            if self._folder.is_dir():
+                advice = f"If its file is damaged, delete {self._folder}, and the next run makes it again."
+            return f"llama.cpp could not load the model ({self._first_engine_error or cause}). {advice}"
+        if status == _KILLED:
             return (
-                f"The process of the local model was ended by signal {-status}. If the machine ran out of "
-                "memory, lower `num_ctx` or `parallel`, or choose a smaller model."
+                "The process of the local model was killed. If the machine ran out of memory, "
+                "lower `num_ctx` or `parallel`, or choose a smaller model."
             )
-        # llama.cpp gives the cause first, and Python gives it last.
-        causes = [line for line in self._errors if _LOG_PREFIX.match(line)][:1] or list(self._errors)[-1:]
-        cause = _LOG_PREFIX.sub("", causes[0]).rstrip(".") if causes else f"exit status {status}"
+        ending = f"signal {-status}" if status < 0 else f"status {status}"
         return (
-            f"llama.cpp could not run the model ({cause}). "
-            "Check that it is a whole GGUF file of a chat model."
+            f"The process of the local model ended with {ending} ({cause}). "
+            "If this happens again, choose another model or use Ollama."
         )
 
     async def url(self, listener: Listener) -> str:

@@ -11,11 +11,13 @@ INSTALL_HINT = (
     'run `pip install ".[local]"` in a clone of intently, '
     'or `pip install "intently[local] @ git+<repository URL>"`'
 )
-SIZE = "250 MB"
+SIZE = "210 MB"
+AFTER_UPDATE = "An update of intently does not keep the engine."
 
 _MODULES = ("filelock", "gguf", "huggingface_hub", "ml_dtypes", "numpy", "safetensors", "xllamacpp")
 # Without wheels, pip would spend minutes on compiling, and most likely fail.
 _PIP = ("-I", "-m", "pip", "install", "--no-input", "--disable-pip-version-check", "--only-binary=:all:")
+_installing = asyncio.Lock()
 
 
 def is_installed() -> bool:
@@ -35,7 +37,14 @@ def _requirements() -> list[str]:
 
 
 async def install(listener: Listener) -> None:
+    """Two runs may ask at once, and two pips in one environment would damage each other's files."""
     listener(Activity("Installing the engine of the local model", is_notable=True))
+    async with _installing:
+        if not is_installed():
+            await _run_pip()
+
+
+async def _run_pip() -> None:
     pipe = asyncio.subprocess.PIPE
     pip = await asyncio.create_subprocess_exec(
         sys.executable, *_PIP, *_requirements(), stdin=asyncio.subprocess.DEVNULL, stdout=pipe, stderr=pipe
@@ -48,7 +57,11 @@ async def install(listener: Listener) -> None:
             await pip.wait()
     importlib.invalidate_caches()
     if pip.returncode:
-        said = errors.decode(errors="replace").strip().rpartition("\n")[2].rstrip(".")
+        lines = errors.decode(errors="replace").strip().splitlines() or ["pip gave no reason"]
+        # After a conflict, pip's last line is only a link to its manual.
+        said = [line for line in lines if "ResolutionImpossible" not in line] or lines
+        reason = said[-1].removeprefix("ERROR: ").rstrip(".")
         raise NodeError(
-            f"The engine of the `local` provider could not be installed ({said}). Use Ollama instead."
+            f"The engine of the `local` provider could not be installed ({reason}). "
+            "Check that pip can reach its index and run again, or use Ollama instead."
         )

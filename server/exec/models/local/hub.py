@@ -1,6 +1,7 @@
 """Fetches a GGUF file or a checkpoint from Hugging Face."""
 
 import io
+import json
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -11,12 +12,12 @@ from tqdm import tqdm
 
 from ..provider import Activity, Listener, ModelError
 from .checkpoint import CONFIG, SETTINGS_FILES, Checkpoint
-from .default import NAME_A_KEY, START_OLLAMA
+from .default import DEFAULT_MODEL, NAME_A_KEY, START_OLLAMA
 from .gguf_names import chosen_files, model_files, split_name
 
+_OTHER_PROVIDERS = f"You can instead {START_OLLAMA}, or {NAME_A_KEY}."
 _WAYS_ON = (
-    "Set HF_ENDPOINT to a mirror that has it, or `model` to a GGUF file on this machine. "
-    f"You can instead {START_OLLAMA}, or {NAME_A_KEY}."
+    f"Set HF_ENDPOINT to a mirror that has it, or `model` to a GGUF file on this machine. {_OTHER_PROVIDERS}"
 )
 _LISTING_TIMEOUT_SECS = 30
 
@@ -28,9 +29,9 @@ def already_downloaded(model: str) -> Checkpoint | None:
         if not isinstance(config, str):
             return None
         checkpoint = Checkpoint(model, Path(config).parent)
+        is_whole = all((checkpoint.folder / name).is_file() for name in checkpoint.weight_files)
     except (ModelError, errors.HFValidationError):
         return None
-    is_whole = all((checkpoint.folder / name).is_file() for name in checkpoint.weight_files)
     return checkpoint if is_whole else None
 
 
@@ -41,9 +42,12 @@ def download(model: str, folder: Path, listener: Listener) -> Checkpoint | list[
         return _download(model, folder, listener)
     except errors.GatedRepoError as error:
         raise ModelError(
-            f"{model} is a gated model. Accept its terms on Hugging Face and set HF_TOKEN, or choose another."
+            f"{model} is a gated model. Accept its terms on Hugging Face and set HF_TOKEN, "
+            f"or choose another. {_OTHER_PROVIDERS}"
         ) from error
     except (errors.RepositoryNotFoundError, errors.HFValidationError) as error:
+        if model == DEFAULT_MODEL:
+            raise ModelError(f"Hugging Face, or its mirror, does not serve {model}. {_WAYS_ON}") from error
         raise ModelError(
             f"Hugging Face has no model named {model}. Check `model` in the config: "
             f"a path must be absolute, and a private model needs HF_TOKEN. {_WAYS_ON}"
@@ -53,8 +57,14 @@ def download(model: str, folder: Path, listener: Listener) -> Checkpoint | list[
             f"Hugging Face answered {error.response.status_code} when asked for {model}. "
             f"Try again later. {_WAYS_ON}"
         ) from error
+    except json.JSONDecodeError as error:
+        raise ModelError(
+            f"Cannot download {model}: the answer is not from Hugging Face. "
+            f"A proxy or a login page may be in the way. {_WAYS_ON}"
+        ) from error
     except (
         httpx2.HTTPError,
+        httpx2.InvalidURL,
         errors.LocalEntryNotFoundError,
         errors.OfflineModeIsEnabled,
         errors.XetDownloadError,

@@ -5,6 +5,9 @@ from dataclasses import asdict, dataclass
 
 from ..provider import Activity
 
+CANNOT_LOAD = 3
+"""The worker's exit status if llama.cpp refuses the model. The reason is then on standard error."""
+
 
 @dataclass(frozen=True)
 class Launch:
@@ -37,7 +40,11 @@ def encode(message: Message) -> bytes:
     return json.dumps([type(message).__name__, asdict(message)]).encode() + b"\n"
 
 
-def decode(line: bytes) -> Message:
-    kind, fields = json.loads(line)
-    message: Message = _KINDS[kind](**fields)
+def decode(line: bytes) -> Message | None:
+    """Returns None for any other line, such as one that `sitecustomize` prints while Python starts."""
+    try:
+        kind, fields = json.loads(line)
+        message: Message = _KINDS[kind](**fields)
+    except (KeyError, TypeError, ValueError):
+        return None
     return message

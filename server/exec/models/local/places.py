@@ -25,17 +25,29 @@ def written_path(model: str) -> Path | None:
         raise NodeError(
             f"There is no file or folder {model}. Set `model` to a GGUF file or a Hugging Face name."
         )
-    return path.resolve()
+    # llama.cpp finds a model's other parts by name, so a link to a file is not followed.
+    return path.resolve() if path.is_dir() else path.parent.resolve() / path.name
+
+
+def _stamps(source: Path) -> list[str]:
+    files = [source]
+    if source.is_dir():
+        weights = (".safetensors", ".gguf")
+        files = [
+            one for one in sorted(source.iterdir()) if one.name in SETTINGS_FILES or one.suffix in weights
+        ]
+    return [f"{file.name} {file.stat().st_size} {file.stat().st_mtime_ns}" for file in files]
 
 
 def cached_folder(model: str) -> Path:
     """Returns the model's folder in our cache. If the files of a written path change, so does its name."""
     label, identity = model, [model]
     if source := written_path(model):
-        label, identity = source.name, [str(source)]
-        for file in sorted(source.iterdir()) if source.is_dir() else [source]:
-            if file is source or file.name in SETTINGS_FILES or file.suffix in (".safetensors", ".gguf"):
-                status = file.stat()
-                identity.append(f"{file.name} {status.st_size} {status.st_mtime_ns}")
+        try:
+            label, identity = source.name, [str(source), *_stamps(source)]
+        except OSError as error:
+            raise NodeError(
+                f"Cannot read {model}: {error}. Check its files and their permissions."
+            ) from error
     digest = hashlib.sha256(os.fsencode("\n".join(identity))).hexdigest()[:12]
     return cache_folder() / "models" / _FORMAT / f"{re.sub(r'[^A-Za-z0-9.-]+', '--', label)[:80]}-{digest}"

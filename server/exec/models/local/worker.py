@@ -2,6 +2,7 @@
 
 import os
 import threading
+import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -9,10 +10,11 @@ from typing import Any, BinaryIO
 import psutil
 
 from ..provider import Activity, ModelError
-from .messages import Failure, Launch, Message, Ready, decode, encode
+from .messages import CANNOT_LOAD, Failure, Launch, Message, Ready, decode, encode
 
 _PROMPT_CACHE_MEGABYTES = 512
 _ERRORS_ONLY = 1
+_LOG_SECONDS = 0.5
 
 
 def _take_stdout() -> Callable[[Message], None]:
@@ -44,7 +46,16 @@ def _threads() -> int:
     return min(allowed, max(psutil.cpu_count(logical=False) or allowed, 2))
 
 
+def _isolate() -> None:
+    # The worker outlives its run, and must not keep the user's folder busy.
+    os.chdir(Path(__file__).anchor)
+    # llama.cpp prefers some of these to its parameters, for example for the port.
+    for name in [name for name in os.environ if name.startswith(("AIP_", "LLAMA_"))]:
+        del os.environ[name]
+
+
 def _serve(launch: Launch, file: Path) -> Any:
+    _isolate()
     import xllamacpp
 
     params = xllamacpp.CommonParams()
@@ -69,7 +80,7 @@ def main() -> int:
     from .store import model_file
 
     try:
-        file = model_file(launch.model, send)
+        file = model_file(launch.model, send).absolute()
     except ModelError as error:
         send(Failure(str(error)))
         return 1
@@ -77,7 +88,9 @@ def main() -> int:
     try:
         server = _serve(launch, file)
     except RuntimeError:
-        return 1  # llama.cpp has written the reason to standard error.
+        # A thread of llama.cpp writes the reason, and we have no way to wait for it.
+        time.sleep(_LOG_SECONDS)
+        return CANNOT_LOAD
     send(Ready(server.listening_address))
     watcher.join()
     return 0
