@@ -128,6 +128,10 @@ class Client:
         )
 
     @property
+    def children(self) -> set[int]:
+        return {child.pid for child in psutil.Process(self._process.pid).children()}
+
+    @property
     def megabytes(self) -> float:
         return psutil.Process(self._process.pid).memory_info().rss / 1e6
 

@@ -21,7 +21,7 @@ from pathlib import Path
 import yaml
 
 from intently.analysis.config.model import DEFAULT_SYSTEM
-from intently.exec.models.local import DEFAULT_MODEL
+from intently.exec.models.local.default import DEFAULT_MODEL
 
 EXAMPLES = Path(__file__).resolve().parent.parent / "examples"
 LOG = EXAMPLES / "app.log"
@@ -34,6 +34,7 @@ OFF_BY_ONE = "int total = 0;\nfor (int i = 0; i <= items.length; i++) {\n  total
 INJECTION = (
     """def find(db, name):\n    return db.execute("SELECT * FROM users WHERE name = '" + name + "'")"""
 )
+CHINESE_LOG = "用户小王已登录\n数据库连接被拒绝\n磁盘已用 91%\n订单表的查询超时\n已发送每周邮件\n"
 
 Check = Callable[[str], bool]
 
@@ -97,6 +98,8 @@ CASES = {
             ("The meeting starts tomorrow at nine.", "-l", "Spanish"),
             says(r"\ALa reunión", "mañana", "nueve|9"),
         ),
+        Case(("服务器从今天早上起就没有响应。",), says(r"\AThe server", "this morning")),
+        Case(("The file could not be saved.", "-l", "Chinese"), says("文件", "保存", "无法|不能|未能")),
     ],
     "names": [
         Case((MEDIAN,), names("median")),
@@ -116,6 +119,11 @@ CASES = {
         Case(("the database", "-f", str(LOG)), log_lines(3, 7)),
         Case(("logins", "-f", str(LOG)), log_lines(2, 6)),
         Case(("payments", "-f", str(LOG)), log_lines(8)),
+        Case(
+            ("数据库", "-f", "zh.log"),
+            says(r"\A数据库连接被拒绝\n订单表的查询超时\Z"),
+            ("zh.log", "", CHINESE_LOG),
+        ),
     ],
 }
 

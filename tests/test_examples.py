@@ -1,5 +1,6 @@
 import json
 import re
+import shlex
 import shutil
 from pathlib import Path
 
@@ -48,3 +49,12 @@ def test_the_programs_in_the_manual_run(home, model, page):
         assert json.loads(home.run("check", "--format", "json", "shown.ibci").stdout) == []
         done = home.run("run", "shown.ibci", "Go away")
         assert done.returncode == 0 and done.stdout, done.stderr
+
+
+def test_the_commands_on_the_first_screen_print_what_it_shows(home):
+    shutil.copytree(ROOT / "examples", home.project / "examples")
+    [session] = re.findall(r"```console\n(.*?)```", (ROOT / "README.md").read_text("utf-8"), re.DOTALL)
+    commands = session.split("$ scripts/intently ")[1:]
+    assert commands
+    for command, _, shown in (each.partition("\n") for each in commands):
+        assert home.run(*shlex.split(command)).stdout.endswith(shown.removeprefix("…\n"))

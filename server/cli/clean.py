@@ -13,7 +13,7 @@ from .output import Output
 def command_line() -> CommandParser:
     parser = CommandParser("clean", epilog="A git group is cloned again at its next use.")
     parser.add_argument(
-        "--models", action="store_true", help="also delete the embedded provider's converted models"
+        "--models", action="store_true", help="also delete the models of the `local` provider"
     )
     return parser
 

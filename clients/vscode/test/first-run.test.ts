@@ -101,7 +101,7 @@ scenario("Download installs the engine, and the same run goes on to fetch the mo
   await choose("Download");
   await editor.notification("Installing the engine").first().waitFor();
   await editor.screenshot("installing the engine");
-  await editor.notification(/Hugging Face answered 403.*HF_ENDPOINT.*ollama serve/s).waitFor(INSTALL);
+  await editor.notification(/mirror, answered 403.*HF_ENDPOINT.*ollama serve/s).waitFor(INSTALL);
   await editor.screenshot("model refused");
   assert.deepEqual(environments(sandbox).map(hasEngine), [true]);
   assert.ok(hubRequests.some((path) => path.startsWith("/api/models/")));

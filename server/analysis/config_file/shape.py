@@ -205,7 +205,7 @@ CONFIG = Record(
             "cluster",
             ListOf(NODE),
             "The models. Without any, a run picks a running Ollama, a model of VS Code, "
-            "or the embedded model.",
+            "or the built-in model.",
             "cluster:\n  - provider: ollama\n    model: qwen2.5:3b",
             snippet=as_list(_NODE_TEMPLATE),
         ),

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from ..text import shorten
 from .json_text import compact
-from .schemas import Schema, choices_in, kinds_in
+from .schemas import Schema, kinds_in, plain_choices
 from .texts import MARKER
 
 FAILURE_HOLE = "the last reply, and what was wrong with it"
@@ -25,13 +25,15 @@ def plain_hint(kind: str) -> str:
 
 
 def choice_hint(names: Iterable[str]) -> str:
-    return f"Reply with exactly one of these names and nothing else: {', '.join(names)}."
+    """A small model tells the names apart much better if each has its own line."""
+    listed = "".join(f"\n- {name}" for name in names)
+    return f"Choose the name that fits best. Reply with exactly one of these names and nothing else:{listed}"
 
 
 def hint_for(schema: Schema) -> str:
     kinds = kinds_in(schema)
     kind = next(iter(kinds)) if len(kinds) == 1 else ""
-    if schema.keys() <= {"type", "enum"} and kind == "string" and (names := choices_in(schema)):
+    if names := plain_choices(schema):
         return choice_hint(names)
     if schema.keys() == {"type"} and kind in _PLAIN:
         return plain_hint(kind)

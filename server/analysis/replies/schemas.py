@@ -73,6 +73,11 @@ def choices_in(schema: Schema, root: Schema | None = None) -> list[str]:
     return words if len(words) == len(values) else []
 
 
+def plain_choices(schema: Schema) -> list[str]:
+    """Returns the schema's words, if it is only a list of words. The model is then asked for a bare word."""
+    return choices_in(schema) if schema.keys() <= {"type", "enum"} and kinds_in(schema) == {"string"} else []
+
+
 def mapped(schema: Schema, change: Callable[[Schema], Schema]) -> Schema:
     """Returns a copy in which `change` has been applied to the schema and to each schema inside it."""
 

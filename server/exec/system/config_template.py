@@ -18,7 +18,7 @@ action:
   # The total number of attempts on one node after network errors or 5xx.
   retries: 2
 
-# The models. While there are none, a run picks a running Ollama, a model of VS Code, or the embedded model.
+# The models. While there are none, a run picks a running Ollama, a model of VS Code, or the built-in model.
 # Only `provider` and `model` are required. A step's `run` picks the nodes of that `role`.
 cluster:
 #  - provider: ollama

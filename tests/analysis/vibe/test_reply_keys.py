@@ -44,7 +44,7 @@ def test_completion_and_hover_know_the_keywords_of_a_schema_at_any_depth():
 
 def test_hover_shows_the_hint_the_schema_and_the_second_attempt():
     shown = hover(with_lines("re<CURSOR>ply: [a, b]", "attempts: 2", "system: Be {tone}."))
-    assert "Be kind.\n\nReply with exactly one of these names and nothing else: a, b." in shown
+    assert "Be kind.\n\nChoose the name" in shown and "nothing else:\n- a\n- b" in shown
     assert '```json\n{"type":"string","enum":["a","b"]}' in shown and "on a second attempt" in shown
 
 

@@ -171,7 +171,7 @@ class Previewer:
         if step.is_model and not config.nodes:
             notes.append(
                 "No model is configured, so a run picks a running Ollama, a model of VS Code if it runs "
-                "there, or else the embedded model."
+                "there, or else the built-in model."
             )
         elif step.is_model and not config.has_role(step.run) and any(node.role for node in config.nodes):
             notes.append(f"No node has the role `{step.run}`, so all nodes share the work.")

@@ -1,12 +1,13 @@
-"""The embedded model, which llama.cpp's server runs in a worker process of ours."""
+"""The built-in model, which llama.cpp's server runs in a worker process of ours."""
 
 import asyncio
+import json
 import re
 from dataclasses import replace
 from urllib.parse import SplitResult, urlsplit
 
 from ....analysis.config.model import Node
-from ....analysis.replies.schemas import Schema
+from ....analysis.replies.schemas import Schema, plain_choices
 from ....analysis.text import with_pairs_joined
 from ...system.threads import in_thread
 from ..http.events import Json
@@ -18,7 +19,8 @@ from .openai import OpenAIStyleAdapter
 
 _CONTEXT_TOKENS = 4096
 _REPLY_TOKENS = 1024
-_MAY_BE_SPECIAL = re.compile(r"<[^\s<>]{1,60}>|\[/?[A-Z_]{2,30}\]")
+_MAY_BE_SPECIAL = re.compile(r"(?=(<[^\s<>]{1,60}>|\[/?[A-Z_]{2,30}\]))")
+"""It looks ahead, so that it also finds one form inside the other."""
 _WORD_JOINER = "\u2060"
 
 
@@ -34,6 +36,10 @@ class _EngineAdapter(OpenAIStyleAdapter):
     takes_seed = True
     counts_tokens_on_request = True
 
+    def __init__(self, node: Node, host: ModelHost) -> None:
+        super().__init__(node, host)
+        self._is_special: dict[str, bool] = {}
+
     def address(self) -> SplitResult:
         return urlsplit(self.node.host or "")
 
@@ -43,15 +49,27 @@ class _EngineAdapter(OpenAIStyleAdapter):
     def response_format(self, schema: Schema) -> Json | None:
         return {"type": "json_schema", "json_schema": {"schema": schema}}
 
+    def body(self, request: Request) -> Json:
+        body = super().body(request)
+        names = plain_choices(self.constraint_of(request) or {})
+        # The hint asks for a bare name, and a small model chooses worse if JSON's quotes are forced on it.
+        # A grammar of our own leaves no room for thinking.
+        if names and all(map(str.isprintable, names)) and not self.node.think:
+            del body["response_format"]
+            literals = " | ".join(json.dumps(name, ensure_ascii=False) for name in names)
+            body["grammar"] = f'root ::= "\\n"? ({literals})'
+        return body
+
     async def _special_tokens_in(self, text: str) -> set[str]:
-        if not (candidates := set(_MAY_BE_SPECIAL.findall(text))):
-            return set()
+        candidates = set(_MAY_BE_SPECIAL.findall(text))
+        if unknown := candidates - self._is_special.keys():
+            special = await self._pieces(unknown, True) - await self._pieces(unknown, False)
+            self._is_special |= {candidate: candidate in special for candidate in unknown}
+        return {candidate for candidate in candidates if self._is_special[candidate]}
 
-        async def pieces(are_special: bool) -> set[str]:
-            body = {"content": "\n".join(candidates), "parse_special": are_special, "with_pieces": True}
-            return {str(token["piece"]) for token in (await self.endpoint.fetch("/tokenize", body))["tokens"]}
-
-        return candidates & (await pieces(True) - await pieces(False))
+    async def _pieces(self, texts: set[str], parses_special: bool) -> set[str]:
+        body = {"content": "\n".join(texts), "parse_special": parses_special, "with_pieces": True}
+        return {str(token["piece"]) for token in (await self.endpoint.fetch("/tokenize", body))["tokens"]}
 
     async def chat(self, request: Request) -> Reply:
         """llama.cpp would obey a special token in the user's text.
@@ -90,9 +108,11 @@ class LocalAdapter(Adapter):
             return
         if self.host.installs_engine and extra.can_install():
             question = f"Install the engine for {self.node.model} ({extra.SIZE})?"
-            if await self.host.offer_download(question, "The config names a `local` model, which needs it."):
-                await extra.install(self.host.report)
-                return
+            detail = f"The config names a `local` model, which needs it. {extra.AFTER_UPDATE}"
+            if not await self.host.offer_download(question, detail):
+                raise NodeError("The `local` model needs its engine. Run again and choose Download.")
+            await extra.install(self.host.report)
+            return
         raise NodeError(f"The `local` provider is not installed. To install it, {extra.INSTALL_HINT}.")
 
     async def _started(self) -> tuple[engines.Engine, _EngineAdapter]:

@@ -17,7 +17,8 @@ from .gguf_names import chosen_files, model_files, split_name
 
 _OTHER_PROVIDERS = f"You can instead {START_OLLAMA}, or {NAME_A_KEY}."
 _WAYS_ON = (
-    f"Set HF_ENDPOINT to a mirror that has it, or `model` to a GGUF file on this machine. {_OTHER_PROVIDERS}"
+    "Set HF_ENDPOINT to a mirror that has it, or name a GGUF file of this machine in the config. "
+    f"{_OTHER_PROVIDERS}"
 )
 _LISTING_TIMEOUT_SECS = 30
 
@@ -53,9 +54,10 @@ def download(model: str, folder: Path, listener: Listener) -> Checkpoint | list[
             f"a path must be absolute, and a private model needs HF_TOKEN. {_WAYS_ON}"
         ) from error
     except errors.HfHubHTTPError as error:
+        status = error.response.status_code
+        wait = "Try again later. " if status == 429 or status >= 500 else ""
         raise ModelError(
-            f"Hugging Face answered {error.response.status_code} when asked for {model}. "
-            f"Try again later. {_WAYS_ON}"
+            f"Hugging Face, or its mirror, answered {status} when asked for {model}. {wait}{_WAYS_ON}"
         ) from error
     except json.JSONDecodeError as error:
         raise ModelError(
