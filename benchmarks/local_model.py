@@ -2,8 +2,8 @@
 
     python benchmarks/local_model.py [--model NAME] [--llama-server PROGRAM]
 
-Run it on an idle machine. It exits with 1 if a target is missed. Without `--llama-server`, the reference is the
-same server from the `xllamacpp` wheel, so that both sides are compiled for the same instructions.
+Run it on an idle machine. It exits with 1 if a target is missed. Without `--llama-server`, the reference is
+the same server from the `xllamacpp` wheel, so that both sides are compiled for the same instructions.
 """
 
 import argparse
@@ -39,6 +39,10 @@ threading.Event().wait()
 """
 
 
+def last_trace(environment: dict[str, str]) -> Any:
+    return json.loads(subprocess.check_output([*INTENTLY, "trace", "--format", "json"], env=environment))
+
+
 def through_local(folder: Path, environment: dict[str, str]) -> tuple[float, list[dict[str, Any]]]:
     """Returns the seconds of the whole command, and the requests that it sent."""
     lines = LOG.read_text().splitlines()
@@ -47,7 +51,7 @@ def through_local(folder: Path, environment: dict[str, str]) -> tuple[float, lis
     command = [*INTENTLY, "run", "log-filter", "the database", "-f", "app.log"]
     subprocess.run(command, cwd=folder, env=environment, check=True, capture_output=True)
     seconds = time.perf_counter() - started
-    trace = json.loads(subprocess.check_output([*INTENTLY, "trace", "--format", "json"], env=environment))
+    records = last_trace(environment)["records"]
     requests = [
         {
             "messages": [{"role": role, "content": asked[role]} for role in ("system", "user")],
@@ -55,7 +59,7 @@ def through_local(folder: Path, environment: dict[str, str]) -> tuple[float, lis
             "chat_template_kwargs": {"enable_thinking": False},
             "temperature": 0,
         }
-        for asked in (record["asked"] for record in trace["records"] if record["kind"] == "model")
+        for asked in (record["asked"] for record in records if record["kind"] == "model")
     ]
     assert len(requests) == LINES
     return seconds, requests
@@ -104,7 +108,9 @@ def editor_runs(folder: Path, environment: dict[str, str]) -> list[tuple[float, 
         arguments = [{"name": "grammar", "uri": client.uri, "range": whole}]
         started = time.perf_counter()
         client.request("workspace/executeCommand", {"command": "intently.run", "arguments": arguments})
+        client.wait_for("window/showMessage")  # This client takes no edits, so it is shown the result.
         runs.append((time.perf_counter() - started, client.children))
+        assert last_trace(environment)["summary"]["status"] == "ok"
     client.close()
     return runs
 

@@ -73,6 +73,9 @@ class Client:
             elif is_wanted(message):
                 return message
 
+    def wait_for(self, method: str) -> None:
+        self._until(lambda message: message.get("method") == method)
+
     def notify(self, method: str, params: Message) -> None:
         self._send({"method": method, "params": params})
 

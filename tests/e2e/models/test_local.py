@@ -264,6 +264,12 @@ async def test_a_schema_is_enforced(gguf_file):
     assert json.loads(reply.text) in ({"answer": "yes"}, {"answer": "no"})
 
 
+@pytest.mark.parametrize("choice", ["plain", 'a "b" \\ [c] | (d)', "缺陷"])
+async def test_a_choice_is_enforced_without_quotes(gguf_file, choice):
+    schema = {"type": "string", "enum": [choice]}
+    assert (await ask(gguf_file, Request("", "Well?", schema=schema), num_predict=200)).text.strip() == choice
+
+
 async def test_a_reply_can_be_watched_while_it_is_written(gguf_file):
     seen = []
     reply = await ask(gguf_file, Request(CAPITAL.system, CAPITAL.user, watcher=seen.append))
