@@ -108,7 +108,7 @@ def editor_runs(folder: Path, environment: dict[str, str]) -> list[tuple[float, 
         arguments = [{"name": "grammar", "uri": client.uri, "range": whole}]
         started = time.perf_counter()
         client.request("workspace/executeCommand", {"command": "intently.run", "arguments": arguments})
-        client.wait_for("window/showMessage")  # This client takes no edits, so it is shown the result.
+        client.wait_for("workspace/applyEdit")
         runs.append((time.perf_counter() - started, client.children))
         assert last_trace(environment)["summary"]["status"] == "ok"
     client.close()

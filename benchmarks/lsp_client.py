@@ -69,8 +69,9 @@ class Client:
             if "method" in message and "id" in message:
                 items = message["params"]["items"] if message["method"] == "workspace/configuration" else None
                 result = items and [self._settings.get(item.get("section"), {}) for item in items]
-                self._send({"id": message["id"], "result": result})
-            elif is_wanted(message):
+                is_edit = message["method"] == "workspace/applyEdit"
+                self._send({"id": message["id"], "result": {"applied": True} if is_edit else result})
+            if is_wanted(message):
                 return message
 
     def wait_for(self, method: str) -> None:
@@ -86,7 +87,7 @@ class Client:
 
     def request(self, method: str, params: Message) -> Any:
         number = self.send_request(method, params)
-        return self._until(lambda message: message.get("id") == number)["result"]
+        return self._until(lambda message: message.get("id") == number and "method" not in message)["result"]
 
     @property
     def has_diagnostics(self) -> bool:

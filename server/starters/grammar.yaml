@@ -12,12 +12,8 @@ actions:
       - name: text
         data: query_raw
         mods: trim
-    # Without the example, a small model hands the text back as it is, or rewords it.
+    # A small model makes fewer mistakes if the task follows the text.
     action: |-
-      Correct the grammar and spelling mistakes.
+      {text}
 
-      Text: She dont like when peoples is late. It make her angrier then me.
-      Corrected: She doesn't like it when people are late. It makes her angrier than me.
-
-      Text: {text}
-      Corrected:
+      Rewrite the text above in correct grammar and spelling. Fix every mistake, and change nothing else.
