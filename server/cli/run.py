@@ -22,8 +22,13 @@ async def _result(run: Run, terminal: Terminal, assumes_yes: bool) -> str:
     approval = run.entry.approval()
     if assumes_yes:
         approval.waive()
+    # A program may still read its input, and a pipeline that has no query may still refuse it.
+    if run.entry.workflow().output and run.invocation.query is not None:
+        terminal.warn_of_unread_input()
     try:
-        return await run.result(approval, terminal)
+        result = await run.result(approval, terminal)
+        terminal.warn_of_unread_input()  # A slow command may have written it only now.
+        return result
     finally:
         terminal.progress.clear()
 
@@ -44,6 +49,7 @@ def command_line() -> CommandParser:
     parser.add_argument(
         "--model", metavar="NAME", help="send every request to the config's nodes of this model"
     )
+    parser.add_argument("--up-to", metavar="STEP", help="run only this step and those that it needs")
     add_target(parser)
     return parser
 
@@ -60,6 +66,8 @@ def main(words: list[str], output: Output) -> int:
     if options.model is not None:
         with_only(load_config(), options.model)  # A wrong name must fail before the first step.
         invocation = replace(invocation, model=options.model)
+    if options.up_to is not None:
+        entry.workflow().up_to(options.up_to)  # A wrong name must leave no trace of a run.
     started = time.monotonic()
     if output.mode == "json":
         output.record("info", {"name": entry.name})
@@ -67,7 +75,7 @@ def main(words: list[str], output: Output) -> int:
     reused = store.replies_of(entry.path) if options.reuse else []
     if options.reuse and not reused:
         output.note(f"`{entry.title}` has no replies in its traces, so there is nothing to reuse.")
-    run = Run(entry, invocation, reused=reused, is_for_a_case=bool(options.record))
+    run = Run(entry, invocation, options.up_to, reused=reused, is_for_a_case=bool(options.record))
     result = until_stopped(_result(run, terminal, options.yes))
     if output.mode == "json":
         output.record("info", {"duration": duration(time.monotonic() - started)})

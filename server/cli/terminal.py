@@ -5,7 +5,7 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
-from ..analysis.errors import Declined
+from ..analysis.errors import Declined, UsageError
 from ..analysis.lazy import cached_property
 from ..analysis.text import printable
 from ..exec.host import Event, NobodyToAsk, Question
@@ -14,6 +14,7 @@ from ..exec.models.provider import Activity
 from ..exec.system.threads import in_thread
 from . import streams
 from .output import Output
+from .piped_input import has_unread_input
 from .progress import Progress
 
 JSON_ANSWER_SECONDS = 30
@@ -34,6 +35,8 @@ class Terminal:
     def __init__(self, output: Output, assumes_yes: bool) -> None:
         self._output = output
         self._assumes_yes = assumes_yes
+        # In `json` mode, standard input carries the answers to questions.
+        self._expects_no_input = output.mode != "json"
         self.editor_models = None
         self.installs_engine = False
         self.progress = Progress(output)
@@ -93,9 +96,15 @@ class Terminal:
     async def ask_text(self, prompt: str, offered: str = "") -> str | None:
         if self._output.mode == "json":
             return None
+        if has_unread_input():
+            raise UsageError(
+                "The pipeline asks for a text, and does not take it from standard input by itself. "
+                "To use the piped text, give `-` as the query."
+            )
         if self._keyboard is None:
-            raise Declined(
-                "Nothing was run: the pipeline asks for text, and there is no terminal. Give it as the query."
+            raise UsageError(
+                "The pipeline asks for a text, and there is no terminal. Give the text as the query, "
+                "or give `-` to read it from standard input."
             )
         answer = await self._typed(self._keyboard, f"{prompt}\n>")
         if answer is None:
@@ -114,7 +123,17 @@ class Terminal:
             self.output(prompt)
         elif self._keyboard is not None:
             return await self._typed(self._keyboard, f"{prompt}\n>")
+        self._expects_no_input = False
         return await in_thread(lambda: _read_line(0))
+
+    def warn_of_unread_input(self) -> None:
+        """It is only a warning, because in a shell loop the input may be meant for the loop."""
+        if self._expects_no_input and has_unread_input():
+            self._expects_no_input = False
+            self.warn(
+                "The text on standard input is not used. To use it as the query, give `-` in the query's "
+                "place. To silence this, add `< /dev/null`."
+            )
 
     def deliver(self, output: Destination, text: str) -> None:
         if self._output.mode == "json":

@@ -70,7 +70,7 @@ def test_exit_codes_and_advice(home):
         ("dmo",): (2, "Did you mean `demo`?"),
         ("run",): (2, "Name a pipeline"),
         ("run", "nope.yaml"): (2, "no file"),
-        ("log-filter", "-f", "broken.yaml"): (0, "no terminal"),
+        ("log-filter", "-f", "broken.yaml"): (2, "no terminal"),
     }
     for words, (status, message) in expected.items():
         done = home.run(*words)
@@ -167,3 +167,17 @@ def test_a_closed_stream_counts_as_empty(home, words, status, printed):
 def test_the_plan_shows_all_of_a_command(home):
     home.own(echo(run="cmd", action="# a long comment\n" * 30 + "rm -r build"))
     assert "rm -r build" in home.run("preview", "--plan", "demo").stdout
+
+
+def test_up_to_runs_only_what_the_step_needs(home, model):
+    steps = [
+        step("tag_first", "one", "value"),
+        step("tag_aside", "touch ran", "cmd"),
+        step("tag_second", "{text} two", "value", val("text", "tag_first")),
+        step("tag_last", "{text}", "small", val("text", "tag_second")),
+    ]
+    home.own(pipeline(*steps, name="demo"))
+    assert home.run("run", "--up-to", "tag_second", "demo").stdout == "one two\n"
+    assert not model.requests and not (home.project / "ran").exists()
+    wrong = home.run("run", "--up-to", "tag_secnd", "demo")
+    assert (wrong.returncode, "Did you mean `tag_second`?" in wrong.stderr) == (2, True)

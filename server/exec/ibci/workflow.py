@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from ...analysis.errors import IntentlyError
+from ...analysis.errors import UsageError
 from ...analysis.prompts import Preview
 from ...analysis.samples import QUERY, Sample
 from ..host import Host
@@ -41,7 +41,7 @@ class ProgramWorkflow:
         return invocation
 
     def up_to(self, step: str) -> "ProgramWorkflow":
-        raise IntentlyError("A program has no steps. Run all of it.")
+        raise UsageError("A program has no steps. Run all of it.")
 
     def plan(self, invocation: Invocation, approval: Approval) -> None:
         """A program has no plan, because only a run shows which of its lines run."""

@@ -1,6 +1,8 @@
 """The `text` operator, which extracts the text from a file of any supported kind."""
 
 import codecs
+import re
+from collections.abc import Callable
 from pathlib import Path
 
 from ...analysis.errors import IntentlyError
@@ -13,16 +15,24 @@ HTML_EXTENSIONS = (".html", ".htm", ".xhtml")
 _WIDE_BOMS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
 # git searches this far for a NUL too. A log with a stray NUL later in the file still counts as text.
 _BINARY_PROBE_BYTES = 8000
+_HEIC = re.compile(rb"....ftyp(hei[cx]|mif1)", re.DOTALL)
 
 
-def read_text(path: Path, buffer: str | None = None) -> str:
-    """Returns the file's text. `buffer` is the editor's unsaved text, which replaces the bytes on disk."""
+def read_text(path: Path, warn: Callable[[str], None], buffer: str | None = None) -> str:
+    """Returns the file's text. `buffer` is the editor's unsaved text, which replaces the bytes on disk.
+
+    `warn` is told what a person would see in the file that the text lacks.
+    """
+
+    def warn_of_file(message: str) -> None:
+        warn(f"{path} was not read whole. {message}")
+
     is_html = path.suffix.lower() in HTML_EXTENSIONS
     try:
         if buffer is None:
-            return _text_of(_read_bytes(path), is_html)
+            return _text_of(_read_bytes(path), is_html, warn_of_file)
         text = buffer.removeprefix("\ufeff")
-        return render_html(text) if is_html else text
+        return render_html(text, warn_of_file) if is_html else text
     except IntentlyError as error:
         raise IntentlyError(f"Could not read {path}. {error}") from None
 
@@ -39,13 +49,15 @@ def _read_bytes(path: Path) -> bytes:
         raise IntentlyError(f"{error.strerror}. Check the path and its permissions.") from None
 
 
-def _text_of(data: bytes, is_html: bool) -> str:
+def _text_of(data: bytes, is_html: bool, warn: Callable[[str], None]) -> str:
     if has_image_signature(data):
-        return image_as_base64(data)
+        return image_as_base64(data, warn)
     if data.startswith(b"%PDF"):
-        return pdf_text(data)
+        return pdf_text(data, warn)
+    if _HEIC.match(data):
+        raise IntentlyError("It is a HEIC photo. Export it as JPEG.")
     if data.startswith(_WIDE_BOMS):
         raise IntentlyError("It is UTF-16 or UTF-32 text. Save it as UTF-8.")
     if b"\0" in data[:_BINARY_PROBE_BYTES]:
         raise IntentlyError("It is a binary file, or UTF-16 text. Give UTF-8 text, HTML, a PDF or an image.")
-    return render_html(data) if is_html else data.decode("utf-8-sig", errors="replace")
+    return render_html(data, warn) if is_html else data.decode("utf-8-sig", errors="replace")

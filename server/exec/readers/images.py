@@ -5,6 +5,9 @@ from __future__ import annotations
 import base64
 import io
 import re
+import warnings
+from collections.abc import Callable
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from ...analysis.errors import IntentlyError
@@ -19,6 +22,7 @@ _SIGNATURE = re.compile(
     rb"\x89PNG\r\n|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|BM....\0\0\0\0|II\*\0|MM\0\*|\0\0\x01\0|....ftypavi[fs]",
     re.DOTALL,
 )
+_ORIENTATION = 0x0112
 _PNG_MODES = ("1", "L", "LA", "I;16", "P", "RGB", "RGBA")
 
 
@@ -37,11 +41,47 @@ def is_base64_image(text: str) -> bool:
     return True
 
 
-def image_as_base64(data: bytes) -> str:
-    """Encodes an image as base64. If `vision` does not know its format, it is first converted to PNG."""
+def image_as_base64(data: bytes, warn: Callable[[str], None]) -> str:
+    """Encodes an image as base64, upright. A format that `vision` does not know is converted to PNG."""
     image = decode_image(data)
+    if image.format == "TIFF" and getattr(image, "n_frames", 1) > 1:
+        warn("Only its first page is read. Save each page as an image of its own.")
     encoded = base64.b64encode(data).decode()
-    return encoded if encoded.startswith(tuple(IMAGE_TYPES)) else base64.b64encode(as_png(image)).decode()
+    if encoded.startswith(tuple(IMAGE_TYPES)) and not _is_turned(image):
+        return encoded
+    if encoded.startswith("/9j/"):
+        # As PNG, a photo would be several times as large.
+        _upright(image).save(photo := io.BytesIO(), "JPEG", quality=95)
+        return base64.b64encode(photo.getvalue()).decode()
+    return base64.b64encode(as_png(image)).decode()
+
+
+def with_background(encoded: str) -> str:
+    """Servers drop transparency. That erases a drawing of one colour, so such an image gets a background."""
+    from PIL import Image
+
+    if encoded.startswith("/9j/") or not is_base64_image(encoded):
+        return encoded
+    image = decode_image(base64.b64decode(encoded.strip())).convert("RGBA")
+    colours = image.convert("RGB").getcolors(1)
+    if not colours or image.getchannel("A").getcolors(1):
+        return encoded
+    is_light = image.convert("L").tobytes()[0] > 127
+    background = Image.new("RGBA", image.size, "black" if is_light else "white")
+    return base64.b64encode(as_png(Image.alpha_composite(background, image).convert("RGB"))).decode()
+
+
+def _is_turned(image: Image) -> bool:
+    """A camera stores the pixels as its sensor saw them, and notes in EXIF how to turn them."""
+    with warnings.catch_warnings(action="ignore"), suppress(OSError, ValueError, SyntaxError):
+        return image.getexif().get(_ORIENTATION) in range(2, 9)
+    return False
+
+
+def _upright(image: Image) -> Image:
+    from PIL import ImageOps
+
+    return ImageOps.exif_transpose(image) if _is_turned(image) else image
 
 
 def decode_image(data: bytes) -> Image:
@@ -60,6 +100,6 @@ def decode_image(data: bytes) -> Image:
 
 
 def as_png(image: Image) -> bytes:
-    png = io.BytesIO()
+    png, image = io.BytesIO(), _upright(image)
     (image if image.mode in _PNG_MODES else image.convert("RGBA")).save(png, "PNG")
     return png.getvalue()

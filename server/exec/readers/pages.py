@@ -2,25 +2,28 @@
 
 import textwrap
 import warnings
+from collections.abc import Callable, Iterator
 
 from ...analysis.errors import IntentlyError
 
 COLUMNS = 120
 
 
-def render_html(html: str | bytes) -> str:
+def render_html(html: str | bytes, warn: Callable[[str], None]) -> str:
     """Renders HTML as text. Bytes are decoded with the charset that the page declares."""
     from bs4 import BeautifulSoup, UnusualUsageWarning
     from markdownify import MarkdownConverter
 
+    from .page_elements import simplify
+
     # Beautiful Soup prints a warning when a page looks like XML or like a file name.
     warnings.simplefilter("ignore", UnusualUsageWarning)
     page = BeautifulSoup(html, "lxml")
-    for unseen in page.select("head, script, style, template, svg"):
-        unseen.extract()
-    # An image's address is useless as text, and an inline image can be megabytes long.
-    for image in page.select("img"):
-        image.replace_with(str(image.get("alt", "")))
+    is_filled_later = page.select_one("script, iframe, frame, meta[http-equiv=refresh i]") is not None
+    if not simplify(page):
+        warn("Its tables' cells span too many rows and columns, so some cells are in the wrong column.")
+    if is_filled_later and not any(one.strip() and not one.find_parent("noscript") for one in page.strings):
+        warn("It has no text of its own, and no script or frame is loaded. Save the page from a browser.")
     converter = MarkdownConverter(
         heading_style="atx",
         escape_asterisks=False,
@@ -33,7 +36,16 @@ def render_html(html: str | bytes) -> str:
         text = converter.convert_soup(page)
     except RecursionError:
         raise IntentlyError("The HTML is nested too deeply to render. Give a part of the page.") from None
-    return "\n".join(_wrapped(line.rstrip()) for line in text.strip().split("\n"))
+    return "\n".join(_wrapped_lines(text.strip()))
+
+
+def _wrapped_lines(text: str) -> Iterator[str]:
+    """A line of code or a row of a table stays whole, because a break would change its meaning."""
+    is_code = False
+    for line in map(str.rstrip, text.split("\n")):
+        start = line.lstrip(" >")
+        is_code ^= start == "```"
+        yield line if is_code or start.startswith("|") else _wrapped(line)
 
 
 def _wrapped(line: str) -> str:

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable
 from pathlib import Path
+from queue import SimpleQueue
 
 from ...analysis.errors import IntentlyError
 from ...analysis.text import is_web_address, quoted
@@ -16,15 +17,6 @@ from ..system.written_paths import resolve
 from ..trust.approval import Approval, NeedsApproval
 
 
-def encoding_warning(request: OperatorRequest, answer: Value) -> str | None:
-    """The language makes `text` accept a file in another encoding, so we can only warn."""
-    if request.operator.name == "text":
-        for name, text in zip(items_of(request.value), items_of(answer), strict=False):
-            if "\ufffd" in text and "\ufffd" not in name:
-                return f"{quoted(name, 200)} seems not to be UTF-8, so text is lost. Save it as UTF-8."
-    return None
-
-
 class LocalReads:
     def __init__(
         self, directory: Path, approval: Approval, buffer: Callable[[Path], str | None] = lambda _: None
@@ -32,6 +24,14 @@ class LocalReads:
         self.directory = directory
         self._approval = approval
         self._buffer = buffer
+        self._warnings: SimpleQueue[str] = SimpleQueue()
+
+    def warn(self, message: str) -> None:
+        """Keeps the message for `take_warnings`, because a read happens in another thread."""
+        self._warnings.put(message)
+
+    def take_warnings(self) -> list[str]:
+        return [self._warnings.get() for _ in range(self._warnings.qsize())]
 
     def answer(self, request: OperatorRequest) -> Value | None:
         """Returns None if the operator does more than read local files."""
@@ -83,13 +83,17 @@ class LocalReads:
         if path is None:
             return self._text_without_file(item)
         self._approval.require_to_read(path)
-        return read_text(path, self._buffer(path))
+        text = read_text(path, self.warn, self._buffer(path))
+        if "\ufffd" in text:
+            # The language makes `text` accept a file in another encoding, so we can only warn.
+            self.warn(f"{quoted(item, 200)} seems not to be UTF-8, so text is lost. Save it as UTF-8.")
+        return text
 
     def _text_without_file(self, item: str) -> str:
         if any(sign in item.lower() for sign in ("<html", "<!doctype", "</div>")):
             from ..readers.pages import render_html
 
-            return render_html(item)
+            return render_html(item, lambda message: self.warn(f"The page was not read whole. {message}"))
         if is_web_address(item):
             raise StepError("`text` reads files, but got a URL. Put `fetch` before it.")
         if self._resolved(item, "dir"):
@@ -116,7 +120,8 @@ class LocalReads:
             return outline_file(item, self._text(item), mode == "full") if is_supported(item) else None
         except NeedsApproval:
             raise
-        except IntentlyError:
+        except IntentlyError as error:
+            self.warn(f"`ast` left out {quoted(item, 200)}. {error}")
             return None
 
     def bytes_at(self, path: Path) -> bytes:

@@ -13,7 +13,7 @@ from ..system.files import write_file
 from ..system.settings import max_download_bytes
 from ..system.threads import in_thread
 from ..trust.approval import Approval
-from .local_reads import LocalReads, encoding_warning
+from .local_reads import LocalReads
 
 
 async def downloaded(url: str, approval: Approval) -> str:
@@ -63,7 +63,7 @@ class RuntimeOperators:
             case _:
                 answer = await in_thread(lambda: self._reads.answer(request))
                 assert answer is not None
-                if warning := encoding_warning(request, answer):
+                for warning in self._reads.take_warnings():
                     self._host.warn(warning)
                 return answer
         return value

@@ -19,7 +19,7 @@ from ..system.settings import max_items
 from ..trust.approval import NeedsApproval
 from ..workflow import Invocation
 from .arguments import given_value
-from .local_reads import LocalReads, encoding_warning
+from .local_reads import LocalReads
 from .query_tags import local_query_tag
 from .system_tags import stable_facts
 from .tag_values import check_not_blank
@@ -53,7 +53,7 @@ def _previewer(
         answer = None
         with suppress(NeedsApproval):
             answer = reads.answer(request) if step in unaffected else None
-        if answer is not None and (warning := encoding_warning(request, answer)):
+        for warning in reads.take_warnings():
             warn(step, warning)
         return answer
 

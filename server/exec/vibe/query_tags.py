@@ -73,7 +73,7 @@ def _image(source: str, reads: LocalReads) -> str:
         raise IntentlyError(f"`query_image` needs an image's URL, path or base64, not {quoted(source, 80)}.")
     data = reads.bytes_at(path) if path else base64.b64decode(source)
     try:
-        return image_as_base64(data)
+        return image_as_base64(data, lambda message: reads.warn(f"The image was not read whole. {message}"))
     except IntentlyError as error:
         raise IntentlyError(f"`query_image` cannot use {quoted(source, 80)}. {error}") from None
 
@@ -87,6 +87,12 @@ class QueryTags:
         self._host = host
 
     async def value(self, name: str) -> str:
+        value = await self._value(name)
+        for warning in self._reads.take_warnings():
+            self._host.warn(warning)
+        return value
+
+    async def _value(self, name: str) -> str:
         local = await in_thread(lambda: local_query_tag(name, self.query, self._reads))
         if local is not None:
             return local

@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from typing import cast
 
 from ...analysis.config.model import Config
-from ...analysis.errors import IntentlyError
+from ...analysis.diagnostics import did_you_mean
+from ...analysis.errors import UsageError
 from ...analysis.prompts import Plan, Preview
 from ...analysis.samples import Sample
 from ...analysis.vibe.evaluation.inputs import is_mandatory
@@ -77,7 +78,9 @@ class PipelineWorkflow:
 
     def up_to(self, step: str) -> "PipelineWorkflow":
         if step not in self._pipeline.steps_by_name:
-            raise IntentlyError(f"No step is named `{step}` any more.")
+            names = list(self._pipeline.steps_by_name)
+            advice = did_you_mean(step, names, f"The steps are {', '.join(names)}.")
+            raise UsageError(f"No step is named `{step}`.{advice}")
         return PipelineWorkflow(up_to(self._pipeline, step))
 
     def plan(self, invocation: Invocation, approval: Approval) -> Plan:

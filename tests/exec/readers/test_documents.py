@@ -8,35 +8,22 @@ import pytest
 
 from intently.analysis.errors import IntentlyError
 from intently.exec.readers.documents import read_text
+from support.pdfs import SCAN, Page, pdf
 from support.pictures import picture
 
 
 @pytest.fixture
-def read(tmp_path):
+def warnings():
+    return []
+
+
+@pytest.fixture
+def read(tmp_path, warnings):
     def read(name, data):
         (tmp_path / name).write_bytes(data)
-        return read_text(tmp_path / name)
+        return read_text(tmp_path / name, warnings.append)
 
     return read
-
-
-def pdf(*pages, trailer=""):
-    """A PDF with the lines of each page."""
-    kids = " ".join(f"{4 + 2 * index} 0 R" for index in range(len(pages)))
-    objects = [
-        "<</Type/Catalog/Pages 2 0 R>>",
-        f"<</Type/Pages/Kids[{kids}]/Count {len(pages)}>>",
-        "<</Type/Font/Subtype/Type1/BaseFont/Helvetica/Encoding/WinAnsiEncoding>>",
-    ]
-    for page in pages:
-        drawing = "BT /F 12 Tf 14 TL 20 180 Td " + "".join(f"({line})' " for line in page.splitlines()) + "ET"
-        objects.append(
-            "<</Type/Page/Parent 2 0 R/MediaBox[0 0 200 200]/Resources<</Font<</F 3 0 R>>>>"
-            f"/Contents {len(objects) + 2} 0 R>>"
-        )
-        objects.append(f"<</Length {len(drawing)}>>stream\n{drawing}\nendstream")
-    body = "".join(f"{number} 0 obj\n{text}\nendobj\n" for number, text in enumerate(objects, 1))
-    return f"%PDF-1.4\n{body}trailer<</Root 1 0 R{trailer}>>\n%%EOF".encode("cp1252")
 
 
 @pytest.mark.parametrize(
@@ -61,7 +48,7 @@ from intently.exec.library import clones
 from intently.exec.desktop import clipboard, notices, screenshot
 from intently.exec.readers import documents, images, outline, scan
 from intently.exec.vibe import operators
-images.is_base64_image(documents.read_text(pathlib.Path("a.txt")))
+images.is_base64_image(documents.read_text(pathlib.Path("a.txt"), print))
 print(*sys.modules)
 """
     loaded = subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, text=True).split()
@@ -75,6 +62,7 @@ print(*sys.modules)
         (b"\x7fELF\x02\x00\x00", "binary file"),
         ("文本".encode("utf-16"), "UTF-16 or UTF-32 text. Save it as UTF-8"),
         ("text".encode("utf-16-le"), "UTF-16"),
+        (b"\0\0\0\x18ftypheic\0\0", "HEIC photo"),
         (picture()[:45], "image is damaged"),
         (b"%PDF-1.7\nnothing more", "PDF is damaged"),
         (pdf(""), "PDF holds no text"),
@@ -94,7 +82,7 @@ def test_what_is_not_a_regular_file(tmp_path):
     os.mkfifo(tmp_path / "pipe")
     for name, cause in [("gone", "does not exist"), (".", "use `scan`"), ("pipe", "not a regular file")]:
         with pytest.raises(IntentlyError, match=cause):
-            read_text(tmp_path / name)
+            read_text(tmp_path / name, print)
 
 
 def test_an_image_is_known_by_its_content(read):
@@ -162,6 +150,96 @@ def test_html_that_is_nested_too_deeply(read):
 
 def test_the_buffer_replaces_the_file(tmp_path):
     (tmp_path / "a.txt").write_bytes("saved".encode("utf-16"))
-    assert read_text(tmp_path / "a.txt", "\ufeffunsaved\r\n") == "unsaved\r\n"
-    assert read_text(tmp_path / "a.txt", "") == ""
-    assert read_text(tmp_path / "new.html", "<h2>Привет</h2>") == "## Привет"
+    assert read_text(tmp_path / "a.txt", print, "\ufeffunsaved\r\n") == "unsaved\r\n"
+    assert read_text(tmp_path / "a.txt", print, "") == ""
+    assert read_text(tmp_path / "new.html", print, "<h2>Привет</h2>") == "## Привет"
+
+
+def widget(keys, box="100 150 190 170"):
+    return f"<</Type/Annot/Subtype/Widget/F 4/Rect[{box}]{keys}>>"
+
+
+TICK = "/FT/Btn/AP<</N<</Yes 3 0 R/Off 3 0 R>>>>"
+
+
+@pytest.mark.parametrize(
+    ("annotation", "line"),
+    [
+        (widget("/FT/Tx/T(f1_01)/V(Ada)", "100 160 190 180"), "\nName: Ada"),
+        (widget("/FT/Tx/T(f1)/TU(Full name)/V<FEFF4E16754C>"), "\nFull name: 世界"),
+        (widget("/FT/Tx/T(city)/V(Oslo)", "100 10 190 30"), "\ncity: Oslo"),
+        (widget("/FT/Ch/Ff 131072/T(size)/Opt[[(1)(Small)][(2)(Large)]]/V(2)", "9 9 90 30"), "\nsize: Large"),
+        (widget(f"{TICK}/T(agree)/V/Yes/AS/Yes"), "\nagree: [x]"),
+        (widget(f"{TICK}/T(agree)/V/Off/AS/Off"), "\nagree: [ ]"),
+        (widget("/FT/Tx/T(empty)"), ""),
+        (widget("/FT/Tx/T(pin)/Ff 8192/V(1234)"), ""),
+        (widget("/FT/Tx/T(unseen)/V(x)/F 2"), ""),
+        ("<</Type/Annot/Subtype/FreeText/Rect[1 1 50 20]/Contents(Paid)>>", "\nPaid"),
+        ("<</Type/Annot/Subtype/Text/Rect[1 1 50 20]/Contents(Check this)>>", "\nNote: Check this"),
+    ],
+)
+def test_what_people_added_to_a_pdf(read, warnings, annotation, line):
+    assert (read("form.pdf", pdf(Page("Name:", annotations=[annotation]))), warnings) == (f"Name:{line}", [])
+
+
+def test_scanned_pages_are_named_and_blank_ones_are_not(read, warnings):
+    assert read("a.pdf", pdf("One", Page("", SCAN), "", Page("page 4", SCAN))) == "One\n\npage 4"
+    [warning] = warnings
+    assert "a.pdf was not read whole. Pages 2, 4 are pictures" in warning
+
+
+def test_a_power_in_a_pdf(read):
+    power = "BT /F 12 Tf 20 100 Td (1906 is 10) Tj /F 8 Tf 4 Ts (-12) Tj ET"
+    assert read("a.pdf", pdf(Page("", power))) == "1906 is 10^-12"
+
+
+@pytest.mark.parametrize(
+    ("html", "text"),
+    [
+        ("10<sup>6</sup> H<sub>2</sub>O 2<sup>n+1</sup> x<sup>[1]</sup>", "10^6 H_2O 2^(n+1) x^[1]"),
+        ("<math><mfrac><mn>1</mn><msup><mi>x</mi><mn>2</mn></msup></mfrac></math>", "1/(x^2)"),
+        ("<ruby>汉<rp>(</rp><rt>hàn</rt><rp>)</rp></ruby>", "汉(hàn)"),
+        ('a<p hidden>b</p><i style="color:red; DISPLAY: none">c</i><dialog>d</dialog>', "a"),
+        ('<body style="display:none">a', "a"),
+        ("<header>a</header><nav>b</nav>", "a\n\nb"),
+        ("<strike>9</strike> 7", "~~9~~ 7"),
+        ("<p>Name<input value=Ada></p>", "Name Ada"),
+        ("<p><input type=checkbox checked>Tea<input type=password value=x></p>", "[x] Tea"),
+        ("<select><option>S<option selected>L</select>", "L"),
+        ("<svg><title>t</title><text>42%</text></svg>", "42%"),
+        (f"<pre>{'a ' * 70}b</pre>", f"```\n{'a ' * 70}b\n```"),
+    ],
+)
+def test_html_gives_what_a_person_sees(read, warnings, html, text):
+    assert (read("a.html", html.encode()), warnings) == (text, [])
+
+
+@pytest.mark.parametrize(
+    ("rows", "lines"),
+    [
+        ("<tr><td rowspan=2>a<td>b<td>c<tr><td>d<td>e", ["a | b | c", "a | d | e"]),
+        ("<tr><td>a<td>b<td rowspan=0>c<tr><td>d<td>e", ["a | b | c", "d | e | c"]),
+        ("<tr><td rowspan=9 colspan=2>a<td>b<tr><td>c", ["a |  | b", "a |  | c"]),
+        ("<tr><td>a|b<td><table><tr><td>c<td>d</table><td>e", ["a\\|b | c d ; | e"]),
+        (f"<tr><td>{'a ' * 70}<td>b<td>c", [f"{'a ' * 70}| b | c"]),
+    ],
+)
+def test_each_cell_stays_in_its_column(read, rows, lines):
+    text = read("a.html", f"<table><tr><th>1<th>2<th>3{rows}</table>".encode())
+    assert text.splitlines()[2:] == [f"| {line} |" for line in lines]
+
+
+@pytest.mark.parametrize(
+    ("html", "cause"),
+    [
+        (
+            "<noscript>Enable scripts</noscript><div id=app></div><script src=a.js></script>",
+            "no text of its own",
+        ),
+        ("<!doctype html><!-- note --><iframe src=b.html></iframe>", "no text of its own"),
+        ("<table><tr><td rowspan=0 colspan=1000>a" + "<tr><td>b" * 200, "span too many"),
+    ],
+)
+def test_html_warns_of_what_it_cannot_give(read, warnings, html, cause):
+    read("a.html", html.encode())
+    assert [cause in warning for warning in warnings] == [True]
