@@ -76,6 +76,43 @@ def test_a_result_is_fitted_into_the_selections_place(selection, result, expecte
 
 
 @pytest.mark.parametrize(
+    ("left", "selection", "result", "expected"),
+    [
+        ("  ", "def f():\n    a", "# why\ndef f():\n    a", "  # why\n  def f():\n    a"),
+        ("  ", "def f():\n    a", "# why\ndef f():\n  a", "  # why\n  def f():\n    a"),
+        ("  ", "def f():\n    a", "# why\ndef f():\n    b", "  # why\n  def f():\n    b"),
+        ("  ", "def f():\n    a", "def g():\n  b", "  def g():\n    b"),
+        ("  ", "def f():\n    a", "  def g():\n    a", "  def g():\n    a"),
+        (" ", " def f():\n    a", "# why\n def f():\n    a", "  # why\n  def f():\n    a"),
+        ("", "  def f():\n    a", "# a\n# b\n  def f():\n    a", "  # a\n  # b\n  def f():\n    a"),
+        (
+            "\t",
+            "f() {\n\t\ta\n\t}",
+            "/*\n *\n */\nf() {\n\t\ta\n\t}",
+            "\t/*\n\t *\n\t */\n\tf() {\n\t\ta\n\t}",
+        ),
+        ("  ", "a", "if b:\n  a", "  if b:\n    a"),
+        ("  ", "b\n  a", "  a\nb", "  a\n  b"),
+        ("  ", "a\n  b\nc", "A\n  B\nC", "  A\n  B\nC"),
+        ("  ", "a = '''\nb\n'''", "# why\na = '''\nb\n'''", "  # why\n  a = '''\nb\n'''"),
+        ("  x = ", "[\n    1,\n  ]", "[\n  1,\n  2,\n]", "  x = [\n    1,\n    2,\n  ]"),
+        ("  ", "", "a\n\nb", "  a\n\n  b"),
+        ("  x", "\na", "A\nB", "  x\nA\nB"),
+    ],
+)
+def test_fitting_sees_the_text_left_of_the_selection(left, selection, result, expected):
+    assert left + fitted(result, selection, "\n", left) == expected
+
+
+def test_an_unchanged_selection_stays_as_it_is_wherever_it_starts_and_ends():
+    text = "class A:\n  def f():\n    if a:\n      b\n    b\n    b\n\n  x = [\n1,\n  ]\nb\n"
+    for start in range(len(text)):
+        left = text[:start].rpartition("\n")[2]
+        for end in range(start, len(text) + 1):
+            assert fitted(text[start:end], text[start:end], "\n", left) == text[start:end]
+
+
+@pytest.mark.parametrize(
     ("start", "removed", "inserted", "span"),
     [
         (4, "", "!", Span(5, 8)),

@@ -35,6 +35,13 @@ async def test_indentation_and_line_ends_survive_and_the_fence_goes(editor, home
     assert editor.texts[uri] == "def f():\r\n    if a:\r\n        c()\r\nf()\r\n"
 
 
+async def test_a_selection_that_starts_after_the_indentation_keeps_it(editor, home, model):
+    model.reply = lambda _: '{"summary": "Gives one."}'
+    uri = editor.open(home.file("a.py", "class A:\n    def f():\n        return 1\n"))
+    await editor.finish("comment", uri, "def f():\n        return 1")
+    assert editor.texts[uri] == "class A:\n    # Gives one.\n    def f():\n        return 1\n"
+
+
 @pytest.mark.parametrize(("selected", "is_pasted"), [("b()", False), ("Run:\n```\nb()\n```", True)])
 async def test_prose_around_code_is_pasted_only_over_a_selection_with_a_fence(
     editor, home, model, selected, is_pasted

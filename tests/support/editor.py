@@ -92,12 +92,9 @@ class Editor:
         self.edits.append(params.edit)
         if params.edit.document_changes:
             (change,) = params.edit.document_changes
-            uri, (edit,) = change.text_document.uri, change.edits
-            if change.text_document.version != self.versions[uri]:
+            if change.text_document.version != self.versions[change.text_document.uri]:
                 return types.ApplyWorkspaceEditResult(applied=self.lies_about_stale_edits)
-        else:
-            ((uri, (edit,)),) = params.edit.changes.items()
-        self.type(uri, self.offset(uri, edit.range.start), edit.new_text, self.offset(uri, edit.range.end))
+        self.edit(params.edit)
         return types.ApplyWorkspaceEditResult(applied=True)
 
     def position(self, uri, offset):

@@ -46,7 +46,7 @@ export async function runOnSelection(
   if (!mayRun()) {
     return;
   }
-  const { document, selection } = editor;
+  const { document, selections } = editor;
   const { version } = document;
   const uri = document.uri.toString();
   const name = givenName ?? (await chooseName(server, recents, uri));
@@ -60,6 +60,10 @@ export async function runOnSelection(
     return;
   }
   // The client sends this after all earlier document changes, on the same connection.
-  const range = { start: asPosition(selection.anchor), end: asPosition(selection.active) };
-  await vscode.commands.executeCommand(RUN, { name, uri, range });
+  const ranges = selections.map(({ anchor, active }) => ({
+    start: asPosition(anchor),
+    end: asPosition(active),
+  }));
+  // An older server knows only `range`.
+  await vscode.commands.executeCommand(RUN, { name, uri, range: ranges[0], ranges });
 }

@@ -79,6 +79,9 @@ class Document:
         self.key = self.real_path or self.name
         self.snapshot = Snapshot(well_formed(item.text), item.version, encoding)
         self.changed_at = 0.0
+        self.editing = asyncio.Lock()
+        """Our edits take turns, because each one makes the version of the others stale."""
+        self.last_own_edit: Snapshot | None = None
         self._anchors: set[Anchor] = set()
         self._changed = asyncio.Event()
         self._jobs: dict[asyncio.Future[Any], bool] = {}

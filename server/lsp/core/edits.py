@@ -9,18 +9,21 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
 from ...analysis.anchors import Anchor
-from ...analysis.features import Edit
+from ...analysis.features import Edit, edited
 from .documents import Document, Snapshot
 from .session import Session
 
 _ATTEMPTS = 4
 _QUIET_SECONDS = 0.4
 _ECHO_SECONDS = 1.5
+_KEPT_CHANGING = "The document kept changing."
 
 
 async def _pause_in_typing(document: Document) -> None:
     """Waits until typing stops. Some editors ignore versions, and would overwrite the latest keystrokes."""
-    while (wait := document.changed_at + _QUIET_SECONDS - time.monotonic()) > 0:  # noqa: ASYNC110
+    while document.snapshot is not document.last_own_edit:
+        if (wait := document.changed_at + _QUIET_SECONDS - time.monotonic()) <= 0:
+            return
         await asyncio.sleep(wait)
 
 
@@ -51,35 +54,45 @@ async def apply(session: Session, edit: types.WorkspaceEdit, label: str) -> bool
     return False
 
 
-def _shows(document: Document, before: Snapshot, text: str) -> bool:
-    return document.snapshot is not before and text in document.snapshot.text
+def _shows(document: Document, before: Snapshot, edits: Sequence[Edit]) -> bool:
+    return document.snapshot is not before and all(edit.text in document.snapshot.text for edit in edits)
 
 
-async def replace(session: Session, document: Document, anchor: Anchor, text: str, label: str) -> str | None:
-    """Returns None if the text was replaced, and otherwise the reason why it was not."""
-    for _ in range(_ATTEMPTS):
-        await _pause_in_typing(document)
-        if not anchor.is_intact:
+async def replace(
+    session: Session, document: Document, texts: Mapping[Anchor, str], label: str
+) -> dict[Anchor, str]:
+    """Replaces the anchors as one undo step. Returns those that were not replaced, each with the reason."""
+    async with document.editing:
+        for _ in range(_ATTEMPTS):
+            await _pause_in_typing(document)
             is_open = session.documents.get(document.uri) is document
-            return (
+            lost = (
                 "The text changed during the run, and stays as you typed it."
                 if is_open
                 else "The file was closed."
             )
-        if text == anchor.text:
-            return None
-        before = document.snapshot
-        edit = workspace_edit(session, {document.uri: (before, [Edit(anchor.span, text)])})
-        is_applied = await apply(session, edit, label)
-        with suppress(TimeoutError):
-            async with asyncio.timeout(_ECHO_SECONDS if is_applied else _QUIET_SECONDS):
-                while not (is_applied and _shows(document, before, text)):
-                    await document.next_change()
-                return None
-        if document.snapshot is before:
-            return None if is_applied else "The editor refused the edit."
-        # Neovim skips an edit for a stale version and still says that it applied it. A second
-        # attempt could then insert the text twice.
-        if is_applied:
-            return "The document changed just as the result arrived."
-    return "The document kept changing."
+            refused = {anchor: lost for anchor in texts if not anchor.is_intact}
+            wanted = [anchor for anchor in texts if anchor.is_intact and texts[anchor] != anchor.text]
+            edits = [Edit(anchor.span, texts[anchor]) for anchor in wanted]
+            reason = await _attempt(session, document, edits, label) if edits else None
+            if reason != _KEPT_CHANGING:
+                break
+        return refused | (dict.fromkeys(wanted, reason) if reason else {})
+
+
+async def _attempt(session: Session, document: Document, edits: Sequence[Edit], label: str) -> str | None:
+    """Returns None if the edits were applied, and otherwise the reason why they were not."""
+    before = document.snapshot
+    is_applied = await apply(session, workspace_edit(session, {document.uri: (before, edits)}), label)
+    with suppress(TimeoutError):
+        async with asyncio.timeout(_ECHO_SECONDS if is_applied else _QUIET_SECONDS):
+            while not (is_applied and _shows(document, before, edits)):
+                await document.next_change()
+        if document.snapshot.text == edited(before.text, edits):
+            document.last_own_edit = document.snapshot
+        return None
+    if document.snapshot is before:
+        return None if is_applied else "The editor refused the edit."
+    # Neovim skips an edit for a stale version and still says that it applied it. A second
+    # attempt could then insert the text twice.
+    return "The document changed just as the result arrived." if is_applied else _KEPT_CHANGING

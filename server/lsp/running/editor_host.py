@@ -58,6 +58,9 @@ class EditorHost:
         self._writes: dict[Document, _PendingWrite] = {}
         self._started_at = time.monotonic()
         self._has_streamed = False
+        self._answers: list[tuple[str, str]] = []
+        self._answers_to_repeat: list[tuple[str, str]] = []
+        self._has_checked_unsaved = False
         self.run = str(uuid4())
         self.streams = False
         self.dialogs = Dialogs(session, title)
@@ -107,7 +110,19 @@ class EditorHost:
             question.text, question.detail, "Allow" if question.kind == "trust" else "Run", question.is_exact
         )
 
+    def repeat_answers(self) -> None:
+        """Starts on another selection, which gets the answers that the user gave for the earlier ones."""
+        self._answers_to_repeat = list(self._answers)
+
     async def ask_text(self, prompt: str, offered: str = "") -> str | None:
+        if earlier := next((pair for pair in self._answers_to_repeat if pair[0] == prompt), None):
+            self._answers_to_repeat.remove(earlier)
+            return earlier[1]
+        answer = await self._ask(prompt, offered)
+        self._answers.append((prompt, answer))
+        return answer
+
+    async def _ask(self, prompt: str, offered: str = "") -> str:
         answer = await self.dialogs.ask_text(prompt, offered)
         if answer is None:
             raise Declined("")
@@ -117,7 +132,7 @@ class EditorHost:
         self.printed.write(text)
 
     async def read_line(self, prompt: str, is_output: bool) -> str | None:
-        answer = await self.ask_text(prompt.strip() or "The program waits for a line")
+        answer = await self._ask(prompt.strip() or "The program waits for a line")
         if is_output:
             self.output(f"{prompt}{answer}\n")
         return answer
@@ -126,6 +141,9 @@ class EditorHost:
         self.deliveries[output] = text
 
     async def before_side_effects(self) -> None:
+        if self._has_checked_unsaved:
+            return
+        self._has_checked_unsaved = True
         unsaved = await in_thread(
             lambda: [document.path for document in self._session.documents if _is_unsaved(document)]
         )
@@ -168,9 +186,9 @@ class EditorHost:
                 (write.end, write.text[len(write.whole.text) :]) if is_append else (write.whole, write.text)
             )
             text = with_line_ends(text, line_end_of(write.whole.text or text))
-            if reason := await replace(self._session, document, anchor, text, self._title):
+            if refused := await replace(self._session, document, {anchor: text}, self._title):
                 name = document.path.name if document.path else document.uri
-                await self.dialogs.show(text, f"{name} was not written. {reason}")
+                await self.dialogs.show(text, f"{name} was not written. {refused[anchor]}")
 
     async def read_clipboard(self) -> str:
         return await self.dialogs.read_clipboard()

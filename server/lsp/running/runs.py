@@ -8,6 +8,7 @@ from pathlib import Path
 import attrs
 from lsprotocol import types
 
+from ...analysis.anchors import Anchor
 from ...analysis.errors import Declined, IntentlyError
 from ...analysis.text import counted
 from ...exec.library.entry import LibraryEntry
@@ -19,11 +20,12 @@ from ...exec.traces.records import Trace
 from ..core.diagnostics import Publisher
 from ..core.documents import Document
 from ..core.session import Session
-from .delivery import Delivery, Selection
+from .delivery import Delivery
 from .editor_host import EditorHost
 from .failures import show_failure
 from .invocations import editor_state, sampled
 from .progress import progress_of
+from .selections import selections_in
 
 RUN = "intently.run"
 RUN_FILE = "intently.runFile"
@@ -31,8 +33,10 @@ CANCEL = "intently.cancel"
 CLONE = "intently.clone"
 
 
+Batch = list[tuple[Run, Anchor | None]]
+"""The runs of one command, each with its selection."""
 HostFor = Callable[[str], EditorHost]
-Prepare = Callable[[HostFor], Awaitable[tuple[Run, EditorHost]]]
+Prepare = Callable[[HostFor], Awaitable[tuple[Batch, EditorHost]]]
 
 
 @attrs.define
@@ -47,8 +51,10 @@ class RunArguments:
     name: str
     """For a pipeline in a group, the group's name and a space come first."""
     uri: str
-    range: types.Range
+    range: types.Range | None = None
     """Its end is the caret."""
+    ranges: list[types.Range] | None = None
+    """Several selections. They take the place of `range`."""
 
 
 class Runs:
@@ -74,16 +80,27 @@ class Runs:
     def start(self, arguments: RunArguments) -> None:
         if (document := self._opened(arguments.uri)) is None:
             return
-        anchors = ExitStack()
-        anchor = anchors.enter_context(document.anchored(document.snapshot.span(arguments.range)))
-        editor = editor_state(self._session, document, anchor.text, arguments.range.end.line + 1)
+        ranges = arguments.ranges or ([arguments.range] if arguments.range else [])
+        try:
+            selections = selections_in(document.snapshot, ranges)
+        except IntentlyError as error:
+            show_failure(self._session, arguments.name, error)
+            return
+        anchors, editors = ExitStack(), {}
+        for span, line in selections.items():
+            anchor = anchors.enter_context(document.anchored(span))
+            editors[anchor] = editor_state(self._session, document, anchor.text, line)
 
-        async def prepare(host_for: HostFor) -> tuple[Run, EditorHost]:
+        async def prepare(host_for: HostFor) -> tuple[Batch, EditorHost]:
             entry = await self._find(self._session.library_of(document.path), arguments.name)
             workflow, host = await in_thread(entry.workflow), host_for(entry.title)
-            return Run(entry, await workflow.invocation_from(editor, host)), host
+            batch: Batch = []
+            for anchor, editor in editors.items():
+                host.repeat_answers()
+                batch.append((Run(entry, await workflow.invocation_from(editor, host)), anchor))
+            return batch, host
 
-        task = self.spawn(arguments.name, self._run(arguments.name, prepare, Selection(document, anchor)))
+        task = self.spawn(arguments.name, self._run(arguments.name, prepare, document))
         task.add_done_callback(lambda _: anchors.close())
 
     def start_file(self, arguments: FileArguments) -> None:
@@ -91,18 +108,18 @@ class Runs:
             return
         editor = editor_state(self._session, document)
 
-        async def prepare(host_for: HostFor) -> tuple[Run, EditorHost]:
+        async def prepare(host_for: HostFor) -> tuple[Batch, EditorHost]:
             entry, workflow, invocation = await in_thread(lambda: sampled(self._session, document, editor))
             if arguments.step is not None:
                 workflow = workflow.up_to(arguments.step)
             host = host_for(entry.title)
-            return Run(entry, await workflow.completed(invocation, host), arguments.step), host
+            return [(Run(entry, await workflow.completed(invocation, host), arguments.step), None)], host
 
         name = document.path.name if document.path else "intently"
         self.spawn(name, self._run(name, prepare, None))
 
     async def repeat(self, trace: Trace, reuses: bool) -> None:
-        async def prepare(host_for: HostFor) -> tuple[Run, EditorHost]:
+        async def prepare(host_for: HostFor) -> tuple[Batch, EditorHost]:
             if trace.omitted and trace.target.query is None:
                 self._session.tell("The run was too large to keep whole; its input may be missing.")
             library = self._session.library_of(Path(trace.target.directory))
@@ -110,7 +127,7 @@ class Runs:
             run.reused = (
                 [*trace.records, *await in_thread(lambda: store.replies_of(run.entry.path))] if reuses else []
             )
-            return run, host_for(run.entry.title)
+            return [(run, None)], host_for(run.entry.title)
 
         await self._run(trace.summary.title, prepare, None)
 
@@ -147,26 +164,33 @@ class Runs:
             await library.fetch(group)
         return await in_thread(lambda: library.titled(title))
 
-    async def _run(self, name: str, prepare: Prepare, selection: Selection | None) -> None:
+    async def _run(self, name: str, prepare: Prepare, document: Document | None) -> None:
         session, run = self._session, None
         try:
             with ExitStack() as closing:
                 async with progress_of(session, name) as progress:
-                    run, host = await prepare(lambda title: EditorHost(session, title, progress, closing))
+                    batch, host = await prepare(lambda title: EditorHost(session, title, progress, closing))
+                    run = batch[0][0]
                     closing.callback(host.end_stream)
                     output, approval = run.entry.workflow().output, await in_thread(run.entry.approval)
                     # With no selection, nothing can be replaced. A workflow must not write into itself.
-                    output = output if selection or not output else "dialog"
-                    run.is_kept, host.streams = session.settings.keeps_traces, output == "dialog"
+                    output = output if document or not output else "dialog"
+                    host.streams = output == "dialog" and len(batch) == 1
+                    delivery = Delivery(session, run.entry.title, host, document)
                     try:
-                        result = await run.result(approval, host)
+                        for run, selection in batch:
+                            run.is_kept = session.settings.keeps_traces
+                            if len(batch) > 1:
+                                host.repeat_answers()
+                            delivery.collect(selection, output, await run.result(approval, host))
                     except IntentlyError:
                         await host.show_unseen_output()
+                        await delivery.abandon()
                         raise
                     finally:
                         session.announce("runs")
                         self._publisher.refresh_all()
-                await Delivery(session, run.entry.title, host, selection).of(output, result)
+                await delivery.complete(output, len(batch))
         except Declined:
             raise
         except (IntentlyError, OSError) as error:
