@@ -11,6 +11,9 @@ from .text import Span
 from .tokens import estimate
 
 _TOKENS_AROUND_A_MESSAGE = 5
+# VS Code cuts a line's hints at this length, unless the user lifts the limit for all YAML.
+_LONGEST_HINT = 43
+_SHORTEST_MODEL_NAME = 17
 
 
 @dataclass(frozen=True)
@@ -60,6 +63,16 @@ def cost_of(previews: list[Preview]) -> Cost | None:
 
 def label_of(parts: dict[HintKind, str]) -> str:
     return " · ".join(filter(None, parts.values())).replace(" · × ", " × ")
+
+
+def shortened(parts: dict[HintKind, str]) -> dict[HintKind, str]:
+    """Leaves out the middle of the model's name, if the hint would be cut before its numbers."""
+    model = parts.get("model", "")
+    room = max(len(model) + _LONGEST_HINT - len(label_of(parts)), _SHORTEST_MODEL_NAME)
+    if len(model) <= room:
+        return parts
+    tail = (room - 1) // 2
+    return parts | {"model": f"{model[: room - 1 - tail]}…{model[-tail:]}"}
 
 
 def has_windows(config: Config) -> bool:

@@ -41,6 +41,13 @@ async def labels(editor, uri):
     return [re.sub(r"~\d+", "~N", hint.label) for hint in await editor.hints(uri)]
 
 
+async def test_a_long_model_name_leaves_room_for_the_numbers_of_a_hint(editor, home):
+    node = "{provider: ollama, host: 'http://127.0.0.1:1', model: 'a-model-with-a-rather-long-name:3b'}"
+    home.config.write_text(f"version: 0.0.3\ncluster: [{node}]\n")
+    (hint,) = await editor.hints(editor.open(home.own(echo(run="small")), language="yaml"))
+    assert len(hint.label) == 43 and re.fullmatch(r"a-model-\S*…\S*name:3b · ~\d+\+ tokens", hint.label)
+
+
 async def test_a_comment_fills_the_holes_and_each_stage_shows_its_value(editor, home):
     uri = editor.open(home.own(PIPELINE), language="yaml")
     assert (await labels(editor, uri))[0].endswith("~N+ tokens × lines of selection")

@@ -141,6 +141,17 @@ async def test_a_new_pipeline_is_sound_and_overwrites_nothing(editor, home):
     assert "SOME TEXT" in home.run("123", "some text").stdout
 
 
+async def test_a_bad_name_for_a_new_pipeline_is_asked_for_again(editor, home):
+    notes = editor.open(home.file("notes.txt", "x"))
+    home.own(echo())
+    editor.typed_first = ["my notes", "demo"]
+    editor.typed = "my-notes"
+    await command(editor, notes, "newPipeline", {})
+    await until((home.config.parent / "actions" / "my-notes.yaml").exists)
+    assert [box.value for box in editor.input_boxes] == ["", "my notes", "demo"]
+    assert "only letters" in editor.input_boxes[1].prompt and "is taken" in editor.input_boxes[2].prompt
+
+
 async def previewed(editor, uri, part):
     start = editor.range_of(uri, part).start
     return await editor.request(

@@ -32,6 +32,7 @@ class Editor:
         self.clipboard, self.typed, self.results = "", None, []
         self.printed, self.settings = "", None
         self.streamed, self.changes, self.accepts_edits = [], [], True
+        self.input_boxes, self.typed_first = [], []
         handlers = {
             "intently/stream": self.streamed.append,
             "intently/changed": lambda params: self.changes.append(params.what),
@@ -49,7 +50,7 @@ class Editor:
             types.PROGRESS: self.progress.append,
             types.WORKSPACE_APPLY_EDIT: self._apply,
             "intently/output": lambda params: setattr(self, "printed", self.printed + params.text),
-            "intently/input": lambda params: self.typed,
+            "intently/input": self._input,
             "intently/confirm": lambda params: self.questions.append(params) or True,
             "intently/readClipboard": lambda params: self.clipboard,
             "intently/writeClipboard": lambda params: setattr(self, "clipboard", params.text),
@@ -76,6 +77,10 @@ class Editor:
         if self.process.returncode is None:
             await self.client.shutdown_session()
         await self.client.stop()
+
+    def _input(self, params):
+        self.input_boxes.append(params)
+        return self.typed_first.pop(0) if self.typed_first else self.typed
 
     def _question(self, params):
         self.questions.append(params)

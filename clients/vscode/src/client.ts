@@ -22,6 +22,7 @@ import { progressInNotifications } from "./progress";
 import { COMMANDS_THAT_RUN, RUN } from "./protocol";
 import type { RecentPipelines } from "./recentPipelines";
 import { editorRequests, type Views } from "./requests";
+import { QUOTED_ANSWERS, quotedNotifications } from "./serverMessages";
 import { mayRun } from "./trust";
 
 /** The parts of the extension that handle the server's messages and outlive a restart of the server. */
@@ -100,6 +101,7 @@ export function createClient(
         },
       },
       middleware: {
+        ...QUOTED_ANSWERS,
         executeCommand(command, args, next): unknown {
           if (COMMANDS_THAT_RUN.includes(command) && !mayRun()) {
             return null;
@@ -115,6 +117,7 @@ export function createClient(
   client.registerFeatures([
     editorRequests(client, editor),
     progressInNotifications(client, editor.activeRuns),
+    quotedNotifications(client),
     settingChanges(client),
   ]);
   return client;

@@ -3,11 +3,12 @@ import { bindKey } from "./bindKey";
 import { createPipeline } from "./createPipeline";
 import type { PreviewPanel } from "./panels/previewPanel";
 import type { TracePanel } from "./panels/tracePanel";
-import { CANCEL, RUN_AGAIN, RUN_FILE, SAVE_CASE } from "./protocol";
+import { CANCEL, RUN_AGAIN, SAVE_CASE } from "./protocol";
 import type { RecentPipelines } from "./recentPipelines";
 import { RUN_ON_SELECTION, runOnSelection } from "./runOnSelection";
 import { RUN_PROGRAM, runProgram } from "./runProgram";
 import type { Server } from "./server";
+import { openListed, runListed } from "./trees/listedPipeline";
 import type { PipelineItem } from "./trees/pipelineTree";
 import type { RunItem } from "./trees/runTree";
 import type { WorkingEditor } from "./workingEditor";
@@ -22,18 +23,6 @@ interface Parts {
 
 /** Registers our commands. Their ids differ from those of the server's commands, which exist only while it runs. */
 export function registerCommands({ server, working, recents, preview, traces }: Parts): vscode.Disposable {
-  /** Runs a pipeline from the side bar. If no other file is in view, it runs on its sample. */
-  async function runListed({ pipeline }: PipelineItem): Promise<void> {
-    const file = vscode.Uri.parse(pipeline.uri);
-    const editor = working.current;
-    if (editor && editor.document.uri.fsPath !== file.fsPath) {
-      await runOnSelection(server, recents, editor, pipeline.name);
-    } else {
-      const { document } = editor ?? (await vscode.window.showTextDocument(file));
-      await server.execute(RUN_FILE, { uri: document.uri.toString() });
-    }
-  }
-
   // From the command palette there is no item, and the server takes the last run.
   const commands: Record<string, (argument: never) => unknown> = {
     [RUN_ON_SELECTION]: (name: unknown) =>
@@ -45,7 +34,8 @@ export function registerCommands({ server, working, recents, preview, traces }: 
         typeof name === "string" ? name : undefined,
       ),
     [RUN_PROGRAM]: (uri: unknown) => runProgram(server, uri),
-    "intently.runListed": runListed,
+    "intently.openListed": ({ pipeline }: PipelineItem) => openListed(working, pipeline),
+    "intently.runListed": ({ pipeline }: PipelineItem) => runListed(server, recents, working, pipeline),
     "intently.bindKey": ({ pipeline }: PipelineItem) => bindKey(pipeline.name),
     "intently.createPipeline": () => createPipeline(server),
     "intently.openPreview": () => preview.open(),

@@ -2,8 +2,9 @@ import * as vscode from "vscode";
 import { ActiveRuns } from "./activeRuns";
 import type { Editor } from "./client";
 import { registerCommands } from "./commands";
-import { isSource } from "./documents";
+import { isSource, seemsOurs } from "./documents";
 import { EditReview } from "./editReview";
+import { restoreAfterReload } from "./panels/panel";
 import { PreviewPanel } from "./panels/previewPanel";
 import { ResultPanels } from "./panels/resultPanels";
 import { TracePanel } from "./panels/tracePanel";
@@ -35,9 +36,10 @@ export function activate(context: vscode.ExtensionContext): void {
   const server = (activeServer = new Server(context, editor));
   const preview = new PreviewPanel(context.extensionUri, server, working);
   const traces = new TracePanel(context.extensionUri, server, working);
+  const tests = new RecordedTests(server, context.workspaceState);
 
-  function startIfSource(document: vscode.TextDocument): void {
-    if (!server.wasWanted && isSource(document)) {
+  function startIfOurs(document: vscode.TextDocument): void {
+    if (!server.wasWanted && seemsOurs(document)) {
       void server.started("view");
     }
   }
@@ -48,7 +50,9 @@ export function activate(context: vscode.ExtensionContext): void {
     editor.review,
     editor.output,
     preview,
-    new RecordedTests(server),
+    tests,
+    restoreAfterReload("preview", (tab) => preview.restore(tab)),
+    restoreAfterReload("trace", (tab, id) => traces.restore(tab, id)),
     registerCommands({ server, working, recents: editor.recents, preview, traces }),
     registerSideBar(server, working, editor.changes.event),
     registerStatusItem(server, editor.activeRuns),
@@ -56,14 +60,16 @@ export function activate(context: vscode.ExtensionContext): void {
     registerStandInAction(server),
     editor.changes.event(() => preview.refresh()),
     vscode.workspace.onDidSaveTextDocument(async (document) => isSource(document) && traces.refresh()),
-    vscode.workspace.onDidOpenTextDocument(startIfSource),
+    vscode.workspace.onDidOpenTextDocument(startIfOurs),
+    vscode.workspace.onDidChangeTextDocument(({ document }) => startIfOurs(document)),
     vscode.workspace.onDidChangeConfiguration((change) => {
       if (change.affectsConfiguration(SERVER_PATH_SETTING) && server.wasWanted) {
         void server.restart();
       }
     }),
   );
-  vscode.workspace.textDocuments.forEach(startIfSource);
+  vscode.workspace.textDocuments.forEach(startIfOurs);
+  void tests.discover();
 }
 
 export async function deactivate(): Promise<void> {

@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { withoutLinks } from "./plainText";
+import { withoutLinks, withQuotes } from "./plainText";
 
 export function openSetting(query: string): Thenable<unknown> {
   // In a remote window, the User tab hides a machine's settings.
@@ -15,5 +15,7 @@ export function notify(
   message: string,
   buttons: Record<string, () => unknown> = {},
 ): void {
-  void show(withoutLinks(message), ...Object.keys(buttons)).then((choice) => choice && buttons[choice]?.());
+  void show(withoutLinks(withQuotes(message)), ...Object.keys(buttons)).then(
+    (choice) => choice && buttons[choice]?.(),
+  );
 }

@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
 import { effectOf } from "./effects";
-import { withoutIcons } from "./plainText";
+import { withoutIcons, withQuotes } from "./plainText";
 import type { Group, Listing, Pipeline } from "./protocol";
 
 export type Choice = { pipeline: Pipeline } | { group: Group };
@@ -13,7 +13,7 @@ function pipelineItem(pipeline: Pipeline): Item {
     iconPath: new vscode.ThemeIcon(icon),
     label: withoutIcons(pipeline.name),
     description: `${pipeline.origin} · ${effect}`,
-    detail: withoutIcons(pipeline.error ?? pipeline.about),
+    detail: withoutIcons(pipeline.error ? withQuotes(pipeline.error) : pipeline.about),
   };
 }
 

@@ -9,3 +9,18 @@ export function withoutIcons(text: string): string {
 export function withoutLinks(text: string): string {
   return text.replaceAll("](", "] (");
 }
+
+/**
+ * Splits one of the server's messages at the names that it puts in backticks, which get the odd indexes. Later lines
+ * stay as they are, because they may be a command or its output.
+ */
+export function splitAtCode(message: string): string[] {
+  return message.split(/(?<!`)`(?<!\n[^]*)([^`\n]+)`(?!`)/);
+}
+
+/** Puts a message's names in quotes, for the places where VS Code draws no Markdown. */
+export function withQuotes(message: string): string {
+  return splitAtCode(message)
+    .map((part, index) => (index % 2 ? `“${part}”` : part))
+    .join("");
+}

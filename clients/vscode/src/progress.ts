@@ -10,6 +10,7 @@ import {
   type WorkDoneProgressReport,
 } from "vscode-languageclient/node";
 import type { ActiveRuns } from "./activeRuns";
+import { withQuotes } from "./plainText";
 
 class ProgressNotification {
   private bar: vscode.Progress<{ message?: string; increment?: number }> | undefined;
@@ -33,7 +34,7 @@ class ProgressNotification {
     // VS Code takes increments, and its bar cannot go back when the next step counts from 0.
     const increment = Math.max(percentage - this.percentage, 0);
     this.percentage += increment;
-    this.bar?.report({ message, increment: increment || undefined });
+    this.bar?.report({ message: message && withQuotes(message), increment: increment || undefined });
   }
 
   end(): void {

@@ -1,15 +1,19 @@
 import { posix } from "node:path";
 import * as vscode from "vscode";
+import { withQuotes } from "./plainText";
 import { messageOf } from "./problem";
 import type { Case, TestOutcome } from "./protocol";
 import type { Server } from "./server";
 import { mayRun } from "./trust";
 
 const SUFFIX = ".case.yaml";
+const SKIPPED = "**/{node_modules,.git,.venv}/**";
+const HAD_CASES = "hadCases";
 const MILLISECONDS_A_SECOND = 1000;
 
 function report(run: vscode.TestRun, item: vscode.TestItem, outcome: TestOutcome): void {
-  const { status, message, expected, actual, seconds } = outcome;
+  const { status, expected, actual, seconds } = outcome;
+  const message = withQuotes(outcome.message);
   const milliseconds = seconds * MILLISECONDS_A_SECOND;
   // The output is a terminal, which would obey control characters.
   const lines = `${status} ${item.label}\n${message}`.trimEnd().split("\n");
@@ -33,7 +37,10 @@ export class RecordedTests implements vscode.Disposable {
   private watcher: vscode.FileSystemWatcher | undefined;
   private readonly subscriptions: vscode.Disposable;
 
-  constructor(private readonly server: Server) {
+  constructor(
+    private readonly server: Server,
+    private readonly memory: vscode.Memento,
+  ) {
     this.subscriptions = vscode.Disposable.from(
       server.onDidChangeState(() => this.refresh()),
       vscode.workspace.onDidChangeWorkspaceFolders(() => this.refresh()),
@@ -48,12 +55,25 @@ export class RecordedTests implements vscode.Disposable {
     this.controller?.dispose();
   }
 
+  /** Starts the server if there seem to be cases. Those among the user's own files are known from last time. */
+  async discover(): Promise<void> {
+    if (
+      this.memory.get(HAD_CASES) ||
+      (await vscode.workspace.findFiles(`**/*${SUFFIX}`, SKIPPED, 1)).length
+    ) {
+      await this.server.started("view");
+    }
+  }
+
   async refresh(): Promise<void> {
     if (!this.server.isRunning) {
       return;
     }
     this.watcher ??= this.watch();
     const found = await this.server.ask("intently/cases", {});
+    if (found) {
+      void this.memory.update(HAD_CASES, found.cases.length > 0);
+    }
     if (found && (found.cases.length || this.controller)) {
       const controller = (this.controller ??= this.createController());
       controller.items.replace(found.cases.map((recorded) => this.itemOf(controller, recorded)));

@@ -4,6 +4,7 @@ import { confirm } from "./confirm";
 import type { EditReview } from "./editReview";
 import { LanguageModels } from "./languageModels";
 import type { ResultPanels } from "./panels/resultPanels";
+import { withQuotes } from "./plainText";
 import type { ProgramOutput } from "./programOutput";
 import type {
   ChatParams,
@@ -54,12 +55,12 @@ export function editorRequests(
       client.onRequest(
         "intently/input",
         async ({ title, prompt, value }: InputParams, token: vscode.CancellationToken) => {
-          const options = { title, prompt, value, ignoreFocusOut: true };
+          const options = { title, prompt: withQuotes(prompt), value, ignoreFocusOut: true };
           return (await vscode.window.showInputBox(options, token)) ?? null;
         },
       );
       client.onRequest("intently/confirm", (params: ConfirmParams, token: vscode.CancellationToken) =>
-        confirm(params, texts, token),
+        confirm({ ...params, message: withQuotes(params.message) }, texts, token),
       );
       client.onRequest("intently/readClipboard", async () => vscode.env.clipboard.readText());
       client.onRequest("intently/writeClipboard", async ({ text }: { text: string }) => {

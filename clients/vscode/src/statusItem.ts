@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
 import type { ActiveRuns } from "./activeRuns";
-import { isSource } from "./documents";
+import { seemsOurs } from "./documents";
 import { withoutIcons } from "./plainText";
 import type { Server, ServerState } from "./server";
 
@@ -32,7 +32,7 @@ async function showMenu(server: Server, activeRuns: ActiveRuns): Promise<void> {
   }
 }
 
-/** Shows the server's state in YAML and IBC-Inter files, and its work everywhere. */
+/** Shows the server's state in pipelines, configs and programs, and its work everywhere. */
 export function registerStatusItem(server: Server, activeRuns: ActiveRuns): vscode.Disposable {
   const item = vscode.window.createStatusBarItem("status", vscode.StatusBarAlignment.Right);
   item.name = "intently";
@@ -47,7 +47,7 @@ export function registerStatusItem(server: Server, activeRuns: ActiveRuns): vsco
     item.accessibilityInformation = { label: `intently: ${item.tooltip}`, role: "button" };
     item.backgroundColor =
       server.state === "failed" ? new vscode.ThemeColor("statusBarItem.errorBackground") : undefined;
-    const isInSource = vscode.window.visibleTextEditors.some(({ document }) => isSource(document));
+    const isInSource = vscode.window.visibleTextEditors.some(({ document }) => seemsOurs(document));
     if (first || server.state === "installing" || isInSource) {
       item.show();
     } else {

@@ -301,12 +301,12 @@ scenario("a broken pipeline opens from the picker, with a diagnostic on the typo
   await editor.openFile("notes.txt");
   await editor.press("Control+k", "a");
   await editor.quickInput.getByPlaceholder("Pipeline to run").fill("misspelt");
-  assert.match(await editor.row("misspelt").innerText(), /Did you mean `upper`/);
+  assert.match(await editor.row("misspelt").innerText(), /Did you mean “upper”/);
   await editor.row("misspelt").click();
 
   await editor.group().locator(".squiggly-error").waitFor({ state: "attached" });
   await editor.press("F8");
-  assert.match(await editor.page.locator(".marker-widget").innerText(), /Did you mean `upper`/);
+  assert.match(await editor.page.locator(".marker-widget").innerText(), /Did you mean “upper”/);
   await editor.page.locator(".statusbar").getByText("Ln 10, Col 21").waitFor();
   await editor.screenshot("diagnostic");
 });

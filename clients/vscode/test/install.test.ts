@@ -118,7 +118,7 @@ scenario("the installed server gives a diagnostic and a hover", async () => {
   await editor.press("Escape");
   await editor.openFile("misspelt.yaml");
   await editor.press("F8");
-  assert.match(await editor.page.locator(".marker-widget").innerText(), /Did you mean `upper`/);
+  assert.match(await editor.page.locator(".marker-widget").innerText(), /Did you mean “upper”/);
   await editor.openFile("release-note.yaml");
   const hover = await editor.hover("tag_note", "Write");
   assert.match(plain(await hover.innerText()), /Change: ‹selection›/);

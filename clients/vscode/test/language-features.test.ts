@@ -64,8 +64,8 @@ scenario("a long hint in a program is shown whole", "menu.ibci", () =>
   waitForMatch(/tokens · @ Write for a tourist/),
 );
 
-scenario("a long hint in a pipeline is shown whole", "release-note.yaml", () =>
-  waitForMatch(/a-model-with-a-rather-long-name:3b · ~\d+\+? tokens/),
+scenario("a long hint in a pipeline keeps its numbers", "release-note.yaml", () =>
+  waitForMatch(/a-model-\S*…\S*name:3b · ~\d+\+? tokens/),
 );
 
 scenario("a quick fix corrects a misspelt tag", "release-note.yaml", async () => {

@@ -84,7 +84,7 @@ scenario("a cancelled run ends while the editor's model is still writing", async
 scenario("Show trace opens the failed run", async () => {
   await run();
   (await model.firstChat()).end("Goodbye");
-  const toast = failure(/^The reply does not match.*\(in greet, step `tag_greeting`\)$/);
+  const toast = failure(/^The reply does not match.*\(in greet, step “tag_greeting”\)$/);
   await toast.getByRole("button", { name: "Show trace" }).waitFor();
   assert.equal(await toast.getByRole("button", { name: "Open config" }).count(), 0);
   await toast.getByRole("button", { name: "Show trace" }).click();
@@ -93,7 +93,7 @@ scenario("Show trace opens the failed run", async () => {
 
 scenario("a wrong name lists the models, and Open config creates a missing config", async () => {
   await run({ model: "huge" });
-  const toast = failure(/^VS Code has no model `huge`.*`test\/large`/);
+  const toast = failure(/^VS Code has no model “huge”.*“test\/large”/);
   await toast.waitFor();
   await editor.screenshot("error buttons");
   sandbox.remove(CONFIG);

@@ -208,14 +208,6 @@ scenario("with no file in view, a pipeline opens its own and runs on its sample"
   assert.match(await editor.text(), /name: shout/);
 });
 
-scenario("Bind a key copies the pipeline's binding", async () => {
-  await editor.treeRow(/^release-note(?! · ok)/).click({ button: "right" });
-  await editor.chooseFromMenu("Bind a key");
-  await editor.notification("is on the clipboard. Paste it").waitFor();
-  assert.match(await editor.clipboard(), /"command": "intently.runOnSelection",\s+"args": "release-note"/);
-  await editor.page.locator(".tab", { hasText: "keybindings.json" }).waitFor();
-});
-
 scenario("New pipeline, from the walkthrough, writes a template in the chosen folder", async () => {
   // A narrow walkthrough leaves out its pages.
   await editor.command("View: Toggle Primary Side Bar Visibility");

@@ -184,6 +184,7 @@ def hover_from_shape(place: Place) -> Hover | None:
 def starts_a_value(text: str, offset: int) -> bool:
     """Whether a value starts at `offset`. A completion list after every space or `key:` would be annoying."""
     before = text[line_around(text, offset).start : offset]
-    return before.endswith((": ", "- ", "{", "|", "'", '"')) or (
-        before.endswith(":") and before.count(":") > 1
-    )
+    if before.endswith(("'", '"')):
+        # A list after a closing quote would take the Enter that ends the line.
+        return before[:-1].rstrip().endswith((":", "-", ",", "[", "{")) and before.count(before[-1]) % 2 == 1
+    return before.endswith((": ", "- ", "{", "|")) or (before.endswith(":") and before.count(":") > 1)

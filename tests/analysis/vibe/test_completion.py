@@ -103,3 +103,19 @@ def test_operators_come_with_their_documentation():
     found = completions(in_candidate("mods: <CURSOR>"))
     assert found["compare"].snippet == "compare:${1|gt,lt,gte,lte|}:${2:N}"
     assert "mods: 'split:,'" in found["split"].documentation
+
+
+@pytest.mark.parametrize(
+    ("line", "opens"),
+    [
+        ("mods: '", True),
+        ('mods: "', True),
+        ("- {name: 'a', mods: '", True),
+        ("mods: 'upper'", False),
+        ('mods: "split:,"', False),
+        ("mods: ''", False),
+    ],
+)
+def test_only_an_opening_quote_opens_the_list(line, opens):
+    text = in_candidate(line)
+    assert analysed(text).opens_completion(text.index(line) + len(line)) is opens

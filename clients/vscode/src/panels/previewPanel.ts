@@ -6,7 +6,7 @@ import { type Preview, RUN_FILE, SET_SAMPLE } from "../protocol";
 import type { Server } from "../server";
 import type { WorkingEditor } from "../workingEditor";
 import type { Pages } from "./messages";
-import { Panel } from "./panel";
+import { Panel, type Place } from "./panel";
 
 const PAUSE_MILLISECONDS = 120;
 const NO_SOURCE = "Click into a pipeline or an IBC-Inter program to see its prompts.";
@@ -53,17 +53,17 @@ export class PreviewPanel implements vscode.Disposable {
     if (this.panel && !this.panel.isClosed) {
       this.panel.tab.reveal(undefined, true);
     } else {
-      this.shown = undefined;
-      this.panel = new Panel({
-        page: "preview",
-        title: "Live preview",
-        extensionUri: this.extensionUri,
-        viewColumn: this.working.columnBeside,
-        onAction: (action) => this.perform(action),
-      });
-      this.panel.tab.onDidChangeViewState(() => this.refresh());
+      this.create(this.working.columnBeside);
     }
     await this.server.started();
+    await this.update();
+  }
+
+  /** Takes over the tab from before a reload. It replaces a preview that was opened while it was hidden. */
+  async restore(tab: vscode.WebviewPanel): Promise<void> {
+    this.panel?.tab.dispose();
+    this.create(tab);
+    await this.server.started("view");
     await this.update();
   }
 
@@ -78,6 +78,18 @@ export class PreviewPanel implements vscode.Disposable {
   dispose(): void {
     clearTimeout(this.timer);
     this.subscriptions.dispose();
+  }
+
+  private create(place: Place): void {
+    this.shown = undefined;
+    this.panel = new Panel({
+      page: "preview",
+      title: "Live preview",
+      extensionUri: this.extensionUri,
+      place,
+      onAction: (action) => this.perform(action),
+    });
+    this.panel.tab.onDidChangeViewState(() => this.refresh());
   }
 
   private async update(): Promise<void> {

@@ -60,7 +60,7 @@ export class ResultPanels {
         page: "result",
         title,
         extensionUri: this.extensionUri,
-        viewColumn: this.working.columnBeside,
+        place: this.working.columnBeside,
         onAction: async ({ kind }) => {
           if (result.plain !== undefined) {
             await (kind === "copy" ? copy(result.plain) : this.write(result.plain, kind));

@@ -3,7 +3,7 @@ import { RUN_AGAIN, SAVE_CASE } from "../protocol";
 import type { Server } from "../server";
 import type { WorkingEditor } from "../workingEditor";
 import type { Pages } from "./messages";
-import { Panel } from "./panel";
+import { Panel, type Place } from "./panel";
 
 /** Shows one run at a time as a timeline. */
 export class TracePanel {
@@ -29,12 +29,29 @@ export class TracePanel {
       return;
     }
     if (!this.panel || this.panel.isClosed) {
-      this.panel = this.create();
+      this.panel = this.create(this.working.columnBeside);
     } else {
       this.panel.tab.reveal(undefined, true);
     }
     this.shownId = trace.id;
     this.panel.show(trace, `Run of ${trace.title}`);
+  }
+
+  /** Takes over the tab from before a reload, or closes it if its run cannot be shown. */
+  async restore(tab: vscode.WebviewPanel, id: string | undefined): Promise<void> {
+    this.panel?.tab.dispose();
+    const panel = (this.panel = this.create(tab));
+    this.shownId = id;
+    await this.server.started("view");
+    const trace = id && (await this.server.ask("intently/trace", { id }));
+    if (this.shownId !== id) {
+      return;
+    }
+    if (trace) {
+      panel.show(trace);
+    } else {
+      tab.dispose();
+    }
   }
 
   /** Loads the run again, because a step becomes out of date when its source changes. */
@@ -45,12 +62,12 @@ export class TracePanel {
     }
   }
 
-  private create(): Panel<"trace"> {
+  private create(place: Place): Panel<"trace"> {
     const panel = new Panel({
       page: "trace",
       title: "Run",
       extensionUri: this.extensionUri,
-      viewColumn: this.working.columnBeside,
+      place,
       onAction: (action) => this.perform(action),
     });
     panel.tab.onDidChangeViewState(() => this.refresh());

@@ -1,12 +1,14 @@
 import * as vscode from "vscode";
 import { effectOf } from "../effects";
+import { withQuotes } from "../plainText";
 import { CLONE, type Group, type Pipeline } from "../protocol";
 import type { Server } from "../server";
 import type { WorkingEditor } from "../workingEditor";
 
 export class PipelineItem extends vscode.TreeItem {
   constructor(readonly pipeline: Pipeline) {
-    const { name, group, about, error, uri } = pipeline;
+    const { name, group, about } = pipeline;
+    const error = pipeline.error && withQuotes(pipeline.error);
     super(group && name.startsWith(`${group} `) ? name.slice(group.length + 1) : name);
     const { icon, effect } = effectOf(pipeline);
     this.iconPath = new vscode.ThemeIcon(
@@ -17,7 +19,7 @@ export class PipelineItem extends vscode.TreeItem {
     this.tooltip = error ?? `${about}\nIt ${effect}.`;
     this.accessibilityInformation = { label: `${name}: ${this.description}` };
     this.contextValue = error ? "broken" : "pipeline";
-    this.command = { title: "Open", command: "vscode.open", arguments: [vscode.Uri.parse(uri)] };
+    this.command = { title: "Open", command: "intently.openListed", arguments: [this] };
   }
 }
 

@@ -1,4 +1,5 @@
 import * as vscode from "vscode";
+import { withQuotes } from "../plainText";
 import type { Run } from "../protocol";
 import type { Server } from "../server";
 import { counted, duration, facts, moment } from "../wording";
@@ -15,7 +16,9 @@ export class RunItem extends vscode.TreeItem {
     this.id = id;
     this.iconPath = ICONS[status];
     this.description = facts(moment(started), duration(seconds), calls > 0 && counted(calls, "call"));
-    this.tooltip = error ?? facts(status, counted(calls, "model call"), counted(tokens, "token"));
+    this.tooltip = error
+      ? withQuotes(error)
+      : facts(status, counted(calls, "model call"), counted(tokens, "token"));
     this.accessibilityInformation = { label: facts(title, status, this.description) };
     this.contextValue = status;
     this.command = { title: "Show run", command: "intently.openTrace", arguments: [this] };

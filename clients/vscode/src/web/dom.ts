@@ -1,3 +1,5 @@
+import { splitAtCode } from "../plainText";
+
 type Child = Node | string | false | null | undefined;
 
 function present(children: Child[]): (Node | string)[] {
@@ -13,6 +15,11 @@ export function element<Tag extends keyof HTMLElementTagNameMap>(
   const made = Object.assign(document.createElement(tag), properties);
   made.append(...present(children));
   return made;
+}
+
+/** Draws one of the server's messages, with its names as code. */
+export function withCode(message: string): Child[] {
+  return splitAtCode(message).map((part, index) => (index % 2 ? element("code", {}, part) : part));
 }
 
 export function button(label: string, onclick: () => void, className = ""): HTMLButtonElement {

@@ -2,7 +2,7 @@ import type { Pages } from "../panels/messages";
 import type { Piece, Prompt } from "../protocol";
 import { facts } from "../wording";
 import { connect } from "./connect";
-import { block, button, element, fill } from "./dom";
+import { block, button, element, fill, withCode } from "./dom";
 import { graph } from "./graph";
 import { SampleFields } from "./sampleFields";
 import { tokenBar } from "./tokenBar";
@@ -49,7 +49,7 @@ function drawPrompt(prompt: Prompt): void {
     summary,
     element("h2", {}, name, element("span", { className: "muted" }, facts(run, models.join(", "), position))),
     tokenBar(prompt),
-    ...notes.map((note) => element("p", { className: "note" }, note)),
+    ...notes.map((note) => element("p", { className: "note" }, ...withCode(note))),
   );
   fill(
     messages,
@@ -59,7 +59,7 @@ function drawPrompt(prompt: Prompt): void {
 }
 
 function drawNotice(notice: string): void {
-  fill(summary, element("p", { className: "muted" }, notice));
+  fill(summary, element("p", { className: "muted" }, ...withCode(notice)));
   fill(messages);
 }
 

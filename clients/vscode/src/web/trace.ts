@@ -1,7 +1,7 @@
 import type { Trace, TraceEntry } from "../protocol";
 import { counted, duration, facts, moment } from "../wording";
-import { connect } from "./connect";
-import { bar, block, button, element, fill } from "./dom";
+import { bookmark, connect } from "./connect";
+import { bar, block, button, element, fill, withCode } from "./dom";
 
 const STATUSES = { ok: "Finished", failed: "Failed", cancelled: "Cancelled" };
 /** A longer run starts with only its failures unfolded. */
@@ -12,7 +12,7 @@ let shownId = "";
 let unfolded = new Set<number>();
 
 function errorBlock(caption: string, text: string): HTMLElement {
-  return Object.assign(block(caption, text), { className: "failed" });
+  return Object.assign(block(caption, ...withCode(text)), { className: "failed" });
 }
 
 function detailsOf(entry: TraceEntry): HTMLElement {
@@ -76,6 +76,7 @@ function draw(trace: Trace): void {
     trace;
   if (id !== shownId) {
     shownId = id;
+    bookmark(id);
     const isShort = entries.length <= MOST_UNFOLDED;
     unfolded = new Set(
       entries.flatMap((entry, index) =>

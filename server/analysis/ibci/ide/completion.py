@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from ...cancellation import check_cancelled
 from ...interface import Completion, CompletionKind
@@ -11,6 +12,7 @@ from ..catalogue.modules import MODULES
 from ..catalogue.words import INTENT_OPERATORS, KEYWORD_DOCS, MOCK_DIRECTIVES, SECTION_MARKERS
 from ..checking.environment import OPEN
 from ..checking.members import member_names, member_of
+from ..checking.scopes import bound_names, declared_names
 from ..flow.constants import called_builtin
 from ..modules.module import Module
 from ..modules.placed import Placed
@@ -34,6 +36,12 @@ _KINDS: dict[str, CompletionKind] = {
 _IMPORT = re.compile(
     r"import\s+(?:[^#]*,\s*)?(?P<path>[\w.]*)|from\s+(?P<source>[\w.]*)(?P<names>\s+import\s+(?:[^#]*,\s*)?\w*)?"
 )
+
+
+def _names_set_by(statement: n.Statement) -> list[n.Name]:
+    if isinstance(statement, n.Import | n.FromImport):
+        return [name for alias in statement.aliases for name in (alias.rename, *alias.path) if name]
+    return [*declared_names(statement), *bound_names(statement)]
 
 
 class _Completer:
@@ -87,7 +95,31 @@ class _Completer:
         found: dict[str, Symbol] = {}
         for symbol in (*local, *self._module.symbols().values(), *BUILTINS.values(), *MODULES.values()):
             found.setdefault(symbol.name, symbol)
-        return list(found.values())
+        unset = self._unset_names()
+        return [one for one in found.values() if one.name not in unset or one.kind == "parameter"]
+
+    def _unset_names(self) -> set[str]:
+        """Returns the variables that get their first value from the expression at the cursor."""
+        for statement, part in pairwise(self._path):
+            if isinstance(statement, n.Declare) and part is statement.value:
+                return {name.text for name in declared_names(statement)}
+            if (isinstance(statement, n.Assign) and part is statement.value) or (
+                isinstance(statement, n.For) and part is statement.subject
+            ):
+                names = {name.text for name in bound_names(statement)}
+                return {name for name in names if not self._is_set_outside(name, statement)}
+        return set()
+
+    def _is_set_outside(self, name: str, statement: n.Statement) -> bool:
+        """Whether an import or another statement gives the name a value."""
+        return any(
+            found.text == name
+            for placed in self._module.placed
+            if name in placed.chunk.text
+            for other in n.statements_in(placed.chunk.statements)
+            if other is not statement
+            for found in _names_set_by(other)
+        )
 
     def _members(self, owner: n.Expression, only_values: bool) -> Iterator[Completion]:
         type_, view = self._placed.facts.types.get(owner, ANY), self._module.view
@@ -224,6 +256,8 @@ class _Completer:
     def _in_code(self, leaf: n.Node | None, parent: n.Node | None) -> Iterator[Completion]:
         is_name = isinstance(leaf, n.Name) and MARK in leaf.text
         if is_name and isinstance(parent, n.Typed | n.Class | n.Clause) and leaf is parent.name:
+            return
+        if isinstance(parent, n.Alias) and leaf is parent.rename:
             return
         if not is_name and (
             re.search(r"#", re.sub(r"\"[^\"]*\"|'[^']*'", "", self._before)) or self._typed[:1].isdigit()

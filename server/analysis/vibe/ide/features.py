@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from ...cancellation import check_cancelled
-from ...costs import Cost, cost_of, has_windows, overflow
+from ...costs import Cost, cost_of, has_windows, overflow, shortened
 from ...diagnostics import Diagnostic
 from ...directives import Directive, directives_in
 from ...features import DocumentLink, Fix, Hint, Lens, Mention, OutlineSymbol, Referent, Stop, Token
@@ -153,7 +153,7 @@ class PipelineFeatures(YamlFeatures):
         return [
             Hint(
                 run.end,
-                {kind: text for kind, text in cost.parts.items() if text != cost.role},
+                shortened({kind: text for kind, text in cost.parts.items() if text != cost.role}),
                 cost.explanation,
             )
             for run, cost in self._costs(within)
