@@ -36,7 +36,7 @@ export function activate(context: vscode.ExtensionContext): void {
   const server = (activeServer = new Server(context, editor));
   const preview = new PreviewPanel(context.extensionUri, server, working);
   const traces = new TracePanel(context.extensionUri, server, working);
-  const tests = new RecordedTests(server, context.workspaceState);
+  const tests = new RecordedTests(server);
 
   function startIfOurs(document: vscode.TextDocument): void {
     if (!server.wasWanted && seemsOurs(document)) {

@@ -10,12 +10,21 @@ export function withoutLinks(text: string): string {
   return text.replaceAll("](", "] (");
 }
 
+const NAME_IN_BACKTICKS = /(?<!`)`([^`\n]+)`(?!`)/;
+const DIAGNOSTIC_LINE = /^\S.*:\d+:\d+: /;
+
 /**
- * Splits one of the server's messages at the names that it puts in backticks, which get the odd indexes. Later lines
- * stay as they are, because they may be a command or its output.
+ * Splits one of the server's messages at the names that it puts in backticks, which get the odd indexes. After the first
+ * line only diagnostics are split, because other lines may be a command or its output.
  */
 export function splitAtCode(message: string): string[] {
-  return message.split(/(?<!`)`(?<!\n[^]*)([^`\n]+)`(?!`)/);
+  const parts = [""];
+  for (const [index, line] of message.split(/(?<=\n)/).entries()) {
+    const isOurs = index === 0 || DIAGNOSTIC_LINE.test(line);
+    const [start = "", ...rest] = isOurs ? line.split(NAME_IN_BACKTICKS) : [line];
+    parts.push(`${parts.pop()}${start}`, ...rest);
+  }
+  return parts;
 }
 
 /** Puts a message's names in quotes, for the places where VS Code draws no Markdown. */

@@ -8,7 +8,6 @@ import { mayRun } from "./trust";
 
 const SUFFIX = ".case.yaml";
 const SKIPPED = "**/{node_modules,.git,.venv}/**";
-const HAD_CASES = "hadCases";
 const MILLISECONDS_A_SECOND = 1000;
 
 function report(run: vscode.TestRun, item: vscode.TestItem, outcome: TestOutcome): void {
@@ -37,10 +36,7 @@ export class RecordedTests implements vscode.Disposable {
   private watcher: vscode.FileSystemWatcher | undefined;
   private readonly subscriptions: vscode.Disposable;
 
-  constructor(
-    private readonly server: Server,
-    private readonly memory: vscode.Memento,
-  ) {
+  constructor(private readonly server: Server) {
     this.subscriptions = vscode.Disposable.from(
       server.onDidChangeState(() => this.refresh()),
       vscode.workspace.onDidChangeWorkspaceFolders(() => this.refresh()),
@@ -55,12 +51,10 @@ export class RecordedTests implements vscode.Disposable {
     this.controller?.dispose();
   }
 
-  /** Starts the server if there seem to be cases. Those among the user's own files are known from last time. */
+  /** Starts the server if the workspace has a case, so that the tests are listed before any file is opened. */
   async discover(): Promise<void> {
-    if (
-      this.memory.get(HAD_CASES) ||
-      (await vscode.workspace.findFiles(`**/*${SUFFIX}`, SKIPPED, 1)).length
-    ) {
+    const found = await vscode.workspace.findFiles(`**/*${SUFFIX}`, SKIPPED, 1);
+    if (found.length && !this.server.wasWanted) {
       await this.server.started("view");
     }
   }
@@ -71,9 +65,6 @@ export class RecordedTests implements vscode.Disposable {
     }
     this.watcher ??= this.watch();
     const found = await this.server.ask("intently/cases", {});
-    if (found) {
-      void this.memory.update(HAD_CASES, found.cases.length > 0);
-    }
     if (found && (found.cases.length || this.controller)) {
       const controller = (this.controller ??= this.createController());
       controller.items.replace(found.cases.map((recorded) => this.itemOf(controller, recorded)));

@@ -118,7 +118,8 @@ scenario("a variable is not offered in its own initialiser", async () => {
   await editor.lens("Run").waitFor();
   await editor.press("Control+End");
   await type("int total = tot");
-  await suggestion("total_before").waitFor();
+  // VS Code opens no list for letters that arrive while the request for the space is under way.
+  await editor.repeatUntilVisible(suggestion("total_before"), () => editor.press("Control+Space"));
   assert.equal(await suggestion("total").count(), 0);
 });
 
@@ -200,10 +201,8 @@ scenario("the preview and the timeline come back after a reload", async () => {
 });
 
 scenario("tests are listed after a reload, with no file open", async () => {
-  await editor.command("Testing: Focus on Test Explorer View");
-  await editor.testRow("shout", "unset").waitFor();
-  await editor.command("View: Show Explorer");
+  sandbox.write("workspace/tests/kept.case.yaml", "");
   await reload();
   await editor.command("Testing: Focus on Test Explorer View");
-  await editor.testRow("shout", "unset").waitFor();
+  await editor.testRow("kept", "unset").waitFor();
 });
