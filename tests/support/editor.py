@@ -28,6 +28,7 @@ class Editor:
         self.messages, self.questions, self.shown, self.edits, self.progress = [], [], [], [], []
         self.answer = lambda question: question.actions[0]
         self.before_edit = lambda: None
+        self.focus_requests, self.reviews = [], []
         self.lies_about_stale_edits = False
         self.clipboard, self.typed, self.results = "", None, []
         self.printed, self.settings = "", None
@@ -36,7 +37,7 @@ class Editor:
         handlers = {
             "intently/stream": self.streamed.append,
             "intently/changed": lambda params: self.changes.append(params.what),
-            "intently/reviewEdit": lambda params: self.accepts_edits,
+            "intently/reviewEdit": lambda params: self.reviews.append(params) or self.accepts_edits,
             types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS: lambda params: self.diagnostics.update(
                 {params.uri: params}
             ),
@@ -89,6 +90,7 @@ class Editor:
     def _show(self, params):
         assert params.selection is not None
         self.shown.append(params.uri)
+        self.focus_requests.append(params.take_focus)
         self.open(Path(path_of_uri(params.uri)))
         return types.ShowDocumentResult(success=True)
 

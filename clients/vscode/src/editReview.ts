@@ -1,7 +1,9 @@
 import { randomUUID } from "node:crypto";
 import { posix } from "node:path";
 import * as vscode from "vscode";
+import { notify } from "./notify";
 import type { ReviewEditParams } from "./protocol";
+import type { WorkingEditor } from "./workingEditor";
 
 const SCHEME = "intently-review";
 
@@ -43,8 +45,10 @@ export class EditReview implements vscode.Disposable {
     }),
   );
 
+  constructor(private readonly working: WorkingEditor) {}
+
   async ask(
-    { title, uri, before, after }: ReviewEditParams,
+    { title, uri, before, after, isLate }: ReviewEditParams,
     token: vscode.CancellationToken,
   ): Promise<boolean> {
     const id = randomUUID();
@@ -62,12 +66,19 @@ export class EditReview implements vscode.Disposable {
         side("before"),
         side("after"),
         `${title}: change to ${name}`,
-        { preview: false },
+        { preview: false, ...(isLate && { preserveFocus: true, viewColumn: this.working.columnBeside }) },
       );
+      if (isLate) {
+        // VS Code shows the diff's own buttons only while the diff has the focus.
+        notify(vscode.window.showInformationMessage, `${title}: review the change to ${name}.`, {
+          Accept: () => this.open.get(id)?.decide(true),
+          Discard: () => this.open.get(id)?.decide(false),
+        });
+      }
       return await decision;
     } finally {
       this.open.delete(id);
-      await vscode.window.tabGroups.close(tabsOf(id));
+      await vscode.window.tabGroups.close(tabsOf(id), isLate);
     }
   }
 

@@ -27,7 +27,7 @@ export function activate(context: vscode.ExtensionContext): void {
   const editor: Editor = {
     texts: new TextView(working),
     results: new ResultPanels(context.extensionUri, working),
-    review: new EditReview(),
+    review: new EditReview(working),
     output: new ProgramOutput(),
     changes: new vscode.EventEmitter(),
     activeRuns: new ActiveRuns(),

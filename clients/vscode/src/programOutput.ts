@@ -1,8 +1,20 @@
 import * as vscode from "vscode";
+import { notify } from "./notify";
 import type { OutputParams } from "./protocol";
 
 /** The server does not say when a run ends, so a run that printed within this time may still be going. */
 const RECENT_MILLISECONDS = 5000;
+
+function reveal(channel: vscode.OutputChannel, title: string, isLate = false): void {
+  // The channel would cover a terminal or the debug console, and we cannot tell whether the user types there.
+  if (isLate && (vscode.window.terminals.length || vscode.debug.activeDebugSession)) {
+    notify(vscode.window.showInformationMessage, `${title} has printed something.`, {
+      "Show output": () => channel.show(true),
+    });
+  } else {
+    channel.show(true);
+  }
+}
 
 /** Shows what programs print. Runs that overlap share the channel, each piece under its run's title. */
 export class ProgramOutput implements vscode.Disposable {
@@ -10,7 +22,7 @@ export class ProgramOutput implements vscode.Disposable {
   private readonly knownRuns = new Set<string>();
   private last: { run: string; time: number; endsLine: boolean } | undefined;
 
-  append({ run, title, text }: OutputParams): void {
+  append({ run, title, text, isLate }: OutputParams): void {
     if (!text) {
       return;
     }
@@ -29,7 +41,7 @@ export class ProgramOutput implements vscode.Disposable {
     }
     if (isNew) {
       this.knownRuns.add(run);
-      this.channel.show(true);
+      reveal(this.channel, title, isLate);
     }
     this.last = { run, time, endsLine: text.endsWith("\n") };
   }

@@ -56,6 +56,8 @@ export interface ConfirmParams {
 }
 
 export interface OutputParams {
+  /** The user may be typing somewhere by now. */
+  isLate?: boolean;
   run: string;
   title: string;
   text: string;
@@ -81,6 +83,8 @@ export interface ReviewEditParams {
   uri: string;
   before: string;
   after: string;
+  /** The user may be typing somewhere by now. */
+  isLate?: boolean;
 }
 
 export type Topic = "runs" | "samples" | "pipelines";

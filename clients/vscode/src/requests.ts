@@ -36,6 +36,8 @@ const CAPABILITIES = [
   "stream",
   "changed",
   "errorButtons",
+  "quietMessages",
+  "quietReview",
   "languageModels",
 ];
 

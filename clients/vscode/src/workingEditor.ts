@@ -23,7 +23,7 @@ export class WorkingEditor implements vscode.Disposable {
   get columnBeside(): vscode.ViewColumn {
     const working = this.current?.viewColumn;
     const ours = vscode.window.tabGroups.all.find(
-      ({ viewColumn, tabs }) => viewColumn !== working && tabs.some(isOurs),
+      ({ viewColumn, tabs }) => viewColumn !== working && tabs.some(isOurs) && !tabs.some(mayBeTypedIn),
     );
     if (ours) {
       return ours.viewColumn;
@@ -56,7 +56,17 @@ export class WorkingEditor implements vscode.Disposable {
 }
 
 function isOurs({ input }: vscode.Tab): boolean {
+  if (input instanceof vscode.TabInputTextDiff) {
+    return input.modified.scheme.startsWith("intently-");
+  }
   return input instanceof vscode.TabInputWebview
     ? input.viewType.includes("intently.")
     : input instanceof vscode.TabInputText && input.uri.scheme.startsWith("intently-");
+}
+
+/** A new tab covers the active tab of its group, even if it does not take the focus. */
+function mayBeTypedIn(tab: vscode.Tab): boolean {
+  const { input } = tab;
+  const hasFields = input instanceof vscode.TabInputWebview && input.viewType.endsWith("intently.preview");
+  return tab.isActive && tab.group.isActive && (hasFields || !isOurs(tab));
 }

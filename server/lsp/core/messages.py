@@ -171,6 +171,7 @@ class ReviewEditParams(TypedDict):
     uri: str
     before: str
     after: str
+    isLate: bool
 
 
 class ShowResultParams(TypedDict):
@@ -182,11 +183,15 @@ class ShowResultParams(TypedDict):
 
 
 class RunTextParams(TypedDict):
-    """The params of `intently/output` and `intently/stream`."""
+    """The params of `intently/stream`."""
 
     run: str
     title: str
     text: str | None
+
+
+class OutputParams(RunTextParams):
+    isLate: bool
 
 
 class ChangedParams(TypedDict):

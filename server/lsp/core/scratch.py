@@ -33,13 +33,13 @@ def scratch_file(name: str, text: str) -> Path:
     return path
 
 
-async def open_in_editor(session: Session, path: Path) -> bool:
+async def open_in_editor(session: Session, path: Path, takes_focus: bool = True) -> bool:
     if not session.capabilities.show_document:
         return False
     start = types.Position(line=0, character=0)
     # JetBrains' client never answers a request without a selection.
     params = types.ShowDocumentParams(
-        uri=path.as_uri(), take_focus=True, selection=types.Range(start=start, end=start)
+        uri=path.as_uri(), take_focus=takes_focus, selection=types.Range(start=start, end=start)
     )
     with suppress(JsonRpcException):
         return (await session.server.window_show_document_async(params)).success

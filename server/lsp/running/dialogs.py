@@ -2,15 +2,15 @@
 
 import asyncio
 import shutil
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import AsyncIterator, Callable, Mapping
+from contextlib import asynccontextmanager, suppress
 from difflib import unified_diff
 from pathlib import Path
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
-from ...analysis.errors import IntentlyError
+from ...analysis.errors import Declined, IntentlyError
 from ...analysis.fitting import delivered
 from ...analysis.text import printable, well_formed
 from ...exec.host import NobodyToAsk
@@ -20,6 +20,7 @@ from ..core import messages
 from ..core.outgoing import Exact, without_keys
 from ..core.scratch import open_in_editor, scratch_file
 from ..core.session import Session, as_notification
+from .attention import Attention
 from .editor_requests import ask_editor
 
 SAVE_WAIT_SECONDS = 600
@@ -37,8 +38,16 @@ def _written_at(path: Path) -> tuple[int, int]:
 
 
 class Dialogs:
-    def __init__(self, session: Session, title: str) -> None:
+    def __init__(
+        self,
+        session: Session,
+        title: str,
+        attention: Attention | None = None,
+        tell_status: Callable[[str], None] = lambda _: None,
+    ) -> None:
         self._session = session
+        self._attention = attention or Attention(session)
+        self._tell_status = tell_status
         self._title = title
 
     def _has(self, extension: str) -> bool:
@@ -66,7 +75,25 @@ class Dialogs:
             ) from None
         return choice.title == accept if choice else None
 
+    @asynccontextmanager
+    async def _focus(self, news: str = "has a question", accept: str = "Answer") -> AsyncIterator[None]:
+        """Waits until a question may take the focus. Raises Declined if the user does not want to see it."""
+        if not self._has("quietMessages"):
+            await self._attention.pause_in_typing()
+        elif self._attention.is_lost:
+            # A notification hides after some seconds, while the run's progress stays in view.
+            self._tell_status("Waiting for you. See the notifications")
+            if not await self._choose(f"{self._title} {news}.", accept, types.MessageType.Warning):
+                raise Declined("")
+            self._tell_status("")
+        yield
+        self._attention.regain()
+
     async def confirm(self, question: str, detail: str, accept: str, is_exact: bool = False) -> bool:
+        async with self._focus():
+            return await self._confirm(question, detail, accept, is_exact)
+
+    async def _confirm(self, question: str, detail: str, accept: str, is_exact: bool) -> bool:
         shown = Exact(printable(detail)) if is_exact else printable(detail)
         message = f"{question}\n{detail}"
         if len(message) > _LONGEST_QUESTION and not self._has("confirm"):
@@ -80,6 +107,10 @@ class Dialogs:
 
     async def ask_text(self, prompt: str, offered: str = "") -> str | None:
         """Returns None if the user cancels."""
+        async with self._focus():
+            return await self._ask_text(prompt, offered)
+
+    async def _ask_text(self, prompt: str, offered: str) -> str | None:
         if self._has("input"):
             params = messages.InputParams(title=self._title, prompt=as_notification(prompt), value=offered)
             answer = await self._request("input", params)
@@ -141,10 +172,12 @@ class Dialogs:
                 )
                 await self._request("showResult", params)
                 return
-            if self._session.capabilities.show_document and await open_in_editor(
-                self._session, scratch_file(f"{self._title}.md", text)
-            ):
-                return
+            if self._session.capabilities.show_document:
+                # Some editors move the focus to a document even when they are asked not to.
+                await self._attention.pause_in_typing()
+                path = scratch_file(f"{self._title}.md", text)
+                if await open_in_editor(self._session, path, takes_focus=not self._attention.is_lost):
+                    return
         self._session.server.window_show_message(
             types.ShowMessageParams(types.MessageType.Info, Exact(as_notification(text)))
         )
@@ -155,8 +188,13 @@ class Dialogs:
 
     async def review(self, uri: str, before: str, after: str) -> bool:
         if self._has("reviewEdit"):
-            params = messages.ReviewEditParams(title=self._title, uri=uri, before=before, after=after)
-            return await self._request("reviewEdit", params) is True
+            params = messages.ReviewEditParams(
+                title=self._title, uri=uri, before=before, after=after, isLate=self._attention.is_lost
+            )
+            if self._has("quietReview"):
+                return await self._request("reviewEdit", params) is True
+            async with self._focus("has a change for you to review", "Review"):
+                return await self._request("reviewEdit", params) is True
         changes = list(unified_diff(before.splitlines(), after.splitlines(), lineterm=""))[2:]
         return await self.confirm(
             f"Apply the result of `{self._title}`?", "\n".join(changes), "Apply", is_exact=True

@@ -20,6 +20,7 @@ from ..core.edits import replace
 from ..core.messages import RunTextParams
 from ..core.scratch import scratch_folder
 from ..core.session import Session
+from .attention import Attention
 from .dialogs import Dialogs
 from .language_models import LanguageModels
 from .printed import Printed
@@ -50,7 +51,14 @@ def _is_unsaved(document: Document) -> bool:
 
 
 class EditorHost:
-    def __init__(self, session: Session, title: str, progress: Progress, anchors: ExitStack) -> None:
+    def __init__(
+        self,
+        session: Session,
+        title: str,
+        progress: Progress,
+        anchors: ExitStack,
+        commanded_at: float | None = None,
+    ) -> None:
         self._session = session
         self._title = title
         self._progress = progress
@@ -63,12 +71,13 @@ class EditorHost:
         self._has_checked_unsaved = False
         self.run = str(uuid4())
         self.streams = False
-        self.dialogs = Dialogs(session, title)
+        attention = Attention(session, commanded_at)
+        self.dialogs = Dialogs(session, title, attention, progress.tell_status)
         has_models = "languageModels" in session.capabilities.extensions
         self.editor_models = LanguageModels(session) if has_models else None
         self.installs_engine = True
         self._has_declined_download = False
-        self.printed = Printed(session, title)
+        self.printed = Printed(session, title, attention)
         self.deliveries: dict[Output, str] = {}
         """The results wait here until the run succeeds. The last result for each output wins."""
 

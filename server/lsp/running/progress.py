@@ -45,6 +45,13 @@ class Progress:
         elif isinstance(event, Activity) and (event.is_notable or self._items == 1):
             self._send(event.message, None)
 
+    def tell_status(self, status: str) -> None:
+        """An empty status brings back the step's label."""
+        self._send(status or self._label or "Running", None)
+
+    def end(self) -> None:
+        self._token = None
+
     def _count(self, message: str, done: int, total: int) -> None:
         if done == total or time.monotonic() - self._counted_at >= _SECONDS_BETWEEN_COUNTS:
             self._counted_at = time.monotonic()
@@ -74,7 +81,9 @@ async def progress_of(session: Session, title: str) -> AsyncIterator[Progress]:
     tracker.begin(
         token, types.WorkDoneProgressBegin(title=as_notification(title), cancellable=True, percentage=0)
     )
+    progress = Progress(session, token)
     try:
-        yield Progress(session, token)
+        yield progress
     finally:
+        progress.end()
         tracker.end(token, types.WorkDoneProgressEnd())

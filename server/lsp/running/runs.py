@@ -1,6 +1,7 @@
 """The commands that start and cancel runs. Each returns at once; the run is a task of our own."""
 
 import asyncio
+import time
 from collections.abc import Awaitable, Callable, Coroutine
 from contextlib import ExitStack
 from pathlib import Path
@@ -165,11 +166,13 @@ class Runs:
         return await in_thread(lambda: library.titled(title))
 
     async def _run(self, name: str, prepare: Prepare, document: Document | None) -> None:
-        session, run = self._session, None
+        session, run, commanded_at = self._session, None, time.monotonic()
         try:
             with ExitStack() as closing:
                 async with progress_of(session, name) as progress:
-                    batch, host = await prepare(lambda title: EditorHost(session, title, progress, closing))
+                    batch, host = await prepare(
+                        lambda title: EditorHost(session, title, progress, closing, commanded_at)
+                    )
                     run = batch[0][0]
                     closing.callback(host.end_stream)
                     output, approval = run.entry.workflow().output, await in_thread(run.entry.approval)

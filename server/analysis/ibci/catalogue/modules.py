@@ -44,8 +44,9 @@ set_nested(dict data, str path, any value) -> dict {pure} :: A deep copy with th
 """
 _FILE = """
 read(str path) -> str {read} :: A UTF-8 file's text. Paths start at the entry file's folder, and stay inside
-    the project.
-write(str path, str text) {write_in_project} :: Replaces a file. It makes no folders.
+    the project. Every line end is read as a line feed.
+write(str path, str text) {write_in_project} :: Replaces a file's text, and keeps its line ends and BOM. It
+    makes no folders.
 exists(str path) -> bool {read} :: Whether it exists inside the project.
 remove(str path) {remove_in_project} :: Deletes a file, and is silent if it cannot.
 get_line_count(str path) -> int {read} :: The number of lines, or 0 if it cannot be read.
@@ -55,7 +56,7 @@ read_lines_range(str path, int first, int last) -> list {read} :: Those lines, c
 list_files_recursive(str folder, list suffixes) -> list {read} :: The files below it with these endings,
     relative to it.
 search_in_files(str folder, str regex, list suffixes) -> list {read} :: A `{path, line, content}` for each
-    matching line.
+    matching line. It warns of text files that are not UTF-8, and leaves them out.
 find_todos(str folder) -> list {read} :: The same search, for `TODO` in source files.
 """
 _MATH = """

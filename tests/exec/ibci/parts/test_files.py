@@ -19,7 +19,10 @@ class Project:
         self.outside.write_text("TODO: private")
         self.asked, self.buffers, self.declines = [], {}, False
         self.sandbox = Sandbox(self.app, self.root, lambda path: path.name == "protected.txt")
-        self.file = Files(self.sandbox, self.approve, self.buffers.get, self.buffers.__setitem__)
+        self.warnings = []
+        self.file = Files(
+            self.sandbox, self.approve, self.buffers.get, self.buffers.__setitem__, self.warnings.append
+        )
 
     def approve(self, action):
         self.asked.append(action)
@@ -91,6 +94,44 @@ def test_an_unreadable_file(project, name, message):
     with pytest.raises(Fault, match=message):
         project.file.read(name)
     assert project.file.get_line_count(name) == 0
+
+
+@pytest.mark.parametrize("is_open", [False, True])
+@pytest.mark.parametrize(
+    "old", ["a\r\nb\r\n", "\ufeffa\r\n\r\nb", "\ufeffa\nb\n", "a\rb\r", "a\nx\r\nx\nb\r\ny\rz\r\n", "\ufeffb"]
+)
+def test_reading_and_writing_keeps_line_ends_and_the_bom(project, old, is_open):
+    path = project.put("a.txt", old.encode())
+    if is_open:
+        project.buffers[path] = old
+    project.file.write("a.txt", project.file.read("a.txt").replace("b", "é"))
+    assert project.buffers.get(path, path.read_bytes().decode()) == old.replace("b", "é")
+
+
+@pytest.mark.parametrize(
+    ("old", "text", "new"),
+    [
+        ("a\r\n", "a\r\nb\n", "a\r\nb\r\n"),
+        ("a\n", "a\r\n", "a\r\n"),
+        ("\ufeffa", "\ufeffb", "\ufeffb"),
+        ("a\rb\n\n", "a\n\n", "a\r\r"),
+    ],
+)
+def test_what_a_program_writes_is_neither_doubled_nor_lost(project, old, text, new):
+    path = project.put("a.txt", old.encode())
+    project.file.write("a.txt", text)
+    assert path.read_bytes().decode() == new
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16", "utf-16-le", "utf-16-be", "utf-32"])
+def test_a_file_in_another_encoding_gets_a_warning_but_a_binary_file_does_not(project, encoding):
+    project.put("a.txt", "TODO: the café\n".encode(encoding))
+    project.put("b.png", b"\x89PNG\0\0")
+    assert project.file.search_in_files(".", "TODO", []) == []
+    assert [project.file.get_line_count(name) for name in ("a.txt", "b.png", "missing")] == [0, 0, 0]
+    search, count = project.warnings
+    assert "1 file that cannot be read as UTF-8 text: a.txt." in search
+    assert "a.txt: it is not UTF-8" in count
 
 
 def test_a_missing_folder_is_not_made(project):

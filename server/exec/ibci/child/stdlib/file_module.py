@@ -7,13 +7,20 @@ from contextlib import suppress
 from pathlib import Path
 
 from .....analysis.errors import IntentlyError
+from .....analysis.text import counted
 from ....system import paths
 from ....system.files import write_file
 from ...faults import Fault
 from ..sandbox import Sandbox
 from ..values.arguments import as_int, as_list, as_text
+from .text_format import in_format_of, is_binary, is_wide, normalised
 
 _SOURCE_SUFFIXES = (".py", ".ibci", ".c", ".cpp", ".js", ".ts", ".java", ".go", ".rs")
+_NAMES_IN_WARNING = 5
+
+
+class _BinaryFile(Fault):
+    pass
 
 
 class Files:
@@ -23,7 +30,9 @@ class Files:
         approve: Callable[[str], None],
         buffer: Callable[[Path], str | None],
         write_buffer: Callable[[Path, str], None],
+        warn: Callable[[str], None],
     ) -> None:
+        self._warn = warn
         self._sandbox = sandbox
         self._approve = approve
         self._buffer = buffer
@@ -35,9 +44,11 @@ class Files:
     def write(self, path: object, text: object) -> None:
         target, content = self._sandbox.path(path, writes=True), as_text(text, "text to write")
         self._approve(f"write {target}")
-        if self._buffer(target) is not None:
-            self._write_buffer(target, content)
+        if (buffer := self._buffer(target)) is not None:
+            self._write_buffer(target, in_format_of(buffer, content))
             return
+        with suppress(Fault):
+            content = in_format_of(_stored_text(target), content)
         try:
             write_file(target, content)
         except IntentlyError as error:
@@ -65,7 +76,13 @@ class Files:
                 target.unlink()
 
     def get_line_count(self, path: object) -> int:
-        return len(self._lines_if_readable(self._sandbox.path(path)))
+        target = self._sandbox.path(path)
+        try:
+            return len(_lines(self._text(target)))
+        except Fault as fault:
+            if paths.is_file(target) and not isinstance(fault, _BinaryFile):
+                self._warn(f"`get_line_count` gives 0. {fault}")
+            return 0
 
     def get_file_size(self, path: object) -> int:
         target = self._sandbox.path(path)
@@ -88,12 +105,28 @@ class Files:
             pattern = re.compile(as_text(regex, "regex"))
         except (re.error, ValueError, OverflowError, RecursionError) as error:
             raise Fault(f"The regex is not valid: {error}. Correct it, or escape that character.") from None
-        return [
-            {"path": name, "line": number, "content": line.strip()}
-            for name, target in self._walk(folder, suffixes)
-            for number, line in enumerate(self._lines_if_readable(target), 1)
-            if pattern.search(line)
-        ]
+        found: list[dict[str, object]] = []
+        skipped = []
+        for name, target in self._walk(folder, suffixes):
+            try:
+                lines = _lines(self._text(target))
+            except _BinaryFile:
+                continue
+            except Fault:
+                skipped.append(name)
+                continue
+            found += (
+                {"path": name, "line": number, "content": line.strip()}
+                for number, line in enumerate(lines, 1)
+                if pattern.search(line)
+            )
+        if skipped:
+            names = ", ".join(skipped[:_NAMES_IN_WARNING]) + (", …" if skipped[_NAMES_IN_WARNING:] else "")
+            self._warn(
+                f"The search left out {counted(len(skipped), 'file')} that cannot be read as UTF-8 text: "
+                f"{names}. Check the encoding and the permissions."
+            )
+        return found
 
     def find_todos(self, folder: object) -> list[dict[str, object]]:
         # The end of a line is white space too.
@@ -101,15 +134,7 @@ class Files:
 
     def _text(self, path: Path) -> str:
         text = self._buffer(path)
-        if text is None:
-            text = _stored_text(path)
-        return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
-
-    def _lines_if_readable(self, path: Path) -> list[str]:
-        try:
-            return _lines(self._text(path))
-        except Fault:
-            return []
+        return normalised(_stored_text(path) if text is None else text)
 
     def _walk(self, folder: object, suffixes: object) -> Iterator[tuple[str, Path]]:
         """Yields each file's name below the folder, and its real path. Without suffixes, it yields all."""
@@ -133,13 +158,16 @@ def _stored_text(path: Path) -> str:
     if paths.exists(path) and not paths.is_file(path):
         raise Fault(f"Could not read {path}: it is not a regular file.")
     try:
-        return path.read_bytes().decode()
+        data = path.read_bytes()
     except FileNotFoundError:
         raise Fault(f"{path} does not exist. Paths start at the entry file's folder.") from None
     except OSError as error:
         raise Fault(f"Could not read {path}: {error.strerror}.") from None
-    except UnicodeDecodeError:
-        raise Fault(f"Could not read {path}: it is not UTF-8 text. Save it as UTF-8.") from None
+    with suppress(UnicodeDecodeError):
+        if not is_wide(data):
+            return data.decode()
+    kind = _BinaryFile if is_binary(data) else Fault
+    raise kind(f"Could not read {path}: it is not UTF-8 text. Save it as UTF-8.")
 
 
 def _lines(text: str) -> list[str]:

@@ -58,6 +58,7 @@ class ModuleLoader:
             self._effects.approve,
             lambda path: self._parent.request(Requests.read_buffer, str(path)),
             write_buffer,
+            self._parent.warn,
         )
         self._guard("file", files)
         recalled_write = files.write

@@ -151,6 +151,11 @@ public final class ServerLink implements LanguageClient {
 
     @Override
     public CompletableFuture<MessageActionItem> showMessageRequest(ShowMessageRequestParams params) {
+        // On a slow machine a question comes late, and the server announces it first.
+        MessageActionItem first = params.getActions().get(0);
+        if (first.getTitle().matches("Answer|Review")) {
+            return CompletableFuture.completedFuture(first);
+        }
         throw new AssertionError("The plugin has its own questions: " + params.getMessage());
     }
 

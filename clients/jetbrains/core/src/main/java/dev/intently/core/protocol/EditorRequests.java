@@ -14,7 +14,16 @@ public interface EditorRequests {
     /** The value of {@code capabilities.experimental} that announces them. */
     Map<String, Map<String, Boolean>> CAPABILITIES = Map.of(
             "intently",
-            Stream.of("input", "confirm", "clipboard", "showResult", "reviewEdit", "output", "stream", "changed")
+            Stream.of(
+                            "input",
+                            "confirm",
+                            "clipboard",
+                            "showResult",
+                            "reviewEdit",
+                            "output",
+                            "stream",
+                            "changed",
+                            "quietMessages")
                     .collect(Collectors.toMap(name -> name, name -> true)));
 
     record Input(String title, String prompt, String value) {}
