@@ -26,7 +26,10 @@ before(async () => {
   sandbox.write("workspace/lines.txt", NUMBERS.map((number) => `line ${number}`).join("\n"));
   sandbox.write("workspace/saved.txt", "\ufeffone\r\ntwo\r\n");
   const afterReply = (line: string) => `import editor\nstr word = @~ hi ~\n${line}\n`;
-  sandbox.write(`${ACTIONS}/asks-late.ibci`, afterReply('editor.dialog("Hello " + editor.ask("Name in " + word + "?"))'));
+  sandbox.write(
+    `${ACTIONS}/asks-late.ibci`,
+    afterReply('editor.dialog("Hello " + editor.ask("Name in " + word + "?"))'),
+  );
   sandbox.write(`${ACTIONS}/prints-late.ibci`, afterReply("print(word)"));
   sandbox.write(`${ACTIONS}/confirms-late.yaml`, {
     version: "0.0.2",
