@@ -9,7 +9,7 @@ from typing import Literal
 
 from .diagnostics import Diagnostic
 from .prompts import Preview
-from .samples import Samples
+from .samples import Samples, Skip
 from .text import Span
 
 Kind = Literal["variable", "parameter", "function", "method", "property", "class", "namespace", "string"]
@@ -109,6 +109,7 @@ class Stop:
     span: Span
     preview: Callable[[], Preview | None]
     reads: tuple[str, ...] = ()
+    skip: Skip | None = None
 
 
 def edited(text: str, edits: Iterable[Edit]) -> str:

@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field
+from typing import Literal
 
 from .diagnostics import Diagnostic, FileCode, Report, did_you_mean
 from .directives import Directive
@@ -14,7 +15,11 @@ QUERY = ""
 """The name of the sample that stands for the query, or for a program's selection."""
 MAX_SAMPLE_BYTES = 1_000_000
 
-_PARTS = re.compile(r"(?:(\w+)[ \t]*)?=[ \t]*(.*?)[ \t]*")
+Skip = Literal["sample", "unneeded"]
+"""Why a run skips a step: it has a sample, or only skipped steps read it."""
+
+# In a program, a name may have members and indexes, as in `menu["soup"].price`.
+_PARTS = re.compile(r"""(?:(\w(?:"[^"]*"|'[^']*'|[^="'])*?)[ \t]*)?=[ \t]*(.*?)[ \t]*""")
 
 
 @dataclass(frozen=True)
@@ -41,6 +46,8 @@ class SampleSources:
 class Samples:
     by_name: dict[str, Sample] = field(default_factory=dict)
     problems: list[Diagnostic] = field(default_factory=list)
+    files: list[str] = field(default_factory=list)
+    """The paths in the comments, as they are written. The files may not exist."""
 
     def depends_on(self, key: str) -> bool:
         """A sample that could not be read has no path, so then any file may be the one that it needs."""
@@ -85,6 +92,12 @@ def as_comment(name: str, value: str, is_file: bool) -> str:
     return f"# intently: {' '.join(words)} = {value if is_bare else quoted}"
 
 
+def after_renaming(picked: Mapping[str, Sample], old: str, new: str) -> dict[str, Sample]:
+    """The old names keep their samples too, because the user may cancel or undo the rename."""
+    word = re.compile(rf"\b{re.escape(old)}\b")
+    return {**picked, **{word.sub(new, name): one for name, one in picked.items() if word.search(name)}}
+
+
 def _sample_of(comment: SampleComment, sources: SampleSources) -> Sample:
     value = comment.value
     if value.startswith('"'):
@@ -109,6 +122,7 @@ def samples_of(directives: Iterable[Directive], names: Collection[str], sources:
             message = f"Nothing named `{comment.name}` takes a sample.{advice}"
             report.add(FileCode.BAD_COMMENT, comment.name_span, message, write=advice.word)
         elif comment:
+            samples.files += [comment.link[1]] if comment.is_file else []
             try:
                 samples.by_name[comment.name] = _sample_of(comment, sources)
             except IntentlyError as error:

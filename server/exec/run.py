@@ -22,7 +22,7 @@ from .system.settings import keeps_traces
 from .traces import store
 from .traces.marks import holds_mark, storable
 from .traces.recorder import Recorder
-from .traces.records import Record, Site, Status, Summary, Target, Trace, fingerprint
+from .traces.records import Record, Site, Status, Summary, Target, Trace, fingerprint, line_hashes
 from .trust.approval import Approval
 from .workflow import EditorState, Invocation, Setup
 
@@ -92,6 +92,8 @@ class Run:
     """The step to run up to."""
     reused: Sequence[Record] = ()
     """Earlier replies, for the requests that have not changed."""
+    repeats: str | None = None
+    """The id of the run that this one repeats."""
     is_kept: bool = True
     is_for_a_case: bool = False
     is_stored: bool = False
@@ -142,8 +144,7 @@ class Run:
         is_kept = self.is_kept and keeps_traces()
         trace_capacity = TRACE_CAPACITY if is_kept else 0
         capacity = CASE_CAPACITY if self.is_for_a_case else trace_capacity
-        replies = (one for one in self.reused if one.kind == "model" and one.error is None)
-        usable = (one for one in replies if self.invocation.model in (None, one.model))
+        usable = (one for one in self.reused if self.invocation.model in (None, one.model))
         config, _ = config_or_problem()
         for warning in (*config.warnings, *self.entry.warnings):
             host.warn(warning)
@@ -209,6 +210,7 @@ class Run:
             error=error,
             calls=recorder.calls,
             tokens=recorder.tokens,
+            repeats=self.repeats,
         )
         trace = Trace(
             summary=summary,
@@ -218,5 +220,6 @@ class Run:
             omitted=recorder.omitted,
             sources={file: fingerprint(text) for file, text in recorder.sources.items()},
             failure=recorder.failure if status == "failed" else None,
+            lines={file: line_hashes(text) for file, text in recorder.sources.items()},
         )
         return _without_keys(trace, recorder.secrets)

@@ -45,7 +45,7 @@ class Invocation:
     args: Mapping[str, str] = field(default_factory=dict)
     editor: EditorState | None = None
     samples: Mapping[str, str] = field(default_factory=dict)
-    """The results of steps that are not to run."""
+    """The results of steps that are not to run. In a program, the texts of `$name` in its prompts."""
     recorder: Recorder = field(default_factory=Recorder, compare=False)
     file: str = ""
     """The workflow's file, under the name that the recorder uses."""

@@ -5,7 +5,7 @@ import pytest
 from support.editor import until
 from support.pipelines import echo
 
-ASKS_LATE = 'import editor\nstr word = @~ hi ~\neditor.dialog(editor.ask(word))\n'
+ASKS_LATE = "import editor\nstr word = @~ hi ~\neditor.dialog(editor.ask(word))\n"
 
 
 async def type_during(editor, uri, model, start):

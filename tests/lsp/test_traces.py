@@ -88,6 +88,70 @@ async def test_run_again_reuses_only_when_asked(editor, home, model):
     assert "runs" in editor.changes
 
 
+async def test_a_repeated_run_names_the_earlier_one(editor, home):
+    uri = editor.open(home.own(TWO_STEPS), language="yaml")
+    await run_on(editor, home, "x")
+    await command(editor, uri, "runAgain")
+    second, first = (await editor.request("runs")).runs
+    assert (second.repeats, first.repeats) == (first.id, None)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "expected"),
+    [
+        ("Then", "Now", [False, True]),
+        ("First", "At first", [True, False]),
+        ("version", "# a comment\nversion", [False, False]),
+        ("    data: query_raw\n", "    data: query_raw\n    mods: trim\n", [True, False]),
+        ("  action: Then {a}\n", "", [False, True]),
+    ],
+)
+async def test_only_a_changed_step_is_marked(editor, home, old, new, expected):
+    uri = editor.open(home.own(TWO_STEPS), language="yaml")
+    await run_on(editor, home, "x")
+    edit(editor, uri, old, new)
+    assert [one.isStale for one in (await editor.request("trace")).entries] == expected
+
+
+@pytest.mark.parametrize(
+    ("old", "expected"), [("one", [True, False]), ("Brief", [True, False]), ("two", [False, True])]
+)
+async def test_only_a_changed_call_is_marked(editor, home, old, expected):
+    text = "llm ask() -> str:\n__user__\ntwo\nllmend\n@ Brief\nprint(@~\n  one\n~)\nprint(ask())\n"
+    uri = editor.open(home.file("a.ibci", text), language="ibci")
+    await editor.click(uri, "Run")
+    await editor.idle(uri)
+    edit(editor, uri, old, "other")
+    assert [one.isStale for one in (await editor.request("trace")).entries] == expected
+
+
+RETRIED = {
+    "a.yaml": pipeline(step("tag_a", "Count", "small", reg="^7$", attempts=2)),
+    "a.ibci": 'int n = @~ Count ~\nllmexcept:\n    retry "Only digits"\nprint(n)\n',
+}
+
+
+@pytest.mark.parametrize("name", RETRIED)
+async def test_reuse_sends_nothing_for_a_request_that_was_retried(editor, home, model, name):
+    replies = iter(["many", "7"])
+    model.reply = lambda request: next(replies, "unexpected")
+    uri = editor.open(home.file(name, RETRIED[name]))
+    await editor.click(uri, "Run")
+    await editor.idle(uri)
+    for _ in range(2):
+        await command(editor, uri, "runAgain", {"reuse": True})
+    assert len(model.requests) == 2 and (await editor.request("trace")).status == "ok"
+
+
+async def test_reuse_asks_again_where_every_attempt_failed(editor, home, model):
+    uri = editor.open(home.file("a.yaml", RETRIED["a.yaml"]))
+    await editor.click(uri, "Run")
+    await editor.idle(uri)
+    model.reply = lambda request: "7"
+    await command(editor, uri, "runAgain", {"reuse": True})
+    assert [(one.reply, one.isReused) for one in (await editor.request("trace")).entries] == [("7", False)]
+
+
 async def test_a_run_becomes_a_test(editor, home):
     uri = editor.open(home.own(TWO_STEPS), language="yaml")
     await run_on(editor, home, "x")

@@ -34,7 +34,10 @@ class Editor:
         self.printed, self.settings = "", None
         self.streamed, self.changes, self.accepts_edits = [], [], True
         self.input_boxes, self.typed_first = [], []
+        self.watched = {}
         handlers = {
+            types.CLIENT_REGISTER_CAPABILITY: self._register,
+            types.CLIENT_UNREGISTER_CAPABILITY: self._unregister,
             "intently/stream": self.streamed.append,
             "intently/changed": lambda params: self.changes.append(params.what),
             "intently/reviewEdit": lambda params: self.reviews.append(params) or self.accepts_edits,
@@ -82,6 +85,14 @@ class Editor:
     def _input(self, params):
         self.input_boxes.append(params)
         return self.typed_first.pop(0) if self.typed_first else self.typed
+
+    def _register(self, params):
+        for one in params.registrations:
+            self.watched[one.id] = [watcher["globPattern"] for watcher in one.register_options["watchers"]]
+
+    def _unregister(self, params):
+        for one in params.unregisterations:
+            del self.watched[one.id]
 
     def _question(self, params):
         self.questions.append(params)

@@ -59,6 +59,7 @@ export function activate(context: vscode.ExtensionContext): void {
     registerPreviewButton(server),
     registerStandInAction(server),
     editor.changes.event(() => preview.refresh()),
+    editor.changes.event(async (topic) => topic === "runs" && traces.followRepeat()),
     vscode.workspace.onDidSaveTextDocument(async (document) => isSource(document) && traces.refresh()),
     vscode.workspace.onDidOpenTextDocument(startIfOurs),
     vscode.workspace.onDidChangeTextDocument(({ document }) => startIfOurs(document)),

@@ -95,6 +95,7 @@ export interface Step {
   range: Range;
   reads: string[];
   isCurrent: boolean;
+  skip: "sample" | "unneeded" | null;
 }
 
 export interface Piece {
@@ -116,6 +117,7 @@ export interface Prompt {
   window: number | null;
   text: string;
   curl: string | null;
+  copyWarning: string | null;
 }
 
 export interface Sample {
@@ -133,6 +135,7 @@ export interface Preview {
 
 export interface Run {
   id: string;
+  repeats: string | null;
   title: string;
   uri: string;
   started: string;

@@ -35,7 +35,9 @@ class ProgramWorkflow:
         return Invocation(editor.directory, editor.selection, editor=editor)
 
     def sampled(self, editor: EditorState, samples: Mapping[str, Sample]) -> Invocation:
-        return Invocation(editor.directory, samples[QUERY].text if QUERY in samples else None, editor=editor)
+        texts = {name: sample.text for name, sample in samples.items()}
+        query = texts.pop(QUERY, None)
+        return Invocation(editor.directory, query, editor=editor, samples=texts)
 
     async def completed(self, invocation: Invocation, host: Host) -> Invocation:
         return invocation
@@ -50,9 +52,13 @@ class ProgramWorkflow:
         from ...analysis.ibci.prompts.previews import Previewer
 
         config, _ = config_or_problem()
-        modules = self.analysis.program.modules.values()
+        program = self.analysis.program
         return [
-            preview for module in modules for preview in Previewer(module, config, invocation.query).all()
+            preview
+            for module in program.modules.values()
+            for preview in Previewer(
+                module, config, invocation.query, invocation.samples if module is program.entry else {}
+            ).all()
         ]
 
     async def run(self, invocation: Invocation, approval: Approval, host: Host) -> str:

@@ -1,5 +1,6 @@
 """The parts of a trace. All of it is plain data, so that it can be stored."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from hashlib import sha256
 from typing import Any, Literal
@@ -106,6 +107,8 @@ class Summary:
     error: str | None
     calls: int
     tokens: int
+    repeats: str | None = None
+    """The id of the run that this one repeats."""
 
 
 @dataclass(frozen=True)
@@ -118,9 +121,31 @@ class Trace:
     sources: dict[str, str]
     """The fingerprint of each file that ran."""
     failure: Site | None
+    lines: dict[str, list[str]] = field(default_factory=dict)
+    """For each file that ran, a short hash of each line. Older traces have none."""
 
 
 def fingerprint(source: str) -> str:
     """Returns a hash that is the same for a file and for an editor's copy of it."""
     text = with_line_ends(source.removeprefix("\ufeff"), "\n").rstrip("\n")
     return sha256(text.encode(errors="replace")).hexdigest()
+
+
+def line_hashes(source: str) -> list[str]:
+    lines = with_line_ends(source.removeprefix("\ufeff"), "\n").rstrip("\n").split("\n")
+    return [sha256(line.encode(errors="replace")).hexdigest()[:8] for line in lines]
+
+
+def reusable_replies(records: Sequence[Record]) -> list[Record]:
+    """Returns the replies of one run that a later run may reuse.
+
+    A rejected reply is among them if a further attempt succeeded, because that attempt's request quotes it.
+    """
+    succeeded, found = set(), []
+    for record in reversed(records):
+        if record.kind == "model" and record.answer is not None:
+            if record.error is None:
+                succeeded.add((record.site, record.position))
+            if (record.site, record.position) in succeeded:
+                found.append(record)
+    return found[::-1]

@@ -15,7 +15,7 @@ from typing import Any
 from ...analysis.errors import IntentlyError
 from ..system.settings import state_folder
 from . import version1
-from .records import Record, Site, Summary, Target, Trace
+from .records import Record, Site, Summary, Target, Trace, reusable_replies
 
 VERSION = 2
 MAX_TRACES = 50
@@ -136,7 +136,7 @@ def _traces_of(file: Path) -> Iterator[Trace]:
 def replies_of(file: Path) -> list[Record]:
     """Returns the replies of the last few runs, because the very last may have failed early."""
     traces = islice(_traces_of(file), _REUSED_TRACES)
-    return [record for trace in traces for record in trace.records if record.kind == "model"]
+    return [record for trace in traces for record in reusable_replies(trace.records)]
 
 
 def last_of(file: Path) -> Trace | None:

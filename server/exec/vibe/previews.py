@@ -57,7 +57,8 @@ def _previewer(
             warn(step, warning)
         return answer
 
-    return Previewer(pipeline, Knowledge(config, {**stable_facts(), **facts}, invocation.query, look))
+    known = {**stable_facts(), **facts}
+    return Previewer(pipeline, Knowledge(config, known, invocation.query, look, results=invocation.samples))
 
 
 def _steps_before_changes(pipeline: Pipeline) -> set[Step]:

@@ -9,8 +9,9 @@ from ...analysis.errors import UsageError
 from ...analysis.prompts import Plan, Preview
 from ...analysis.samples import Sample
 from ...analysis.vibe.evaluation.inputs import is_mandatory
-from ...analysis.vibe.evaluation.order import up_to, with_results
+from ...analysis.vibe.evaluation.order import up_to
 from ...analysis.vibe.evaluation.sampling import sampled_args, sampled_query, sampled_results
+from ...analysis.vibe.evaluation.skipping import with_results
 from ...analysis.vibe.syntax.model import Pipeline
 from ..host import Host, Output
 from ..models.choice import with_only
@@ -65,6 +66,10 @@ class PipelineWorkflow:
         """A mistake in the config stops only the pipelines that call a model."""
         return load_config() if any(step.is_model for step in self._pipeline.steps) else Config()
 
+    def _left_by(self, invocation: Invocation) -> Pipeline:
+        """What is left to run, after the invocation's samples have replaced their steps."""
+        return with_results(self._pipeline, invocation.samples)
+
     async def invocation_from(self, editor: EditorState, host: Host) -> Invocation:
         return await invocation_from(self._pipeline, editor, host)
 
@@ -74,7 +79,7 @@ class PipelineWorkflow:
         return Invocation(editor.directory, query, args, samples=sampled_results(pipeline, samples))
 
     async def completed(self, invocation: Invocation, host: Host) -> Invocation:
-        return await completed(with_results(self._pipeline, invocation.samples), invocation, host)
+        return await completed(self._left_by(invocation), invocation, host)
 
     def up_to(self, step: str) -> "PipelineWorkflow":
         if step not in self._pipeline.steps_by_name:
@@ -87,20 +92,20 @@ class PipelineWorkflow:
         from .local_reads import LocalReads
         from .previews import plan
 
-        return plan(self._pipeline, invocation, self._config(), LocalReads(invocation.directory, approval))
+        return plan(
+            self._left_by(invocation), invocation, self._config(), LocalReads(invocation.directory, approval)
+        )
 
     def preview(self, invocation: Invocation, approval: Approval) -> list[Preview]:
         from .local_reads import LocalReads
         from .previews import previews
 
         return previews(
-            self._pipeline, invocation, self._config(), LocalReads(invocation.directory, approval)
+            self._left_by(invocation), invocation, self._config(), LocalReads(invocation.directory, approval)
         )
 
     async def run(self, invocation: Invocation, approval: Approval, host: Host) -> str:
         from .runner import run_pipeline
 
         config = Config() if invocation.recorder.is_offline else with_only(self._config(), invocation.model)
-        return await run_pipeline(
-            with_results(self._pipeline, invocation.samples), invocation, config, approval, host
-        )
+        return await run_pipeline(self._left_by(invocation), invocation, config, approval, host)

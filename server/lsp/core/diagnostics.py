@@ -3,7 +3,7 @@
 import asyncio
 import os
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -16,6 +16,7 @@ from .documents import Document, Outdated, Snapshot, path_of
 from .last_run import failure_in
 from .scheduler import Priority
 from .session import Session
+from .watching import SampleWatcher
 
 MAX_PUBLISHED = 500
 _PAUSE_SECONDS = 0.4
@@ -65,6 +66,7 @@ class _Progress:
     had_late: bool = False
     depends_on: Callable[[str], bool] = lambda _: False
     """Tells whether the document's last analysis read a given file."""
+    sample_files: Sequence[str] = ()
     unique_title: object = _NOT_CHECKED
     """The last title that had no name clash. It is not checked again until the user changes it."""
 
@@ -73,6 +75,7 @@ class Publisher:
     def __init__(self, session: Session) -> None:
         self._session = session
         self._progress: defaultdict[Document, _Progress] = defaultdict(_Progress)
+        self._watcher = SampleWatcher(session)
 
     def refresh(self, document: Document, was_typed_in: bool = False) -> None:
         if not document.may_be_ours:
@@ -110,6 +113,10 @@ class Publisher:
             if progress.worker:
                 progress.worker.cancel()
             self._publish(document, progress, None, None)
+            self._watch_samples()
+
+    def _watch_samples(self) -> None:
+        self._watcher.watch_only(path for one in self._progress.values() for path in one.sample_files)
 
     async def _work(self, document: Document, progress: _Progress) -> None:
         """Diagnoses the document until it is current. A keystroke stops the pass that is under way."""
@@ -163,6 +170,8 @@ class Publisher:
                 document, lambda: second(analysis), Priority.BACKGROUND
             )
             progress.depends_on = analysis.depends_on
+            progress.sample_files = analysis.features.samples.files
+            self._watch_samples()
             if (progress.had_late or waits) and document.snapshot is snapshot:
                 self._publish(document, progress, snapshot.version, shown)
 

@@ -5,6 +5,7 @@ from typing import Literal, TypedDict
 from lsprotocol import types
 
 from ...analysis.pieces import Origin as PieceOrigin
+from ...analysis.samples import Skip
 from ...exec.host import Output
 from ...exec.library.search_roots import Origin as WorkflowOrigin
 from ...exec.traces.records import Status
@@ -36,6 +37,7 @@ class PreviewStep(TypedDict):
     range: types.Range
     reads: list[str]
     isCurrent: bool
+    skip: Skip | None
 
 
 class PreviewPiece(TypedDict):
@@ -62,6 +64,7 @@ class CurrentPrompt(TypedDict):
     window: int | None
     text: str
     curl: str | None
+    copyWarning: str | None
 
 
 class PreviewSample(TypedDict):
@@ -87,6 +90,7 @@ class RunInfo(TypedDict):
     error: str | None
     calls: int
     tokens: int
+    repeats: str | None
 
 
 class RunsResult(TypedDict):

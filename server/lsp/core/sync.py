@@ -63,6 +63,7 @@ def register(session: Session, publisher: Publisher) -> None:
     @server.feature(types.WORKSPACE_DID_CHANGE_WATCHED_FILES)
     def did_change_files(params: types.DidChangeWatchedFilesParams) -> None:
         publisher.refresh_all()
+        session.ask_to_refresh("inlayHint")
         session.announce("pipelines")
 
     async def read_settings(pushed: object) -> None:

@@ -13,6 +13,7 @@ from ...analysis.interface import Analysis
 from ...analysis.pieces import Piece, pieces_of
 from ...analysis.prompts import HOVER_LIMIT, Preview, messages_as_text
 from ...analysis.samples import QUERY
+from ...analysis.text import shorten
 from ...exec.models.provider import Request, SilentHost
 from ...exec.system.config_file import config_or_problem
 from ..core.documents import Snapshot, path_of
@@ -22,6 +23,7 @@ from ..core.session import Session
 
 LIVE_PREVIEW = "intently/preview"
 _SAMPLE_CHARACTERS = 50_000
+_HOLES_CHARACTERS = 200
 _NO_SYSTEM_ROLE = "If a run picks a model of VS Code, the system message is sent as a first user message."
 
 
@@ -50,6 +52,17 @@ def _curl(preview: Preview, config: Config) -> str | None:
         Request(
             texts.get("system", ""), texts["user"], schema=preview.schema, temperature=preview.temperature
         )
+    )
+
+
+def _copy_warning(preview: Preview) -> str | None:
+    text = messages_as_text(preview)
+    holes = [hole for hole in dict.fromkeys(preview.holes) if hole in text]
+    if not holes:
+        return None
+    return (
+        f"The copy holds {shorten(', '.join(holes), _HOLES_CHARACTERS)}, where a run would put a value. "
+        "Type a sample, or edit the copy before you use it."
     )
 
 
@@ -92,6 +105,7 @@ def _described(preview: Preview, uri: str, snapshot: Snapshot, has_models: bool)
         "window": node.num_ctx if node else None,
         "text": messages_as_text(preview),
         "curl": _curl(preview, config),
+        "copyWarning": _copy_warning(preview),
     }
 
 
@@ -113,6 +127,7 @@ def _answer(
                 "range": snapshot.range(one.name_span),
                 "reads": list(one.reads),
                 "isCurrent": one is stop,
+                "skip": one.skip,
             }
             for one in stops
         ],

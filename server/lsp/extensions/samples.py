@@ -62,7 +62,8 @@ def _sharing_edit(
     session: Session, document: Document, snapshot: Snapshot, analysis: Analysis
 ) -> types.WorkspaceEdit | None:
     """Writes the picked samples into the file as comments, in place of those that it has for their names."""
-    picked, project = session.samples.get(document.key, {}), session.project_of(document.path)
+    names, project = {QUERY, *analysis.features.sample_names}, session.project_of(document.path)
+    picked = {name: one for name, one in session.samples.get(document.key, {}).items() if name in names}
     if not picked:
         return None
     comments = {}

@@ -1,7 +1,7 @@
 """The requests and commands that show a past run, repeat it, or save it as a test."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cache
 from itertools import chain, count
 from pathlib import Path
@@ -10,19 +10,20 @@ from typing import Any
 import attrs
 from lsprotocol import types
 
-from ...analysis.errors import IntentlyError
+from ...analysis.features import Stop
 from ...analysis.languages import CASE_SUFFIX
+from ...analysis.text import Span
 from ...exec.system.paths import exists
 from ...exec.system.threads import in_thread
 from ...exec.traces import store
 from ...exec.traces.places import Places
 from ...exec.traces.records import Record, Site, Summary, Trace
 from ...exec.traces.rendering import as_lines, as_text, effect_summary
-from ..core.documents import Snapshot
 from ..core.messages import RunInfo, RunsResult, TraceEntry, TracePlace, TraceResult
 from ..core.protocol import fields_of, text_of
 from ..core.scratch import open_in_editor
 from ..core.session import Session
+from ..core.workspace import Files
 from ..running.dialogs import Dialogs
 from ..running.runs import Runs
 
@@ -48,6 +49,7 @@ def _summary(summary: Summary) -> RunInfo:
         "error": summary.error,
         "calls": summary.calls,
         "tokens": summary.tokens,
+        "repeats": summary.repeats,
     }
 
 
@@ -73,23 +75,34 @@ def _entry(record: Record, locate: Callable[[Site], TracePlace]) -> TraceEntry:
     }
 
 
-def _whole(session: Session, trace: Trace) -> TraceResult:
-    library = session.library_of(None)
+def _parts_at(stops: list[Stop], line: Span) -> Iterator[Span]:
+    """Yields each step or call on the line, and the text elsewhere in the file that its prompt holds."""
+    for stop in stops:
+        if stop.span.start <= line.end and line.start < stop.span.end:
+            yield stop.span
+            preview = stop.preview()
+            messages = preview.messages if preview else ()
+            yield from (clue.span for message in messages for clue in message.clues if clue.span)
+
+
+def _whole(files: Files, trace: Trace) -> TraceResult:
+    @cache
+    def source(file: str) -> tuple[Places, list[Stop]]:
+        places = Places(trace, file, files.text(file))
+        analysis = files.analysis(file) if places.is_stale else None
+        return places, (analysis.features.stops() if analysis else None) or []
 
     @cache
-    def source(file: str) -> tuple[Snapshot, Places]:
-        try:
-            text = library.text_of(Path(file))
-        except IntentlyError:
-            text = ""
-        return Snapshot(text, None, session.encoding), Places(trace, file, text)
-
     def locate(site: Site) -> TracePlace:
         if not site.file:
             return {"location": None, "isStale": False}
-        snapshot, places = source(site.file)
-        location = types.Location(Path(site.file).as_uri(), snapshot.range(places.span_of(site)))
-        return {"location": location if snapshot.text else None, "isStale": places.is_stale}
+        snapshot, (places, stops) = files.snapshot(site.file), source(site.file)
+        line = places.span_of(site)
+        location = types.Location(Path(site.file).as_uri(), snapshot.range(line))
+        return {
+            "location": location if snapshot.text else None,
+            "isStale": places.has_changed(site, _parts_at(stops, line)) if stops else places.is_stale,
+        }
 
     records = [record for record in trace.records if record.site.file or record.kind != "read"]
     if trace.failure and not any(record.error for record in records[-1:]):
@@ -120,7 +133,8 @@ def register(session: Session, runs: Runs) -> None:
     @session.server.feature(TRACE)
     async def whole_trace(params: Any) -> TraceResult | None:
         trace = await in_thread(lambda: store.find(text_of(params, "id")))
-        return await in_thread(lambda: _whole(session, trace)) if trace else None
+        files = Files(session)
+        return await in_thread(lambda: _whole(files, trace)) if trace else None
 
     async def show(id_: str | None) -> None:
         trace = await in_thread(lambda: store.require(id_))

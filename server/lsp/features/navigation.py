@@ -9,6 +9,7 @@ from pygls.exceptions import JsonRpcException
 
 from ...analysis import navigation
 from ...analysis.features import Mention
+from ...analysis.samples import after_renaming
 from ..core.edits import workspace_edit
 from ..core.scheduler import Priority
 from ..core.session import Session, as_notification
@@ -102,10 +103,14 @@ def register(session: Session) -> None:
 
     @session.server.feature(types.TEXT_DOCUMENT_RENAME)
     async def rename(params: types.RenameParams) -> types.WorkspaceEdit | None:
-        def edit(files: Files, key: str, mention: Mention) -> types.WorkspaceEdit:
+        def edit(files: Files, key: str, mention: Mention) -> tuple[str, list[str], types.WorkspaceEdit]:
             edits = navigation.rename(files, key, mention.referent, params.new_name)
-            return workspace_edit(
-                session, {files.uri(file): (files.snapshot(file), ones) for file, ones in edits.items()}
-            )
+            by_uri = {files.uri(file): (files.snapshot(file), ones) for file, ones in edits.items()}
+            return mention.referent.name, list(edits), workspace_edit(session, by_uri)
 
-        return await at(params.text_document, params.position, edit)
+        if (found := await at(params.text_document, params.position, edit)) is None:
+            return None
+        old_name, keys, whole = found
+        for key in session.samples.keys() & keys:
+            session.samples[key] = after_renaming(session.samples[key], old_name, params.new_name)
+        return whole

@@ -17,7 +17,7 @@ from ...exec.library.library import Library
 from ...exec.run import Run
 from ...exec.system.threads import in_thread
 from ...exec.traces import store
-from ...exec.traces.records import Trace
+from ...exec.traces.records import Trace, reusable_replies
 from ..core.diagnostics import Publisher
 from ..core.documents import Document
 from ..core.session import Session
@@ -125,9 +125,10 @@ class Runs:
                 self._session.tell("The run was too large to keep whole; its input may be missing.")
             library = self._session.library_of(Path(trace.target.directory))
             run = await in_thread(lambda: Run.of(trace.target, library))
-            run.reused = (
-                [*trace.records, *await in_thread(lambda: store.replies_of(run.entry.path))] if reuses else []
-            )
+            run.repeats = trace.summary.id
+            if reuses:
+                recent = await in_thread(lambda: store.replies_of(run.entry.path))
+                run.reused = [*reusable_replies(trace.records), *recent]
             return [(run, None)], host_for(run.entry.title)
 
         await self._run(trace.summary.title, prepare, None)

@@ -11,7 +11,7 @@ export interface Pages {
     state: { uri: string; preview: Preview } | { notice: string };
     action:
       | Reveal
-      | { kind: "copy"; text: string }
+      | { kind: "copy"; text: string; warning: string | null }
       | { kind: "run"; uri: string }
       | { kind: "setSample"; uri: string; name: string; text: string };
   };

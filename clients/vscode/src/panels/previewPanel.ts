@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
 import { copy } from "../copy";
 import { asPosition, isSource } from "../documents";
+import { notify } from "../notify";
 import { messageOf } from "../problem";
 import { type Preview, RUN_FILE, SET_SAMPLE } from "../protocol";
 import type { Server } from "../server";
@@ -29,6 +30,7 @@ export class PreviewPanel implements vscode.Disposable {
   private shown: Caret | undefined;
   private timer: NodeJS.Timeout | undefined;
   private latestUpdate = 0;
+  private sentSamples: Promise<unknown> = Promise.resolve();
   private readonly subscriptions: vscode.Disposable;
 
   constructor(
@@ -120,16 +122,25 @@ export class PreviewPanel implements vscode.Disposable {
     return preview ? { caret, preview } : undefined;
   }
 
-  private perform(action: Pages["preview"]["action"]): Promise<void> {
+  private async perform(action: Pages["preview"]["action"]): Promise<void> {
     switch (action.kind) {
       case "reveal":
         return this.working.reveal(action.location);
       case "copy":
-        return copy(action.text);
+        await copy(action.text);
+        if (action.warning) {
+          notify(vscode.window.showWarningMessage, action.warning);
+        }
+        return;
       case "run":
+        await this.sentSamples;
         return this.server.execute(RUN_FILE, { uri: action.uri });
-      case "setSample":
-        return this.server.execute(SET_SAMPLE, { uri: action.uri, name: action.name, text: action.text });
+      case "setSample": {
+        const { uri, name, text } = action;
+        const sent = this.server.execute(SET_SAMPLE, { uri, name, text });
+        this.sentSamples = Promise.allSettled([this.sentSamples, sent]);
+        return sent;
+      }
     }
   }
 }

@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { RUN_AGAIN, SAVE_CASE } from "../protocol";
+import { type Run, RUN_AGAIN, SAVE_CASE } from "../protocol";
 import type { Server } from "../server";
 import type { WorkingEditor } from "../workingEditor";
 import type { Pages } from "./messages";
@@ -9,6 +9,8 @@ import { Panel, type Place } from "./panel";
 export class TracePanel {
   private panel: Panel<"trace"> | undefined;
   private shownId: string | undefined;
+  /** The runs that had ended when the shown run was opened. */
+  private earlierIds = new Set<string>();
 
   constructor(
     private readonly extensionUri: vscode.Uri,
@@ -19,6 +21,7 @@ export class TracePanel {
   /** Opens the run with this id, or the last run if there is no id. */
   async open(id: string | undefined): Promise<void> {
     await this.server.started();
+    await this.noteEarlierRuns();
     const trace = await this.server.ask("intently/trace", { id });
     if (trace === null) {
       void vscode.window.showInformationMessage(
@@ -43,6 +46,7 @@ export class TracePanel {
     const panel = (this.panel = this.create(tab));
     this.shownId = id;
     await this.server.started("view");
+    await this.noteEarlierRuns();
     const trace = id && (await this.server.ask("intently/trace", { id }));
     if (this.shownId !== id) {
       return;
@@ -52,6 +56,25 @@ export class TracePanel {
     } else {
       tab.dispose();
     }
+  }
+
+  /** Moves on to a new run that repeats the shown one, so that the buttons act on what ran last. */
+  async followRepeat(): Promise<void> {
+    const runs = this.panel && !this.panel.isClosed ? await this.runs() : [];
+    const repeat = runs.find(({ id, repeats }) => repeats === this.shownId && !this.earlierIds.has(id));
+    const trace = repeat && (await this.server.ask("intently/trace", { id: repeat.id }));
+    if (trace && trace.repeats === this.shownId) {
+      this.shownId = trace.id;
+      this.panel?.show(trace);
+    }
+  }
+
+  private async noteEarlierRuns(): Promise<void> {
+    this.earlierIds = new Set((await this.runs()).map(({ id }) => id));
+  }
+
+  private async runs(): Promise<Run[]> {
+    return (await this.server.ask("intently/runs", {}))?.runs ?? [];
   }
 
   /** Loads the run again, because a step becomes out of date when its source changes. */

@@ -6,6 +6,7 @@ const DOT_RADIUS = 4;
 const GUTTER = 52;
 const DOT_X = GUTTER - 10;
 const BEND = { least: 6, perRow: 10, most: 52 };
+const SKIPS = { sample: "replaced by its sample", unneeded: "not needed" };
 
 function shape(tag: string, attributes: Record<string, string | number>): SVGElement {
   const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
@@ -30,6 +31,7 @@ function row(step: Step, onChoose: (step: Step) => void): HTMLElement {
     { onclick: () => onChoose(step), ariaCurrent: step.isCurrent ? "step" : null },
     element("span", { className: "name" }, step.name),
     element("span", { className: "badge" }, step.run),
+    step.skip && element("span", { className: "badge skipped" }, SKIPS[step.skip]),
     step.reads.length > 0 && element("span", { className: "muted" }, `reads ${step.reads.join(", ")}`),
   );
   made.style.height = `${ROW}px`;

@@ -79,7 +79,7 @@ function draw(state: Pages["preview"]["state"]): void {
   const { uri, preview } = state;
   const { current } = preview;
   const copier = (label: string, text?: string | null) =>
-    text && button(label, () => send({ kind: "copy", text }));
+    text && button(label, () => send({ kind: "copy", text, warning: current?.copyWarning ?? null }));
   fill(
     header,
     element("h1", {}, preview.title),

@@ -1,8 +1,6 @@
 import type { Sample } from "../protocol";
 import { element } from "./dom";
 
-const PAUSE_MILLISECONDS = 200;
-
 type OnChange = (uri: string, name: string, text: string) => void;
 
 /** The input fields for samples. They survive a redraw, because the user may be typing when an update arrives. */
@@ -26,7 +24,7 @@ export class SampleFields {
     }
     this.fields.forEach((field, index) => {
       const isInUse = document.hasFocus() && field === document.activeElement;
-      if (!isInUse && !field.dataset.isUnsent) {
+      if (!isInUse) {
         field.value = samples[index]?.text ?? "";
       }
     });
@@ -38,15 +36,8 @@ export class SampleFields {
       spellcheck: false,
       placeholder: "Type a value to fill the hole",
     });
-    let timer: number | undefined;
-    field.oninput = () => {
-      clearTimeout(timer);
-      field.dataset.isUnsent = "true";
-      timer = window.setTimeout(() => {
-        delete field.dataset.isUnsent;
-        this.onChange(uri, name, field.value);
-      }, PAUSE_MILLISECONDS);
-    };
+    // Each change is sent at once, because a run may start right after it.
+    field.oninput = () => this.onChange(uri, name, field.value);
     return field;
   }
 }

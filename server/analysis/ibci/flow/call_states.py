@@ -11,7 +11,7 @@ from ...lazy import cached_property
 from ..modules.module import Definition, Module
 from ..modules.placed import Placed
 from ..syntax import nodes as n
-from ..types import INTENT_CONTEXT, Function, Instance, is_dynamic
+from ..types import INTENT_CONTEXT, Function, Instance, ModuleType, is_dynamic
 from .body_flow import Block, BodyFlow
 from .constants import Evaluator, NotKnown, key_of
 from .intent_states import UNKNOWN_CALLER, IntentState, IntentStates, distinct
@@ -61,6 +61,7 @@ class CallStates:
         self._given: Values = {} if selection is None else {SELECTION: selection}
         self._usage = Usage(module)
         self._flows: dict[Owner, BodyFlow] = {}
+        self._imported: dict[str, CallStates] = {}
 
     @cached_property
     def _calls(self) -> dict[Hashable, list[tuple[Placed, n.Call]]]:
@@ -110,6 +111,36 @@ class CallStates:
 
     def _usage_of(self, module: Module) -> Usage:
         return self._usages.get(module) or self._usages.setdefault(module, Usage(module))
+
+    def _import_of(self, placed: Placed, node: n.Expression) -> tuple[str, str] | None:
+        """Returns the key of the module and the name there, if the expression reads an imported variable."""
+        if isinstance(node, n.Attribute) and isinstance(node.owner, n.Name):
+            owner = placed.facts.types.get(node.owner)
+            is_fixed = isinstance(owner, ModuleType) and self._is_written_once(node.owner.text)
+            return (owner.key, node.name.text) if isinstance(owner, ModuleType) and is_fixed else None
+        variable = placed.facts.variables.get(node) if isinstance(node, n.Name) else None
+        if variable is None or variable.owner or not self._is_written_once(variable.symbol.name):
+            return None
+        for statement, resolved in self.module.imports.items():
+            for alias in statement.aliases if isinstance(statement, n.FromImport) else ():
+                if (alias.rename or alias.path[-1]).text == variable.symbol.name and resolved.source:
+                    return resolved.source, alias.path[-1].text
+        return None
+
+    def _is_written_once(self, name: str) -> bool:
+        return self._usage.writes[name] <= 1 and name not in self._usage.volatile
+
+    def imported_value(self, placed: Placed, node: n.Expression) -> object:
+        """Returns a text or number that another module assigns only once, or raises `NotKnown`."""
+        is_own = self.module.by_chunk.get(placed.chunk) is placed
+        key, name = (self._import_of(placed, node) if is_own else None) or ("", "")
+        if (source := self.module.program.modules.get(key)) is None:
+            raise NotKnown
+        states = self._imported.get(key) or self._imported.setdefault(key, CallStates(source))
+        value = states._constant_globals.get(name)
+        if not isinstance(value, str | int | float):
+            raise NotKnown
+        return value
 
     def caveat_about(self, placed: Placed, call: n.Call, definition: Definition) -> str | None:
         """Returns the reason why the call may reach another function than the one that its type names."""

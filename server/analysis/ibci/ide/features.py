@@ -1,6 +1,5 @@
 """The editor features of a program. Offsets refer to the file as it is saved."""
 
-import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
@@ -33,6 +32,7 @@ from ..catalogue.modules import MODULES
 from ..modules.module import Module
 from ..modules.placed import Placed
 from ..prompts.previews import Previewer
+from ..prompts.sampling import interpolations
 from ..syntax import nodes as n
 from ..syntax.lexer import KEYWORDS
 from ..syntax.offsets import Offsets
@@ -56,13 +56,27 @@ class ProgramFeatures(LanguageFeatures):
     def _directives(self) -> list[Directive]:
         return directives_in(self._text, self.texts)
 
+    @cached_property
+    def _interpolations(self) -> dict[str, Span]:
+        """The first place of each `$name`."""
+        found: dict[str, Span] = {}
+        for name, placed, part in interpolations(self._module):
+            found.setdefault(name, self._locate(placed, part.span))
+        return found
+
+    @property
+    def _takes_query(self) -> bool:
+        return "selection" in self._text
+
     @property
     def sample_names(self) -> list[str]:
-        interpolated = dict.fromkeys(re.findall(r"\$([^\W\d]\w*)", self._text))
-        return [*([QUERY] if "selection" in self._text else []), *interpolated]
+        return [*([QUERY] if self._takes_query else []), *self._interpolations]
 
     @cached_property
     def samples(self) -> Samples:
+        # Listing the names walks the whole program, which most keystrokes do not need.
+        if not (self._directives or self._inputs.samples.picked):
+            return Samples()
         return samples_of(self._directives, self.sample_names, self._inputs.samples)
 
     @job_property
@@ -72,7 +86,15 @@ class ProgramFeatures(LanguageFeatures):
 
     @cached_property
     def mentions(self) -> Sequence[Mention]:
-        return mentions_in(self._module, self._locate)
+        found = mentions_in(self._module, self._locate)
+        in_comments = [
+            replace(one, span=one.span.shifted(comment.name_span.end - span.end))
+            for comment in filter(None, map(sample_comment, self._directives))
+            if (span := self._interpolations.get(comment.name))
+            for one in found
+            if span.start <= one.span.start < span.end
+        ]
+        return sorted([*found, *in_comments], key=lambda one: one.span) if in_comments else found
 
     def objection(self, referent: Referent, new_name: str) -> str | None:
         if objection := super().objection(referent, new_name):
@@ -162,7 +184,7 @@ class ProgramFeatures(LanguageFeatures):
         return [
             Lens(top, "run"),
             Lens(top, "preview"),
-            *([Lens(top, "sample")] if QUERY in self.sample_names else []),
+            *([Lens(top, "sample")] if self._takes_query else []),
         ]
 
     def _in_this_text(self, placed: Placed, node: n.Node) -> Preview | None:

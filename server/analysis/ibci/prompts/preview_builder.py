@@ -26,6 +26,7 @@ from ..reply_types import schema_of
 from ..syntax import nodes as n
 from ..types import Instance, Type
 from .assembly import Prompt, format_hint, format_parts, role_for
+from .sampling import sample_name
 
 _MAX_LINES = 8
 _Show = Callable[[object], str]
@@ -103,6 +104,12 @@ class PreviewBuilder:
         self.holes += [MARK] if safe != text else []
         return safe
 
+    def _known_value(self, placed: Placed, part: n.Expression, values: Values) -> object:
+        try:
+            return Evaluator(self.module, placed.facts, values).value(part)
+        except NotKnown:
+            return self.call_states.imported_value(placed, part)
+
     def _value(
         self,
         placed: Placed,
@@ -112,13 +119,16 @@ class PreviewBuilder:
         show: _Show = interpolated,
     ) -> str:
         written = " ".join(part.span.of(placed.chunk.text).removeprefix("$").split())
+        # A file's samples are for its own prompts. As in a run, they also replace a value that is known.
+        name = sample_name(placed, part) if self.module.by_chunk.get(placed.chunk) is placed else None
+        if name and name in self.samples:
+            self.sampled.append(name)
+            self.sources.append(f"`${written}` is a sample.")
+            return self.samples[name]
         try:
-            value = Evaluator(self.module, placed.facts, values).value(part)
+            value = self._known_value(placed, part, values)
         except NotKnown:
-            self.sampled += [written] if written.isidentifier() else []
-            if written in self.samples:
-                self.sources.append(f"`${written}` is a sample.")
-                return self.samples[written]
+            self.sampled += [name] if name else []
             return self.hole(shorten(self._without_keys(labels.get(written, written or "$")), 60))
         variable = placed.facts.variables.get(part) if isinstance(part, n.Name) else None
         if written in labels:

@@ -1,7 +1,7 @@
 """The order in which steps run."""
 
 from collections import deque
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 from ..syntax.model import Pipeline, Step
@@ -40,6 +40,8 @@ def run_order(pipeline: Pipeline) -> list[Step]:
     Among the ready steps that come before the first waiting step, the last one runs first. Steps that are in
     a cycle, or that depend on one, are left out.
     """
+    if pipeline.is_in_run_order:
+        return list(pipeline.steps)
     dependencies = _dependencies(pipeline)
     finished: dict[Step, None] = {}
     ready: list[Step] = []
@@ -70,16 +72,6 @@ def up_to(pipeline: Pipeline, name: str) -> Pipeline:
     dependencies = _dependencies(pipeline)
     needed = reached(pipeline.steps_by_name[name], dependencies.__getitem__)
     return replace(pipeline, steps=tuple(step for step in pipeline.steps if step in needed))
-
-
-def with_results(pipeline: Pipeline, known: Collection[str]) -> Pipeline:
-    """Returns the pipeline in which the steps with a known result read nothing.
-
-    The last step always runs, because the user wants to see it.
-    """
-    skipped = [step for step in run_order(pipeline)[:-1] if step.name in known]
-    steps = (replace(step, candidates=(), off=None) if step in skipped else step for step in pipeline.steps)
-    return replace(pipeline, steps=tuple(steps)) if skipped else pipeline
 
 
 def cycles(pipeline: Pipeline) -> list[list[Step]]:

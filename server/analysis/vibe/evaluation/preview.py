@@ -9,6 +9,7 @@ from ...errors import IntentlyError
 from ...pieces import Piece
 from ...prompts import Message, Preview, models_for, system_role_notes
 from ...replies.hints import FAILURE_HOLE
+from ...samples import Skip
 from ...text import quoted, shorten
 from ...yaml.nodes import Scalar
 from ..regex import compile_regex
@@ -32,10 +33,15 @@ from .inputs import default_tag, first_line, truth
 from .numbering import Numbering
 from .order import run_order
 from .prompts import StepPrompt
+from .skipping import skipped_steps
 
 MAX_EVALUATED_ITEMS = 200_000
 MAX_COSTED_ITEMS = 2_000
 MAX_EVALUATED_CHARACTERS = 5_000_000
+_SKIP_NOTES: dict[Skip, str] = {
+    "sample": "It will not be {}, because its sample replaces it.",
+    "unneeded": "It will not be {}, because samples replace all the steps that need it.",
+}
 
 
 @dataclass(frozen=True)
@@ -43,7 +49,7 @@ class Knowledge:
     """The information that a preview may use."""
 
     config: Config
-    facts: Mapping[str, str]
+    facts: Mapping[str, Outcome]
     """Tags whose values are known."""
     query: str | None = None
     look: Callable[[OperatorRequest, Step], Value | None] = lambda request, step: None
@@ -89,6 +95,7 @@ class Previewer:
         self._defaults_used: dict[str, dict[str, None]] = {}
         self._characters_left = MAX_EVALUATED_CHARACTERS if knowledge.is_in_editor else MAX_CHARACTERS
         self._order = iter(run_order(pipeline))
+        self._skipped = skipped_steps(pipeline, knowledge.results)
 
     def previews(self, step: Step, limit: int | None = None) -> list[Preview]:
         evaluated = self._evaluated(step)
@@ -98,6 +105,8 @@ class Previewer:
             note = f"With the args' defaults it would fail. {evaluated.failure}"
             return [replace(shown, notes=(*shown.notes, note)) for shown in open_args.previews(step, limit)]
         notes = [*evaluated.notes, *self._notes(step)]
+        if skip := self._skipped.get(step):
+            notes.insert(0, _SKIP_NOTES[skip].format("sent" if step.is_model else "run"))
         models = models_for(self._knowledge.config, step.run) if step.is_model else ()
         role = step.run if step.is_model else None
         blank = Preview(step.name, step.run, models=models, notes=tuple(notes), role=role)

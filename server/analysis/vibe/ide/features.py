@@ -19,7 +19,8 @@ from ...yaml.parser import Document
 from ..checks.portability import unportable_parts
 from ..evaluation.order import run_order
 from ..evaluation.preview import MAX_COSTED_ITEMS, Previewer
-from ..evaluation.sampling import knowledge_from
+from ..evaluation.sampling import knowledge_from, sampled_results
+from ..evaluation.skipping import skipped_steps
 from ..incremental import IncrementalPipeline
 from ..syntax.model import Pipeline, Step
 from ..syntax.shape import RUNS
@@ -177,7 +178,7 @@ class PipelineFeatures(YamlFeatures):
         return [*lenses, *(Lens(step.tag.span, "run up to", step.name) for step in steps)]
 
     def _sampled_by(self, step: Step) -> tuple[str, ...]:
-        """What it reads, itself or through `value` steps."""
+        """What it reads, itself or through `value` steps, and the step itself if it has a sample."""
         pipeline, names = self._pipeline, list(step.reads)
         for name in names:
             if (source := pipeline.steps_by_name.get(name)) and source.run == "value":
@@ -185,6 +186,7 @@ class PipelineFeatures(YamlFeatures):
         is_input = any(
             name in QUERY_TAGS or name == "query" or name in pipeline.editor_args for name in names
         )
+        names += [step.name] if step.name in self.samples.by_name else []
         return tuple(name for name in self.sample_names if name in names or (name == QUERY and is_input))
 
     def stops(self) -> list[Stop]:
@@ -196,6 +198,7 @@ class PipelineFeatures(YamlFeatures):
             )
 
         pipeline = self._pipeline
+        skipped = skipped_steps(pipeline, sampled_results(pipeline, self.samples.by_name))
         return [
             Stop(
                 step.name,
@@ -204,6 +207,7 @@ class PipelineFeatures(YamlFeatures):
                 Span(self.text.rfind("\n", 0, step.node.span.start) + 1, extent(self.text, step.node).end),
                 partial(preview, step),
                 tuple(name for name in step.reads if name in pipeline.steps_by_name),
+                skipped.get(step),
             )
             # A step in a cycle has no place in the run order.
             for step in dict.fromkeys([*run_order(pipeline), *pipeline.steps])

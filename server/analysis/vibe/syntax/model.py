@@ -213,6 +213,8 @@ class Pipeline:
     node: Mapping
     tags: frozenset[str]
     """All the tags that a step may name."""
+    is_in_run_order: bool = False
+    """If True, the steps run as they are listed, whatever they read."""
 
     @cached_property
     def steps_by_name(self) -> dict[str, Step]:

@@ -5,6 +5,7 @@ import json
 from itertools import pairwise
 
 from ....analysis.ibci.checking.reply_forms import reply_type_of
+from ....analysis.ibci.prompts.sampling import sample_name
 from ....analysis.ibci.syntax import nodes as n
 from ....analysis.ibci.types import DATA_KINDS, Builtin, Function, Instance, Type, name_of
 from ..child.runtime.objects import PREFIX
@@ -196,15 +197,16 @@ def _call(unit: Unit, node: n.Call) -> ast.expr:
     return call(method, variable(receiver), *arguments)
 
 
+def _part_of_prompt(unit: Unit, part: str | n.Expression) -> ast.expr:
+    if isinstance(part, str):
+        return tree(part)
+    if (name := sample_name(unit.placed, part)) and name in unit.samples:
+        return tree(unit.samples[name])
+    return ast.FormattedValue(call("interpolated", value_of(unit, part)), -1, None)
+
+
 def text_of(unit: Unit, template: n.Template) -> ast.expr:
-    return ast.JoinedStr(
-        [
-            tree(part)
-            if isinstance(part, str)
-            else ast.FormattedValue(call("interpolated", value_of(unit, part)), -1, None)
-            for part in template.parts
-        ]
-    )
+    return ast.JoinedStr([_part_of_prompt(unit, part) for part in template.parts])
 
 
 def model_call(unit: Unit, node: n.Behaviour, function: str) -> ast.expr:

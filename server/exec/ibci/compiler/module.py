@@ -1,6 +1,7 @@
 """Compiles a whole module. The code defines `main`, which runs the top level."""
 
 import ast
+from collections.abc import Mapping
 from types import CodeType
 
 from ....analysis.errors import IntentlyError
@@ -11,8 +12,8 @@ from .stores import concurrent_assignment
 from .unit import Unit
 
 
-def _tree_of(module: Module) -> ast.Module:
-    unit = Unit(module)
+def _tree_of(module: Module, samples: Mapping[str, str]) -> ast.Module:
+    unit = Unit(module, samples)
     for placed in module.placed:
         unit.placed = placed
         nodes = (node for statement in placed.chunk.statements for node in statement.walk())
@@ -30,10 +31,10 @@ def _tree_of(module: Module) -> ast.Module:
     return ast.fix_missing_locations(ast.Module([*unit.prologue, protections, main], []))
 
 
-def compiled(module: Module) -> CodeType:
+def compiled(module: Module, samples: Mapping[str, str] | None = None) -> CodeType:
     """The module must have no errors. The code's file name is its key, and its lines are the module's."""
     try:
-        return compile(_tree_of(module), module.key, "exec", dont_inherit=True)
+        return compile(_tree_of(module, samples or {}), module.key, "exec", dont_inherit=True)
     except (RecursionError, SyntaxError) as error:
         line = f":{error.lineno}" if isinstance(error, SyntaxError) else ""
         raise IntentlyError(

@@ -1,7 +1,7 @@
 """The compiler's state while it compiles one module."""
 
 import ast
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import count
@@ -49,8 +49,9 @@ class Unit:
     placed: Placed
     """The chunk that is being compiled."""
 
-    def __init__(self, module: Module) -> None:
+    def __init__(self, module: Module, samples: Mapping[str, str]) -> None:
         self.module = module
+        self.samples = samples
         self.frame = Frame(None)
         self.prologue: Block = []
         self.protections: dict[str, str] = {}

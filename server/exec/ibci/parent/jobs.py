@@ -1,5 +1,7 @@
 """Compiles a checked program into the job that its process is given."""
 
+from collections.abc import Mapping
+
 from ....analysis.ibci.types import ModuleType
 from ...system.paths import real
 from ...system.settings import actions_folder, config_path, state_folder
@@ -9,7 +11,7 @@ from ..source import Source
 from ..wire import Job
 
 
-def job_of(source: Source, is_child: bool, recorder: Recorder) -> Job:
+def job_of(source: Source, samples: Mapping[str, str], is_child: bool, recorder: Recorder) -> Job:
     program = source.program
     # A program that could write these could decide what runs without approval later.
     protected = [
@@ -22,7 +24,10 @@ def job_of(source: Source, is_child: bool, recorder: Recorder) -> Job:
         entry=program.entry.key,
         root=str(source.project.root),
         source=source.text,
-        code={key: compiled(module) for key, module in program.modules.items()},
+        code={
+            key: compiled(module, samples if module is program.entry else {})
+            for key, module in program.modules.items()
+        },
         plugins=list(program.plugins),
         submodules={
             key: {

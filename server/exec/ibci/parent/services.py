@@ -92,7 +92,9 @@ class _Run:
         for key, module in self._source.program.modules.items():
             await self.approve_read(key)
             recorder.add_source(key, module.text)
-        job = await in_thread(lambda: job_of(self._source, bool(self._handles), recorder))
+        job = await in_thread(
+            lambda: job_of(self._source, self._invocation.samples, bool(self._handles), recorder)
+        )
         try:
             data = await run_job(job, self, self._recording, self._host, self._shared.directory)
             await self._children.collect_the_rest(self._host.warn)
