@@ -181,6 +181,13 @@ async def test_an_imported_variable_shows_its_value_if_it_never_changes(editor, 
     assert texts((await preview_at(editor, uri, "Be $")).current)[1] == "Be dry 3 ‹words.mood› ‹own›"
 
 
+async def test_an_imported_key_stays_a_hole(editor, home, model):
+    home.file("words.ibci", 'str word = "not-for-the-preview"\n')
+    text = f'from words import word\nai.set_config("{model.url}", word, "m")\nprint(@~ Say $word ~)\n'
+    uri = editor.open(home.file("a.ibci", text), language="ibci")
+    assert texts((await preview_at(editor, uri, "Say")).current)[1] == "Say ‹word›"
+
+
 async def test_a_sample_file_is_watched_while_a_comment_names_it(start_editor, home):
     editor = await start_editor("lsp4ij")
     uri = editor.open(home.own("# intently: sample-file = in/new.txt\n" + CHAIN), language="yaml")

@@ -130,6 +130,11 @@ class CallStates:
     def _is_written_once(self, name: str) -> bool:
         return self._usage.writes[name] <= 1 and name not in self._usage.volatile
 
+    @cached_property
+    def _passes_a_key(self) -> bool:
+        chunks = (placed for module in self.module.program.modules.values() for placed in module.placed)
+        return any(name in SECRET_ARGUMENTS for placed in chunks for name, _ in summary_of(placed).builtins)
+
     def imported_value(self, placed: Placed, node: n.Expression) -> object:
         """Returns a text or number that another module assigns only once, or raises `NotKnown`."""
         is_own = self.module.by_chunk.get(placed.chunk) is placed
@@ -138,7 +143,8 @@ class CallStates:
             raise NotKnown
         states = self._imported.get(key) or self._imported.setdefault(key, CallStates(source))
         value = states._constant_globals.get(name)
-        if not isinstance(value, str | int | float):
+        # Keys are not followed from one module to another, so any imported text could be one.
+        if not isinstance(value, str | int | float) or (isinstance(value, str) and self._passes_a_key):
             raise NotKnown
         return value
 
