@@ -42,7 +42,8 @@ def _stored(pattern: str = "*.jsonl") -> list[Path]:
 
 def plain(trace: Trace) -> dict[str, Any]:
     records = [vars(record) | {"site": vars(record.site), "trials": []} for record in trace.records]
-    parts = {"summary": vars(trace.summary), "target": vars(trace.target), "records": records}
+    summary = {name: value for name, value in vars(trace.summary).items() if value or name != "repeats"}
+    parts = {"summary": summary, "target": vars(trace.target), "records": records}
     return vars(trace) | parts | {"failure": trace.failure and vars(trace.failure)}
 
 
