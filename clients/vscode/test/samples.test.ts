@@ -133,9 +133,10 @@ scenario("a sample file that changes on disk is read again", "mail.ibci", 3, asy
   const warning = editor.group().locator(".squiggly-warning");
   await warning.first().waitFor();
   // The editor starts to watch a moment after it is asked to.
-  await editor.repeatUntilVisible(messages("Read Dear Ada"), () =>
-    Promise.resolve(sandbox.write("workspace/mail.txt", "Dear Ada")),
-  );
+  await editor.repeatUntilVisible(messages("Read Dear Ada"), () => {
+    sandbox.write("workspace/mail.txt", "Dear Ada");
+    return Promise.resolve();
+  });
   await warning.first().waitFor({ state: "hidden" });
 });
 
