@@ -9,7 +9,7 @@ import { ScriptedModel } from "./support/scriptedModel";
 import { Workbench } from "./support/workbench";
 
 const QUESTION = "What is the capital of France?";
-const NUMBERS = [..."0123456789"];
+const NUMBERS = [...Array(10).keys()];
 const ACTIONS = "home/.vibe-action/actions";
 /** The server regards a user as still waiting for a little less than this. */
 const WAITING_MILLISECONDS = 3500;
@@ -101,7 +101,7 @@ scenario("ten runs that end at once all replace their lines", "lines.txt", async
   for (const number of NUMBERS) {
     await editor.press("Shift+End");
     await editor.runPipeline("answer");
-    await eventually(() => assert.equal(model.chats.length, Number(number) + 1));
+    await eventually(() => assert.equal(model.chats.length, number + 1));
     await editor.press("ArrowLeft", "ArrowDown");
   }
   model.chats.forEach((chat) => chat.end(`done ${chat.prompt.at(-1)}`));
@@ -125,6 +125,22 @@ scenario("a program keeps a file's line ends and BOM", "rewrite.ibci", async () 
 scenario("a late result leaves the keys with the file", "notes.txt", () =>
   typeThrough("ask", editor.webView.locator("article.done")),
 );
+
+scenario("a late result does not cover a sample that is being typed", "release-note.yaml", async () => {
+  await editor.press("Control+Home", "Shift+End");
+  await editor.runPipeline("ask");
+  const chat = await model.firstChat();
+  await editor.goTo(14, 1);
+  await editor.command("intently: Open live preview");
+  const field = editor.webView.getByLabel("Sample for input");
+  await field.pressSequentially("Saving is");
+  const preview = await (await editor.page.locator("iframe.webview:visible").elementHandle()).contentFrame();
+  assert.ok(preview);
+  chat.end("Paris");
+  await editor.page.locator(".tabs-container .tab", { hasText: "ask" }).waitFor();
+  await editor.page.keyboard.type(" faster");
+  await preview.frameLocator("#active-frame").getByText("Saving is faster").first().waitFor();
+});
 
 scenario("a late input box waits behind a notification", "notes.txt", async () => {
   const notice = editor.notification("asks-late has a question.");
