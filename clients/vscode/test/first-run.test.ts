@@ -66,6 +66,7 @@ async function runStarter(): Promise<string> {
   await editor.openFile("notes.txt");
   await editor.press("Control+Home", "ArrowDown", "Shift+End");
   await editor.runPipeline("explain");
+  await editor.waitForDialog();
   return editor.dialog.innerText();
 }
 

@@ -110,12 +110,7 @@ scenario("ten runs that end at once all replace their lines", "lines.txt", async
 
 scenario("a program keeps a file's line ends and BOM", "rewrite.ibci", async () => {
   await editor.lens("Run").click();
-  // The approval may come so late on a slow machine that it waits behind a notification.
-  const notice = editor.notification("has a question.");
-  await editor.dialog.or(notice).waitFor();
-  if (await notice.isVisible()) {
-    await click(notice, "Answer");
-  }
+  await editor.waitForDialog();
   await editor.dialog.getByRole("button", { name: "Allow" }).click();
   await eventually(() =>
     assert.equal(readFileSync(sandbox.path("workspace/saved.txt"), "utf8"), "\ufeffone\r\ntwo\r\nthree\r\n"),

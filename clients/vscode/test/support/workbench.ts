@@ -111,6 +111,16 @@ export class Workbench {
     return this.page.locator(".monaco-dialog-box");
   }
 
+  /** On a slow machine, a run's question may come so late that it waits behind a notification. */
+  async waitForDialog(): Promise<void> {
+    const answer = this.notification("has a question.").getByRole("button", { name: "Answer" });
+    await this.dialog.or(answer).waitFor();
+    if (await answer.isVisible()) {
+      await answer.click();
+    }
+    await this.dialog.waitFor();
+  }
+
   get quickInput(): Locator {
     return this.page.locator(".quick-input-widget");
   }
