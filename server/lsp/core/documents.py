@@ -4,8 +4,9 @@ import asyncio
 import os
 import re
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from copy import copy
 from pathlib import Path
 from typing import Any, TypeVar
 from urllib.parse import unquote
@@ -13,10 +14,12 @@ from urllib.parse import unquote
 from lsprotocol import types
 
 from ...analysis.anchors import Anchor
+from ...analysis.errors import IntentlyError
 from ...analysis.languages import PROGRAM_SUFFIX, SUFFIXES, is_program
 from ...analysis.lazy import cached_property
 from ...analysis.text import Encoding, LineIndex, Span, well_formed
 from ...exec.system.paths import path_of_uri
+from .change_log import ChangeLog, Revision
 
 T = TypeVar("T")
 
@@ -38,6 +41,8 @@ class Snapshot:
         """A file that is not open has no version."""
         self.text = text
         self.version = version
+        self.is_in_doubt = False
+        """Whether the editor may have another text for this version. Such a text never gets an edit."""
         self._encoding: Encoding = encoding
 
     @cached_property
@@ -67,6 +72,14 @@ class Outdated(Exception):
     """The document changed or closed while a job worked on it."""
 
 
+class TextInDoubt(IntentlyError):
+    def __init__(self, uri: str) -> None:
+        super().__init__(
+            f"The editor sent the changes to {unquote(uri).rpartition('/')[2]} out of order, so intently"
+            " is not sure of its text and will not edit it. Close the file and open it again."
+        )
+
+
 class Document:
     def __init__(self, item: types.TextDocumentItem, encoding: Encoding) -> None:
         self.uri = item.uri
@@ -82,6 +95,7 @@ class Document:
         self.editing = asyncio.Lock()
         """Our edits take turns, because each one makes the version of the others stale."""
         self.last_own_edit: Snapshot | None = None
+        self._log = ChangeLog(item.version)
         self._anchors: set[Anchor] = set()
         self._changed = asyncio.Event()
         self._jobs: dict[asyncio.Future[Any], bool] = {}
@@ -100,17 +114,50 @@ class Document:
                 # This marks the exception as seen, in case the task that waits for it is cancelled first.
                 job.exception()
 
-    def apply(self, change: types.TextDocumentContentChangeEvent, version: int) -> None:
-        text, inserted = self.snapshot.text, well_formed(change.text)
-        span = Span(0, len(text))
-        if isinstance(change, types.TextDocumentContentChangePartial):
-            span = self.snapshot.span(change.range)
-        for anchor in self._anchors:
-            anchor.follow(span.start, span.of(text), inserted)
-        self.snapshot = self.snapshot.edited(span, inserted, version)
+    def change(self, version: int, changes: Sequence[types.TextDocumentContentChangeEvent]) -> None:
+        """Makes the text what all changes so far give in the order of their versions."""
+        revision = Revision(version, changes)
+        # Some editors give several changes the same version. Those count in the order of arrival.
+        if self.snapshot.version is None or version >= self.snapshot.version:
+            self._apply(revision)
+        else:
+            self._apply_late(revision)
+        if self.snapshot.is_in_doubt != self._log.is_in_doubt:
+            self.snapshot = copy(self.snapshot)
+            self.snapshot.is_in_doubt = self._log.is_in_doubt
         self.changed_at = time.monotonic()
         self._changed.set()
         self._stop_jobs(is_closing=False)
+
+    def _apply(self, revision: Revision) -> None:
+        for change in revision.changes:
+            text, inserted = self.snapshot.text, well_formed(change.text)
+            span = Span(0, len(text))
+            if isinstance(change, types.TextDocumentContentChangePartial):
+                span = self.snapshot.span(change.range)
+            removed = span.of(text)
+            for anchor in self._anchors:
+                anchor.follow(span.start, removed, inserted)
+            self.snapshot = self.snapshot.edited(span, inserted, revision.version)
+            revision.undo.append((Span(span.start, span.start + len(inserted)), removed))
+        self._log.add(revision)
+
+    def _apply_late(self, late: Revision) -> None:
+        later = self._log.take_after(late.version)
+        if later or self._log.is_in_doubt:
+            # They were placed or moved in a text that the editor never had.
+            self._lose_anchors()
+        if not later:
+            return
+        for revision in reversed(later):
+            while revision.undo:
+                self.snapshot = self.snapshot.edited(*revision.undo.pop(), late.version)
+        for revision in (late, *later):
+            self._apply(revision)
+
+    def doubt(self) -> None:
+        """Records that a change was lost before the document was opened."""
+        self._log.is_missing_a_change = self.snapshot.is_in_doubt = True
 
     async def next_change(self) -> None:
         self._changed.clear()
@@ -118,7 +165,7 @@ class Document:
 
     @contextmanager
     def anchored(self, span: Span) -> Iterator[Anchor]:
-        anchor = Anchor(span, span.of(self.snapshot.text))
+        anchor = Anchor(span, span.of(self.snapshot.text), is_intact=not self.snapshot.is_in_doubt)
         self._anchors.add(anchor)
         try:
             yield anchor
@@ -127,6 +174,9 @@ class Document:
 
     def close(self) -> None:
         self._stop_jobs(is_closing=True)
+        self._lose_anchors()
+
+    def _lose_anchors(self) -> None:
         for anchor in self._anchors:
             anchor.is_intact = False
 
@@ -134,6 +184,8 @@ class Document:
 class Documents:
     def __init__(self) -> None:
         self._open: dict[str, Document] = {}
+        self._missed: dict[str, int] = {}
+        """For each document that got changes while it was not open, their highest version."""
 
     def __iter__(self) -> Iterator[Document]:
         return iter(list(self._open.values()))
@@ -141,6 +193,16 @@ class Documents:
     def open(self, item: types.TextDocumentItem, encoding: Encoding) -> Document:
         self.close(item.uri)
         document = self._open[_key(item.uri)] = Document(item, encoding)
+        if self._missed.pop(_key(item.uri), item.version) > item.version:
+            document.doubt()
+        return document
+
+    def change(self, params: types.DidChangeTextDocumentParams) -> Document | None:
+        key, version = _key(params.text_document.uri), params.text_document.version
+        if document := self._open.get(key):
+            document.change(version, params.content_changes)
+        else:
+            self._missed[key] = max(version, self._missed.get(key, version))
         return document
 
     def close(self, uri: str) -> Document | None:

@@ -10,7 +10,7 @@ from pygls.exceptions import JsonRpcException
 
 from ...analysis.anchors import Anchor
 from ...analysis.features import Edit, edited
-from .documents import Document, Snapshot
+from .documents import Document, Snapshot, TextInDoubt
 from .session import Session
 
 _ATTEMPTS = 4
@@ -31,6 +31,9 @@ def workspace_edit(
     session: Session, files: Mapping[str, tuple[Snapshot, Sequence[Edit]]]
 ) -> types.WorkspaceEdit:
     """The keys of `files` are URIs."""
+    for uri, (snapshot, _) in files.items():
+        if snapshot.is_in_doubt:
+            raise TextInDoubt(uri)
     changes = {
         uri: [types.TextEdit(snapshot.range(edit.span), edit.text) for edit in dict.fromkeys(edits)]
         for uri, (snapshot, edits) in files.items()
@@ -65,6 +68,8 @@ async def replace(
     async with document.editing:
         for _ in range(_ATTEMPTS):
             await _pause_in_typing(document)
+            if document.snapshot.is_in_doubt:
+                return dict.fromkeys(texts, str(TextInDoubt(document.uri)))
             is_open = session.documents.get(document.uri) is document
             lost = (
                 "The text changed during the run, and stays as you typed it."

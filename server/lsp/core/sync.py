@@ -1,34 +1,56 @@
 """Follows what changes in the editor: documents, files and settings."""
 
+import asyncio
 from contextlib import suppress
+from weakref import WeakSet
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
 from .diagnostics import Publisher
+from .documents import Document, Snapshot, TextInDoubt
 from .session import Session
 from .settings import SECTION, settings_from
 
 _WATCHED = ("**/*.ibci", "**/_spec.py", "**/.vibe-action/**")
+_LATE_CHANGE_SECONDS = 1
 
 
 def register(session: Session, publisher: Publisher) -> None:
     server, documents = session.server, session.documents
+    warned: WeakSet[Document] = WeakSet()
+
+    async def warn_if_unchanged(document: Document, snapshot: Snapshot) -> None:
+        """Waits first, because the missing change may be about to arrive."""
+        await asyncio.sleep(_LATE_CHANGE_SECONDS)
+        if (
+            document.snapshot is snapshot
+            and documents.get(document.uri) is document
+            and document not in warned
+        ):
+            warned.add(document)
+            session.tell(str(TextInDoubt(document.uri)), types.MessageType.Warning)
+
+    def report_doubt(document: Document) -> None:
+        if not document.snapshot.is_in_doubt:
+            warned.discard(document)
+        elif document not in warned:
+            session.spawn(warn_if_unchanged(document, document.snapshot))
 
     @server.feature(types.TEXT_DOCUMENT_DID_OPEN)
     def did_open(params: types.DidOpenTextDocumentParams) -> None:
         if earlier := documents.get(params.text_document.uri):
             publisher.forget(earlier)
         document = documents.open(params.text_document, session.encoding)
+        report_doubt(document)
         session.store.open(document.key)
         publisher.refresh(document)
         publisher.refresh_users(params.text_document.uri)
 
     @server.feature(types.TEXT_DOCUMENT_DID_CHANGE)
     def did_change(params: types.DidChangeTextDocumentParams) -> None:
-        if document := documents.get(params.text_document.uri):
-            for change in params.content_changes:
-                document.apply(change, params.text_document.version)
+        if document := documents.change(params):
+            report_doubt(document)
             publisher.refresh(document, was_typed_in=True)
             publisher.refresh_users(document.uri)
 

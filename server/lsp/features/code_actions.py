@@ -93,7 +93,11 @@ def register(session: Session, runs: Runs) -> None:
         if document is None:
             return []
         actions: list[types.Command | types.CodeAction] = []
-        if session.capabilities.action_literals and _admits(params.context, _FIX):
+        if (
+            session.capabilities.action_literals
+            and _admits(params.context, _FIX)
+            and not document.snapshot.is_in_doubt
+        ):
             fixes = await session.answer(
                 params.text_document,
                 lambda analysis, snapshot: list(_fixes(session, document, params, analysis, snapshot)),

@@ -52,7 +52,7 @@ def register(session: Session) -> None:
 
         def complete(analysis: Analysis, snapshot: Snapshot) -> types.CompletionList | None:
             offset = snapshot.offset(params.position)
-            if is_unasked and not analysis.opens_completion(offset):
+            if snapshot.is_in_doubt or (is_unasked and not analysis.opens_completion(offset)):
                 return None
             found = [item for item in analysis.complete(offset) if item.text or session.capabilities.snippets]
             items = [

@@ -10,6 +10,7 @@ from pygls.exceptions import JsonRpcException
 from ...analysis import navigation
 from ...analysis.features import Mention
 from ...analysis.samples import after_renaming
+from ..core.documents import TextInDoubt
 from ..core.edits import workspace_edit
 from ..core.scheduler import Priority
 from ..core.session import Session, as_notification
@@ -72,7 +73,7 @@ def register(session: Session) -> None:
 
         try:
             return await session.schedule(document, work, priority)
-        except navigation.Refused as reason:
+        except (navigation.Refused, TextInDoubt) as reason:
             raise JsonRpcException(
                 as_notification(str(reason)), types.LSPErrorCodes.RequestFailed.value
             ) from None
