@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.intellij.openapi.editor.Document;
 import dev.intently.support.InIde;
 import java.io.IOException;
+import java.util.stream.IntStream;
 import javax.swing.JDialog;
 import org.junit.jupiter.api.Test;
 
@@ -32,6 +33,19 @@ class OutputsTest extends InIde {
         ide.choose("demo");
         eventually(() -> assertThat(ide.model.prompts).containsExactly("😋 disk", "本😎 d"));
         assertThat(ide.notices).isEmpty();
+    }
+
+    @Test
+    void burstsOfTypingReachTheServerInOrder() throws IOException {
+        runHeld("replace");
+        String burst = "abcdefghij";
+        for (int round = 0; round < 30; round++) {
+            doOnUi(() -> IntStream.range(0, burst.length())
+                    .forEach(at -> log.insertString(at, burst.substring(at, at + 1))));
+        }
+        ide.model.isHeld = false;
+        expectLog(burst.repeat(30) + "first\n文本😋 DISK full\n");
+        assertThat(ide.link().editsApplied).containsExactly(true);
     }
 
     @Test

@@ -9,6 +9,7 @@ import com.jetbrains.plugin.structure.intellij.plugin.IdePluginManager;
 import com.sun.source.util.JavacTask;
 import dev.intently.core.Plugin;
 import dev.intently.core.connection.DocumentUris;
+import dev.intently.ide.ProjectTrust;
 import dev.intently.support.TestIde;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -59,6 +60,12 @@ class PackagingTest {
             task.analyze();
             return task;
         }
+    }
+
+    /** Debian's IntelliJ is older than both ways to ask. */
+    @Test
+    void anIdeThatCannotBeAskedTrustsNoProject() {
+        assertThat(ProjectTrust.isTrusted(null)).isFalse();
     }
 
     @Test

@@ -1,6 +1,5 @@
 package dev.intently.glue;
 
-import com.intellij.ide.impl.TrustedProjects;
 import com.intellij.notification.NotificationAction;
 import com.intellij.notification.NotificationGroupManager;
 import com.intellij.notification.NotificationType;
@@ -16,6 +15,7 @@ import dev.intently.core.Notice;
 import dev.intently.core.Plugin;
 import dev.intently.core.ui.Form;
 import dev.intently.ide.EditorPlatform;
+import dev.intently.ide.ProjectTrust;
 import java.util.Objects;
 import org.eclipse.lsp4j.Position;
 
@@ -30,10 +30,9 @@ public final class ProjectPlatform extends EditorPlatform {
         return project.getService(ProjectPlatform.class);
     }
 
-    /** This uses an old API, because its replacement is missing from the oldest IDE that we support. */
     @Override
     public boolean isTrusted() {
-        return TrustedProjects.isTrusted(project);
+        return ProjectTrust.isTrusted(project);
     }
 
     @Override

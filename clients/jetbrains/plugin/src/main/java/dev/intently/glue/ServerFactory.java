@@ -5,8 +5,12 @@ import com.intellij.openapi.vfs.VirtualFile;
 import com.redhat.devtools.lsp4ij.LanguageServerFactory;
 import com.redhat.devtools.lsp4ij.client.LanguageClientImpl;
 import com.redhat.devtools.lsp4ij.client.features.LSPClientFeatures;
+import com.redhat.devtools.lsp4ij.server.DefaultLauncherBuilder;
 import com.redhat.devtools.lsp4ij.server.StreamConnectionProvider;
+import dev.intently.core.connection.OrderedMessages;
 import dev.intently.core.protocol.IntentlyServer;
+import org.eclipse.lsp4j.jsonrpc.Launcher;
+import org.eclipse.lsp4j.jsonrpc.MessageConsumer;
 import org.eclipse.lsp4j.services.LanguageServer;
 
 /** The entry point for LSP4IJ. For each start it makes a process, and then a client. */
@@ -32,6 +36,16 @@ public final class ServerFactory implements LanguageServerFactory {
             @Override
             public boolean isEnabled(VirtualFile file) {
                 return ProjectPlatform.of(getProject()).plugin().access().servesFiles();
+            }
+
+            @Override
+            public <S extends LanguageServer> Launcher.Builder<S> createLauncherBuilder() {
+                return new DefaultLauncherBuilder<S>(this) {
+                    @Override
+                    protected MessageConsumer wrapMessageConsumer(MessageConsumer consumer) {
+                        return OrderedMessages.through(super::wrapMessageConsumer, consumer);
+                    }
+                };
             }
 
             /** A pipeline also runs on other files, which LSP4IJ does not know about. */

@@ -55,13 +55,14 @@ public final class ServerLink implements LanguageClient {
         process = builder.redirectError(ProcessBuilder.Redirect.INHERIT).start();
         process.onExit().thenRun(session::end);
         answers = ide.plugin.answers(session);
-        Launcher<IntentlyServer> launcher = new Launcher.Builder<IntentlyServer>()
+        Launcher<IntentlyServer> launcher = new OrderedLauncherBuilder<IntentlyServer>()
                 .setLocalService(this)
                 .setRemoteInterface(IntentlyServer.class)
                 .setInput(process.getInputStream())
                 .setOutput(process.getOutputStream())
                 .wrapMessages(consumer -> message -> {
-                    consumer.consume(message);
+                    // LSP4IJ 0.20.1 makes each message a task of its own, in both directions.
+                    CompletableFuture.runAsync(() -> consumer.consume(message));
                     session.sent().observe(message);
                 })
                 .create();

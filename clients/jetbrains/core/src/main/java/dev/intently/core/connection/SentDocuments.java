@@ -31,7 +31,7 @@ public final class SentDocuments {
     private final Map<String, Copy> copies = new HashMap<>();
     private final Queue<Waiter> waiters = new ConcurrentLinkedQueue<>();
 
-    /** Takes every message of the connection, after it was sent. */
+    /** Takes every message of the connection, once its place in the order of sending is fixed. */
     public void observe(Message message) {
         if (message instanceof NotificationMessage notification && follow(notification.getParams())) {
             waiters.forEach(this::release);
