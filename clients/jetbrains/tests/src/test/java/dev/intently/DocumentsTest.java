@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.intellij.openapi.editor.Document;
 import dev.intently.core.connection.SentDocuments;
 import dev.intently.ide.TrackedSelection;
+import dev.intently.ide.TrackedSelection.Offsets;
 import dev.intently.ide.VersionedEdits;
 import dev.intently.support.Documents;
 import java.net.URI;
@@ -36,6 +37,10 @@ class DocumentsTest {
         return new Range(new Position(line, from), new Position(line, to));
     }
 
+    private static TrackedSelection select(Document in, int start, int end, int caret) {
+        return new TrackedSelection(URI, in, List.of(new Offsets(start, end, caret)));
+    }
+
     private void send(Object params) {
         var message = new NotificationMessage();
         message.setParams(params);
@@ -52,30 +57,38 @@ class DocumentsTest {
 
     @Test
     void aSelectionMovesWithTheTextAndDoesNotGrowAtItsEdges() {
-        var selection = new TrackedSelection(URI, document, 9, 13, 13);
+        var selection = select(document, 9, 13, 13);
         document.insertString(13, "after");
         document.insertString(9, "😋");
         document.deleteString(0, 4);
-        assertThat(selection.range()).contains(range(0, 7, 11));
+        assertThat(selection.ranges()).contains(List.of(range(0, 7, 11)));
     }
 
     @Test
     void aSelectionMadeBackwardsEndsAtTheCaret() {
-        assertThat(new TrackedSelection(URI, document, 9, 13, 9).range()).contains(range(1, 9, 5));
+        assertThat(select(document, 9, 13, 9).ranges()).contains(List.of(range(1, 9, 5)));
     }
 
     @Test
     void aCaretIsAnEmptySelectionEvenInAnEmptyFile() {
-        assertThat(new TrackedSelection(URI, Documents.of(""), 0, 0, 0).range()).contains(range(0, 0, 0));
+        assertThat(select(Documents.of(""), 0, 0, 0).ranges()).contains(List.of(range(0, 0, 0)));
     }
 
     @Test
     void aSelectionIsLostIfItIsOvertypedOrDeleted() {
-        var overtyped = new TrackedSelection(URI, document, 9, 13, 13);
-        var deleted = new TrackedSelection(URI, document, 1, 2, 2);
+        var overtyped = select(document, 9, 13, 13);
+        var deleted = select(document, 1, 2, 2);
         document.replaceString(10, 11, "u");
         document.deleteString(0, 3);
-        assertThat(List.of(overtyped.range(), deleted.range())).containsOnly(Optional.empty());
+        assertThat(List.of(overtyped.ranges(), deleted.ranges())).containsOnly(Optional.empty());
+    }
+
+    @Test
+    void severalSelectionsAreLostTogether() {
+        var selection = new TrackedSelection(URI, document, List.of(new Offsets(0, 3, 3), new Offsets(9, 13, 9)));
+        assertThat(selection.ranges()).contains(List.of(range(0, 0, 3), range(1, 9, 5)));
+        document.replaceString(10, 11, "u");
+        assertThat(selection.ranges()).isEmpty();
     }
 
     @Test

@@ -36,6 +36,15 @@ class OutputsTest extends InIde {
     }
 
     @Test
+    void everyCaretsSelectionIsReplacedInOneEdit() throws IOException {
+        ide.own("demo", echo("replace"));
+        ide.select(LOG, "first", "full");
+        ide.choose("demo");
+        expectLog("FIRST\n文本😋 disk FULL\n");
+        assertThat(ide.link().editsApplied).containsExactly(true);
+    }
+
+    @Test
     void burstsOfTypingReachTheServerInOrder() throws IOException {
         runHeld("replace");
         String burst = "abcdefghij";

@@ -4,6 +4,7 @@ import dev.intently.core.connection.Session;
 import dev.intently.core.protocol.Commands;
 import dev.intently.core.protocol.Listing;
 import dev.intently.core.ui.Picker;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.eclipse.lsp4j.Position;
@@ -53,8 +54,8 @@ record RunOnSelection(Platform platform, ServerAccess access, Selection selectio
     }
 
     private CompletableFuture<Object> run(Session session, String name) {
-        Range range = selection
-                .range()
+        List<Range> ranges = selection
+                .ranges()
                 .orElseThrow(() -> new Problem("The selection changed before the pipeline could start. Run it again."));
         String text = selection.documentText();
         return session.bound(session.sent().whenSent(selection.uri(), text))
@@ -65,7 +66,7 @@ record RunOnSelection(Platform platform, ServerAccess access, Selection selectio
                                 return run(session, name);
                             }
                             return error == null
-                                    ? session.execute(Commands.run(name, selection.uri(), range))
+                                    ? session.execute(Commands.run(name, selection.uri(), ranges))
                                     : CompletableFuture.failedFuture(error);
                         },
                         platform::later)

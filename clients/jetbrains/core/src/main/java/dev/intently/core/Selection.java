@@ -1,5 +1,6 @@
 package dev.intently.core;
 
+import java.util.List;
 import java.util.Optional;
 import org.eclipse.lsp4j.Range;
 
@@ -9,8 +10,8 @@ public interface Selection {
 
     String documentText();
 
-    /** The current range, with the caret at its end. It is empty if the selected text has changed. */
-    Optional<Range> range();
+    /** Each caret's current range, with the caret at its end. It is empty if any selected text has changed. */
+    Optional<List<Range>> ranges();
 
     void release();
 }

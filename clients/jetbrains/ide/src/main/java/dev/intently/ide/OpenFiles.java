@@ -1,6 +1,5 @@
 package dev.intently.ide;
 
-import com.intellij.openapi.editor.Caret;
 import com.intellij.openapi.editor.Document;
 import com.intellij.openapi.editor.Editor;
 import com.intellij.openapi.editor.EditorFactory;
@@ -45,11 +44,12 @@ public final class OpenFiles {
     }
 
     public static Optional<Selection> selectionIn(Editor editor) {
-        Caret caret = editor.getCaretModel().getPrimaryCaret();
+        var carets = editor.getCaretModel().getAllCarets().stream()
+                .map(caret -> new TrackedSelection.Offsets(
+                        caret.getSelectionStart(), caret.getSelectionEnd(), caret.getOffset()))
+                .toList();
         Document document = editor.getDocument();
-        return uriOf(document)
-                .map(uri -> new TrackedSelection(
-                        uri, document, caret.getSelectionStart(), caret.getSelectionEnd(), caret.getOffset()));
+        return uriOf(document).map(uri -> new TrackedSelection(uri, document, carets));
     }
 
     static Optional<Platform.Caret> caretIn(Editor editor) {

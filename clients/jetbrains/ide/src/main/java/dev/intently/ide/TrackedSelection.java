@@ -4,21 +4,23 @@ import com.intellij.openapi.editor.Document;
 import com.intellij.openapi.editor.RangeMarker;
 import com.intellij.openapi.util.TextRange;
 import dev.intently.core.Selection;
+import java.util.List;
 import java.util.Optional;
 import org.eclipse.lsp4j.Range;
 
-/** Holds a selection from the user's request until the run starts. From then on the server follows it. */
+/** Holds each caret's selection from the user's request until the run starts. From then on the server follows them. */
 public final class TrackedSelection implements Selection {
-    private final String uri;
-    private final RangeMarker marker;
-    private final String selected;
-    private final boolean isCaretFirst;
+    /** One caret's selection, and where the caret is. */
+    public record Offsets(int start, int end, int caret) {}
 
-    public TrackedSelection(String uri, Document document, int start, int end, int caret) {
+    private final String uri;
+    private final Document document;
+    private final List<Part> parts;
+
+    public TrackedSelection(String uri, Document document, List<Offsets> carets) {
         this.uri = uri;
-        marker = document.createRangeMarker(start, end);
-        selected = markedText();
-        isCaretFirst = caret == start;
+        this.document = document;
+        parts = carets.stream().map(Part::new).toList();
     }
 
     @Override
@@ -28,26 +30,44 @@ public final class TrackedSelection implements Selection {
 
     @Override
     public String documentText() {
-        return marker.getDocument().getText();
+        return document.getText();
     }
 
     @Override
-    public Optional<Range> range() {
-        if (!marker.isValid() || !markedText().equals(selected)) {
-            return Optional.empty();
-        }
-        int start = marker.getStartOffset();
-        int end = marker.getEndOffset();
-        return Optional.of(
-                Positions.between(marker.getDocument(), isCaretFirst ? end : start, isCaretFirst ? start : end));
+    public Optional<List<Range>> ranges() {
+        return parts.stream().allMatch(Part::isIntact)
+                ? Optional.of(parts.stream().map(Part::range).toList())
+                : Optional.empty();
     }
 
     @Override
     public void release() {
-        marker.dispose();
+        parts.forEach(part -> part.marker.dispose());
     }
 
-    private String markedText() {
-        return marker.getDocument().getText(new TextRange(marker.getStartOffset(), marker.getEndOffset()));
+    private final class Part {
+        private final RangeMarker marker;
+        private final String selected;
+        private final boolean isCaretFirst;
+
+        Part(Offsets offsets) {
+            marker = document.createRangeMarker(offsets.start(), offsets.end());
+            selected = markedText();
+            isCaretFirst = offsets.caret() == offsets.start();
+        }
+
+        boolean isIntact() {
+            return marker.isValid() && markedText().equals(selected);
+        }
+
+        Range range() {
+            int start = marker.getStartOffset();
+            int end = marker.getEndOffset();
+            return Positions.between(document, isCaretFirst ? end : start, isCaretFirst ? start : end);
+        }
+
+        private String markedText() {
+            return document.getText(new TextRange(marker.getStartOffset(), marker.getEndOffset()));
+        }
     }
 }

@@ -125,12 +125,15 @@ public final class TestIde implements Platform, AutoCloseable {
         return links.get(links.size() - 1);
     }
 
-    public void select(String name, String text) {
+    public void select(String name, String... texts) {
         doOnUi(() -> {
             Document document = documents.get(uri(name));
-            int start = document.getText().indexOf(text);
-            int end = start + text.length();
-            plugin.runOn(new TrackedSelection(uri(name), document, start, end, end));
+            var carets = Stream.of(texts).map(text -> {
+                int start = document.getText().indexOf(text);
+                int end = start + text.length();
+                return new TrackedSelection.Offsets(start, end, end);
+            });
+            plugin.runOn(new TrackedSelection(uri(name), document, carets.toList()));
         });
     }
 

@@ -9,9 +9,9 @@ import org.eclipse.lsp4j.Range;
 public final class Commands {
     private Commands() {}
 
-    /** Builds the command that runs a pipeline. The end of the range is the caret. */
-    public static ExecuteCommandParams run(String name, String uri, Range range) {
-        return command("run", Map.of("name", name, "uri", uri, "range", range));
+    /** Builds the command that runs a pipeline. Each range ends at its caret. An older server reads only `range`. */
+    public static ExecuteCommandParams run(String name, String uri, List<Range> ranges) {
+        return command("run", Map.of("name", name, "uri", uri, "range", ranges.get(0), "ranges", ranges));
     }
 
     public static ExecuteCommandParams cancel() {
