@@ -16,6 +16,7 @@ from .session import Session
 _ATTEMPTS = 4
 _QUIET_SECONDS = 0.4
 _ECHO_SECONDS = 1.5
+_CLOSED = "The file was closed."
 _KEPT_CHANGING = "The document kept changing."
 
 
@@ -71,11 +72,7 @@ async def replace(
             if document.snapshot.is_in_doubt:
                 return dict.fromkeys(texts, str(TextInDoubt(document.uri)))
             is_open = session.documents.get(document.uri) is document
-            lost = (
-                "The text changed during the run, and stays as you typed it."
-                if is_open
-                else "The file was closed."
-            )
+            lost = "The text changed during the run, and stays as you typed it." if is_open else _CLOSED
             refused = {anchor: lost for anchor in texts if not anchor.is_intact}
             wanted = [anchor for anchor in texts if anchor.is_intact and texts[anchor] != anchor.text]
             edits = [Edit(anchor.span, texts[anchor]) for anchor in wanted]
@@ -96,6 +93,8 @@ async def _attempt(session: Session, document: Document, edits: Sequence[Edit], 
         if document.snapshot.text == edited(before.text, edits):
             document.last_own_edit = document.snapshot
         return None
+    if not is_applied and session.documents.get(document.uri) is not document:
+        return _CLOSED
     if document.snapshot is before:
         return None if is_applied else "The editor refused the edit."
     # Neovim skips an edit for a stale version and still says that it applied it. A second
