@@ -43,7 +43,7 @@ public final class ServerFactory implements LanguageServerFactory {
                 return new DefaultLauncherBuilder<S>(this) {
                     @Override
                     protected MessageConsumer wrapMessageConsumer(MessageConsumer consumer) {
-                        return OrderedMessages.through(super::wrapMessageConsumer, consumer);
+                        return OrderedMessages.through(inner -> super.wrapMessageConsumer(inner), consumer);
                     }
                 };
             }
