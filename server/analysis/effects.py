@@ -61,6 +61,10 @@ DELIVER = Effect("deliver", "effect")
 """It hands a result to the editor or the terminal."""
 RUN_WORKFLOW = Effect("run_workflow", None)
 """The other workflow asks for its own effects, and records them."""
+RUN_PIPELINE = Effect(
+    "run_pipeline", None, permissions=("run any pipeline, including your own, on input that it chooses",)
+)
+"""Once the program is approved, the user's own pipelines run their commands without a further question."""
 
 EFFECTS = {effect.id: effect for effect in globals().values() if isinstance(effect, Effect)}
 

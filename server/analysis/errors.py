@@ -12,6 +12,8 @@ class Explanation(NamedTuple):
     details: str = ""
     blames_config: bool = False
     """A change to the config or to one of its nodes may correct it."""
+    source_lines: tuple[tuple[str, str, int], ...] = ()
+    """The lines of a program that the message names: the text that names each, its file and its number."""
 
     def within(self, *places: str) -> "Explanation":
         return self._replace(places=(*places, *self.places))

@@ -114,6 +114,8 @@ def main(words: list[str], output: Output) -> int:
     if output.mode == "json":
         _print_records(library, entries, output)
         return 0
+    for entry in library.shadowed:
+        output.warn(f"{shown(entry.path)} is not listed. {entry.why_shadowed}")
     streams.write(
         f"intently {__version__}: check, preview and run pipelines that call a language model.\n\n{_USAGE}"
     )

@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+from collections.abc import Container
 from contextlib import suppress
 from pathlib import Path
 
@@ -141,7 +142,7 @@ class Terminal:
         else:
             self.output(text.removesuffix("\n") + "\n")
 
-    async def before_side_effects(self) -> None:
+    async def before_side_effects(self, sources: Container[str]) -> None:
         """Does nothing, because a terminal has no unsaved buffers."""
 
     def buffer(self, path: Path) -> str | None:

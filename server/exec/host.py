@@ -1,5 +1,6 @@
 """How a run reaches its user. A terminal and an editor each implement this."""
 
+from collections.abc import Container
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, Protocol
@@ -103,8 +104,11 @@ class Host(ModelHost, Protocol):
     def deliver(self, output: Output, text: str) -> None:
         """Takes a result that the run hands over by itself."""
 
-    async def before_side_effects(self) -> None:
-        """Called once before a run that executes commands or writes files. May raise Declined."""
+    async def before_side_effects(self, sources: Container[str]) -> None:
+        """Called once before a run that executes commands or writes files. May raise Declined.
+
+        `sources` holds the real paths of the files that run, which were read with their unsaved changes.
+        """
 
     def buffer(self, path: Path) -> str | None:
         """Returns the text of a file if it is open in an editor."""

@@ -51,6 +51,7 @@ def _without_keys(trace: Trace, secrets: Secrets) -> Trace:
         summary=hiding(trace.summary, "error"),
         target=replace(target, setup=setup),
         failure=trace.failure and hidden_site(trace.failure),
+        callers=list(map(hidden_site, trace.callers)),
     )
 
 
@@ -221,5 +222,6 @@ class Run:
             sources={file: fingerprint(text) for file, text in recorder.sources.items()},
             failure=recorder.failure if status == "failed" else None,
             lines={file: line_hashes(text) for file, text in recorder.sources.items()},
+            callers=recorder.callers if status == "failed" else [],
         )
         return _without_keys(trace, recorder.secrets)

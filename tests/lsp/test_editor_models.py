@@ -84,6 +84,16 @@ async def test_cancelling_the_run_cancels_the_request(start):
     assert (editor.results, editor.messages) == ([], [])
 
 
+async def test_a_run_is_cancelled_by_the_id_of_its_stream(start):
+    editor, models, uri = await start(model="small-1")
+    models.release.clear()
+    await editor.run("demo", uri, "one")
+    await until(lambda: editor.streamed)
+    editor.client.protocol.notify("intently/cancelRun", {"run": editor.streamed[0].run})
+    await until(lambda: models.was_cancelled)
+    assert (editor.results, editor.messages) == ([], [])
+
+
 async def test_a_timeout_cancels_the_request(start):
     editor, models, uri = await start(model="small-1", timeout_secs=1)
     models.release.clear()

@@ -31,7 +31,7 @@ class Editor:
         self.focus_requests, self.reviews = [], []
         self.lies_about_stale_edits = False
         self.clipboard, self.typed, self.results = "", None, []
-        self.printed, self.settings = "", None
+        self.printed, self.outputs, self.settings = "", [], None
         self.streamed, self.changes, self.accepts_edits = [], [], True
         self.input_boxes, self.typed_first = [], []
         self.watched = {}
@@ -53,7 +53,7 @@ class Editor:
             types.WORKSPACE_CODE_LENS_REFRESH: lambda params: None,
             types.PROGRESS: self.progress.append,
             types.WORKSPACE_APPLY_EDIT: self._apply,
-            "intently/output": lambda params: setattr(self, "printed", self.printed + params.text),
+            "intently/output": self._print,
             "intently/input": self._input,
             "intently/confirm": lambda params: self.questions.append(params) or True,
             "intently/readClipboard": lambda params: self.clipboard,
@@ -93,6 +93,10 @@ class Editor:
     def _unregister(self, params):
         for one in params.unregisterations:
             del self.watched[one.id]
+
+    def _print(self, params):
+        self.outputs.append(params)
+        self.printed += params.text
 
     def _question(self, params):
         self.questions.append(params)

@@ -78,7 +78,7 @@ class RecordingHost:
     def deliver(self, output, text):
         self.deliveries.append((output, text))
 
-    async def before_side_effects(self):
+    async def before_side_effects(self, sources):
         pass
 
     def buffer(self, path):

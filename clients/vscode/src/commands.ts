@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
 import { bindKey } from "./bindKey";
 import { createPipeline } from "./createPipeline";
+import { ResumeAfterInstall } from "./install/resume";
 import type { PreviewPanel } from "./panels/previewPanel";
 import type { TracePanel } from "./panels/tracePanel";
 import { CANCEL, RUN_AGAIN, SAVE_CASE } from "./protocol";
@@ -44,11 +45,18 @@ export function registerCommands({ server, working, recents, preview, traces }: 
     "intently.repeatRunWithReuse": (run?: RunItem) => server.execute(RUN_AGAIN, { id: run?.id, reuse: true }),
     "intently.saveAsTest": (run?: RunItem) => server.execute(SAVE_CASE, { id: run?.id }),
     "intently.cancelRuns": () => server.isRunning && vscode.commands.executeCommand(CANCEL),
+  };
+  const serverCommands = {
     "intently.installServer": () => server.state === "installing" || server.restart("install"),
     "intently.restartServer": () => server.restart(),
     "intently.showLog": () => server.log.show(),
   };
+  const resumer = new ResumeAfterInstall(server);
   return vscode.Disposable.from(
-    ...Object.entries(commands).map(([id, handler]) => vscode.commands.registerCommand(id, handler)),
+    resumer,
+    ...Object.entries(commands).map(([id, handler]) =>
+      vscode.commands.registerCommand(id, (argument: never) => resumer.run(() => handler(argument))),
+    ),
+    ...Object.entries(serverCommands).map(([id, handler]) => vscode.commands.registerCommand(id, handler)),
   );
 }

@@ -6,6 +6,7 @@ import type { TextView } from "./textView";
 const DIALOG_LINES = 25;
 const DIALOG_COLUMNS = 70;
 const LINES_UNDER_PICKER = 5;
+const READ = "Read in editor";
 
 function fitsInDialog(text: string): boolean {
   const heights = text.split("\n").map((line) => Math.ceil(line.length / DIALOG_COLUMNS) || 1);
@@ -18,9 +19,11 @@ export async function confirm(
   token: vscode.CancellationToken,
 ): Promise<boolean> {
   if (fitsInDialog(detail)) {
-    // Enter presses the first button, and VS Code never puts its own Cancel button first.
-    const buttons = ["Decline", accept];
-    return (await vscode.window.showWarningMessage(message, { modal: true, detail }, ...buttons)) === accept;
+    // Enter presses the first button, which must not accept. VS Code never puts its own Cancel button first.
+    const choice = await vscode.window.showWarningMessage(message, { modal: true, detail }, READ, accept);
+    if (choice !== READ || token.isCancellationRequested) {
+      return choice === accept;
+    }
   }
   await texts.show("Question", "\n".repeat(LINES_UNDER_PICKER) + detail);
   // Unlike a modal dialog, this stays open while the user scrolls. Cancel is first, so a stray Enter declines.

@@ -55,12 +55,22 @@ export interface ConfirmParams {
   accept: string;
 }
 
+export interface OutputLink {
+  text: string;
+  uri: string;
+  /** Lines count from 1. */
+  line: number;
+}
+
 export interface OutputParams {
   /** The user may be typing somewhere by now. */
   isLate?: boolean;
   run: string;
   title: string;
   text: string;
+  /** An older server sends neither of these. */
+  links?: OutputLink[];
+  isLast?: boolean;
 }
 
 export interface ShowResultParams {

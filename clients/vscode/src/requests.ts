@@ -87,13 +87,16 @@ export function editorRequests(
       client.onNotification("intently/openTrace", (run: { id: string }) => {
         void vscode.commands.executeCommand("intently.openTrace", run);
       });
-      client.onNotification("intently/stream", (params: StreamParams) => results.stream(params));
+      client.onNotification("intently/stream", (params: StreamParams) =>
+        results.stream(params, () => void client.sendNotification("intently/cancelRun", { run: params.run })),
+      );
       client.onNotification("intently/changed", ({ what }: { what: Topic }) => changes.fire(what));
       client.onNotification("intently/output", (params: OutputParams) => output.append(params));
     },
     getState: () => ({ kind: "static" }),
     clear() {
       results.endStreams();
+      output.endRuns();
       review.discardAll();
       models.cancelAll();
     },

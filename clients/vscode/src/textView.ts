@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import * as vscode from "vscode";
 import { copy } from "./copy";
+import { freeTitle, resultColumn } from "./resultTabs";
 import type { WorkingEditor } from "./workingEditor";
 
 const SCHEME = "intently-result";
@@ -41,16 +42,17 @@ export class TextView implements vscode.Disposable {
   constructor(private readonly working: WorkingEditor) {}
 
   async show(title: string, text: string): Promise<void> {
+    const taken = vscode.window.tabGroups.all.flatMap(({ tabs }) => tabs.map(({ label }) => label));
     const uri = vscode.Uri.from({
       scheme: SCHEME,
-      path: `/${title.replaceAll(/[/\\]/g, " ")}`,
+      path: `/${freeTitle(title.replaceAll(/[/\\]/g, " "), taken)}`,
       query: randomUUID(),
     });
     this.texts.set(uri.query, text);
     const document = await vscode.workspace.openTextDocument(uri);
     await vscode.languages.setTextDocumentLanguage(document, LANGUAGE);
     await vscode.window.showTextDocument(document, {
-      viewColumn: this.working.columnBeside,
+      viewColumn: resultColumn(this.working),
       preserveFocus: true,
       // The next result would replace a preview tab, and the user may not have read this one yet.
       preview: false,

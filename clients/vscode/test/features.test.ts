@@ -237,6 +237,10 @@ scenario("a workspace's command runs only once it is allowed", async () => {
   for (const key of ["Enter", "Escape"]) {
     await editor.dialog.locator(":focus").waitFor();
     await editor.press(key);
+    if (key === "Enter") {
+      await editor.row("Cancel").waitFor();
+      await editor.press("Enter");
+    }
     await editor.notification("was not allowed to run").waitFor();
     assert.ok(!existsSync(sandbox.path("workspace/stamp.txt")));
     await editor.dismiss("was not allowed to run");

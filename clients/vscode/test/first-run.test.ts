@@ -79,6 +79,7 @@ scenario("the question says what was tried and the sizes, and Cancel downloads n
   await editor.screenshot("download question");
   assert.ok(question.includes(`no Ollama answers at ${ollama}`), question);
   assert.match(question, /Download the built-in model\?.*\d GB.*\d MB for its engine.*ollama serve/s);
+  assert.doesNotMatch(question, /Decline/);
   await choose("Cancel");
   await editor.notification(/run again and choose Download.*ollama serve/s).waitFor();
   await editor.screenshot("download cancelled");

@@ -1,6 +1,7 @@
 """A recorder that answers from a case, and a host that shows nothing."""
 
 from collections import Counter, deque
+from collections.abc import Container
 from difflib import SequenceMatcher
 from pathlib import Path
 from typing import NoReturn
@@ -154,7 +155,7 @@ class ReplayHost:
     def output(self, text: str) -> None:
         """The recorder already has the output."""
 
-    async def before_side_effects(self) -> None:
+    async def before_side_effects(self, sources: Container[str]) -> None:
         """A replay has no side effects."""
 
     def _refuse(self, *_: object, **__: object) -> NoReturn:

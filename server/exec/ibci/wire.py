@@ -144,7 +144,8 @@ class Notifications(Protocol):
 
     def record_overflow(self) -> None: ...
 
-    def record_failure(self, place: Place) -> None: ...
+    def record_failure(self, places: list[Place]) -> None:
+        """The first place is where it failed, and the others are the calls that led there."""
 
     def add_secrets(self, secrets: list[str]) -> None: ...
 

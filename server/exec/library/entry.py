@@ -40,8 +40,9 @@ class LibraryEntry:
         return self.search_root.origin == "starter"
 
     @property
-    def is_shadowed(self) -> bool:
-        return any(problem.code is FileCode.SHADOWED for problem in self.problems)
+    def why_shadowed(self) -> str | None:
+        """Says what else has its name, if it cannot be run by that name."""
+        return next((problem.message for problem in self.problems if problem.code is FileCode.SHADOWED), None)
 
     @property
     def errors(self) -> list[Diagnostic]:

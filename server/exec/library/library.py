@@ -104,7 +104,12 @@ class Library:
 
     @property
     def unshadowed(self) -> list[LibraryEntry]:
-        return [entry for entry in self.top_level if not entry.is_shadowed]
+        return [entry for entry in self.top_level if not entry.why_shadowed]
+
+    @property
+    def shadowed(self) -> list[LibraryEntry]:
+        """The workflows that lost their name. Starters are left out, as users replace them on purpose."""
+        return [entry for entry in self.top_level if entry.why_shadowed and not entry.is_starter]
 
     @property
     def groups(self) -> tuple[Group, ...]:

@@ -78,6 +78,9 @@ class Recorder:
         self.records: list[Record] = []
         self.omitted = self.calls = self.tokens = 0
         self.failure: Site | None = None
+        self.callers: list[Site] = []
+        self.files: set[str] = set()
+        """The files that run. Unlike `sources`, they are known even if no trace is kept."""
         self.printed: list[str] = []
         self.sources: dict[str, str] = {}
         self.secrets = Secrets(config or Config())
@@ -93,6 +96,7 @@ class Recorder:
         return time.monotonic() - self._started
 
     def add_source(self, file: str, text: str) -> None:
+        self.files.add(file)
         if self.capacity and self.sources.get(file) != text:
             self.sources[file], self._lines[file] = text, LineIndex(text)
 

@@ -123,6 +123,8 @@ class Trace:
     failure: Site | None
     lines: dict[str, list[str]] = field(default_factory=dict)
     """For each file that ran, a short hash of each line. Older traces have none."""
+    callers: list[Site] = field(default_factory=list)
+    """The calls that led to a program's failure, the innermost first."""
 
 
 def fingerprint(source: str) -> str:

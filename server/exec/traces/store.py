@@ -44,7 +44,8 @@ def plain(trace: Trace) -> dict[str, Any]:
     records = [vars(record) | {"site": vars(record.site), "trials": []} for record in trace.records]
     summary = {name: value for name, value in vars(trace.summary).items() if value or name != "repeats"}
     parts = {"summary": summary, "target": vars(trace.target), "records": records}
-    return vars(trace) | parts | {"failure": trace.failure and vars(trace.failure)}
+    callers = {"callers": list(map(vars, trace.callers))}
+    return vars(trace) | parts | callers | {"failure": trace.failure and vars(trace.failure)}
 
 
 def from_plain(data: dict[str, Any]) -> Trace:
@@ -53,6 +54,7 @@ def from_plain(data: dict[str, Any]) -> Trace:
         "target": Target(**data["target"]),
         "records": [Record(**one | {"site": Site(**one["site"])}) for one in data["records"]],
         "failure": data["failure"] and Site(**data["failure"]),
+        "callers": [Site(**one) for one in data.get("callers", ())],
     }
     return Trace(**data | parts)
 

@@ -35,8 +35,9 @@ from ..workflow import Invocation
 from .local_reads import LocalReads
 from .operators import RuntimeOperators
 from .previews import foreseen_item_counts
-from .query_tags import QueryTags
+from .query_tags import QueryTags, local_query_tag
 from .steps import StepRun
+from .system_tags import system_tag
 from .tag_values import TagValues, check_mandatory_args, given_args
 
 
@@ -62,7 +63,9 @@ def _check_fan_out(count: int) -> None:
 
 def _at_step(error: IntentlyError, step: Step, *item: str) -> LocatedError:
     place = ", ".join([f"`{step.name}`", *item])
-    return LocatedError(f"Step {place}: {error}", error.explanation.within(f"step {place}"))
+    # An editor's user knows the step from the progress notice, which shows its `about`.
+    label = ", ".join([f'"{step.about}"', *item]) if step.about else place
+    return LocatedError(f"Step {place}: {error}", error.explanation.within(f"step {label}"))
 
 
 @contextmanager
@@ -84,11 +87,20 @@ def _blaming(step: Step, items: Items | None = None) -> Iterator[None]:
         ) from None
 
 
+def _path_in(invocation: Invocation, approval: Approval, host: Host, tag: str) -> str | None:
+    """Returns the value of a tag that names a file or a folder. Any other value may hold a key."""
+    if tag in ("query_file_path", "query_project_path"):
+        reads = LocalReads(invocation.directory, approval, host.buffer)
+        return local_query_tag(tag, invocation.query or "", reads)
+    return system_tag(tag, invocation.directory) if tag.startswith("system_dir_") else None
+
+
 async def run_pipeline(
     pipeline: Pipeline, invocation: Invocation, config: Config, approval: Approval, host: Host
 ) -> str:
     check_mandatory_args(pipeline, invocation)
-    effects = EffectRunner(invocation.recorder, host, approval, partial(permissions_of, pipeline))
+    permissions = partial(permissions_of, pipeline, partial(_path_in, invocation, approval, host))
+    effects = EffectRunner(invocation.recorder, host, approval, permissions)
     args = await given_args(pipeline, invocation, effects)
     declared = [effect for effect, _ in effects_of(pipeline)]
     # We ask before the first step, so that a refusal wastes no model call.
@@ -96,7 +108,7 @@ async def run_pipeline(
         if effect.asks == "always":
             await effects.approve(effect)
     if any(effect.changes_files for effect in declared):
-        await host.before_side_effects()
+        await host.before_side_effects(invocation.recorder.files)
     query = invocation.query
     if not query and "query_prompt" in pipeline.reads:
         question = trim(pipeline.about) or pipeline.name.value

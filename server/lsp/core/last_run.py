@@ -15,17 +15,22 @@ _MESSAGE_CHARACTERS = 2000
 
 
 def failure_in(document: Document, snapshot: Snapshot) -> list[Diagnostic]:
-    """Returns the last run's failure, until the text changes or a later run succeeds."""
+    """Returns the last run's failure, until the text changes or a later run succeeds.
+
+    If it happened in another file, it is shown on the line that called into that file.
+    """
     file = document.real_path
     trace = store.last_of(Path(file)) if file else None
-    if not (file and trace and trace.failure and trace.failure.file == file):
+    if not (file and trace and trace.failure):
+        return []
+    site = next((one for one in (trace.failure, *trace.callers) if one.file == file), None)
+    if site is None:
         return []
     places = Places(trace, file, snapshot.text)
-    message = f"The last run failed here. {shorten(trace.summary.error or '', _MESSAGE_CHARACTERS)}"
+    where = "here" if site is trace.failure else "in a call from here"
+    message = f"The last run failed {where}. {shorten(trace.summary.error or '', _MESSAGE_CHARACTERS)}"
     code = FileCode.RUN_FAILED
-    return (
-        [] if places.is_stale else [Diagnostic(code, places.span_of(trace.failure), message, code.severity)]
-    )
+    return [] if places.is_stale else [Diagnostic(code, places.span_of(site), message, code.severity)]
 
 
 def exchange_at(document: Document, snapshot: Snapshot, site: Span) -> str:

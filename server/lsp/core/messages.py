@@ -194,7 +194,18 @@ class RunTextParams(TypedDict):
     text: str | None
 
 
-class OutputParams(RunTextParams):
+class OutputLink(TypedDict):
+    text: str
+    uri: str
+    line: int
+
+
+class OutputParams(TypedDict):
+    run: str
+    title: str
+    text: str
+    links: list[OutputLink]
+    isLast: bool
     isLate: bool
 
 

@@ -6,6 +6,7 @@ from lsprotocol import types
 
 from ...analysis.config.model import Group
 from ...exec.library.entry import LibraryEntry
+from ...exec.library.library import Library
 from ..core.documents import path_of
 from ..core.messages import PipelineInfo, PipelinesResult
 from ..core.protocol import text_of
@@ -17,26 +18,26 @@ PIPELINES = "intently/pipelines"
 
 
 def _described(entry: LibraryEntry) -> PipelineInfo:
+    error = entry.why_shadowed or (entry.errors[0].message if entry.errors else None)
     return {
         "name": entry.title,
         "about": entry.loaded.about,
         "origin": entry.search_root.origin,
         "group": entry.search_root.group.name if entry.search_root.group else None,
-        "output": None if entry.errors else entry.workflow().output,
+        "output": None if error else entry.workflow().output,
         "uri": entry.path.as_uri(),
-        "error": entry.errors[0].message if entry.errors else None,
+        "error": error,
     }
 
 
-def _offered(session: Session, uri: str) -> tuple[list[LibraryEntry], list[Group]]:
-    library = session.library_of(path_of(uri))
+def _offered(library: Library) -> tuple[list[LibraryEntry], list[Group]]:
     # The user's own workflows matter more than the starters.
     entries = sorted(library.offered(), key=lambda entry: entry.is_starter)
     return entries, [group for group in library.groups if library.needs_clone(group)]
 
 
 def offered_commands(session: Session, uri: str, range_: types.Range) -> list[types.Command]:
-    entries, uncloned = _offered(session, uri)
+    entries, uncloned = _offered(session.library_of(path_of(uri)))
     runs = (
         types.Command(f"intently: {entry.title}", RUN, arguments=[RunArguments(entry.title, uri, range_)])
         for entry in entries
@@ -50,9 +51,11 @@ def offered_commands(session: Session, uri: str, range_: types.Range) -> list[ty
 
 
 def _listing(session: Session, uri: str) -> PipelinesResult:
-    entries, uncloned = _offered(session, uri)
+    library = session.library_of(path_of(uri))
+    entries, uncloned = _offered(library)
+    described = map(_described, [*entries, *library.shadowed])
     return {
-        "pipelines": [_described(entry) for entry in sorted(entries, key=lambda entry: bool(entry.errors))],
+        "pipelines": sorted(described, key=lambda pipeline: bool(pipeline["error"])),
         "unclonedGroups": [{"name": group.name, "about": group.about} for group in uncloned],
     }
 

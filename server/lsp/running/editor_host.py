@@ -1,6 +1,7 @@
 """The host of a run that was started in an editor."""
 
 import time
+from collections.abc import Container
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
@@ -58,6 +59,7 @@ class EditorHost:
         progress: Progress,
         anchors: ExitStack,
         commanded_at: float | None = None,
+        printed: Printed | None = None,
     ) -> None:
         self._session = session
         self._title = title
@@ -77,7 +79,7 @@ class EditorHost:
         self.editor_models = LanguageModels(session) if has_models else None
         self.installs_engine = True
         self._has_declined_download = False
-        self.printed = Printed(session, title, attention)
+        self.printed = printed or Printed(session, title, attention)
         self.deliveries: dict[Output, str] = {}
         """The results wait here until the run succeeds. The last result for each output wins."""
 
@@ -149,13 +151,12 @@ class EditorHost:
     def deliver(self, output: Output, text: str) -> None:
         self.deliveries[output] = text
 
-    async def before_side_effects(self) -> None:
+    async def before_side_effects(self, sources: Container[str]) -> None:
         if self._has_checked_unsaved:
             return
         self._has_checked_unsaved = True
-        unsaved = await in_thread(
-            lambda: [document.path for document in self._session.documents if _is_unsaved(document)]
-        )
+        others = [document for document in self._session.documents if document.real_path not in sources]
+        unsaved = await in_thread(lambda: [document.path for document in others if _is_unsaved(document)])
         question = (
             f"`{self._title}` runs commands or writes files, which will not see your unsaved changes in:"
         )

@@ -11,6 +11,7 @@ from lsprotocol import types
 
 from ...analysis.anchors import Anchor
 from ...analysis.errors import Declined, IntentlyError
+from ...analysis.languages import is_program
 from ...analysis.text import counted
 from ...exec.library.entry import LibraryEntry
 from ...exec.library.library import Library
@@ -20,11 +21,14 @@ from ...exec.traces import store
 from ...exec.traces.records import Trace, reusable_replies
 from ..core.diagnostics import Publisher
 from ..core.documents import Document
+from ..core.protocol import text_of
 from ..core.session import Session
+from .attention import Attention
 from .delivery import Delivery
 from .editor_host import EditorHost
 from .failures import show_failure
 from .invocations import editor_state, sampled
+from .printed import Printed
 from .progress import progress_of
 from .selections import selections_in
 
@@ -32,6 +36,7 @@ RUN = "intently.run"
 RUN_FILE = "intently.runFile"
 CANCEL = "intently.cancel"
 CLONE = "intently.clone"
+CANCEL_RUN = "intently/cancelRun"
 
 
 Batch = list[tuple[Run, Anchor | None]]
@@ -63,6 +68,7 @@ class Runs:
         self._session = session
         self._publisher = publisher
         self._tasks: set[asyncio.Task[None]] = set()
+        self._tasks_by_run: dict[str, asyncio.Task[None] | None] = {}
 
     @property
     def are_active(self) -> bool:
@@ -70,6 +76,10 @@ class Runs:
 
     def cancel(self) -> None:
         for task in self._tasks:
+            task.cancel()
+
+    def cancel_run(self, run: str) -> None:
+        if task := self._tasks_by_run.get(run):
             task.cancel()
 
     def _opened(self, uri: str) -> Document | None:
@@ -168,14 +178,22 @@ class Runs:
 
     async def _run(self, name: str, prepare: Prepare, document: Document | None) -> None:
         session, run, commanded_at = self._session, None, time.monotonic()
+        printed = Printed(session, name, Attention(session, commanded_at))
+        # A program with errors fails while it is prepared.
+        if is_program(name):
+            printed.begin()
         try:
             with ExitStack() as closing:
                 async with progress_of(session, name) as progress:
                     batch, host = await prepare(
-                        lambda title: EditorHost(session, title, progress, closing, commanded_at)
+                        lambda title: EditorHost(session, title, progress, closing, commanded_at, printed)
                     )
                     run = batch[0][0]
                     closing.callback(host.end_stream)
+                    self._tasks_by_run[host.run] = asyncio.current_task()
+                    closing.callback(self._tasks_by_run.pop, host.run)
+                    if is_program(run.entry.path.name):
+                        printed.begin()
                     output, approval = run.entry.workflow().output, await in_thread(run.entry.approval)
                     # With no selection, nothing can be replaced. A workflow must not write into itself.
                     output = output if document or not output else "dialog"
@@ -198,7 +216,10 @@ class Runs:
         except Declined:
             raise
         except (IntentlyError, OSError) as error:
+            printed.write_failure(error)
             show_failure(session, name, error, run.saved_id if run else None)
+        finally:
+            printed.end()
 
 
 def register(session: Session, runs: Runs) -> None:
@@ -213,6 +234,10 @@ def register(session: Session, runs: Runs) -> None:
     @session.server.command(CANCEL)
     def cancel() -> None:
         runs.cancel()
+
+    @session.server.feature(CANCEL_RUN)
+    def cancel_run(params: object) -> None:
+        runs.cancel_run(text_of(params, "run") or "")
 
     @session.server.command(CLONE)
     def clone(name: str) -> None:

@@ -6,6 +6,12 @@ export interface Reveal {
   location: Location;
 }
 
+export interface Result {
+  text: string;
+  isMarkdown: boolean;
+  phase: "streaming" | "done" | "abandoned";
+}
+
 export interface Pages {
   preview: {
     state: { uri: string; preview: Preview } | { notice: string };
@@ -16,8 +22,8 @@ export interface Pages {
       | { kind: "setSample"; uri: string; name: string; text: string };
   };
   result: {
-    state: { text: string; isMarkdown: boolean; phase: "streaming" | "done" | "abandoned" };
-    action: { kind: "copy" | "insert" | "replace" };
+    state: Result & { number: number; count: number };
+    action: { kind: "copy" | "insert" | "replace" | "earlier" | "later" };
   };
   trace: {
     state: Trace;

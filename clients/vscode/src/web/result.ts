@@ -12,10 +12,16 @@ let shown: State | undefined;
 let showsSource = false;
 
 const send = connect<"result">(draw);
+
+/** A double click counts as one click, or the text would be written twice. */
+function writeButton(label: string, kind: "insert" | "replace"): HTMLButtonElement {
+  return element("button", { onclick: ({ detail }) => detail > 1 || send({ kind }) }, label);
+}
+
 const actions = [
   button("Copy", () => send({ kind: "copy" }), "primary"),
-  button("Insert", () => send({ kind: "insert" })),
-  button("Replace selection", () => send({ kind: "replace" })),
+  writeButton("Insert", "insert"),
+  writeButton("Replace selection", "replace"),
 ];
 const sourceToggle = button("Source", () => {
   showsSource = !showsSource;
@@ -23,19 +29,29 @@ const sourceToggle = button("Source", () => {
     draw(shown);
   }
 });
+const earlier = button("Earlier", () => send({ kind: "earlier" }));
+const later = button("Later", () => send({ kind: "later" }));
+const position = element("span", { className: "muted" });
 const status = element("span", { className: "muted", role: "status" });
 const body = element("article", {});
 
 function draw(state: State): void {
-  const { text, isMarkdown, phase } = state;
+  const { text, isMarkdown, phase, number, count } = state;
   const wasAtEnd = innerHeight + scrollY > document.documentElement.scrollHeight - NEAR_END_PIXELS;
   if (!shown) {
-    document.body.append(element("header", { className: "toolbar" }, ...actions, sourceToggle, status), body);
+    document.body.append(
+      element("header", { className: "toolbar" }, ...actions, sourceToggle, earlier, position, later, status),
+      body,
+    );
   }
   shown = state;
   actions.forEach((action) => (action.disabled = phase !== "done"));
   sourceToggle.hidden = !isMarkdown;
   sourceToggle.ariaPressed = String(showsSource);
+  [earlier, position, later].forEach((part) => (part.hidden = count === 1));
+  earlier.disabled = number === 1;
+  later.disabled = number === count;
+  position.textContent = `${number} of ${count}`;
   status.textContent = PHASES[phase];
   body.className = phase;
   body.ariaBusy = String(phase === "streaming");

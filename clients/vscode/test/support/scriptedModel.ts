@@ -15,6 +15,10 @@ export class OpenChat {
     response.writeHead(200, { "content-type": "application/x-ndjson" });
   }
 
+  get isClosed(): boolean {
+    return this.response.closed;
+  }
+
   say(content: string, thinking?: string): void {
     this.response.write(
       `${JSON.stringify({ message: { role: "assistant", content, thinking }, done: false })}\n`,

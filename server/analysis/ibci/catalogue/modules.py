@@ -179,7 +179,7 @@ clipboard(str text) {via deliver} :: Copies the text, once the run has succeeded
 dialog(str text) {via deliver} :: Shows the text, once the run has succeeded. In a terminal, prints.
 """
 _PIPELINE = """
-run(str name, [str query], [dict args]) -> str {via run_workflow} :: Runs a Vibe Action pipeline, and gives
+run(str name, [str query], [dict args]) -> str {via run_pipeline} :: Runs a Vibe Action pipeline, and gives
     its result.
 """
 

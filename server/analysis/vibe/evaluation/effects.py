@@ -1,10 +1,13 @@
 """Lists a pipeline's effects from their declarations, for the question that asks for approval."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from ...effects import RUN_COMMAND, Effect
 from ..syntax.model import Candidate, Pipeline, Step
 from ..tags import TAGS
+
+PathOf = Callable[[str], str | None]
+"""Returns the file or folder that a tag names in this run, if it names one."""
 
 
 def operator_effects(step: Step) -> Iterator[tuple[Effect, str]]:
@@ -16,24 +19,25 @@ def operator_effects(step: Step) -> Iterator[tuple[Effect, str]]:
                 yield link.call.operator.effect, argument.removesuffix(f":{suffix[0]}" if suffix else "")
 
 
-def effects_of(pipeline: Pipeline) -> list[tuple[Effect, str]]:
+def effects_of(pipeline: Pipeline, path_of: PathOf = lambda _: None) -> list[tuple[Effect, str]]:
     found: list[tuple[Effect, str]] = []
     for step in pipeline.steps:
         found += operator_effects(step)
         if step.run == "cmd":
-            found.append((RUN_COMMAND, "\n".join([step.action.value.rstrip(), *_sources(pipeline, step)])))
+            lines = [step.action.value.rstrip(), *_sources(pipeline, step, path_of)]
+            found.append((RUN_COMMAND, "\n".join(lines)))
     return found + [(TAGS[name].effect, "") for name in sorted(pipeline.reads) if name in TAGS]
 
 
-def permissions_of(pipeline: Pipeline) -> list[str]:
+def permissions_of(pipeline: Pipeline, path_of: PathOf) -> list[str]:
     """Lists what an approval allows. What is sure to happen comes first, starting with changes to files."""
     ordered = sorted(
-        effects_of(pipeline), key=lambda use: (use[0].asks != "always", not use[0].changes_files)
+        effects_of(pipeline, path_of), key=lambda use: (use[0].asks != "always", not use[0].changes_files)
     )
     return [permission.format(argument) for effect, argument in ordered for permission in effect.permissions]
 
 
-def _sources(pipeline: Pipeline, command: Step) -> list[str]:
+def _sources(pipeline: Pipeline, command: Step, path_of: PathOf) -> list[str]:
     """Says where a command's values come from, because `{name}` could be the script that it runs."""
     lines = []
     steps = [command]
@@ -41,7 +45,7 @@ def _sources(pipeline: Pipeline, command: Step) -> list[str]:
         for candidate in step.candidates:
             place = "" if step is command else f" in {step.name}"
             mods = f" | {candidate.mods.scalar.value}" if candidate.mods else ""
-            lines.append(f"where {{{candidate.name.value}}}{place} is {_data(candidate)}{mods}")
+            lines.append(f"where {{{candidate.name.value}}}{place} is {_data(candidate, path_of)}{mods}")
         for name in step.reads:
             read, arg = pipeline.steps_by_name.get(name), pipeline.args_by_name.get(name)
             if read and read.run == "value" and read not in steps:
@@ -54,5 +58,8 @@ def _sources(pipeline: Pipeline, command: Step) -> list[str]:
     return list(dict.fromkeys(lines))
 
 
-def _data(candidate: Candidate) -> str:
+def _data(candidate: Candidate, path_of: PathOf) -> str:
+    if candidate.tag and (path := path_of(candidate.tag)):
+        # The approval also covers later runs, in which the tag may name another path.
+        return f"{path} (this run's {candidate.tag})"
     return candidate.tag or repr(candidate.data.value if candidate.data else "")

@@ -68,8 +68,8 @@ class ProgramRecorder:
     def record_overflow(self) -> None:
         self._recorder.omitted += 1
 
-    def record_failure(self, place: Place) -> None:
-        self._recorder.failure = self._site(place, "")
+    def record_failure(self, places: list[Place]) -> None:
+        self._recorder.failure, *self._recorder.callers = (self._site(place, "") for place in places)
 
     def add_secrets(self, secrets: list[str]) -> None:
         self._recorder.secrets.add(*secrets)

@@ -24,7 +24,7 @@ from .intents import IntentContext, Live
 from .members import Members, as_declared
 from .model_calls import ModelCalls
 from .objects import PREFIX, Class, Module
-from .reports import place_of, program_frames, report_of, shown_place
+from .reports import places_of, program_frames, report_of, shown_place
 from .targets import Target
 
 _PLAIN_HELPERS: tuple[Any, ...] = (
@@ -181,6 +181,6 @@ class Machine:
             self.calls.warn_of_unread_failures(shown_place)
             return Ending(error=None, variables=self.data_in(variables) if self.job["is_child"] else {})
         except Exception as error:
-            if place := place_of(error, self.job["code"]):
-                self.parent.notify(Notifications.record_failure, place)
+            if places := places_of(error, self.job["code"]):
+                self.parent.notify(Notifications.record_failure, places)
             return Ending(error=report_of(error, self.job["code"]), variables={})

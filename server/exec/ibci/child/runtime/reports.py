@@ -3,13 +3,12 @@
 from collections.abc import Container, Iterator
 from itertools import groupby
 from pathlib import Path
-from traceback import walk_tb
 from types import FrameType, TracebackType
 
 from .....analysis.errors import Explanation
 from ....system.paths import shown
 from ...faults import Fault
-from ...wire import ErrorParts
+from ...wire import ErrorParts, Place
 from .exceptions import Raised, caught, described, message_of
 from .objects import Instance
 
@@ -30,9 +29,9 @@ def program_frames(frame: FrameType | None, files: Container[str]) -> Iterator[F
         frame = frame.f_back
 
 
-def _chain(trace: TracebackType | None, files: Container[str]) -> list[tuple[str, str]]:
+def _chain(trace: TracebackType | None, files: Container[str]) -> list[tuple[Place, str]]:
     """Returns each place in the traceback with its function's name, the innermost first."""
-    chain: list[tuple[str, str]] = []
+    chain: list[tuple[Place, str]] = []
     previous = None
     while trace:
         code = trace.tb_frame.f_code
@@ -43,17 +42,18 @@ def _chain(trace: TracebackType | None, files: Container[str]) -> list[tuple[str
             # An `except` that did not match raises again, in the frame that is listed next.
             if trace.tb_frame is previous:
                 chain.pop()
-            chain.append((shown_place((code.co_filename, trace.tb_lineno)), name))
+            chain.append(((code.co_filename, trace.tb_lineno), name))
         previous, trace = trace.tb_frame, trace.tb_next
     return chain[::-1]
 
 
-def place_of(error: Exception, files: Container[str]) -> tuple[str, int] | None:
-    """Returns where the error happened. For a failed model call, that is where the call was made."""
-    if isinstance(error, Raised) and error.asked_at:
-        return error.asked_at
-    places = [(frame.f_code.co_filename, line) for frame, line in walk_tb(error.__traceback__)]
-    return next((place for place in reversed(places) if place[0] in files), None)
+def places_of(error: Exception, files: Container[str]) -> list[Place]:
+    """Returns where the error happened, and then the calls that led there.
+
+    A failed model call happened where the call was made.
+    """
+    asked = [error.asked_at] if isinstance(error, Raised) and error.asked_at else []
+    return list(dict.fromkeys([*asked, *(place for place, _ in _chain(error.__traceback__, files))]))
 
 
 def _explanation_of(error: Exception, summary: str) -> Explanation:
@@ -65,7 +65,8 @@ def _explanation_of(error: Exception, summary: str) -> Explanation:
 
 def report_of(error: Exception, files: Container[str]) -> ErrorParts:
     """Formats the error for the user. It quotes no source line, because a line could hold a key."""
-    value, chain = caught(error), _chain(error.__traceback__, files)
+    value = caught(error)
+    chain = [(shown_place(place), name) for place, name in _chain(error.__traceback__, files)]
     try:
         summary = described(value)
     except Exception:
@@ -86,7 +87,8 @@ def report_of(error: Exception, files: Container[str]) -> ErrorParts:
         lines += ["The reply was:", *(f"  | {line}" for line in _shortened(reply).split("\n"))]
     explanation = _explanation_of(error, summary).within(*(place for place, _ in chain[:1]))
     details = "\n".join(filter(None, [explanation.details, *lines[1:]]))
-    return "\n".join(lines), tuple(explanation._replace(details=details))
+    named = (*explanation.source_lines, *((shown_place(place), *place) for place in places_of(error, files)))
+    return "\n".join(lines), tuple(explanation._replace(details=details, source_lines=named))
 
 
 def _shortened(reply: str) -> str:

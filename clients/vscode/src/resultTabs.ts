@@ -1,0 +1,28 @@
+// Where a result's tab opens, and what it is called.
+import * as vscode from "vscode";
+import type { WorkingEditor } from "./workingEditor";
+
+function showsPreview({ activeTab }: vscode.TabGroup): boolean {
+  const input = activeTab?.input;
+  return input instanceof vscode.TabInputWebview && input.viewType.endsWith("intently.preview");
+}
+
+/** Returns the column of our views, or another one if a result would cover the live preview there. */
+export function resultColumn(working: WorkingEditor): vscode.ViewColumn {
+  const { all } = vscode.window.tabGroups;
+  const usual = working.columnBeside;
+  if (all.find(showsPreview)?.viewColumn !== usual) {
+    return usual;
+  }
+  const next: vscode.ViewColumn = usual + 1;
+  return next === working.current?.viewColumn ? all.length + 1 : next;
+}
+
+/** Adds a number to the title if it is taken. */
+export function freeTitle(title: string, taken: string[]): string {
+  let free = title;
+  for (let number = 2; taken.includes(free); number++) {
+    free = `${title} (${number})`;
+  }
+  return free;
+}
