@@ -2,6 +2,9 @@
 import * as vscode from "vscode";
 import type { WorkingEditor } from "./workingEditor";
 
+const { Two, Three, Four, Five, Six, Seven, Eight, Nine } = vscode.ViewColumn;
+const COLUMNS = [Two, Three, Four, Five, Six, Seven, Eight, Nine];
+
 function showsPreview({ activeTab }: vscode.TabGroup): boolean {
   const input = activeTab?.input;
   return input instanceof vscode.TabInputWebview && input.viewType.endsWith("intently.preview");
@@ -14,8 +17,7 @@ export function resultColumn(working: WorkingEditor): vscode.ViewColumn {
   if (all.find(showsPreview)?.viewColumn !== usual) {
     return usual;
   }
-  const next: vscode.ViewColumn = usual + 1;
-  return next === working.current?.viewColumn ? all.length + 1 : next;
+  return COLUMNS.find((column) => column > usual && column !== working.current?.viewColumn) ?? usual;
 }
 
 /** Adds a number to the title if it is taken. */

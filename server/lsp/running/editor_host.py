@@ -58,7 +58,7 @@ class EditorHost:
         title: str,
         progress: Progress,
         anchors: ExitStack,
-        commanded_at: float | None = None,
+        attention: Attention | None = None,
         printed: Printed | None = None,
     ) -> None:
         self._session = session
@@ -73,7 +73,7 @@ class EditorHost:
         self._has_checked_unsaved = False
         self.run = str(uuid4())
         self.streams = False
-        attention = Attention(session, commanded_at)
+        attention = attention or Attention(session)
         self.dialogs = Dialogs(session, title, attention, progress.tell_status)
         has_models = "languageModels" in session.capabilities.extensions
         self.editor_models = LanguageModels(session) if has_models else None

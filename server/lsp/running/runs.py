@@ -5,6 +5,7 @@ import time
 from collections.abc import Awaitable, Callable, Coroutine
 from contextlib import ExitStack
 from pathlib import Path
+from typing import Any
 
 import attrs
 from lsprotocol import types
@@ -177,8 +178,8 @@ class Runs:
         return await in_thread(lambda: library.titled(title))
 
     async def _run(self, name: str, prepare: Prepare, document: Document | None) -> None:
-        session, run, commanded_at = self._session, None, time.monotonic()
-        printed = Printed(session, name, Attention(session, commanded_at))
+        session, run, attention = self._session, None, Attention(self._session, time.monotonic())
+        printed = Printed(session, name, attention)
         # A program with errors fails while it is prepared.
         if is_program(name):
             printed.begin()
@@ -186,7 +187,7 @@ class Runs:
             with ExitStack() as closing:
                 async with progress_of(session, name) as progress:
                     batch, host = await prepare(
-                        lambda title: EditorHost(session, title, progress, closing, commanded_at, printed)
+                        lambda title: EditorHost(session, title, progress, closing, attention, printed)
                     )
                     run = batch[0][0]
                     closing.callback(host.end_stream)
@@ -236,7 +237,7 @@ def register(session: Session, runs: Runs) -> None:
         runs.cancel()
 
     @session.server.feature(CANCEL_RUN)
-    def cancel_run(params: object) -> None:
+    def cancel_run(params: Any) -> None:
         runs.cancel_run(text_of(params, "run") or "")
 
     @session.server.command(CLONE)

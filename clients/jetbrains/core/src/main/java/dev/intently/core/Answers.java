@@ -61,6 +61,10 @@ final class Answers implements EditorRequests {
 
     @Override
     public void output(RunText params) {
+        // The notifications that mark a program's start and end have no text.
+        if (params.text().isEmpty()) {
+            return;
+        }
         platform.later(() -> {
             if (tabs.print(params)) {
                 platform.revealToolWindow();
