@@ -9,7 +9,7 @@ import org.eclipse.lsp4j.Range;
 public record Preview(String title, List<Step> steps, Prompt current, List<Sample> samples) {
     public record Params(String uri, Position position) {}
 
-    public record Step(String name, String run, Range range, List<String> reads, boolean isCurrent) {}
+    public record Step(String name, String run, Range range, List<String> reads, boolean isCurrent, String skip) {}
 
     public record Prompt(
             String name,
@@ -20,7 +20,8 @@ public record Preview(String title, List<Step> steps, Prompt current, List<Sampl
             Integer tokens,
             Integer window,
             String text,
-            String curl) {}
+            String curl,
+            String copyWarning) {}
 
     public record Message(String role, List<Piece> pieces) {}
 

@@ -71,6 +71,9 @@ public final class PreviewPanel {
         String models = String.join(", ", prompt.models());
         String facts = Widgets.dotted(title, prompt.name(), prompt.position(), models, size(prompt));
         summary.setText(Stream.concat(Stream.of(facts), prompt.notes().stream()).collect(Collectors.joining("\n")));
+        if (prompt.copyWarning() != null) {
+            summary.append("\n" + prompt.copyWarning());
+        }
         for (Preview.Message message : prompt.messages()) {
             transcript.heading(message.role());
             message.pieces().forEach(transcript::piece);
@@ -94,6 +97,7 @@ public final class PreviewPanel {
 
     private static String describe(Preview.Step step) {
         String reads = step.reads().isEmpty() ? "" : "reads " + String.join(", ", step.reads());
-        return Widgets.dotted(step.name(), step.run(), reads);
+        String skip = step.skip() == null ? "" : step.skip().equals("sample") ? "replaced by its sample" : "not needed";
+        return Widgets.dotted(step.name(), step.run(), skip, reads);
     }
 }
