@@ -85,6 +85,14 @@ def test_a_change_that_overtakes_the_opening_leaves_doubt_until_the_next_opening
     assert [opened(documents).snapshot.is_in_doubt for _ in range(2)] == [True, False]
 
 
+def test_a_buffer_that_neovim_renames_edits_and_saves_is_not_in_doubt():
+    documents = Documents()
+    documents.change(typed(7, 1, "b"))
+    document = documents.open(types.TextDocumentItem(URI, "plaintext", 0, "ab"), "utf-16")
+    documents.change(typed(9, 2, "c"))
+    assert (document.snapshot.text, document.snapshot.is_in_doubt) == ("abc", False)
+
+
 def test_a_selection_made_while_a_change_was_missing_is_lost():
     documents = Documents()
     document = opened(documents, "one two")

@@ -193,7 +193,8 @@ class Documents:
     def open(self, item: types.TextDocumentItem, encoding: Encoding) -> Document:
         self.close(item.uri)
         document = self._open[_key(item.uri)] = Document(item, encoding)
-        if self._missed.pop(_key(item.uri), item.version) > item.version:
+        # Neovim sends a renamed buffer's changes under the new name, and opens it later with version 0.
+        if self._missed.pop(_key(item.uri), item.version) > item.version > 0:
             document.doubt()
         return document
 
