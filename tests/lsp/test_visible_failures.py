@@ -50,6 +50,16 @@ async def test_a_program_that_prints_nothing_still_begins_and_ends_its_output(ed
     assert part in editor.printed and bool(part) == bool(editor.printed)
 
 
+async def test_a_program_with_errors_that_is_started_by_name_replaces_the_output(editor, home):
+    home.own("print(missing)\n", "broken.ibci")
+    uri = editor.open(home.file("a.txt", "one"))
+    arguments = {"name": "broken", "uri": uri, "range": editor.range_of(uri, "one")}
+    await editor.execute(Command("Run", "intently.run", arguments=[arguments]))
+    await editor.idle(uri)
+    assert editor.printed.startswith("The run failed.") and "`missing`" in editor.printed
+    assert editor.outputs[-1].isLast
+
+
 async def test_a_failed_step_is_called_by_its_about_and_leaves_the_output_alone(editor, home):
     home.own(echo(reg="^[0-9]+$", about="Counting words"))
     await editor.finish("demo", editor.open(home.file("a.txt", "one")), "one")

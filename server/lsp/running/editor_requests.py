@@ -14,8 +14,9 @@ from ..core.session import Session
 async def ask_editor(session: Session, method: str, params: Mapping[str, object]) -> object:
     protocol, number = session.server.protocol, str(uuid4())
     try:
-        # The editor answers a cancelled request too, and pygls fails on the answer to a cancelled future.
+        # The editor answers a cancelled request too, often with an error. Neither may reach the log.
         answer = protocol.send_request_async(f"intently/{method}", params, number)
+        answer.add_done_callback(lambda done: done.cancelled() or done.exception())
         return await asyncio.shield(answer)
     except asyncio.CancelledError:
         # The editor closes the question, or stops the model, of a run that has ended.

@@ -42,7 +42,7 @@ CANCEL_RUN = "intently/cancelRun"
 
 Batch = list[tuple[Run, Anchor | None]]
 """The runs of one command, each with its selection."""
-HostFor = Callable[[str], EditorHost]
+HostFor = Callable[[LibraryEntry], EditorHost]
 Prepare = Callable[[HostFor], Awaitable[tuple[Batch, EditorHost]]]
 
 
@@ -105,7 +105,8 @@ class Runs:
 
         async def prepare(host_for: HostFor) -> tuple[Batch, EditorHost]:
             entry = await self._find(self._session.library_of(document.path), arguments.name)
-            workflow, host = await in_thread(entry.workflow), host_for(entry.title)
+            host = host_for(entry)
+            workflow = await in_thread(entry.workflow)
             batch: Batch = []
             for anchor, editor in editors.items():
                 host.repeat_answers()
@@ -124,7 +125,7 @@ class Runs:
             entry, workflow, invocation = await in_thread(lambda: sampled(self._session, document, editor))
             if arguments.step is not None:
                 workflow = workflow.up_to(arguments.step)
-            host = host_for(entry.title)
+            host = host_for(entry)
             return [(Run(entry, await workflow.completed(invocation, host), arguments.step), None)], host
 
         name = document.path.name if document.path else "intently"
@@ -140,7 +141,7 @@ class Runs:
             if reuses:
                 recent = await in_thread(lambda: store.replies_of(run.entry.path))
                 run.reused = [*reusable_replies(trace.records), *recent]
-            return [(run, None)], host_for(run.entry.title)
+            return [(run, None)], host_for(run.entry)
 
         await self._run(trace.summary.title, prepare, None)
 
@@ -180,21 +181,23 @@ class Runs:
     async def _run(self, name: str, prepare: Prepare, document: Document | None) -> None:
         session, run, attention = self._session, None, Attention(self._session, time.monotonic())
         printed = Printed(session, name, attention)
-        # A program with errors fails while it is prepared.
+        # A program file with errors fails before it has an entry.
         if is_program(name):
             printed.begin()
         try:
             with ExitStack() as closing:
                 async with progress_of(session, name) as progress:
-                    batch, host = await prepare(
-                        lambda title: EditorHost(session, title, progress, closing, attention, printed)
-                    )
+
+                    def host_for(entry: LibraryEntry) -> EditorHost:
+                        if is_program(entry.path.name):
+                            printed.begin()
+                        return EditorHost(session, entry.title, progress, closing, attention, printed)
+
+                    batch, host = await prepare(host_for)
                     run = batch[0][0]
                     closing.callback(host.end_stream)
                     self._tasks_by_run[host.run] = asyncio.current_task()
                     closing.callback(self._tasks_by_run.pop, host.run)
-                    if is_program(run.entry.path.name):
-                        printed.begin()
                     output, approval = run.entry.workflow().output, await in_thread(run.entry.approval)
                     # With no selection, nothing can be replaced. A workflow must not write into itself.
                     output = output if document or not output else "dialog"
