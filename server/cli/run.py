@@ -4,6 +4,7 @@ import time
 from dataclasses import replace
 from pathlib import Path
 
+from ..analysis.errors import IntentlyError, UsageError
 from ..analysis.languages import CASE_SUFFIX, is_case
 from ..exec.models.choice import with_only
 from ..exec.run import Run
@@ -29,6 +30,11 @@ async def _result(run: Run, terminal: Terminal, assumes_yes: bool) -> str:
         result = await run.result(approval, terminal)
         terminal.warn_of_unread_input()  # A slow command may have written it only now.
         return result
+    except IntentlyError as error:
+        # The cause may be a missing query. A usage error has already said what to do.
+        if run.entry.workflow().output and not isinstance(error, UsageError):
+            terminal.warn_of_unread_input()
+        raise
     finally:
         terminal.progress.clear()
 

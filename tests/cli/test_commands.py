@@ -111,3 +111,10 @@ def test_bash_completes(home, typed, offered):
         f'COMP_WORDS=({typed}); COMP_CWORD={len(typed.split()) - 1}; _intently; echo "${{COMPREPLY[*]}}"'
     )
     assert subprocess.run(["bash", "-c", script], capture_output=True, text=True).stdout == f"{offered}\n"
+
+
+def test_the_list_says_why_a_projects_pipeline_with_a_starters_name_is_missing(home):
+    home.in_workspace(echo(name="explain"))
+    done = home.run()
+    assert done.returncode == 0
+    assert "theirs.yaml is not listed. The starter has the name `explain` and wins." in done.stderr

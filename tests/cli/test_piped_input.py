@@ -38,3 +38,9 @@ def test_text_that_is_piped_to_a_question_is_a_usage_error(home):
     done = home.run("run", "demo", stdin=b"word\n")
     assert (done.returncode, done.stdout, "give `-` as the query" in done.stderr) == (2, "", True)
     assert home.run("run", "demo", "-", stdin=b"word\n").stdout == "word\n"
+
+
+def test_a_pipeline_that_fails_without_its_query_says_how_to_use_the_piped_text(home):
+    home.own(echo("value"))
+    done = home.run("demo", stdin=b"word\n")
+    assert (done.returncode, done.stderr.count(UNUSED)) == (1, 1)
