@@ -1,20 +1,17 @@
 """The `text` operator, which extracts the text from a file of any supported kind."""
 
-import codecs
 import re
 from collections.abc import Callable
 from pathlib import Path
 
 from ...analysis.errors import IntentlyError
+from ..system.encodings import is_binary, is_wide
 from .images import has_image_signature, image_as_base64
 from .pages import render_html
 from .pdf import pdf_text
 
 HTML_EXTENSIONS = (".html", ".htm", ".xhtml")
 
-_WIDE_BOMS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
-# git searches this far for a NUL too. A log with a stray NUL later in the file still counts as text.
-_BINARY_PROBE_BYTES = 8000
 _HEIC = re.compile(rb"....ftyp(hei[cx]|mif1)", re.DOTALL)
 
 
@@ -56,8 +53,8 @@ def _text_of(data: bytes, is_html: bool, warn: Callable[[str], None]) -> str:
         return pdf_text(data, warn)
     if _HEIC.match(data):
         raise IntentlyError("It is a HEIC photo. Export it as JPEG.")
-    if data.startswith(_WIDE_BOMS):
+    if is_wide(data):
         raise IntentlyError("It is UTF-16 or UTF-32 text. Save it as UTF-8.")
-    if b"\0" in data[:_BINARY_PROBE_BYTES]:
+    if is_binary(data):
         raise IntentlyError("It is a binary file, or UTF-16 text. Give UTF-8 text, HTML, a PDF or an image.")
     return render_html(data, warn) if is_html else data.decode("utf-8-sig", errors="replace")

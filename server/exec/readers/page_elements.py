@@ -1,6 +1,7 @@
 """Rewrites the parts of a page whose meaning a conversion to Markdown would lose."""
 
 import re
+from collections import defaultdict
 
 from bs4 import BeautifulSoup, Tag
 
@@ -44,6 +45,12 @@ def _control_text(control: Tag) -> str:
     return "" if kind == "password" else str(control.get("value", ""))
 
 
+def _is_plain_suffix(tag: Tag, text: str) -> bool:
+    """`1st` and `Acme®` mean the same when nothing is raised."""
+    before = tag.previous_sibling.get_text() if tag.previous_sibling else ""
+    return text in ("®", "™", "©") or (text in ("st", "nd", "rd", "th") and before[-1:].isdigit())
+
+
 def _write_formulas(page: BeautifulSoup) -> None:
     """The innermost parts come first."""
     for tag in page.select("annotation, annotation-xml"):
@@ -51,7 +58,7 @@ def _write_formulas(page: BeautifulSoup) -> None:
     for tag in reversed(page.find_all([*_SCRIPTS, *_FORMULAS, "msqrt", "rt"])):
         text = tag.get_text().strip()
         parts = [_grouped(part.get_text().strip()) for part in tag.find_all(True, recursive=False)]
-        if tag.name in _SCRIPTS and text:
+        if tag.name in _SCRIPTS and text and not _is_plain_suffix(tag, text):
             tag.insert_before(_SCRIPTS[tag.name])
             if _grouped(text) != text:
                 tag.insert_before("(")
@@ -72,12 +79,14 @@ def _fill_spans(page: BeautifulSoup, rows: list[Tag], room: int) -> int:
 
     A cell that spans rows is repeated in them. Returns the room left.
     """
-    from_above: dict[tuple[int, int], str] = {}
+    from_above: defaultdict[int, dict[int, str]] = defaultdict(dict)
     for number, row in enumerate(rows):
         cells: list[Tag] = []
+        above = from_above.pop(number, {})
         for cell in [*row.find_all(["td", "th"], recursive=False), None]:
-            while (text := from_above.pop((number, len(cells)), None)) is not None:
-                cells.append(page.new_tag("td", string=text))
+            # A short row still reaches to the last cell that comes from above.
+            while len(cells) in above or (cell is None and max(above, default=0) > len(cells)):
+                cells.append(page.new_tag("td", string=above.pop(len(cells), "")))
             if cell is None:
                 break
             left = len(rows) - number
@@ -87,7 +96,7 @@ def _fill_spans(page: BeautifulSoup, rows: list[Tag], room: int) -> int:
             if (room := room - (height * width - 1) * (1 + len(text) // 100)) < 0:
                 return room
             for below in range(number + 1, number + height):
-                from_above |= {(below, len(cells) + index): "" if index else text for index in range(width)}
+                from_above[below] |= {len(cells) + index: "" if index else text for index in range(width)}
             cells += [cell, *(page.new_tag(cell.name) for _ in range(width - 1))]
         row.extend(cells)
     return room

@@ -219,6 +219,8 @@ def test_html_gives_what_a_person_sees(read, warnings, html, text):
     [
         ("<tr><td rowspan=2>a<td>b<td>c<tr><td>d<td>e", ["a | b | c", "a | d | e"]),
         ("<tr><td>a<td>b<td rowspan=0>c<tr><td>d<td>e", ["a | b | c", "d | e | c"]),
+        ("<tr><td>a<td>b<td rowspan=2>c<tr><td>d", ["a | b | c", "d |  | c"]),
+        ("<tr><td>1<sup>st</sup><td>A<sup>®</sup><td>x<sup>th</sup>", ["1st | A® | x^th"]),
         ("<tr><td rowspan=9 colspan=2>a<td>b<tr><td>c", ["a |  | b", "a |  | c"]),
         ("<tr><td>a|b<td><table><tr><td>c<td>d</table><td>e", ["a\\|b | c d ; | e"]),
         (f"<tr><td>{'a ' * 70}<td>b<td>c", [f"{'a ' * 70}| b | c"]),

@@ -9,11 +9,12 @@ from pathlib import Path
 from .....analysis.errors import IntentlyError
 from .....analysis.text import counted
 from ....system import paths
+from ....system.encodings import is_binary, is_wide
 from ....system.files import write_file
 from ...faults import Fault
 from ..sandbox import Sandbox
 from ..values.arguments import as_int, as_list, as_text
-from .text_format import in_format_of, is_binary, is_wide, normalised
+from .text_format import in_format_of, normalised
 
 _SOURCE_SUFFIXES = (".py", ".ibci", ".c", ".cpp", ".js", ".ts", ".java", ".go", ".rs")
 _NAMES_IN_WARNING = 5

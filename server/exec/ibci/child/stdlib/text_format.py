@@ -1,14 +1,10 @@
 """A program sees text with plain line feeds and no BOM. A file keeps the form that it was saved in."""
 
-import codecs
 import re
 from collections import Counter, defaultdict, deque
 
 _BOM = "\ufeff"
 _LINE = re.compile(r"([^\r\n]*+)(\r\n|\r|\n|\Z)")
-_WIDE_BOMS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
-_WIDE_TEXT = re.compile(rb"\0?(?:[\t-~]\0){8}")
-_PROBE_BYTES = 8000
 
 
 def normalised(text: str) -> str:
@@ -36,12 +32,3 @@ def in_format_of(old: str, text: str) -> str:
         is_joining = not line and kept == "\n" and bool(pieces) and pieces[-1].endswith("\r")
         pieces.append(line + ("\r" if is_joining else kept))
     return bom + "".join(pieces)
-
-
-def is_wide(data: bytes) -> bool:
-    """Whether this is UTF-16 or UTF-32. Without a BOM, UTF-16 can pass for UTF-8 with many NULs."""
-    return data.startswith(_WIDE_BOMS) or _WIDE_TEXT.match(data) is not None
-
-
-def is_binary(data: bytes) -> bool:
-    return b"\0" in data[:_PROBE_BYTES] and not is_wide(data)
