@@ -118,12 +118,16 @@ class Run:
         editor = None
         if target.editor is not None:
             editor = _stored_editor(target.editor, target.query or "", directory, library)
-        return cls(
-            entry,
-            Invocation(directory, target.query, target.args, editor, target.samples, model=target.model),
-            target.step,
-            is_stored=True,
+        invocation = Invocation(
+            directory,
+            target.query,
+            target.args,
+            editor,
+            target.samples,
+            model=target.model,
+            has_version1_samples=target.has_version1_samples,
         )
+        return cls(entry, invocation, target.step, is_stored=True)
 
     @property
     def _file(self) -> str:

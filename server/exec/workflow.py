@@ -51,6 +51,8 @@ class Invocation:
     """The workflow's file, under the name that the recorder uses."""
     model: str | None = None
     """If it is set, every request goes to the nodes of this model."""
+    has_version1_samples: bool = False
+    """If it is set, a replay lets the samples skip the steps that they skipped in version 1."""
 
 
 class Workflow(Protocol):

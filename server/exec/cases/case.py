@@ -122,6 +122,7 @@ def as_yaml(case: Case, path: Path) -> str:
         "query": target.query,
         "args": target.args or None,
         "samples": target.samples or None,
+        "has_version1_samples": target.has_version1_samples or None,
         "editor": target.editor,
         "setup": target.setup or None,
         "records": list(map(_record_data, case.records)),
@@ -178,11 +179,10 @@ def from_yaml(text: str, path: Path) -> Case:
         setup=data.get("setup", {}),
         step=data.get("up_to"),
         samples=data.get("samples", {}),
+        has_version1_samples=data.get("has_version1_samples", False),
     )
     folder = os.path.realpath(path.parent)
     records = [_record(number, one) for number, one in enumerate(data["records"], 1)]
-    return Case(
-        _with_paths(target, lambda one: os.path.normpath(Path(folder, one))),
-        list(map(version1.upgraded, records)) if data["version"] == 1 else records,
-        data["result"],
-    )
+    if data["version"] == 1:
+        target, records = version1.upgraded_target(target), list(map(version1.upgraded, records))
+    return Case(_with_paths(target, lambda one: os.path.normpath(Path(folder, one))), records, data["result"])

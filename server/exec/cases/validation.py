@@ -78,6 +78,7 @@ _CASE = SchemaValidator(
         query=_TEXT,
         args=_TABLE,
         samples=_TABLE,
+        has_version1_samples=schema.bool_schema(strict=True),
         editor=_fields(file=_PATH, project=_PATH),
         setup=_fields(
             root=_PATH, auto=_TABLE, plugins=schema.list_schema(_PATH), no_sniff=schema.bool_schema()

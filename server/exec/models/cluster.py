@@ -3,7 +3,7 @@
 import asyncio
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NoReturn, TypeVar
 
 from ...analysis.config.model import Config, Node
@@ -11,6 +11,7 @@ from ...analysis.errors import IntentlyError
 from ...analysis.replies.endings import ending_of
 from ...analysis.text import quoted
 from ...analysis.tokens import estimate
+from ..readers.images import with_background
 from .provider import (
     Activity,
     AskAgain,
@@ -194,6 +195,8 @@ class Cluster:
     async def _ask(self, member: Member, request: Request, retries: list[str]) -> NodeReply:
         attempts_left, first_failure, clock = self._config.attempts, "", asyncio.get_running_loop().time
         self._warn_if_too_long(member, request)
+        # A trace knows an image by its own bytes, because those of a new PNG differ between machines.
+        sent = replace(request, images=tuple(map(with_background, request.images)))
         while True:
             attempts_left -= 1
             await self._wait_for_turn()
@@ -201,7 +204,7 @@ class Cluster:
             try:
                 if request.images and not await member.reads_images():
                     raise ImagesRefused("")
-                reply = await member.adapter.chat(request)
+                reply = await member.adapter.chat(sent)
             except RateLimited as error:
                 self._slow_down(member, error, sent_at)
                 raise

@@ -94,6 +94,8 @@ class Target:
     samples: dict[str, str] = field(default_factory=dict)
     model: str | None = None
     """The model that the user chose for every step."""
+    has_version1_samples: bool = False
+    """Version 1 recorded it, and there a sample skipped other steps than it does now."""
 
 
 @dataclass(frozen=True)

@@ -107,7 +107,8 @@ def summaries() -> list[Summary]:
 def _read(path: Path) -> Trace:
     trace = from_plain(json.loads(path.read_bytes().partition(b"\n")[2]))
     if path.parent == traces_folder(1):
-        return replace(trace, records=list(map(version1.upgraded, trace.records)))
+        records = list(map(version1.upgraded, trace.records))
+        return replace(trace, target=version1.upgraded_target(trace.target), records=records)
     return trace
 
 

@@ -6,7 +6,7 @@ The sentences below are in users' files. They must never change, even when we re
 from dataclasses import replace
 from typing import Any
 
-from .records import Record
+from .records import Record, Target
 
 _INPUTS = {"the config's system message": "config.system"}
 _PATH_INPUT = "the path "
@@ -34,6 +34,10 @@ _FORMATS = {
     "tuple": "a JSON array",
     "dict": "a JSON object",
 }
+
+
+def upgraded_target(target: Target) -> Target:
+    return replace(target, has_version1_samples=bool(target.samples))
 
 
 def upgraded(record: Record) -> Record:

@@ -13,7 +13,6 @@ from ...analysis.vibe.regex import compile_regex
 from ...analysis.vibe.syntax.model import Step
 from ...analysis.vibe.values import StepError
 from ..models.provider import AskAgain, Request
-from ..readers.images import with_background
 from ..traces.records import Record
 from . import version1_replies
 
@@ -42,7 +41,7 @@ class ModelStep:
         return Request(
             prompt.system(note),
             prompt.user,
-            tuple(map(with_background, item.images)),
+            item.images,
             # The draft of a typed reply is not the step's value.
             watch if show and prompt.schema is None else None,
             authored if has_our_sentences else None,

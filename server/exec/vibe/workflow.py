@@ -11,7 +11,7 @@ from ...analysis.samples import Sample
 from ...analysis.vibe.evaluation.inputs import is_mandatory
 from ...analysis.vibe.evaluation.order import up_to
 from ...analysis.vibe.evaluation.sampling import sampled_args, sampled_query, sampled_results
-from ...analysis.vibe.evaluation.skipping import with_results
+from ...analysis.vibe.evaluation.skipping import with_results, with_version1_results
 from ...analysis.vibe.syntax.model import Pipeline
 from ..host import Host, Output
 from ..models.choice import with_only
@@ -68,6 +68,8 @@ class PipelineWorkflow:
 
     def _left_by(self, invocation: Invocation) -> Pipeline:
         """What is left to run, after the invocation's samples have replaced their steps."""
+        if invocation.has_version1_samples and invocation.recorder.is_replay:
+            return with_version1_results(self._pipeline, invocation.samples)
         return with_results(self._pipeline, invocation.samples)
 
     async def invocation_from(self, editor: EditorState, host: Host) -> Invocation:

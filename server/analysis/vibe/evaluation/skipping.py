@@ -59,3 +59,13 @@ def with_results(pipeline: Pipeline, sampled: Collection[str]) -> Pipeline:
         for arg in pipeline.args
     )
     return replace(pipeline, steps=steps, args=args, is_in_run_order=True)
+
+
+def with_version1_results(pipeline: Pipeline, sampled: Collection[str]) -> Pipeline:
+    """Returns what version 1 ran, so that its cases replay.
+
+    A step with a sample read nothing, but all other steps ran, in the order that followed from that.
+    """
+    skipped = [step for step in run_order(pipeline)[:-1] if step.name in sampled]
+    steps = (replace(step, candidates=(), off=None) if step in skipped else step for step in pipeline.steps)
+    return replace(pipeline, steps=tuple(steps))
