@@ -178,7 +178,7 @@ async def test_an_edit_or_a_close_stops_the_documents_jobs(scheduler, event, out
     work, job = await started(scheduler, Priority.DOCUMENT)
     document.watch(job, outlives_edits)
     if event == "edit":
-        document.apply(types.TextDocumentContentChangeWholeDocument("b"), 2)
+        document.change(2, [types.TextDocumentContentChangeWholeDocument("b")])
     else:
         document.close()
     await asyncio.sleep(0)

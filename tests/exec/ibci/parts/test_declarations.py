@@ -91,7 +91,7 @@ def test_any_arguments_of_a_module_give_data_or_a_fault(name, tmp_path):
         return None
 
     needs = {
-        "file": (Sandbox(tmp_path, tmp_path, ignore), ignore, ignore, ignore),
+        "file": (Sandbox(tmp_path, tmp_path, ignore), ignore, ignore, ignore, ignore),
         "json": (ignore,),
         "net": (pytest.fail,),
     }
