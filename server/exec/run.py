@@ -126,6 +126,7 @@ class Run:
             target.samples,
             model=target.model,
             has_version1_samples=target.has_version1_samples,
+            limit=target.limit,
         )
         return cls(entry, invocation, target.step, is_stored=True)
 
@@ -190,6 +191,7 @@ class Run:
             step=self.step,
             samples=dict(invocation.samples),
             model=invocation.model,
+            limit=invocation.limit,
         )
 
     def _trace(

@@ -53,6 +53,8 @@ class Invocation:
     """If it is set, every request goes to the nodes of this model."""
     has_version1_samples: bool = False
     """If it is set, a replay lets the samples skip the steps that they skipped in version 1."""
+    limit: int | None = None
+    """If it is set, each fan-out runs only its first items, this many."""
 
 
 class Workflow(Protocol):

@@ -96,6 +96,8 @@ class Target:
     """The model that the user chose for every step."""
     has_version1_samples: bool = False
     """Version 1 recorded it, and there a sample skipped other steps than it does now."""
+    limit: int | None = None
+    """The number of items that each fan-out was limited to."""
 
 
 @dataclass(frozen=True)

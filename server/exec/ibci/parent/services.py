@@ -185,6 +185,7 @@ class _Run:
                 recorder=recorder,
                 file=file,
                 model=self._shared.model,
+                limit=self._invocation.limit,
             )
             result = await workflow.run(invocation, approval, self._host)
             # A starter adds a `text` fence only for an editor's dialog.
@@ -229,9 +230,8 @@ class _Run:
             path, source.fingerprint(), policy, lambda: permissions_of(source.program)
         )
         handles = (*self._handles, handle)
-        return await _Run(
-            source, Invocation(path.parent), effects, self._shared, handles, record_output
-        ).to_end()
+        invocation = Invocation(path.parent, limit=self._invocation.limit)
+        return await _Run(source, invocation, effects, self._shared, handles, record_output).to_end()
 
     async def spawn(self, path: str, policy: set[str], variables: Variables) -> str:
         return self._children.start(partial(self._child, Path(path), policy, variables))
