@@ -35,6 +35,7 @@ READ_CLIPBOARD = Effect("read_clipboard", "read", "always", ("read the clipboard
 WRITE_CLIPBOARD = Effect("write_clipboard", "effect", "always", ("write to the clipboard",))
 SCREENSHOT = Effect("screenshot", "read", "always", ("take a screenshot",))
 WRITE_FILE = Effect("write_file", "effect", "always", ("write the file {}",), changes_files=True)
+SAVE_FILES = Effect("save_files", "effect", "always", ("write the files {}",), changes_files=True)
 RUN_COMMAND = Effect("run_command", "command", "always", ("run: {}",), changes_files=True)
 
 WRITE_IN_PROJECT = Effect(

@@ -95,4 +95,4 @@ def main(words: list[str], output: Output) -> int:
         from ..exec.desktop.notices import notify
 
         notify("intently", f"{entry.title} has finished.")
-    return 0
+    return run.exit_code

@@ -103,6 +103,8 @@ class Run:
     """It is set when the run has ended."""
     saved_id: str | None = None
     """The trace's id, once the trace is in the store."""
+    exit_code: int = 0
+    """The exit code that the workflow has asked for."""
 
     @classmethod
     def of(cls, target: Target, library: Library) -> "Run":
@@ -134,10 +136,15 @@ class Run:
     def _file(self) -> str:
         return os.path.realpath(self.entry.path)
 
+    def _set_exit_code(self, code: int) -> None:
+        self.exit_code = code
+
     async def through(self, recorder: Recorder, approval: Approval, host: Host) -> str:
         workflow = self.entry.workflow()
         recorder.add_source(self._file, self.entry.text)
-        invocation = replace(self.invocation, recorder=recorder, file=self._file)
+        invocation = replace(
+            self.invocation, recorder=recorder, file=self._file, set_exit_code=self._set_exit_code
+        )
         return await (workflow if self.step is None else workflow.up_to(self.step)).run(
             invocation, approval, host
         )

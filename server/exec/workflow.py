@@ -55,6 +55,8 @@ class Invocation:
     """If it is set, a replay lets the samples skip the steps that they skipped in version 1."""
     limit: int | None = None
     """If it is set, each fan-out runs only its first items, this many."""
+    set_exit_code: Callable[[int], None] = field(default=lambda _: None, compare=False)
+    """Takes the exit code that a successful run asks for."""
 
 
 class Workflow(Protocol):

@@ -13,7 +13,7 @@ from ..run import CASE_CAPACITY, Run
 from ..system.threads import in_thread
 from ..traces.marks import fits, storable
 from ..traces.recorder import Recorder, RunAborted, key_of
-from ..traces.records import Record
+from ..traces.records import SAVE, Record
 from ..traces.rendering import as_lines
 from .case import Case
 from .matching import all_identities, identities_for, identity_of, matches
@@ -51,9 +51,11 @@ class Replay(Recorder):
     def _turn(self, record: Record) -> object:
         """Commands and effects must keep their order, and a read must stay between the same two of them.
 
-        Model calls and inputs may come in any order, so they have no turn.
+        Model calls and inputs may come in any order, so they have no turn. Nor has `save`, which writes
+        its files in the order in which the replies arrive.
         """
-        if record.kind == "model" or not (record.subject or record.kind == "command"):
+        has_no_subject = not record.subject and record.kind != "command"
+        if record.kind == "model" or record.subject == SAVE or has_no_subject:
             return None
         child = record.site.child
         self._effect_counts[child] += record.kind != "read"

@@ -13,6 +13,8 @@ Kind = Literal["model", "command", "effect", "read", "value"]
 """An `effect` changes something, a `read` changes nothing, and a `value` is computed by the run itself."""
 ErrorCode = Literal["cut_short"]
 Status = Literal["ok", "failed", "cancelled"]
+SAVE = "save"
+"""The subject of the records that a step's `save` leaves."""
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import asyncio
-from collections.abc import Awaitable, Callable, Iterable
+from collections.abc import Awaitable, Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, TypeVar
@@ -46,24 +47,41 @@ class EffectRunner:
         if effect is None or effect.recorded_as is None:
             raise IntentlyError(undeclared(str(next(iter(asked.values())))))
         record = Record(effect.recorded_as, site, asked)
-        if self.recorder.recall(record):
-            if self.recorder.add(record).error is not None:
-                raise failure(record.error)
+        if self._is_recalled(record, failure):
             return record
         if effect.asks == "always":
             await self.approve(effect)
         try:
-            return await self._recorded(record, do, failure)
+            with self._recording(record, failure):
+                record.answer = await do()
         except NeedsApproval as needed:
             await self.approve(effect, str(needed))
-            return await self._recorded(record, do, failure)
+            with self._recording(record, failure):
+                record.answer = await do()
+        return record
 
-    async def _recorded(
-        self, record: Record, do: Callable[[], Awaitable[Any]], failure: type[Exception]
-    ) -> Record:
+    def perform_now(self, effect: Effect, site: Site, asked: dict[str, Any], do: Callable[[], Any]) -> None:
+        """Is `perform` for a caller that cannot wait. It never asks, so the run must have asked before."""
+        if effect.recorded_as is None:
+            raise IntentlyError(undeclared(effect.id))
+        record = Record(effect.recorded_as, site, asked)
+        if not self._is_recalled(record, IntentlyError):
+            self.approval.require(effect.id)
+            with self._recording(record, IntentlyError):
+                record.answer = do()
+
+    def _is_recalled(self, record: Record, failure: type[Exception]) -> bool:
+        if not self.recorder.recall(record):
+            return False
+        if self.recorder.add(record).error is not None:
+            raise failure(record.error)
+        return True
+
+    @contextmanager
+    def _recording(self, record: Record, failure: type[Exception]) -> Iterator[None]:
         started = self.recorder.elapsed
         try:
-            record.answer = await do()
+            yield
         except (Declined, NeedsApproval, UsageError):
             raise
         except failure as error:
@@ -71,7 +89,7 @@ class EffectRunner:
             self.recorder.add(record)
             raise
         record.seconds = self.recorder.elapsed - started
-        return self.recorder.add(record)
+        self.recorder.add(record)
 
     async def read(self, name: str, do: Callable[[], Awaitable[T]], effect: Effect = READ) -> T:
         """Reads an input that belongs to no step. Case files store `name`, so it must never change."""

@@ -7,6 +7,7 @@ from dataclasses import replace
 from ...analysis.config.model import Config
 from ...analysis.errors import IntentlyError
 from ...analysis.prompts import Plan, Preview
+from ...analysis.vibe.evaluation.assembly import Items
 from ...analysis.vibe.evaluation.candidates import OperatorRequest
 from ...analysis.vibe.evaluation.effects import operator_effects
 from ...analysis.vibe.evaluation.inputs import query_candidates
@@ -68,7 +69,7 @@ def _steps_before_changes(pipeline: Pipeline) -> set[Step]:
         if any(effect.changes_files for effect, _ in operator_effects(step)):
             break
         steps.add(step)
-        if step.run == "cmd":
+        if step.run == "cmd" or step.save:
             break
     return steps
 
@@ -100,19 +101,25 @@ def previews(pipeline: Pipeline, invocation: Invocation, config: Config, reads: 
         if step in warnings:
             shown = [replace(preview, notes=(*preview.notes, warnings[step])) for preview in shown]
         found += [
-            preview for preview in shown if step.run != "value" or step in warnings or not preview.messages
+            preview
+            for preview in shown
+            if step.run != "value" or step.save or step in warnings or not preview.messages
         ]
     return found
 
 
-def foreseen_item_counts(
+def foreseen_items(
     pipeline: Pipeline, invocation: Invocation, config: Config, reads: LocalReads
-) -> list[tuple[Step, int]]:
-    """Counts the items of the steps after a model call, so that too many are refused before that call."""
+) -> list[tuple[Step, Items]]:
+    """Finds the items of the steps after a model call, so that their faults show before that call."""
     order = run_order(pipeline)
     first_call = next((index for index, step in enumerate(order) if step.is_model), len(order))
-    later = [step for step in order[first_call + 1 :] if any(candidate.each for candidate in step.candidates)]
+    later = [
+        step
+        for step in order[first_call + 1 :]
+        if step.save or any(candidate.each for candidate in step.candidates)
+    ]
     if not later:
         return []
     previewer = _previewer(pipeline, invocation, config, reads)
-    return [(step, previewer.item_count(step) or 0) for step in later]
+    return [(step, items) for step in later if (items := previewer.sure_items(step))]

@@ -17,6 +17,7 @@ from ...analysis.vibe.evaluation.candidates import (
     Read,
     T,
     is_off,
+    passes_exit_when,
     winners,
 )
 from ...analysis.vibe.evaluation.effects import effects_of, permissions_of
@@ -34,11 +35,14 @@ from ..trust.effects import EffectRunner
 from ..workflow import Invocation
 from .local_reads import LocalReads
 from .operators import RuntimeOperators
-from .previews import foreseen_item_counts
+from .previews import foreseen_items
 from .query_tags import QueryTags, local_query_tag
+from .saved_files import checked_paths
 from .steps import StepRun
 from .system_tags import system_tag
 from .tag_values import TagValues, check_mandatory_args, given_args
+
+_EXIT_WHEN_CODE = 3
 
 
 @dataclass(frozen=True)
@@ -150,7 +154,7 @@ class _Run:
     async def result(self) -> str:
         await self._tags.check_query()
         if not self._recorder.is_replay:
-            await self._check_foreseen_counts()
+            await self._check_foreseen_items()
         result: Value = ""
         order = run_order(self._pipeline)
         for step in order:
@@ -176,6 +180,9 @@ class _Run:
             if step.run == "value":
                 self._recorder.add(Record("value", site, value=as_text(result)))
         self._recorder.failure = None
+        guard = self._pipeline.exit_when
+        if guard is not None and await self._drive(passes_exit_when(guard, result)):
+            self._invocation.set_exit_code(_EXIT_WHEN_CODE)
         return as_text(result)
 
     def _start(self, step: Step) -> Site:
@@ -185,14 +192,16 @@ class _Run:
         self._site = self._recorder.failure = self._recorder.site(step.name, step.run, file, line)
         return self._site
 
-    async def _check_foreseen_counts(self) -> None:
+    async def _check_foreseen_items(self) -> None:
         foreseen = await in_thread(
-            lambda: foreseen_item_counts(self._pipeline, self._invocation, self._config, self._reads)
+            lambda: foreseen_items(self._pipeline, self._invocation, self._config, self._reads)
         )
-        for step, count in foreseen:
+        for step, items in foreseen:
             self._start(step)
             with _blaming(step):
-                _check_fan_out(count)
+                _check_fan_out(items.count if items.is_count_known else 0)
+                if step.save and items.count <= max_items():
+                    await in_thread(partial(checked_paths, step.save[1], items, self._invocation.directory))
 
     async def _perform(self, request: OperatorRequest) -> Value:
         operator, arguments = request.operator, request.arguments

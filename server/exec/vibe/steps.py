@@ -1,5 +1,7 @@
 """Executes a step's items: as values, as commands, or on the cluster."""
 
+import asyncio
+
 from ...analysis.effects import RUN_COMMAND
 from ...analysis.errors import Declined, IntentlyError
 from ...analysis.text import quoted, shorten, trim
@@ -16,6 +18,7 @@ from ..traces.records import Record, Site
 from ..trust.effects import EffectRunner
 from ..workflow import Invocation
 from .model_steps import ModelStep
+from .saved_files import SavedFiles, checked_paths
 from .skipped_items import SkippedItems
 
 _SHOWN_CHARACTERS = 2000
@@ -43,11 +46,16 @@ class StepRun:
         self._host = effects.host
         self._done = 0
         self._has_lost_text = False
+        self._files: SavedFiles | None = None
         self.gives_result = False
         self.skipped = SkippedItems(step, items)
 
     async def outputs(self) -> list[str]:
         """Returns the outputs of the items that were not skipped. Raises ItemFailed."""
+        if save := self._step.save:
+            directory = None if self._recorder.is_replay else self._directory
+            paths = await in_thread(lambda: checked_paths(save[1], self._items, directory))
+            self._files = SavedFiles(paths, self._directory, self._site, self._effects)
         outputs = await self._all_outputs()
         self.skipped.check_some_are_left()
         if self.skipped.failures:
@@ -60,7 +68,12 @@ class StepRun:
             return await self._replies(indexes)
         if self._step.run == "value" and not self._step.ask:
             check_size(self._items.total_size)
-            return await in_thread(lambda: [self._value(index) for index in indexes])
+            values = await in_thread(lambda: [self._value(index) for index in indexes])
+            for index, value in enumerate(values) if self._files else ():
+                if value is not None:
+                    self._saved(index, value)
+                    await asyncio.sleep(0)  # Thousands of files must not stall the language server.
+            return values
         return [await self._in_turn(index) for index in indexes]
 
     def _skip(self, index: int, cause: IntentlyError) -> None:
@@ -86,7 +99,9 @@ class StepRun:
                 await self._confirm(f"{item.system}\n\n{text}" if item.system else text)
             if self._step.is_model:
                 return (await self._replies(range(index, index + 1)))[0]
-            return await self._command(index, text) if self._step.run == "cmd" else self._finished(text)
+            return (
+                await self._command(index, text) if self._step.run == "cmd" else self._finished(index, text)
+            )
         except (Declined, ItemFailed):
             raise
         except NobodyToAsk as error:
@@ -142,7 +157,7 @@ class StepRun:
         record = await self._effects.perform(RUN_COMMAND, self._site, asked, lambda: self._stdout_of(script))
         record.position = self._position(index)
         try:
-            return self._finished(record.answer)
+            return self._finished(index, record.answer)
         except StepError as error:
             self._recorder.add_failure(record, str(error))
             raise
@@ -157,7 +172,8 @@ class StepRun:
         def accept(position: int, record: Record) -> str | None:
             if not record.is_reused:
                 self._host.report(Exchange.of(record))
-            return self._counted(model_step.value_of(indexes[position], record))
+            index = indexes[position]
+            return self._counted(self._saved(index, model_step.value_of(index, record)))
 
         requests = Requests(len(indexes), lambda position: model_step.request(indexes[position]))
         return await self._recorder.replies(
@@ -177,8 +193,13 @@ class StepRun:
         self._count()
         return output
 
-    def _finished(self, output: str) -> str:
-        return self._counted(self._checked(output))
+    def _saved(self, index: int, output: str) -> str:
+        if self._files:
+            self._files.save(index, output)
+        return output
+
+    def _finished(self, index: int, output: str) -> str:
+        return self._counted(self._saved(index, self._checked(output)))
 
     def _checked(self, output: str) -> str:
         reg = self._step.reg

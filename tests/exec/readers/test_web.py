@@ -77,7 +77,10 @@ async def test_a_redirect_loop(site):
     ],
 )
 async def test_text_reads_a_download_in_any_declared_charset(site, content_type, body, text):
-    assert read_text(await download(site.serve("/a", body, {"Content-Type": content_type}), LIMIT), print) == text
+    assert (
+        read_text(await download(site.serve("/a", body, {"Content-Type": content_type}), LIMIT), print)
+        == text
+    )
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ from ...yaml.shape_check import check_record, check_shape
 from ..syntax.model import Pipeline, Step
 from ..syntax.shape import PIPELINE, STEP
 from .batches import check_batch_keys
-from .chains import check_chains
+from .chains import check_chains, check_exit_when
 from .flow import check_flow
 from .kinds import check_kinds
 from .names import check_names, check_step_names
@@ -49,7 +49,7 @@ def check_pipeline(
 ) -> tuple[list[Diagnostic], Findings]:
     report = Report()
     check_shape(document, PIPELINE, report, checked_apart=STEP)
-    for check in (check_old_format, check_names, check_flow):
+    for check in (check_old_format, check_names, check_flow, check_exit_when):
         check_cancelled()
         check(pipeline, report)
     shared = (is_old(pipeline), pipeline.tags, tuple((arg.name.value, arg.kind) for arg in pipeline.args))

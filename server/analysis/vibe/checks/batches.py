@@ -1,8 +1,11 @@
-"""Checks the keys of a step that runs many items: `each`, `zip` and `on_error`."""
+"""Checks the keys of a step that runs many items: `each`, `zip`, `on_error` and `save`."""
 
 from ...diagnostics import Report
+from ...yaml.nodes import Scalar
 from ..codes import VibeCode
+from ..evaluation.saving import name_fault
 from ..syntax.model import Pipeline, Step
+from ..syntax.template import Template
 
 
 def check_batch_keys(pipeline: Pipeline, step: Step, report: Report) -> None:
@@ -22,3 +25,24 @@ def check_batch_keys(pipeline: Pipeline, step: Step, report: Report) -> None:
             "Add `each` to a candidate, or remove `on_error`."
         )
         report.add(VibeCode.IDLE_SKIP, step.node.key_span("on_error"), message)
+    if step.save and (fault := _save_fault(step, *step.save)):
+        report.add(VibeCode.BAD_SAVE_PATH, step.save[0].span_of(), fault)
+
+
+def _save_fault(step: Step, written: Scalar, template: Template) -> str | None:
+    if not written.value.strip():
+        return None  # The check of the file's shape reports it.
+    if fault := name_fault(written.value):
+        return f"The path {fault}."
+    if written.value.startswith("~/"):
+        return "`save` does not expand `~`. Write the full path, or a relative one."
+    if template.undeclared:
+        # With candidates, the check of the templates reports it.
+        return None if step.candidates else f"This step has no candidate `{template.undeclared[0].name}`."
+    fanned = [one.name.value for one in step.candidates if one.each]
+    if fanned and not any(one.name in fanned for one in template.placeholders):
+        return (
+            f"Every item would be saved in this one file. Put `{{{fanned[0]}}}` into the path, "
+            "or save the whole list in a later step."
+        )
+    return None

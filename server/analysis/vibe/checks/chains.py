@@ -20,8 +20,7 @@ _MNEMONIC = re.compile(r"\\[nts]")
 def check_chains(pipeline: Pipeline, step: Step, report: Report) -> None:
     guards = list(step.guards())
     for chain in step.chains():
-        for previous, link in zip([None, *chain.links], chain.links, strict=False):
-            _check_link(chain, previous, link, chain in guards, report)
+        _check_chain(chain, chain in guards, report)
     for candidate in step.candidates:
         if (
             candidate.fail
@@ -33,6 +32,16 @@ def check_chains(pipeline: Pipeline, step: Step, report: Report) -> None:
                 "To stop the run when the value is empty, write `is:empty:not`."
             )
             report.add(VibeCode.INVERTED_FAIL, candidate.fail.scalar.span_of(), message, write="is:empty:not")
+
+
+def check_exit_when(pipeline: Pipeline, report: Report) -> None:
+    if pipeline.exit_when:
+        _check_chain(pipeline.exit_when, True, report)
+
+
+def _check_chain(chain: Chain, is_guard: bool, report: Report) -> None:
+    for previous, link in zip([None, *chain.links], chain.links, strict=False):
+        _check_link(chain, previous, link, is_guard, report)
 
 
 def _may_be_a_gate(pipeline: Pipeline, step: Step, candidate: Candidate) -> bool:
@@ -183,7 +192,11 @@ def _check_surprising_use(chain: Chain, link: ChainLink, call: OperatorCall, rep
         report.add(
             VibeCode.FILTER_DROPS, chain.where(link.stage.span), message, write=f"filter:not:{argument}"
         )
-    elif name == "format" and argument in ("", "json", "json5") and not {"split", "scan"} & set(chain.names):
+    elif (
+        name == "format"
+        and argument in ("", "json", "json5")
+        and not {"split", "scan", "csv", "where"} & set(chain.names)
+    ):
         message = 'The result is wrapped in an array, even for one item: `a: 1` gives `[{"a":1}]`.'
         report.add(VibeCode.FORMAT_WRAPS, chain.where(link.stage.span), message)
 

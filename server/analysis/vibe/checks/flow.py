@@ -40,6 +40,8 @@ def _check_unread_steps(pipeline: Pipeline, report: Report) -> None:
     for step in unread[:-1]:
         result = unread[-1]
         is_backwards = step.tag.span > result.tag.span
+        if step.save and not is_backwards:
+            continue  # Its result is not lost.
         order = (
             f"it runs before `{result.name}`, although it is written after it"
             if is_backwards

@@ -1,11 +1,12 @@
 """Checks the names of the pipeline, its args and its steps, and every reference to a name."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from ...config.model import RESERVED_NAMES
 from ...diagnostics import Advice, Report, did_you_mean, listed
+from ...text import Span
 from ...yaml.codes import YamlCode
 from ...yaml.nodes import Scalar
 from ..codes import VibeCode
@@ -43,6 +44,9 @@ def check_names(pipeline: Pipeline, report: Report) -> None:
     _check_api(pipeline, report)
     for arg in pipeline.args:
         _check_default(pipeline, arg, report)
+    for word, span in pipeline.exit_when.braced_names() if pipeline.exit_when else ():
+        if word not in pipeline.tags:
+            _check_unknown_word(word, span, sorted(pipeline.tags), report)
 
 
 def check_step_names(pipeline: Pipeline, step: Step, report: Report) -> None:
@@ -200,7 +204,12 @@ def _check_argument_tags(step: Step, chain: Chain, known: _Known, report: Report
             advice = f" Write `{{{candidates[word].tag}}}`." if candidates[word].tag else ""
             message = f"An operator cannot see the candidate `{word}`, so this is just the word.{advice}"
             report.add(VibeCode.UNKNOWN_TAG, span, message, "warning", candidates[word].tag)
-        elif _TAG_LIKE.fullmatch(word):
-            guess = did_you_mean(word, known)
-            message = f"No arg, step or tag is named `{word}`, so this is just the word.{guess}"
-            report.add(VibeCode.UNKNOWN_TAG, span, message, "warning", guess.word)
+        else:
+            _check_unknown_word(word, span, known, report)
+
+
+def _check_unknown_word(word: str, span: Span, known: Iterable[str], report: Report) -> None:
+    if _TAG_LIKE.fullmatch(word):
+        guess = did_you_mean(word, known)
+        message = f"No arg, step or tag is named `{word}`, so this is just the word.{guess}"
+        report.add(VibeCode.UNKNOWN_TAG, span, message, "warning", guess.word)

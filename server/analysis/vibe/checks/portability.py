@@ -4,14 +4,16 @@ from ...diagnostics import Diagnostic, Report
 from ...yaml.nodes import Mapping
 from ...yaml.shapes import Record
 from ..codes import VibeCode
+from ..operators.formats import OUR_FORMATS
 from ..syntax.model import Pipeline, Step
-from ..syntax.shape import ARG, STEP
+from ..syntax.shape import ARG, PIPELINE, STEP
 
 _IF_NEEDED = "if the file must run there too."
 
 
 def unportable_parts(pipeline: Pipeline) -> list[Diagnostic]:
     report = Report()
+    _check_keys(pipeline.node, PIPELINE, report)
     for arg in pipeline.args:
         _check_keys(arg.node, ARG, report)
     for step in pipeline.steps:
@@ -37,3 +39,10 @@ def _check_values(step: Step, report: Report) -> None:
         for link in (link for link in chain.links if link.call and link.call.operator.is_ours):
             message = f"The original Vibe Action has no operator `{link.stage.name}`. Remove it, {_IF_NEEDED}"
             report.add(VibeCode.NOT_PORTABLE, chain.where(link.stage.name_span), message)
+        for link in chain.links:
+            if link.stage.name == "format" and link.stage.argument in OUR_FORMATS:
+                message = (
+                    f"The original Vibe Action has no `format:{link.stage.argument}`. "
+                    f"Use `format:json`, {_IF_NEEDED}"
+                )
+                report.add(VibeCode.NOT_PORTABLE, chain.where(link.stage.argument_span), message)

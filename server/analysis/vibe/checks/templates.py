@@ -23,7 +23,8 @@ def check_templates(pipeline: Pipeline, step: Step, report: Report) -> None:
     near_misses = {name for scalar, _ in step.templates for name in _check_near_misses(step, scalar, report)}
     _check_candidates(step, near_misses, report)
     for scalar, template in step.templates if step.is_model else ():
-        _check_closing_braces(scalar, template, report)
+        if (scalar, template) != step.save:
+            _check_closing_braces(scalar, template, report)
     if step.run == "cmd":
         _check_command(step, report)
     if step.reg:

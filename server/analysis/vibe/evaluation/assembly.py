@@ -174,6 +174,13 @@ class Items:
         text, images = _images_apart(text) if self._step.run == "vision" else (text, ())
         return Item(text, images, holes, trim("".join(map(_text, own_system))) if self._step.system else None)
 
+    def filled(self, template: Template, index: int) -> Piece:
+        """Fills another of the step's templates with the values of the item at `index`."""
+        parts = _filled(template, self._chosen(index))
+        text = "".join(map(_text, parts))
+        holes = tuple(hole for part in parts if isinstance(part, Unknown) for hole in part.holes)
+        return Unknown(text, holes) if holes else text
+
     def placed(self, index: int) -> dict[str, str]:
         """Returns the value of each name in the item at `index`."""
         return {name: _text(piece) for name, piece in self._chosen(index).items()}

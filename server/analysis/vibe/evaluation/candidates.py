@@ -8,7 +8,7 @@ from collections.abc import Generator
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
-from ...text import quoted
+from ...text import quoted, trim
 from ..operators.declaration import Arguments, Operator, OperatorCall
 from ..syntax.model import Candidate, Chain, Each, Step
 from ..values import StepError, Unknown, Value, as_text, collapsed
@@ -103,6 +103,11 @@ def is_off(step: Step) -> Evaluation[bool | None]:
     if step.off is None:
         return False
     return (yield from _passes(step.off.when, (yield from _read(step.off.data.value))))
+
+
+def passes_exit_when(guard: Chain, result: Value) -> Evaluation[bool | None]:
+    """It tests the result as one trimmed text, because that is what the user sees."""
+    return (yield from _passes(guard, trim(as_text(result))))
 
 
 def _data(candidate: Candidate) -> Evaluation[Outcome]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
-from ...effects import RUN_COMMAND, Effect
+from ...effects import RUN_COMMAND, SAVE_FILES, Effect
 from ..syntax.model import Candidate, Pipeline, Step
 from ..tags import TAGS
 
@@ -26,6 +26,10 @@ def effects_of(pipeline: Pipeline, path_of: PathOf = lambda _: None) -> list[tup
         if step.run == "cmd":
             lines = [step.action.value.rstrip(), *_sources(pipeline, step, path_of)]
             found.append((RUN_COMMAND, "\n".join(lines)))
+        if step.save:
+            # The values decide the paths, so the question says where they come from.
+            sources = _sources(pipeline, step, path_of) if step.save[1].placeholders else []
+            found.append((SAVE_FILES, "\n".join([step.save[0].value, *sources])))
     return found + [(TAGS[name].effect, "") for name in sorted(pipeline.reads) if name in TAGS]
 
 

@@ -71,7 +71,7 @@ def waiting_for(pipeline: Pipeline, step: Step) -> set[Step]:
 def up_to(pipeline: Pipeline, name: str) -> Pipeline:
     dependencies = _dependencies(pipeline)
     needed = reached(pipeline.steps_by_name[name], dependencies.__getitem__)
-    return replace(pipeline, steps=tuple(step for step in pipeline.steps if step in needed))
+    return replace(pipeline, steps=tuple(step for step in pipeline.steps if step in needed), exit_when=None)
 
 
 def cycles(pipeline: Pipeline) -> list[list[Step]]:

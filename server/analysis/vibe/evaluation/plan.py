@@ -71,6 +71,9 @@ def _planned(step: Step, previewer: Previewer, config: Config) -> PlannedStep:
         times = f"{first.items:,}" if (first.items or 0) > 1 else first.repeats
         command = first.messages[0].text.strip()
         actions.append(f"runs {command} × {times}" if times else f"runs {command}")
+    if paths := previewer.saved_paths(step, _LISTED + 1):
+        more = " and more" if len(paths) > _LISTED else ""
+        actions.append(f"saves {_objects(tuple(paths[:_LISTED]))}{more}")
     actions += ["asks first"] if step.ask else []
     actions += (
         [f"is skipped if {step.off.data.value} passes {step.off.when.scalar.value}"] if step.off else []

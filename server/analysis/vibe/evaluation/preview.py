@@ -33,6 +33,7 @@ from .inputs import default_tag, first_line, truth
 from .numbering import Numbering
 from .order import run_order
 from .prompts import StepPrompt
+from .saving import save_paths
 from .skipping import skipped_steps
 
 MAX_EVALUATED_ITEMS = 200_000
@@ -117,6 +118,8 @@ class Previewer:
         count = evaluated.items.count if evaluated.items.is_count_known else None
         try:
             items = list(islice(evaluated.items, limit))
+            if step.save and evaluated.items.count <= MAX_EVALUATED_ITEMS:
+                save_paths(step.save[1], evaluated.items)
         except StepError as error:
             return [replace(blank, notes=(f"It would fail. {error}",))]
         return [
@@ -144,10 +147,22 @@ class Previewer:
         except IntentlyError:
             return None
 
+    def sure_items(self, step: Step) -> Items | None:
+        """Returns the items, or None unless the step is sure to run."""
+        evaluated = self._evaluated(step)
+        return None if evaluated.notes else evaluated.items
+
+    def saved_paths(self, step: Step, limit: int) -> list[str]:
+        """Returns the first paths that the step saves, with holes for the unknown values."""
+        items = self._evaluated(step).items
+        if step.save is None or items is None:
+            return []
+        paths = (items.filled(step.save[1], index) for index in range(min(items.count, limit)))
+        return [path.text if isinstance(path, Unknown) else path for path in paths]
+
     def item_count(self, step: Step) -> int | None:
         """Returns the number of items, or None unless the step is sure to run and all items are known."""
-        evaluated = self._evaluated(step)
-        items = None if evaluated.notes else evaluated.items
+        items = self.sure_items(step)
         return items.count if items and items.is_count_known else None
 
     def _filled(self, blank: Preview, step: Step, item: Item, clued: Items | None) -> Preview:
@@ -189,6 +204,9 @@ class Previewer:
             notes.append("It asks first.")
         if step.skips_failures:
             notes.append("An item that fails is skipped.")
+        if paths := self.saved_paths(step, 2):
+            which = "The first output" if len(paths) > 1 else "The output"
+            notes.append(f"{which} is saved as `{shorten(paths[0], 200)}`.")
         return notes
 
     def _evaluated(self, wanted: Step) -> _Evaluated:

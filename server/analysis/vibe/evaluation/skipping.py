@@ -17,7 +17,7 @@ def skipped_steps(pipeline: Pipeline, sampled: Collection[str]) -> dict[Step, Sk
     """
     order = run_order(pipeline) if sampled else []
     skipped: dict[Step, Skip] = {}
-    needed: set[str] = set()
+    needed = pipeline.exit_reads
     for step in reversed(order):
         if step.name in pipeline.reads and step.name not in needed:
             skipped[step] = "unneeded"
@@ -34,6 +34,7 @@ def _doing_nothing(step: Step) -> Step:
         run="value",
         template=Template((), ()),
         system=None,
+        save=None,
         candidates=(),
         off=None,
         reg=None,
@@ -52,7 +53,7 @@ def with_results(pipeline: Pipeline, sampled: Collection[str]) -> Pipeline:
         if skipped.get(step) != "unneeded"
     )
     defaults = {default_tag(pipeline, arg) for arg in pipeline.args}
-    unread = pipeline.reads.difference(defaults, *(step.reads for step in steps))
+    unread = pipeline.reads.difference(defaults, pipeline.exit_reads, *(step.reads for step in steps))
     # Nobody should be asked for an arg that only the skipped steps read.
     args = tuple(
         replace(arg, default="") if is_mandatory(arg) and arg.name.value in unread else arg

@@ -43,7 +43,9 @@ def complete(reading: IncrementalPipeline, offset: int) -> list[Completion]:
             return [_as_value(cursor, pipeline, name) for name in _readable_names(pipeline, step)]
         if place.owner in (CANDIDATE, OFF) and key in ("mods", "when", "fail"):
             return _in_chain(cursor, pipeline, step, is_guard=key != "mods")
-        if place.owner is STEP and key in ("action", "system") and step:
+        if place.owner is PIPELINE and key == "exit_when":
+            return _in_chain(cursor, pipeline, None, is_guard=True)
+        if place.owner is STEP and key in ("action", "system", "save") and step:
             return _placeholders(cursor, step)
         if place.owner is STEP and key == "reply":
             return [*complete_from_shape(cursor), *_reply_snippets(cursor)]

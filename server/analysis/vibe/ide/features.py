@@ -79,9 +79,9 @@ class PipelineFeatures(YamlFeatures):
         return None
 
     def tokens(self) -> list[Token]:
-        links = (
-            (chain, link) for step in self._pipeline.steps for chain in step.chains() for link in chain.links
-        )
+        chains = [chain for step in self._pipeline.steps for chain in step.chains()]
+        chains += filter(None, [self._pipeline.exit_when])
+        links = ((chain, link) for chain in chains for link in chain.links)
         operators = [
             Token(chain.where(link.stage.name_span), "function", is_built_in=True)
             for chain, link in links

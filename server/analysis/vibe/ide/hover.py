@@ -40,6 +40,9 @@ class Hovers:
         step = next((step for step in self._pipeline.steps if step.node in place.parents), None)
         if step and (hover := self._in_step(step, place, offset)):
             return hover
+        guard = self._pipeline.exit_when
+        if guard and place.scalar is guard.scalar and (hover := self._in_chain(None, guard, offset)):
+            return hover
         is_arg_key = place.is_key and place.owner is API_ARGS
         is_arg_value = not place.is_key and place.owner is ARG and place.key in ("name", "default")
         if is_arg_key or is_arg_value:
@@ -70,7 +73,7 @@ class Hovers:
         if (
             place.owner is STEP
             and place.field
-            and key in ("tag", "action", "system", "reply")
+            and key in ("tag", "action", "system", "reply", "save")
             and place.is_key
         ):
             return Hover(scalar.span, sections(self._prompt(step), field_markdown(place.field)))
@@ -104,7 +107,7 @@ class Hovers:
         end = min(offset + line.end - here, scalar.span.end)
         return Hover(Span(start, end), self._prompt(step))
 
-    def _in_chain(self, step: Step, chain: Chain, offset: int) -> Hover | None:
+    def _in_chain(self, step: Step | None, chain: Chain, offset: int) -> Hover | None:
         for found in NAME_IN_BRACES.finditer(chain.scalar.value):
             span = chain.scalar.span_of(*found.span())
             if span.touches(offset) and (hover := self._on_name(found[1], span)):
@@ -112,7 +115,7 @@ class Hovers:
         for count, link in enumerate(chain.links, 1):
             span = chain.where(link.stage.span)
             if link.call and span.touches(offset):
-                found_here = self._at_stage(step, chain, count)
+                found_here = self._at_stage(step, chain, count) if step else ""
                 return Hover(span, sections(found_here, describe_operator(link.call.operator)))
         return None
 

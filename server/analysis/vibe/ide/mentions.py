@@ -30,6 +30,8 @@ def _tags(pipeline: Pipeline) -> Iterator[_Place]:
     if api := pipeline.api:
         for scalar in filter(None, [api.input, *(scalar for pair in api.args for scalar in pair)]):
             yield scalar.value, scalar.span_of(), "read"
+    for name, span in pipeline.exit_when.braced_names() if pipeline.exit_when else ():
+        yield name, span, "read"
     for step in pipeline.steps:
         yield from _tags_in(step)
 

@@ -1,4 +1,4 @@
-"""The `format` operator: reads data in any of four formats and writes it in one."""
+"""The `format` operator: reads data in any of several formats and writes it in one."""
 
 import json
 import re
@@ -14,13 +14,18 @@ from ...yaml.nodes import Mapping, Node, Scalar, Sequence
 from ...yaml.parser import parse_data
 from ...yaml.shapes import number_in
 from ..values import StepError, Value, items_of
+from .records import as_csv, as_json_lines
 
 FORMATS = {
     "json": "Compact JSON. The items are always wrapped in an array, even a single one.",
     "json5": "JSON5, wrapped in an array, an item a line.",
     "yaml": "A YAML document for each item.",
     "toml": "TOML. Each item must be a table.",
+    "csv": "(intently only) CSV with a header, and a row for each JSON object. An object inside a field "
+    "gives columns such as `user.name`.",
+    "jsonl": "(intently only) A line for each JSON object.",
 }
+OUR_FORMATS = {"csv": as_csv, "jsonl": as_json_lines}
 # The JSON5 reader is slow, so it gets only text that starts like this. YAML reads other text the same way.
 _JSON5_START = re.compile(r"""[\[{'"]|/[/*]""")
 
@@ -109,6 +114,8 @@ def _to_yaml(data: object) -> str:
 
 
 def reformat(value: Value, target: str) -> str:
+    if target in OUR_FORMATS:
+        return OUR_FORMATS[target](value)
     documents = [_read(trim(item), target) for item in items_of(value) if item]
     if target == "json":
         return json.dumps(documents, ensure_ascii=False, separators=(",", ":"))

@@ -114,7 +114,8 @@ TEXT_OPERATORS = (
     Operator(
         "format",
         "transform",
-        "Reads each item as JSON, JSON5, YAML or TOML, and writes them in one format.",
+        "Reads each item as JSON, JSON5, YAML or TOML, and writes them in one format. "
+        "`csv` and `jsonl` read only JSON objects, or arrays of them.",
         Example("port: 80", "format:json", '[{"port":80}]'),
         lambda value, arguments: reformat(value, arguments.first),
         (OperatorParameter("FORMAT", "choice", FORMATS, default="json"),),

@@ -95,6 +95,7 @@ class Step:
     ask: bool
     node: Mapping
     system: tuple[Scalar, Template] | None = None
+    save: tuple[Scalar, Template] | None = None
 
     @property
     def name(self) -> str:
@@ -116,7 +117,7 @@ class Step:
 
     @property
     def templates(self) -> list[tuple[Scalar, Template]]:
-        return [(self.action, self.template), *filter(None, [self.system])]
+        return [(self.action, self.template), *filter(None, [self.system, self.save])]
 
     @property
     def placeholders(self) -> list[Placeholder]:
@@ -128,9 +129,12 @@ class Step:
 
     def where(self, placeholder: Placeholder, margin: int = 0) -> Span:
         """Returns the placeholder's span in the file. A `margin` of 1 leaves out its braces."""
-        scalar, template = self.system or (self.action, self.template)
-        is_there = any(one is placeholder for one in (*template.parts, *template.undeclared))
-        return (scalar if is_there else self.action).span_of(
+        others = (
+            scalar
+            for scalar, template in self.templates[1:]
+            if any(one is placeholder for one in (*template.parts, *template.undeclared))
+        )
+        return next(others, self.action).span_of(
             placeholder.span.start + margin, placeholder.span.end - margin
         )
 
@@ -215,6 +219,12 @@ class Pipeline:
     """All the tags that a step may name."""
     is_in_run_order: bool = False
     """If True, the steps run as they are listed, whatever they read."""
+    exit_when: Chain | None = None
+
+    @property
+    def exit_reads(self) -> set[str]:
+        """The tags that `exit_when` names."""
+        return {tag for call in self.exit_when.calls for tag in call.tags} if self.exit_when else set()
 
     @cached_property
     def steps_by_name(self) -> dict[str, Step]:
@@ -226,7 +236,7 @@ class Pipeline:
 
     @cached_property
     def reads(self) -> set[str]:
-        return {name for step in self.steps for name in step.reads}
+        return {name for step in self.steps for name in step.reads} | self.exit_reads
 
     @property
     def takes_query(self) -> bool:

@@ -66,6 +66,7 @@ def _step(node: Mapping, tags: Container[str]) -> Step:
     names = {candidate.name.value for candidate in candidates}
     template = parse_template(action.value, names, run in ROLES)
     system = node.optional("system") if run in ROLES else None
+    save = node.optional("save")
     block = node.mapping("off")
     off = Off(block.required("data"), _chain(block.required("when"), tags)) if block else None
     return Step(
@@ -79,6 +80,7 @@ def _step(node: Mapping, tags: Container[str]) -> Step:
         node.flag("ask"),
         node,
         (system, parse_template(system.value, names, is_prompt=True)) if system else None,
+        (save, parse_template(save.value, names, is_prompt=False)) if save else None,
     )
 
 
@@ -115,6 +117,15 @@ def read_pipeline(root: Node | None, earlier: Pipeline | None = None) -> Pipelin
     api = node.mapping("api")
     steps = tuple(known.get(step) or _step(step, tags) for step in step_nodes)
     about = node.required("about").value
+    exit_when = node.optional("exit_when")
     return Pipeline(
-        node.required("name"), about, node.flag("notify"), args, _api(api) if api else None, steps, node, tags
+        node.required("name"),
+        about,
+        node.flag("notify"),
+        args,
+        _api(api) if api else None,
+        steps,
+        node,
+        tags,
+        exit_when=_chain(exit_when, tags) if exit_when else None,
     )

@@ -333,6 +333,16 @@ STEP = Record(
             snippet=f" {_pick(1, ON_ERROR)}",
         ),
         Field(
+            "save",
+            Text(needs_content=True),
+            "A path template. Each item's output is written there as soon as it is ready, and folders are "
+            "made. A path that leaves the template's fixed folder, or that two items share, is an error "
+            "before any call.",
+            "save: 'out/{name}.md'",
+            is_ours=True,
+            snippet=" '$0'",
+        ),
+        Field(
             "about",
             Text(needs_content=True),
             "Names the step's work in a run's progress, instead of its tag.",
@@ -379,6 +389,15 @@ PIPELINE = Record(
             "Shows a desktop notice when a run in a terminal succeeds.",
             "notify: true",
             snippet=" true",
+        ),
+        Field(
+            "exit_when",
+            Text(needs_content=True),
+            "A guard on the trimmed result. If it passes, the result is printed as usual, and the exit code "
+            "is 3.",
+            "exit_when: 'is:empty:not'",
+            is_ours=True,
+            snippet=" '${1:is:empty:not}'",
         ),
         Field(
             "args",

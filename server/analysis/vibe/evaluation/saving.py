@@ -1,0 +1,79 @@
+"""Finds the paths that a step with `save` writes, and the faults that their text shows."""
+
+import posixpath
+
+from ...text import quoted
+from ..syntax.template import Template
+from ..values import StepError, Unknown
+from .assembly import Items
+
+_LONGEST_NAME = 255
+
+
+def fixed_folder(template: Template) -> str:
+    """Returns the folder that the template names before its first placeholder."""
+    first = template.parts[0] if template.parts else ""
+    return _normal(posixpath.dirname(first.replace("\\", "/")) if isinstance(first, str) else "")
+
+
+def _normal(path: str) -> str:
+    # A backslash is a separator on Windows, and a pipeline must be judged alike on every system.
+    return posixpath.normpath(path.replace("\\", "/"))
+
+
+def name_fault(path: str) -> str | None:
+    """Says why the text cannot be the path of a file."""
+    names = path.replace("\\", "/").split("/")
+    if any(character < " " for character in path):
+        return "has a line end or another control character. Use `trim`, or another value"
+    if names[-1] in ("", ".", ".."):
+        return "has no file name. Check that the name is there, and that no value is empty"
+    if any(len(name.encode(errors="replace")) > _LONGEST_NAME for name in names):
+        return f"has a name of more than {_LONGEST_NAME} bytes. Use a shorter value, such as an id"
+    return None
+
+
+def leaves(folder: str) -> str:
+    place = "the working folder" if folder == "." else f"the folder {quoted(folder, 200)}"
+    return f"leaves {place}. Use values that are relative paths, without `..` or links"
+
+
+def bad_path(path: str, index: int, fault: str) -> StepError:
+    return StepError(f"The `save` path {quoted(path, 200)} of item {index + 1:,} {fault}.")
+
+
+def check_distinct(places: dict[int, str], paths: dict[int, str]) -> None:
+    """`places` has each path in a normal form, with `/` as the separator."""
+    owners: dict[str, int] = {}
+    for index, place in places.items():
+        if (other := owners.setdefault(place, index)) != index:
+            fault = f"is also that of item {other + 1:,}. Put a value into `save` that differs for each item"
+            raise bad_path(paths[index], index, fault)
+    for index, place in places.items():
+        while place := place.rpartition("/")[0]:
+            if place in owners:
+                fault = f"needs a folder where item {owners[place] + 1:,} saves a file. Add an extension"
+                raise bad_path(paths[index], index, fault)
+
+
+def _is_inside(place: str, folder: str) -> bool:
+    if folder == ".":
+        rest = place
+    elif place.startswith(start := folder.rstrip("/") + "/"):
+        rest = place.removeprefix(start)
+    else:
+        return False
+    return not rest.startswith(("/", "../"))
+
+
+def save_paths(template: Template, items: Items) -> dict[int, str]:
+    """Returns the path of each item, by its index. A preview leaves out the paths that it cannot know."""
+    filled = ((index, items.filled(template, index)) for index in range(items.count))
+    paths = {index: path for index, path in filled if not isinstance(path, Unknown)}
+    places = {index: _normal(path) for index, path in paths.items()}
+    folder = fixed_folder(template)
+    for index, path in paths.items():
+        if fault := name_fault(path) or (None if _is_inside(places[index], folder) else leaves(folder)):
+            raise bad_path(path, index, fault)
+    check_distinct(places, paths)
+    return paths
