@@ -5,11 +5,12 @@ import io
 import json
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
 from typing import NamedTuple
 
 from .errors import IntentlyError
+from .fences import unfenced
 
 _SEPARATORS = ",;\t"
 _SEPARATOR_LINE = re.compile(r'"?sep=([^"\r\n])"?[,;\t]*(?:\r\n|\r|\n|$)', re.IGNORECASE)
@@ -34,17 +35,23 @@ class _Row(NamedTuple):
     def filled(self) -> int:
         return sum(1 for cell in self.cells if cell.strip())
 
+    @property
+    def is_spaced(self) -> bool:
+        """Whether a space follows each separator."""
+        return len(self.cells) > 1 and all(cell.startswith(" ") for cell in self.cells[1:])
+
 
 def read_rows(text: str) -> list[dict[str, str]]:
     """Gives one dict for each row, with the header's names as keys. Empty rows and a title are left out."""
-    text = text.removeprefix("\ufeff")
+    text = unfenced(text.removeprefix("\ufeff"))
     if "\0" in text:
         raise CsvError("This is not CSV text, because it has NUL characters. Save the file as CSV in UTF-8.")
     if declared := _SEPARATOR_LINE.match(text):
         separator, text = declared[1], "\n" + text[declared.end() :]
     else:
         separator = max(_SEPARATORS, key=lambda candidate: _fit(text, candidate))
-    rows = list(_rows(text, separator))
+    first = next(_rows(text, separator, strict=False), None)
+    rows = list(_rows(text, separator, skips_spaces=bool(first and first.is_spaced)))
     if not rows:
         return []
     header, *body = rows[_header_index(rows[:_SAMPLE_ROWS]) :]
@@ -61,9 +68,11 @@ def write_rows(rows: Iterable[Mapping[str, object]]) -> str:
     return _line(names) + "".join(_line(map(record.get, names)) for record in records)
 
 
-def _rows(text: str, separator: str, *, strict: bool = True) -> Iterable[_Row]:
+def _rows(text: str, separator: str, *, strict: bool = True, skips_spaces: bool = False) -> Iterator[_Row]:
     """The rows that are not empty, each with the line on which it starts."""
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, strict=strict)
+    reader = csv.reader(
+        io.StringIO(text, newline=""), delimiter=separator, strict=strict, skipinitialspace=skips_spaces
+    )
     line = 1
     try:
         for cells in reader:
@@ -93,21 +102,21 @@ def _fit(text: str, separator: str) -> tuple[bool, int, int]:
 def _header_index(rows: list[_Row]) -> int:
     """Passes over a title: lines with one filled cell above a table of several columns.
 
-    The header of a single column looks like a title. So a title counts only if an empty line or
-    padding with separators sets it apart, or if all rows below it have the same width.
+    The header of a single column looks like a title too. If in doubt, the first row is the header, and a
+    wider row below it then gives an error.
     """
     index = next((index for index, row in enumerate(rows) if row.filled > 1), 0)
     if index == 0:
         return 0
     title, header, body = rows[index - 1], rows[index], rows[index + 1 :]
-    is_set_apart = header.line > title.line + 1 or len(title.cells) > 1
-    # A header that starts with an empty name, as pandas writes it, is not a title.
-    if len(title.cells) > 1 and not title.cells[0].strip() and header.cells[0].strip():
+    if all(_NUMBER.fullmatch(cell.strip()) for cell in header.cells):
         return 0
-    is_regular = bool(body) and all(len(row.cells) == len(header.cells) for row in body)
-    # In a column of sentences, a comma is followed by a space.
-    is_prose = any(cell.startswith(" ") for cell in header.cells[1:])
-    return index if is_set_apart or (is_regular and not is_prose) else 0
+    if len(title.cells) > 1:
+        # A spreadsheet pads a title with separators. But pandas starts a header with an empty name.
+        return 0 if header.cells[0].strip() and not title.cells[0].strip() else index
+    # In a column of sentences, a comma is followed by a space, or some rows have none.
+    is_table = bool(body) and all(len(row.cells) > 1 for row in body) and not header.is_spaced
+    return index if is_table else 0
 
 
 def _column_names(header: _Row) -> list[str]:
@@ -138,7 +147,7 @@ def _record(row: _Row, names: list[str], header: _Row, separator: str) -> dict[s
         elif cell.strip():
             raise CsvError(
                 f"Column {column + 1} of the CSV has a value on line {row.line}, but no name in the "
-                f"header on line {header.line}. Give the column a name, or remove it."
+                f"header on line {header.line}. Give each column one name, in a header of one row."
             )
     return record
 

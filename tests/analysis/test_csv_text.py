@@ -21,6 +21,8 @@ SEMICOLONS = 'id;text\n1;Twice, again\n2;"Two\nlines"\n'
         "sep=|\n" + SEMICOLONS.replace(";", "|"),
         "\n,\n" + CLEAN + ",\n \n",
         "Tickets\n" + CLEAN,
+        f"```csv\n{CLEAN}```",
+        'id, text\n1, "Twice, again"\n2, "Two\nlines"\n',
         "Tickets,\n" + CLEAN,
         "Tickets\nof May\n\n" + CLEAN,
         "Tickets, May\n" + SEMICOLONS,
@@ -57,6 +59,8 @@ def test_small_tables(text, rows):
         ("text\nHello, you\nBye, you\n", "line 2 has 2 cells"),
         ('a,b\n1,"x\n2,y\n', "line 2 has a quote that is never closed"),
         ('a,b\n1,"x" y\n', "line 2 has a quote that is followed by more text"),
+        ("price\n1,5\n2,5\n", "line 2 has 2 cells"),
+        ("text\nx\n\na,b\n", "line 4 has 2 cells"),
         ("a\0,\0b\0", "UTF-8"),
     ],
 )

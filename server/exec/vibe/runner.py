@@ -180,9 +180,9 @@ class _Run:
             if step.run == "value":
                 self._recorder.add(Record("value", site, value=as_text(result)))
         self._recorder.failure = None
-        guard = self._pipeline.exit_when
-        if guard is not None and await self._drive(passes_exit_when(guard, result)):
-            self._invocation.set_exit_code(_EXIT_WHEN_CODE)
+        if guard := self._pipeline.exit_when:
+            passes = await self._drive(passes_exit_when(guard, result))
+            self._invocation.set_exit_code(_EXIT_WHEN_CODE if passes else 0)
         return as_text(result)
 
     def _start(self, step: Step) -> Site:

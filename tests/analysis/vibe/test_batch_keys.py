@@ -1,4 +1,6 @@
-"""What the editor knows of `each: items`, `zip` and `on_error`."""
+"""What the editor knows of `each: items`, `zip`, `on_error`, `save` and `exit_when`."""
+
+import re
 
 import pytest
 
@@ -52,3 +54,48 @@ def test_a_quick_fix_writes_them(broken, title):
     analysis = analysed(broken)
     fixes = {fix.title: fix for one in analysis.diagnostics for fix in analysis.features.fixes(one)}
     assert edited(broken, fixes[title].edits) == PAIRS
+
+
+SAVES = source("""
+    exit_when: 'is:empty:not'
+    actions:
+      - tag: tag_a
+        run: small
+        save: 'out/{name}.md'
+        val:
+          - {name: name, data: 'a,b', mods: 'split:,', each: items}
+          - {name: rows, data: query_raw, mods: 'csv|where:a:b|format:jsonl'}
+        action: 'Describe {rows}'
+""")
+
+
+def test_save_and_exit_when_are_completed_and_explained():
+    assert analysed(SAVES).diagnostics == []
+    assert set(completions(SAVES.replace("{name}.md", "{<CURSOR>"))) == {"name", "rows"}
+    guards = set(completions(SAVES.replace("is:empty:not", "<CURSOR>")))
+    assert "contains" in guards and "split" not in guards
+    assert "is saved as `out/a.md`" in hover(SAVES.replace("save:", "sa<CURSOR>ve:"))
+    assert "of a kind" in hover(SAVES.replace("is:empty", "i<CURSOR>s:empty"))
+    assert "saves out/a" in hover(re.sub(r"(?m)^name: ", "name: x<CURSOR>", SAVES))
+
+
+def test_records_and_saving_are_not_portable():
+    found = [one.span.of(SAVES) for one in analysed(SAVES).features.unportable()]
+    assert found == ["exit_when", "save", "items", "csv", "where", "jsonl"]
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong", "code", "marked"),
+    [
+        ("{name}.md", "{nmae}.md", "unknown-placeholder", "{nmae}"),
+        ("out/{name}.md", "out/all.md", "bad-save-path", "out/all.md"),
+        ("out/{name}.md", "{name}/", "bad-save-path", "{name}/"),
+        ("out/{name}.md", "~/{name}", "bad-save-path", "~/{name}"),
+        ("is:empty:not", "trim", "not-a-guard", "trim"),
+        ("is:empty:not", "is:emty", "bad-argument", "emty"),
+        ("is:empty:not", "equals:{tag_b}", "unknown-tag", "tag_b"),
+    ],
+)
+def test_a_mistake_in_save_or_exit_when_is_marked(right, wrong, code, marked):
+    text = SAVES.replace(right, wrong)
+    assert [(one.code.id, one.span.of(text)) for one in analysed(text).diagnostics] == [(code, marked)]

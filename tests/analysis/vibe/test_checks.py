@@ -122,6 +122,7 @@ CASES = [
     (candidate("each: true") + "      - {name: y, «each»: true}\n", "warning each-product: `zip: true`"),
     (candidate("each: items") + "    «zip»: true\n", "warning idle-zip"),
     (asking("«on_error»: skip"), "warning idle-skip"),
+    (asking("save: «out/»"), "error bad-save-path: no file name"),
     (asking("on_error: «skp»"), "error bad-value: Did you mean `skip`?"),
     (candidate("each: «item»"), "error wrong-type: `items`"),
     (candidate("mods: '«format:json»'"), "info format-wraps"),

@@ -20,6 +20,7 @@ def test_completion_marks_the_keys_as_ours_and_offers_their_values():
         "temperature",
         "zip",
         "on_error",
+        "save",
         "about",
     }
     assert set(completions(with_lines("reply: <CURSOR>"))) == {
