@@ -6,11 +6,11 @@ from typing import Literal, Protocol
 
 @dataclass(frozen=True)
 class Found:
-    kind: Literal["source", "plugin", "package", "unreadable", "outside"]
+    kind: Literal["source", "plugin", "incomplete plugin", "package", "unreadable", "outside"]
     key: str
     """The path of the file, of the plugin's folder, or of a folder that holds only other modules."""
     text: str = ""
-    """The source, the plugin's `_spec.py`, or why the file cannot be read."""
+    """The source, the plugin's `_spec.py`, or why the file cannot be used."""
 
 
 class Project(Protocol):

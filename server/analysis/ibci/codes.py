@@ -52,6 +52,7 @@ class IbciCode(Code):
     )
     NEVER_RUNS = "warning", "A statement in a class body is neither a field nor a method."
     BAD_MOCK = "warning", "A `MOCK:` directive is not known, so the prompt is only echoed."
+    BAD_PATTERN = "warning", "A pattern for `re` does not compile, so the call fails."
     UNKNOWN_PIPELINE = "warning", "`pipeline.run` names a pipeline that is not found."
 
     @property

@@ -54,8 +54,12 @@ class Parameter:
     type: Type
     is_optional: bool = False
     repeats: bool = False
+    default: str = ""
+    """The default value, as the program writes it."""
 
     def __str__(self) -> str:
+        if self.default:
+            return f"{self.type} {self.name} = {self.default}"
         text = f"{self.type} {self.name}".strip() + "…" * self.repeats
         return f"[{text}]" if self.is_optional and not self.repeats else text
 

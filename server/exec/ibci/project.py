@@ -61,6 +61,30 @@ class DiskProject:
         start = Path(importer).parent.joinpath(*[".."] * (dots - 1)) if dots else self.root
         return start.joinpath(*path)
 
+    def _incomplete_plugin(self, name: str) -> Found | None:
+        """Finds Python code of this name that the user probably meant as a plugin."""
+        spec = "a _spec.py that lists its functions (see docs/plugins.md)"
+        for parent in (*PLUGIN_FOLDERS, "") if self._setup.has_plugin_folders else ():
+            home = f"{parent or PLUGIN_FOLDERS[0]}/{name}"
+            folder, file = self.root / parent / name, self.root / parent / f"{name}.py"
+            if parent and is_file(folder / "_spec.py"):
+                declared = next((key for key, one in self._plugins.items() if one.key == str(folder)), None)
+                advice = (
+                    declared and f"The _spec.py in {home} names that plugin `{declared}`. Import that name."
+                )
+            elif parent and is_folder(folder):
+                advice = f"{home} is not a plugin yet. It needs an __init__.py, and {spec}."
+            elif is_file(file):
+                written = file.relative_to(self.root).as_posix()
+                advice = (
+                    f"{written} is not a plugin, because a plugin is a folder. Move it to {home}/__init__.py "
+                    f"and add {spec}, or run with `--plugin {written}`."
+                )
+            else:
+                continue
+            return Found("incomplete plugin", str(folder), advice) if advice else None
+        return None
+
     def find(self, importer: str, dots: int, path: tuple[str, ...]) -> Found | None:
         if not dots and len(path) == 1 and path[0] in self._plugins:
             return self._plugins[path[0]]
@@ -78,7 +102,9 @@ class DiskProject:
             holds_modules = any(
                 child.suffix == PROGRAM_SUFFIX or is_folder(child) for child in _children(folder)
             )
-            return Found("package", str(real(folder))) if holds_modules else None
+            if holds_modules:
+                return Found("package", str(real(folder)))
+            return self._incomplete_plugin(path[0]) if not dots and len(path) == 1 else None
         try:
             return Found("source", str(file), self._text(file))
         except IntentlyError as error:

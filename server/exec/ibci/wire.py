@@ -44,6 +44,7 @@ class Ending(TypedDict):
     error: ErrorParts | None
     """The report of an exception that the program did not catch."""
     variables: Variables
+    exit_code: int
 
 
 class Endpoint(TypedDict):

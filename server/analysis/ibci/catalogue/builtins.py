@@ -14,6 +14,23 @@ input([str prompt]) -> str {via read} :: Asks the user for a line.
 get_self_source() -> str {pure} :: The text of the running program.
 """,
 )
+SEQUENCE_FUNCTIONS = table(
+    "",
+    """
+enumerate(any items, [int start]) -> list {pure} :: A `(number, item)` for each item, counted from `start`
+    or 0.
+zip(any lists...) -> list {pure} :: A tuple of the first items, one of the second items, and so on. It ends
+    with the shortest list.
+sorted(any items, [fn key], [bool reverse]) -> list {pure} :: A new list in rising order, or in falling order
+    with `reverse=True`. With `key`, it compares what that function gives for each item.
+reversed(any items) -> list {pure} :: A new list with the last item first.
+sum(any items) -> any {pure} :: The sum of the numbers, or 0 if there are none.
+all(any items) -> bool {pure} :: Whether every item counts as true.
+min(any first, any others...) -> any {pure} :: The smallest item of one list, or the smallest argument.
+max(any first, any others...) -> any {pure} :: The largest item of one list, or the largest argument.
+""",
+)
+FUNCTIONS |= SEQUENCE_FUNCTIONS
 
 TYPE_DOCS = {
     "int": "A whole number of any size. `int / int` rounds down.",
@@ -151,6 +168,8 @@ BUILTINS = {
         for name, (_, doc, _) in _CLASSES.items()
     },
 }
+RESERVED_NAMES = BUILTINS.keys() - SEQUENCE_FUNCTIONS.keys() - {"input"}
+"""A module cannot declare or assign these. Its own names hide the other built-ins."""
 
 PROTOCOLS = table(
     "protocol",

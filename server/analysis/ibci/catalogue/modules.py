@@ -47,6 +47,10 @@ read(str path) -> str {read} :: A UTF-8 file's text. Paths start at the entry fi
     the project. Every line end is read as a line feed.
 write(str path, str text) {write_in_project} :: Replaces a file's text, and keeps its line ends and BOM. It
     makes no folders.
+append(str path, str text) {write_in_project} :: Adds the text at the end of a file, with that file's line
+    ends. It makes the file if that is missing, but no folders.
+make_dirs(str path) {write_in_project} :: Makes a folder, and the missing folders above it. It may exist
+    already.
 exists(str path) -> bool {read} :: Whether it exists inside the project.
 remove(str path) {remove_in_project} :: Deletes a file, and is silent if it cannot.
 get_line_count(str path) -> int {read} :: The number of lines, or 0 if it cannot be read.
@@ -58,6 +62,23 @@ list_files_recursive(str folder, list suffixes) -> list {read} :: The files belo
 search_in_files(str folder, str regex, list suffixes) -> list {read} :: A `{path, line, content}` for each
     matching line. It warns of text files that are not UTF-8, and leaves them out.
 find_todos(str folder) -> list {read} :: The same search, for `TODO` in source files.
+"""
+_CSV = """
+read(str path) -> list[dict] {via read} :: A dict of texts for each row, with the header's names as keys. The
+    separator may be `,`, `;` or a tab. Empty rows and a title above the header are left out.
+write(str path, list rows) {via write_in_project} :: Writes dicts or objects under a header. Text that a
+    spreadsheet would run as a formula gets a leading `'`, which `read` takes off again.
+"""
+_RE = r"""
+search(str pattern, str text) -> list[str] {pure} :: The first match, followed by its groups. Without a
+    match the list is empty, so it counts as false.
+fullmatch(str pattern, str text) -> list[str] {pure} :: The same, if the pattern matches the whole text.
+findall(str pattern, str text) -> list {pure} :: The text of each match. If the pattern has one group, the
+    text of that group; if it has several, a tuple of them.
+sub(str pattern, str replacement, str text) -> str {pure} :: With every match replaced. In the replacement,
+    `\1` and `\g<name>` stand for groups.
+split(str pattern, str text) -> list[str] {pure} :: The parts between the matches, and the matches' groups.
+escape(str text) -> str {pure} :: A pattern that matches exactly this text.
 """
 _MATH = """
 float pi :: 3.14159…
@@ -138,6 +159,8 @@ entry_dir() -> str {read} :: The entry file's folder.
 project_root() -> str {read} :: The project's root.
 is_sandboxed() -> bool {pure} :: Whether files outside the root are still out of reach.
 request_external_access() {leave_project} :: Lifts that limit for the rest of the run.
+exit([int code]) {pure} :: Ends the program with this exit code, from 0 to 255; 0 if it is left out. `finally`
+    blocks run, and `except` does not catch it.
 """
 _IDBG = """
 vars() -> dict {pure} :: The visible variables, less those that start with `_`.
@@ -187,6 +210,8 @@ _MODULES = {
     "ai": ("Settings for model calls, and global intents.", _AI),
     "json": ("JSON, and nested dicts.", _JSON),
     "file": ("Text files inside the project.", _FILE),
+    "csv": ("Tables in CSV files inside the project.", _CSV),
+    "re": ("Regular expressions, in the dialect of pipelines: Rust's, without look-around.", _RE),
     "math": ("Numbers.", _MATH),
     "time": ("Times, as seconds since 1970.", _TIME),
     "net": ("HTTP.", _NET),
@@ -197,7 +222,9 @@ _MODULES = {
     "editor": ("The selection, and where a result goes.", _EDITOR),
     "pipeline": ("Runs Vibe Action pipelines.", _PIPELINE),
 }
-ADDED_MODULES = ("editor", "pipeline")
+HIDDEN_BY_PACKAGES = ("csv", "re")
+"""A project's folder of modules with such a name comes first too."""
+ADDED_MODULES = ("editor", "pipeline", *HIDDEN_BY_PACKAGES)
 """These are not part of the language, so a project's own module of the same name comes first."""
 MODULES = {name: Symbol(name, "module", ModuleType(name, name), doc) for name, (doc, _) in _MODULES.items()}
 MODULE_MEMBERS = {name: table(name, members) for name, (_, members) in _MODULES.items()}

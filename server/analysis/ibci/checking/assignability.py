@@ -27,8 +27,9 @@ def _signature_fits(view: View, source: Function, target: Function) -> bool:
     if source.kind == "lambda" or source.is_open:
         return True
     pairs = list(zip(source.parameters, target.parameters, strict=False))
+    needed = sum(not parameter.default for parameter in source.parameters)
     return (
-        len(source.parameters) == len(target.parameters)
+        needed <= len(target.parameters) <= len(source.parameters)
         and all(is_dynamic(given.type) or is_assignable(view, given.type, own.type) for own, given in pairs)
         and (is_dynamic(source.result) or is_assignable(view, source.result, target.result))
     )

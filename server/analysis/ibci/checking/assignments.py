@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from ..catalogue.builtins import BUILTINS
+from ..catalogue.builtins import RESERVED_NAMES
 from ..codes import IbciCode
 from ..syntax import nodes as n
 from ..types import (
@@ -137,7 +137,7 @@ def _store(context: CheckContext, target: n.Expression) -> None:
         variable = context.own_variable(target.text)
         if target.text == "self":
             context.report(IbciCode.SEM_003, target, "`self` cannot be assigned.")
-        elif context.scope.node is None and target.text in BUILTINS and target.text != "input":
+        elif context.scope.node is None and target.text in RESERVED_NAMES:
             context.report(IbciCode.SEM_002, target, f"`{target.text}` is built in. Choose another name.")
         _check_not_outer(context, target, variable)
         if variable:

@@ -5,13 +5,16 @@ import re
 
 from ...diagnostics import did_you_mean
 from ...keys import KEY_SHAPE, SECRET_ARGUMENTS
-from ...text import Span, counted
+from ...regex import regex_problem
+from ..catalogue.builtins import SEQUENCE_FUNCTIONS
 from ..codes import IbciCode
 from ..syntax import nodes as n
 from ..types import ANY, AUTO, UNKNOWN, ClassOf, Function, Instance, Type
-from .assignability import is_callable, mismatch_advice, suits_parameter
+from .arguments import bound_arguments, check_arguments, check_order, ordered_arguments
+from .assignability import is_callable
 from .context import CheckContext
-from .members import automatic_fields, function_of
+from .members import function_of
+from .sequence_functions import result_of
 
 _MODEL_VERBS = ("call", "complete", "generate", "execute", "run", "invoke", "ask")
 _LIKE_A_KEY = re.compile(r"(?=.*[0-9])(?=.*[A-Za-z])[A-Za-z0-9_.\-]{20,}|sk-[A-Za-z0-9_\-]{8,}")
@@ -38,15 +41,28 @@ def check_text_for_key(context: CheckContext, constant: n.Constant) -> None:
         context.report(IbciCode.KEY_IN_SOURCE, constant, _KEY_ADVICE)
 
 
-def _check_secret(context: CheckContext, call: n.Call, name: str) -> None:
-    for secret in call.arguments[SECRET_ARGUMENTS[name] :][:1]:
+def _check_secret(context: CheckContext, arguments: list[n.Expression], name: str) -> None:
+    for secret in arguments[SECRET_ARGUMENTS[name] :][:1]:
         text = secret.value if isinstance(secret, n.Constant) and isinstance(secret.value, str) else ""
         if _LIKE_A_KEY.fullmatch(text) and not _PLACEHOLDER.search(text) and not is_key(text):
             context.report(IbciCode.KEY_IN_SOURCE, secret, _KEY_ADVICE)
 
 
-def _check_pipeline(context: CheckContext, call: n.Call) -> None:
-    match call.arguments:
+def _check_pattern(context: CheckContext, arguments: list[n.Expression]) -> None:
+    match arguments:
+        case [n.Constant(value=str(text)) as pattern, *_] if problem := regex_problem(text):
+            context.report(IbciCode.BAD_PATTERN, pattern, problem)
+
+
+def _has_model_key(context: CheckContext, call: n.Call, function: Function) -> bool:
+    """Says whether `sorted` gets a `key` function that may call a model."""
+    key = bound_arguments(call, function).get(1)
+    type_ = context.facts.types[key] if key else None
+    return key is not None and not (isinstance(type_, Function) and type_.is_silent)
+
+
+def _check_pipeline(context: CheckContext, arguments: list[n.Expression]) -> None:
+    match arguments:
         case [n.Constant(value=str(name)) as named, *_] if name not in (
             known := context.view.get(("pipelines", ""))
         ):
@@ -59,7 +75,9 @@ def _check_pipeline(context: CheckContext, call: n.Call) -> None:
             )
 
 
-def type_of_call(context: CheckContext, call: n.Call, callee: Type, arguments: list[Type]) -> Type:
+def type_of_call(context: CheckContext, call: n.Call, callee: Type) -> Type:
+    """The types of the arguments are already in the facts."""
+    is_in_order = check_order(context, call)
     function = function_of(context.view, callee)
     name = builtin_name(function)
     is_method = isinstance(call.callee, n.Attribute) and isinstance(
@@ -68,6 +86,9 @@ def type_of_call(context: CheckContext, call: n.Call, callee: Type, arguments: l
     # An override may call a model though this method does not.
     if function is None or not function.is_silent or (is_method and not name):
         context.reach_model(call)
+    elif name == ".sorted" and _has_model_key(context, call, function):
+        context.reach_model(call)
+        context.fallible_count += 1
     is_verb = isinstance(call.callee, n.Attribute) and call.callee.name.text in _MODEL_VERBS
     context.fallible_count += (
         function is None or function.kind != "builtin" or name.startswith("ai.") or is_verb
@@ -89,47 +110,15 @@ def type_of_call(context: CheckContext, call: n.Call, callee: Type, arguments: l
     if variable and variable.owner and variable.symbol.kind == "function" and function.kind == "llm":
         message = "An llm function inside a function cannot be called. Move it to the top level."
         context.report(IbciCode.SEM_001, call.callee, message)
+    arguments = ordered_arguments(call, function)
     if name in SECRET_ARGUMENTS:
-        _check_secret(context, call, name)
+        _check_secret(context, arguments, name)
     if name == "pipeline.run":
-        _check_pipeline(context, call)
-    if not function.is_open:
-        _check_count(context, call, callee, function)
-        _check_types(context, call, function, arguments)
+        _check_pipeline(context, arguments)
+    if name.startswith("re.") and name != "re.escape":
+        _check_pattern(context, arguments)
+    if is_in_order and not function.is_open:
+        check_arguments(context, call, callee, function)
+    if name.startswith(".") and name[1:] in SEQUENCE_FUNCTIONS and arguments:
+        return result_of(context, name[1:], arguments)
     return ANY if function.result == AUTO else function.result
-
-
-def _check_count(context: CheckContext, call: n.Call, callee: Type, function: Function) -> None:
-    parameters, given = function.parameters, len(call.arguments)
-    needed = [parameter for parameter in parameters if not parameter.is_optional]
-    if given >= len(needed) and (
-        given <= len(parameters) or any(parameter.repeats for parameter in parameters)
-    ):
-        return
-    is_automatic = (
-        isinstance(callee, ClassOf)
-        and isinstance(callee.instance, Instance)
-        and any(automatic_fields(context.view, one) for one in context.view.lineage(callee.instance))
-    )
-    if given < len(needed):
-        span = Span(call.opener, call.end)
-        advice = f"Add `{needed[given]}`."
-    else:
-        span = Span(call.arguments[len(parameters)].start, call.arguments[-1].end)
-        is_enforced = is_automatic or function.kind == "signature"
-        advice = "Remove the rest." if is_enforced else "The rest are ignored."
-    count = counted(len(parameters), "argument")
-    takes = count if len(needed) == len(parameters) else f"{len(needed)} to {count}"
-    code = IbciCode.SEM_005 if function.kind == "signature" else IbciCode.ARGUMENT_COUNT
-    context.report(code, span, f"`{context.source(call.callee)}` takes {takes}, but gets {given}. {advice}")
-
-
-def _check_types(context: CheckContext, call: n.Call, function: Function, arguments: list[Type]) -> None:
-    for parameter, argument, type_ in zip(function.parameters, call.arguments, arguments, strict=False):
-        if not suits_parameter(context.view, type_, parameter.type):
-            subject = f"`{parameter.name}`" if parameter.name else "This parameter"
-            advice = mismatch_advice(type_, parameter.type)
-            if isinstance(argument, n.Behaviour):
-                advice = f" As an argument a reply stays text; write `({parameter.type}) @~ … ~`."
-            code = IbciCode.SEM_003 if function.kind == "signature" else IbciCode.SEM_081
-            context.report(code, argument, f"{subject} is `{parameter.type}`, but gets `{type_}`.{advice}")

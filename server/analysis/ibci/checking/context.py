@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from ...diagnostics import Diagnostic, Severity
 from ...text import Span
-from ..catalogue.builtins import BUILTINS
+from ..catalogue.builtins import BUILTINS, RESERVED_NAMES
 from ..catalogue.modules import MODULES
 from ..codes import IbciCode
 from ..syntax import nodes as n
@@ -134,7 +134,7 @@ class CheckContext:
             is_first = self.scope.first_declaration(existing) is name
         else:
             is_first = self.view.get(("first declaration", name.text)) in (name, None)
-        if self.scope.node is None and name.text in BUILTINS and name.text != "input":
+        if self.scope.node is None and name.text in RESERVED_NAMES:
             self.report(IbciCode.SEM_002, name, f"`{name.text}` is built in. Choose another name.")
         # Each handler may declare the same name for itself.
         elif existing and not is_first and not (self.scope.handlers and self.belongs_to_handlers(existing)):

@@ -161,6 +161,8 @@ def _check_prompt(context: CheckContext, node: n.Llm, function: Function) -> Non
         part.text for section in node.sections for part in section.template.parts if isinstance(part, n.Name)
     }
     is_sound = not context.chunk.problems and all(context.lookup(name) for name in used)
+    defaults = (part for typed in node.parameters if typed.default for part in typed.default.walk())
+    used |= {part.text for part in defaults if isinstance(part, n.Name)}
     for typed, parameter in zip(node.parameters, function.parameters, strict=True):
         if (
             is_sound

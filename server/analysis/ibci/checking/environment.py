@@ -9,8 +9,8 @@ from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar, cast
 
 from ...cancellation import check_cancelled
-from ..catalogue.builtins import BUILTINS, CLASSES
-from ..catalogue.modules import MODULE_MEMBERS, MODULES
+from ..catalogue.builtins import BUILTINS, CLASSES, SEQUENCE_FUNCTIONS
+from ..catalogue.modules import HIDDEN_BY_PACKAGES, MODULE_MEMBERS, MODULES
 from ..syntax.chunks import Chunk
 from ..types import ENUM, ClassInfo, Instance, Symbol
 
@@ -62,7 +62,12 @@ class View:
         return cast(Symbol | None, self.get(("name", name)))
 
     def symbol(self, name: str) -> Symbol | None:
-        return self.own(name) or BUILTINS.get(name) or MODULES.get(name)
+        if own := self.own(name):
+            return own
+        # An `import *` whose names are not known may bring the program's own `max` or `csv`.
+        if (name in SEQUENCE_FUNCTIONS or name in HIDDEN_BY_PACKAGES) and self.may_be_lost(name):
+            return None
+        return BUILTINS.get(name) or MODULES.get(name)
 
     def define(self, symbol: Symbol) -> None:
         self.writes["name", symbol.name] = symbol

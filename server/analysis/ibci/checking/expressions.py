@@ -5,7 +5,6 @@ from dataclasses import replace
 from ...cancellation import check_cancelled
 from ...text import Span
 from ..codes import IbciCode
-from ..syntax import later_dialect
 from ..syntax import nodes as n
 from ..types import (
     ANY,
@@ -20,12 +19,13 @@ from ..types import (
     ClassOf,
     Function,
     Instance,
+    Parameter,
     Symbol,
     Type,
     is_dynamic,
     name_of,
 )
-from .assignability import is_assignable, mismatch_advice
+from .assignability import is_assignable, mismatch_advice, suits_parameter
 from .calls import check_text_for_key, type_of_call
 from .context import CheckContext
 from .names import type_of_member, type_of_name
@@ -69,9 +69,9 @@ def _infer(context: CheckContext, node: n.Expression, target: Type | None, in_pr
             )
         case n.Call():
             callee = infer(context, node.callee)
-            return type_of_call(
-                context, node, callee, [infer(context, argument) for argument in node.arguments]
-            )
+            for argument in node.values:
+                infer(context, argument)
+            return type_of_call(context, node, callee)
         case n.Binary():
             return _binary(context, node)
         case n.Compare():
@@ -230,8 +230,30 @@ def _slice(context: CheckContext, node: n.Slice) -> Type:
     return UNKNOWN
 
 
+def _check_default(context: CheckContext, default: n.Expression, parameter: Parameter) -> None:
+    type_ = infer(context, default)
+    if any(isinstance(node, n.Call | n.Behaviour | n.Lambda) for node in default.walk()):
+        message = (
+            "A default cannot hold a call, a behaviour or a lambda. "
+            "Put the value in a variable, and name that variable here."
+        )
+        context.report(IbciCode.SEM_003, default, message)
+    elif not suits_parameter(context.view, type_, parameter.type):
+        advice = mismatch_advice(type_, parameter.type)
+        message = f"`{parameter.name}` is `{parameter.type}`, but its default is `{type_}`.{advice}"
+        context.report(IbciCode.SEM_003, default, message)
+
+
 def declare_parameters(context: CheckContext, written: list[n.Typed], function: Function) -> None:
+    """A default can use the parameters before it."""
+    follows_default = False
     for typed, parameter in zip(written, function.parameters, strict=True):
+        if typed.default:
+            _check_default(context, typed.default, parameter)
+            follows_default = True
+        elif follows_default:
+            message = f"`{parameter.name}` follows a parameter with a default. Give it one, or move it ahead."
+            context.report(IbciCode.PAR_002, typed.name, message)
         if parameter.name in context.scope.variables:
             context.report(
                 IbciCode.SEM_002, typed.name, f"Two parameters are named `{parameter.name}`. Rename one."
@@ -260,17 +282,8 @@ def loop_item(context: CheckContext, subject: n.Expression) -> Type:
     item = item_of(context.view, type_)
     if item is not None:
         return item
-    if (
-        isinstance(type_, ClassOf)
-        and isinstance(type_.instance, Instance)
-        and context.view.is_enum(type_.instance)
-    ):
-        context.report(
-            IbciCode.LATER_DIALECT, subject, later_dialect.message("A loop over an enum", "List its members.")
-        )
-    else:
-        advice = " Write `range(…)`." if type_ == INT else ""
-        if isinstance(type_, Instance):
-            advice = " Give its class an `__iter__` method."
-        context.report(IbciCode.SEM_003, subject, f"A loop cannot go over a value of type `{type_}`.{advice}")
+    advice = " Write `range(…)`." if type_ == INT else ""
+    if isinstance(type_, Instance):
+        advice = " Give its class an `__iter__` method."
+    context.report(IbciCode.SEM_003, subject, f"A loop cannot go over a value of type `{type_}`.{advice}")
     return UNKNOWN

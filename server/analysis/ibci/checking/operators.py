@@ -9,6 +9,7 @@ from ..types import (
     STR,
     UNKNOWN,
     Builtin,
+    ClassOf,
     Function,
     Instance,
     Type,
@@ -97,6 +98,8 @@ def subscript_result(view: View, owner: Type, position: int | None) -> Type | No
 
 def item_of(view: View, subject: Type) -> Type | None:
     """Returns the type of the items in a loop over this type."""
+    if isinstance(subject, ClassOf) and isinstance(subject.instance, Instance):
+        return subject.instance if view.is_enum(subject.instance) else None
     if isinstance(subject, Instance):
         items = method_result(view, subject, "__iter__")
         return items and element_of(items)

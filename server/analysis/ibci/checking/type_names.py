@@ -120,7 +120,12 @@ def resolve(context: CheckContext, written: n.TypeName) -> Type:
 def parameters_of(context: CheckContext, written: list[n.Typed]) -> tuple[Parameter, ...]:
     types = (resolve(context, typed.type) if typed.type else ANY for typed in written)
     return tuple(
-        Parameter(typed.name.text, ANY if type_ == AUTO else type_)
+        Parameter(
+            typed.name.text,
+            ANY if type_ == AUTO else type_,
+            is_optional=typed.default is not None,
+            default=context.source(typed.default) if typed.default else "",
+        )
         for typed, type_ in zip(written, types, strict=True)
     )
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from ...cancellation import check_cancelled
 from ...keys import SECRET_ARGUMENTS
 from ...lazy import cached_property
+from ..checking.arguments import ordered_arguments
 from ..modules.module import Definition, Module
 from ..modules.placed import Placed
 from ..syntax import nodes as n
@@ -78,8 +79,9 @@ class CallStates:
         for placed, name, call in self._usage.builtins:
             if name in SECRET_ARGUMENTS and isinstance(call, n.Call):
                 evaluator = Evaluator(self.module, placed.facts, self.at(placed, call).state.values)
+                arguments = ordered_arguments(call, placed.facts.types.get(call.callee))
                 with suppress(NotKnown, IndexError):
-                    found.add(str(evaluator.value(call.arguments[SECRET_ARGUMENTS[name]])))
+                    found.add(str(evaluator.value(arguments[SECRET_ARGUMENTS[name]])))
         return found
 
     @cached_property

@@ -22,9 +22,7 @@ class ActiveIntent(NamedTuple):
 
     @property
     def parts(self) -> list[str | n.Expression]:
-        return (
-            self.source.template.parts if isinstance(self.source, n.Intent) else [*self.source.arguments[:1]]
-        )
+        return self.source.template.parts if isinstance(self.source, n.Intent) else [*self.source.values[:1]]
 
     @property
     def tag(self) -> str | None:

@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from ...cancellation import check_cancelled
 from ..catalogue.printing import printed
+from ..checking.arguments import ordered_arguments
 from ..checking.scopes import assigned_names
 from ..modules.module import Module
 from ..modules.placed import Placed
@@ -386,9 +387,9 @@ class FlowInterpreter:
 
     def _after_call(self, call: n.Call) -> None:
         facts = self._placed.facts
-        name, arguments = called_builtin(facts, call), call.arguments
-        text = fixed_text([*arguments[:1]]) or None
         callee = facts.types.get(call.callee)
+        name, arguments = called_builtin(facts, call), ordered_arguments(call, callee)
+        text = fixed_text([*arguments[:1]]) or None
 
         def with_globals(stacks: Callable[[Stack], Iterable[Stack]]) -> None:
             self._change(

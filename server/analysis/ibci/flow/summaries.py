@@ -63,7 +63,7 @@ def _only_read(facts: Facts, node: n.Node) -> list[n.Node]:
     only_reads = called_builtin(facts, node) in _READ_ONLY_BUILTINS or (
         isinstance(callee, Function) and callee.kind == "llm"
     )
-    return [node.callee, *(node.arguments if only_reads else [])]
+    return [node.callee, *(node.values if only_reads else [])]
 
 
 def _places(target: n.Expression) -> list[n.Expression]:

@@ -8,10 +8,11 @@ from ...cancellation import check_cancelled
 from ...interface import Completion, CompletionKind
 from ...text import Span
 from ..catalogue.builtins import BUILTINS, PROTOCOLS
-from ..catalogue.modules import MODULES
+from ..catalogue.modules import ADDED_MODULES, MODULES
 from ..catalogue.words import INTENT_OPERATORS, KEYWORD_DOCS, MOCK_DIRECTIVES, SECTION_MARKERS
+from ..checking.arguments import bound_arguments, positions_by_name
 from ..checking.environment import OPEN
-from ..checking.members import member_names, member_of
+from ..checking.members import function_of, member_names, member_of
 from ..checking.scopes import bound_names, declared_names
 from ..flow.constants import called_builtin
 from ..modules.module import Module
@@ -202,7 +203,10 @@ class _Completer:
         dots = len(written) - len(written.lstrip("."))
         parts = tuple(filter(None, written.split(".") if found["names"] else written.split(".")[:-1]))
         if found["names"]:
-            source = None if written in MODULES else program.project.find(self._module.key, dots, parts)
+            is_standard = written in MODULES and written not in ADDED_MODULES
+            source = None if is_standard else program.project.find(self._module.key, dots, parts)
+            # The folder of a standard module's name may hold only data.
+            source = None if source and source.kind == "package" and written in MODULES else source
             yield from self._symbols(list(program.exports(source.key if source else written).values()))
         elif not dots and not parts:
             yield from self._symbols(list(MODULES.values()))
@@ -253,6 +257,17 @@ class _Completer:
         for name, rest in METHOD_BODIES.items():
             yield Completion(name, "method", self._word, name, snippet=name + rest if is_bare else None)
 
+    def _parameter_names(self, call: n.Call, suffix: str) -> Iterator[Completion]:
+        """Offers the parameters that no other argument of the call gives."""
+        function = function_of(self._module.view, self._placed.facts.types.get(call.callee, ANY))
+        if function is None:
+            return
+        given = bound_arguments(call, function)
+        for name, position in positions_by_name(function).items():
+            if position not in given or given[position] is self._path[-1]:
+                detail = str(function.parameters[position])
+                yield Completion(f"{name}=", "variable", self._word, name + suffix, "", detail)
+
     def _in_code(self, leaf: n.Node | None, parent: n.Node | None) -> Iterator[Completion]:
         is_name = isinstance(leaf, n.Name) and MARK in leaf.text
         if is_name and isinstance(parent, n.Typed | n.Class | n.Clause) and leaf is parent.name:
@@ -267,6 +282,13 @@ class _Completer:
         if not is_name and not at_start and re.search(r"[\w)\]}\"'~]\s+\Z", self._lead):
             yield from self._words(dict.fromkeys(_INFIX_WORDS, ""), "keyword")
             return
+        if isinstance(parent, n.NamedArgument) and leaf is parent.name:
+            call = self._path[-3]
+            assert isinstance(call, n.Call)
+            yield from self._parameter_names(call, "")
+            return
+        if isinstance(parent, n.Call) and leaf is not parent.callee:
+            yield from self._parameter_names(parent, "=")
         yield from self._symbols(self._visible())
         words = _STATEMENT_WORDS if at_start else _OPERAND_WORDS
         yield from self._words({word: KEYWORD_DOCS.get(word, "") for word in words}, "keyword")

@@ -102,7 +102,8 @@ class ProgramFeatures(LanguageFeatures):
         is_member = referent.reach in ("member", "any member")
         if new_name in KEYWORDS or new_name in ("self", "super") or (is_member and is_protocol(new_name)):
             return f"`{new_name}` has a meaning of its own in the language. Choose another name."
-        if referent.reach == "project" and (new_name in BUILTINS or new_name in MODULES):
+        is_global = referent.reach == "project" and referent.scope is None
+        if is_global and (new_name in BUILTINS or new_name in MODULES):
             return f"`{new_name}` is built in. Choose another name."
         return None
 

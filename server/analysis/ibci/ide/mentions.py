@@ -7,11 +7,12 @@ from typing import Literal
 from ...features import Kind, Mention, Referent
 from ...text import Span
 from ..catalogue.builtins import CLASSES, METHODS, PROTOCOLS
+from ..checking.members import function_of
 from ..checking.scopes import assigned_names, bound_names, declared_names
 from ..modules.module import Module
 from ..modules.placed import Placed
 from ..syntax import nodes as n
-from ..types import ClassOf, Instance, ModuleType, Symbol, Type, is_dynamic
+from ..types import ClassOf, Function, Instance, ModuleType, Symbol, Type, is_dynamic
 from .outline import Locate
 
 Role = Literal["definition", "write", "read"]
@@ -90,6 +91,25 @@ def _of_member(module: Module, owner: Type | None, name: str) -> Referent:
     return Referent(name, scope=str(instance))
 
 
+def _of_parameter(module: Module, origin: tuple[str, str], name: str) -> Referent:
+    """A call in any file may name a parameter. An override shares it with the method that it overrides."""
+    home, path = origin
+    owner, _, method = path.rpartition(".")
+    if home and owner and method != "__init__":
+        for ancestor in module.view.lineage(Instance(home, owner)):
+            if ancestor.module and module.view.own_member(ancestor, method):
+                home, path = ancestor.module, f"{ancestor.path}.{method}"
+    return Referent(name, home, ("parameter", path), "project" if home else "file")
+
+
+def _of_argument(module: Module, callee: Type | None, name: str) -> Referent | None:
+    function = function_of(module.view, callee) if callee else None
+    if function and function.origin:
+        return _of_parameter(module, function.origin, name)
+    # The automatic constructor takes the fields.
+    return _of_member(module, callee, name) if isinstance(callee, ClassOf) else None
+
+
 class _Reader:
     """Collects the mentions in one chunk. A parent node decides the role of the names below it."""
 
@@ -100,6 +120,8 @@ class _Reader:
         self._facts = placed.facts
         self._roles: dict[n.Name, Role] = {}
         self._owners: dict[n.Name, Type | None] = {}
+        self._callees: dict[n.Name, Type | None] = {}
+        """The type of what is called, for the name of each named argument."""
         self._imported: dict[n.Name, tuple[Referent, Symbol]] = {}
 
     def _note_members(self, body: list[n.Statement], owner: Type | None) -> None:
@@ -132,6 +154,8 @@ class _Reader:
                 self._note_members(node.body, self._facts.types.get(node))
             case n.Attribute():
                 self._owners[node.name] = self._facts.types.get(node.owner)
+            case n.Call():
+                self._callees |= {one.name: self._facts.types.get(node.callee) for one in node.named}
             case n.TypeName():
                 for owner, name in zip(node.path, node.path[1:], strict=False):
                     self._owners[name] = (
@@ -158,13 +182,19 @@ class _Reader:
             return self._imported[name][0]
         if name in self._owners:
             return _of_member(self._module, self._owners[name], name.text)
+        if name in self._callees:
+            return _of_argument(self._module, self._callees[name], name.text)
         variable = self._facts.variables.get(name)
         if variable is None:
             return None
         if variable.owner is None:
             return _of_global(self._module, name.text)
-        # The owner is a part of the scope, because every method has a `self` that nothing declares.
         home = self._placed.home_of(variable.owner)
+        function = home.facts.types.get(variable.owner)
+        is_parameter = variable.symbol.kind == "parameter" and name.text != "self"
+        if is_parameter and isinstance(function, Function) and function.origin:
+            return _of_parameter(self._module, function.origin, name.text)
+        # The owner is a part of the scope, because every method has a `self` that nothing declares.
         scope = home.offset + variable.owner.start, self._placed.declaration_offset(variable)
         return Referent(
             name.text,

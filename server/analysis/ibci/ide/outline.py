@@ -91,6 +91,6 @@ def links(module: Module, locate: Locate) -> Iterator[DocumentLink]:
             isinstance(node, n.Call) and node.arguments and isinstance(first := node.arguments[0], n.Constant)
         ):
             owner = called_builtin(placed.facts, node).partition(".")[0]
-            if isinstance(first.value, str) and owner in ("file", "ihost", "net"):
+            if isinstance(first.value, str) and owner in ("file", "csv", "ihost", "net"):
                 folder = "" if owner == "net" else module.key.removesuffix(file_name(module.key))
                 yield DocumentLink(locate(placed, first.span), folder + first.value)

@@ -1,6 +1,7 @@
 """The signature of the call that the cursor is in."""
 
 from ...interface import Signature
+from ..checking.arguments import positions_by_name
 from ..checking.members import function_of
 from ..modules.module import Module
 from ..syntax import nodes as n
@@ -29,9 +30,12 @@ def signature_at(module: Module, offset: int) -> Signature | None:
     name = call.callee.name if isinstance(call.callee, n.Attribute) else call.callee
     symbol = placed.facts.symbols.get(name) if isinstance(name, n.Name) else None
     label = signature_text(symbol.name if symbol else "fn", function)
-    active = sum(separator < offset for separator in call.separators)
+    active = commas = sum(separator < offset for separator in call.separators)
     if function.parameters and function.parameters[-1].repeats:
         active = min(active, len(function.parameters) - 1)
+    for argument in call.named:
+        if sum(separator < argument.start for separator in call.separators) == commas:
+            active = positions_by_name(function).get(argument.name.text, len(function.parameters))
     return Signature(
         label,
         tuple(map(str, function.parameters)),

@@ -6,7 +6,7 @@ from dataclasses import replace
 from ...diagnostics import Diagnostic, did_you_mean, errors_in
 from ...project import Found
 from ...text import Span
-from ..catalogue.modules import ADDED_MODULES, MODULES
+from ..catalogue.modules import ADDED_MODULES, HIDDEN_BY_PACKAGES, MODULES
 from ..checking.environment import OPEN
 from ..codes import IbciCode
 from ..syntax import nodes as n
@@ -36,13 +36,20 @@ class _Resolver:
             Diagnostic(code, Span(names[0].start, names[-1].end), message, code.severity, write)
         )
 
+    def _hides_standard_module(self, found: Found, name: str) -> bool:
+        if found.kind == "package":
+            # A folder named `csv` often holds only data.
+            modules = self._program.project.names_in(self._module, 0, (name,))
+            return name in HIDDEN_BY_PACKAGES and bool(modules)
+        return found.kind != "incomplete plugin" and found.key != self._module
+
     def _load(self, dots: int, names: list[n.Name], place: list[n.Name]) -> Symbol | None:
         path, program = tuple(name.text for name in names), self._program
         dotted = "." * dots + ".".join(path)
         if dotted in MODULES and dotted not in ADDED_MODULES:
             return MODULES[dotted]
         found = program.project.find(self._module, dots, path)
-        if dotted in MODULES and (found is None or found.kind == "package" or found.key == self._module):
+        if dotted in MODULES and not (found and self._hides_standard_module(found, dotted)):
             return MODULES[dotted]
         if found is None:
             known = [
@@ -56,6 +63,8 @@ class _Resolver:
             advice = did_you_mean(path[-1] if path else "", known, otherwise)
             meant = advice.word and ".".join([*path[:-1], advice.word][-len(place) :])
             self._report(IbciCode.DEP_001, place, f"No module is named `{dotted}`.{advice}", meant)
+        elif found.kind == "incomplete plugin":
+            self._report(IbciCode.DEP_001, place, f"No module is named `{dotted}`. {found.text}")
         elif found.kind == "outside":
             self._report(
                 IbciCode.DEP_006,

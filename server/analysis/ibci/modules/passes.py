@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from ...diagnostics import Diagnostic
 from ...lazy import cached_property
-from ..catalogue.builtins import BUILTINS
+from ..catalogue.builtins import BUILTINS, SEQUENCE_FUNCTIONS
 from ..checking.declarations import declare_top_level, top_level_names
 from ..checking.environment import OPEN, memoized
 from ..checking.long_classes import check_long_class, declare_long_class
@@ -109,9 +109,10 @@ class ModulePasses:
 
     def _check_clashes(self) -> None:
         for word, (offset, name, _) in self._imported.items():
-            if name and (("first declaration", word) in self._module.environment.entries or word in BUILTINS):
+            is_built_in = word in BUILTINS and word not in SEQUENCE_FUNCTIONS
+            if name and (("first declaration", word) in self._module.environment.entries or is_built_in):
                 message = (
-                    f"`{word}` is also {'built in' if word in BUILTINS else 'declared in this file'}. "
+                    f"`{word}` is also {'built in' if is_built_in else 'declared in this file'}. "
                     "Rename the import with `as`."
                 )
                 self._module.report(offset, [Diagnostic(IbciCode.SEM_009, name.span, message, "warning")])

@@ -8,6 +8,7 @@ from ...cancellation import check_cancelled
 from ...config.model import Config
 from ...lazy import cached_property
 from ...prompts import Preview
+from ..checking.arguments import bound_arguments
 from ..flow.call_states import CallState, CallStates
 from ..flow.constants import Evaluator, NotKnown, key_of
 from ..flow.intent_states import distinct
@@ -103,13 +104,20 @@ class Previewer:
         builder = PreviewBuilder(self._call_states, placed, call_state, self._samples)
         values = builder.values if definition.module is self._module else KnownValues()
         labels = {}
-        for typed, argument in zip(definition.node.parameters, call.arguments, strict=False):
-            written = " ".join(argument.span.of(placed.chunk.text).split())
+        given = bound_arguments(call, function) if isinstance(function, Function) else {}
+        for position, typed in enumerate(definition.node.parameters):
+            if argument := given.get(position):
+                home, evaluator = placed, Evaluator(self._module, placed.facts, builder.values)
+            elif argument := typed.default:
+                home = definition.placed
+                evaluator = Evaluator(definition.module, home.facts, values)
+            else:
+                continue
+            written = " ".join(argument.span.of(home.chunk.text).split())
             labels[typed.name.text] = "reply of a behaviour" if isinstance(argument, n.Behaviour) else written
             with suppress(NotKnown, KeyError):
                 variable = definition.placed.facts.variables[typed.name]
-                value = Evaluator(self._module, placed.facts, builder.values).value(argument)
-                values = values.updated({key_of(variable): value})
+                values = values.updated({key_of(variable): evaluator.value(argument)})
         return self._llm(builder, call, definition, values, labels)
 
     def _llm(

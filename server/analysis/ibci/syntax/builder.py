@@ -102,6 +102,9 @@ class Builder:
     def typed_auto(self, children: Children) -> n.Typed:
         return n.Typed(*_span(children), _keyword_type(children[0]), children[1])
 
+    def with_default(self, children: Children) -> n.Typed:
+        return n.Typed(*_span(children), children[0].type, children[0].name, children[2])
+
     def auto(self, children: Children) -> n.TypeName:
         return _keyword_type(children[0])
 
@@ -201,7 +204,11 @@ class Builder:
     def call(self, children: Children) -> n.Call:
         callee, opener, items, closer = children
         separators = [token.start for token in _all(items, Token)]
-        return n.Call(callee.start, closer.end, callee, _all(items, n.Expression), opener.start, separators)
+        arguments, named = _all(items, n.Expression), _all(items, n.NamedArgument)
+        return n.Call(callee.start, closer.end, callee, arguments, named, opener.start, separators)
+
+    def named_argument(self, children: Children) -> n.NamedArgument:
+        return n.NamedArgument(*_span(children), children[0], children[2])
 
     def attribute(self, children: Children) -> n.Attribute:
         return n.Attribute(children[0].start, children[2].end, children[0], children[2])

@@ -28,24 +28,17 @@ _LINES = [
         ),
         (r"^(?:class|func)\s+\w+(?P<at>\[[^\]]*\])", "A generic", "Use `any`."),
         (r"[(,]\s*(?P<at>\*\*?)\w", "A variadic argument", "Pass a list or a dict."),
-        (r"^(?:func|llm)\s.*[(,][^(),=]+(?P<at>=)[^=]", "A default argument", "Pass every argument."),
-        (r"[\w\])]\((?:[^=]*,)?\s*(?P<at>\w+\s*=)[^=]", "A named argument", "Pass the arguments in order."),
     )
 ]
 STATEMENT_WORDS = ("nonlocal", "yield", "await", "protocol", "impl", "bind")
 
 _NO_SUBSTITUTE = ""
-_LOOP = "Write a `for` loop."
 NAMES = {
-    **dict.fromkeys(("enumerate", "zip", "sum", "all", "next"), _LOOP),
+    "next": "Write a `for` loop.",
     **dict.fromkeys(
         ("type", "copy", "deepcopy", "image", "file_handle", "knowledge", "environment"), _NO_SUBSTITUTE
     ),
     **dict.fromkeys(("thread", "chan", "slot"), "Assigned behaviours already run concurrently."),
-    "sorted": "Use a list's `sort()`.",
-    "reversed": "Use a list's `reverse()`.",
-    "min": "Use `math.min`.",
-    "max": "Use `math.max`.",
     "fs": "Write `file`.",
     "iruntime": _NO_SUBSTITUTE,
 }

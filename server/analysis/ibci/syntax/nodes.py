@@ -72,6 +72,8 @@ class Typed(Node):
     type: TypeName | None
     """It is None for a loop variable without a written type."""
     name: Name
+    default: Expression | None = None
+    """Only a parameter can have one."""
 
 
 @node
@@ -156,11 +158,24 @@ class Cast(Expression):
 
 
 @node
+class NamedArgument(Node):
+    name: Name
+    value: Expression
+
+
+@node
 class Call(Expression):
     callee: Expression
     arguments: list[Expression]
+    """The arguments that have no name."""
+    named: list[NamedArgument]
     opener: int
     separators: list[int]
+
+    @property
+    def values(self) -> list[Expression]:
+        """The values of all arguments, in the order in which they are computed."""
+        return [*self.arguments, *(argument.value for argument in self.named)]
 
 
 @node

@@ -23,7 +23,7 @@ from .building import (
     variable,
     when,
 )
-from .expressions import target_of, text_of, value_of
+from .expressions import given_or_default, target_of, text_of, value_of
 from .unit import Frame, Unit
 
 CompileBlock = Callable[[Unit, list[n.Statement]], Block]
@@ -56,6 +56,12 @@ def _function(
     names = [unit.local_name(node, each.name.text) for each in parameters]
     receiver = [unit.local_name(node, "self")] if owner else []
     with unit.inside(Frame(node, (owner, receiver[0]) if owner else unit.frame.receiver)) as frame:
+        arguments = [
+            assign(name, given_or_default(unit, name, each.default))
+            if each.default
+            else when(same(variable(name), load("MISSING")), [delete(name)])
+            for name, each in zip(names, parameters, strict=True)
+        ]
         if isinstance(node, n.Llm):
             body = _model_call(unit, node)
         else:
@@ -71,12 +77,11 @@ def _function(
     start = [
         assign(callers, load("live.context")),
         *([run("live.adopt", *contexts)] if contexts else []),
-        *(when(same(variable(name), load("MISSING")), [delete(name)]) for name in names),
     ]
     restore = assign(ast.Attribute(load("live"), "context", ast.Store()), variable(callers))
     type_ = unit.type_of(node)
     title = f"func {type_.origin[1] if isinstance(type_, Function) and type_.origin else node.name.text}"
-    whole = [*frame.declarations(), *start, finishing(body, [restore])]
+    whole = [*frame.declarations(), *start, finishing([*arguments, *body], [restore])]
     return title, unit.located(node, function(title, receiver + names, whole))
 
 

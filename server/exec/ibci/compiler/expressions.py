@@ -5,11 +5,12 @@ import json
 from itertools import pairwise
 
 from ....analysis.ibci.checking.reply_forms import reply_type_of
+from ....analysis.ibci.flow.constants import called_builtin
 from ....analysis.ibci.prompts.sampling import sample_name
 from ....analysis.ibci.syntax import nodes as n
-from ....analysis.ibci.types import DATA_KINDS, Builtin, Function, Instance, Type, name_of
+from ....analysis.ibci.types import DATA_KINDS, FLOAT, Builtin, Function, Instance, Type, name_of
 from ..child.runtime.objects import PREFIX
-from .building import call, keeping, lenient, load, negated, same, thunk, tree, tuple_of, variable
+from .building import call, dict_of, keeping, lenient, load, negated, same, thunk, tree, tuple_of, variable
 from .unit import Unit
 
 DATA_TYPES = ("int", "float", "bool", "str", "list", "dict", "tuple")
@@ -61,6 +62,9 @@ def _value_of(unit: Unit, node: n.Expression) -> ast.expr:
             return ast.IfExp(test_of(unit, node.test), *_values(unit, [node.then, node.otherwise]))
         case n.Cast():
             return _cast(unit, node)
+        case n.Call() if unit.type_of(node) == FLOAT and called_builtin(unit.facts, node) == ".sum":
+            # The sum of an empty list is the int 0.
+            return call("to_float", _call(unit, node))
         case n.Call():
             return _call(unit, node)
         case n.Attribute():
@@ -189,6 +193,9 @@ def member_of(unit: Unit, node: n.Attribute, owner: ast.expr) -> ast.expr:
 
 def _call(unit: Unit, node: n.Call) -> ast.expr:
     callee, arguments = node.callee, _values(unit, node.arguments)
+    if node.named:
+        named = dict_of({argument.name.text: value_of(unit, argument.value) for argument in node.named})
+        return call("call_with_names", value_of(unit, callee), tuple_of(arguments), named)
     if not isinstance(callee, n.Attribute) or is_declared_member(unit, callee):
         return call(value_of(unit, callee), *arguments)
     receiver = unit.temporary()
@@ -214,11 +221,23 @@ def model_call(unit: Unit, node: n.Behaviour, function: str) -> ast.expr:
     return unit.located(node, call(function, text_of(unit, node.template), target, node.tag))
 
 
+def given_or_default(unit: Unit, name: str, default: n.Expression) -> ast.expr:
+    """A default is computed at each call, so that calls do not share a list."""
+    return ast.IfExp(same(variable(name), load("MISSING")), value_of(unit, default), variable(name))
+
+
 def _lambda(unit: Unit, node: n.Lambda, copied: list[str]) -> ast.expr:
     parameters = [unit.python_name(parameter.name) for parameter in node.parameters]
     outer = unit.maybe_missing
     unit.maybe_missing |= {*parameters, *copied}
     body = value_of(unit, node.body)
+    defaults = [
+        keeping(name, given_or_default(unit, name, parameter.default))
+        for name, parameter in zip(parameters, node.parameters, strict=True)
+        if parameter.default
+    ]
+    if defaults:
+        body = ast.Subscript(tuple_of([*defaults, body]), tree(-1), ast.Load())
     unit.maybe_missing = outer
     return ast.Lambda(lenient(parameters), body)
 

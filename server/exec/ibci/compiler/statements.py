@@ -167,7 +167,7 @@ def _while(unit: Unit, conditions: list[n.Expression], body: list[n.Statement], 
 
 def _items(unit: Unit, node: n.Expression) -> ast.expr:
     match node:
-        case n.Call(callee=n.Name(text="range") as callee) if (
+        case n.Call(callee=n.Name(text="range") as callee, named=[]) if (
             found := unit.variable_of(callee)
         ) and not found.owner:
             return call("number_range", *(value_of(unit, bound) for bound in node.arguments))

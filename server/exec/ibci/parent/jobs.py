@@ -6,6 +6,7 @@ from ....analysis.ibci.types import ModuleType
 from ...system.paths import real
 from ...system.settings import actions_folder, config_path, state_folder
 from ...traces.recorder import Recorder
+from ..child.plugins.packages import package_folders
 from ..compiler.module import compiled
 from ..source import Source
 from ..wire import Job
@@ -18,6 +19,8 @@ def job_of(source: Source, samples: Mapping[str, str], is_child: bool, recorder:
         config_path(),
         state_folder(),
         *source.setup.plugin_files,
+        # A folder that holds the whole project stays open, or else the program could write nothing.
+        *(folder for folder in package_folders() if not source.project.root.is_relative_to(real(folder))),
         *([actions_folder()] if is_child else []),
     ]
     return Job(

@@ -21,7 +21,6 @@ from ..wire import (
     Notifications,
     Requests,
     ResponseFrame,
-    Variables,
     decoded,
     encoded,
 )
@@ -77,7 +76,7 @@ class _ChildConnection:
             f"The program's process ended early, with {cause}. A plugin crashed, or memory ran out."
         )
 
-    async def run(self, job: Job) -> Variables:
+    async def run(self, job: Job) -> Ending:
         try:
             self._outgoing.write(encoded(job))
         except ValueError as error:
@@ -90,7 +89,7 @@ class _ChildConnection:
         if ending["error"] is not None:
             report, explanation = ending["error"]
             raise ProgramFailed(report, Explanation(*explanation))
-        return ending["variables"]
+        return ending
 
 
 async def _relay(errors: asyncio.StreamReader, host: Host) -> None:
@@ -101,8 +100,8 @@ async def _relay(errors: asyncio.StreamReader, host: Host) -> None:
 
 async def run_job(
     job: Job, requests: Requests, notifications: Notifications, host: Host, directory: Path
-) -> Variables:
-    """Returns the data variables of a program that `ihost` started.
+) -> Ending:
+    """Returns how the program ended, or raises if it failed.
 
     Cancelling this ends the process and all that it started."""
     leads_session = os.name == "posix"

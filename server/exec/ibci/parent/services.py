@@ -96,9 +96,12 @@ class _Run:
             lambda: job_of(self._source, self._invocation.samples, bool(self._handles), recorder)
         )
         try:
-            data = await run_job(job, self, self._recording, self._host, self._shared.directory)
+            ending = await run_job(job, self, self._recording, self._host, self._shared.directory)
             await self._children.collect_the_rest(self._host.warn)
-            return data
+            if self._handles and ending["exit_code"]:
+                raise ProgramFailed(f"{self._source.path.name} ended with exit code {ending['exit_code']}.")
+            self._invocation.set_exit_code(ending["exit_code"])
+            return ending["variables"]
         finally:
             await self._children.cancel()
 

@@ -16,13 +16,14 @@ from intently.exec.ibci.child.stdlib.file_module import Files
 from intently.exec.ibci.child.stdlib.json_module import Json
 from intently.exec.ibci.child.stdlib.math_module import Math
 from intently.exec.ibci.child.stdlib.net_module import Net
+from intently.exec.ibci.child.stdlib.re_module import Re
 from intently.exec.ibci.child.stdlib.schema_module import Schema
 from intently.exec.ibci.child.stdlib.time_module import Time
 from intently.exec.ibci.child.values.methods import METHODS
 from intently.exec.ibci.child.values.plain_data import copied
 from intently.exec.ibci.faults import Fault
 
-CLASSES = {"file": Files, "json": Json, "math": Math, "net": Net, "schema": Schema, "time": Time}
+CLASSES = {"file": Files, "json": Json, "math": Math, "net": Net, "re": Re, "schema": Schema, "time": Time}
 RECEIVERS = ["a {} b", "", 3, 2.5, True, None, [], [2, "a"], {}, {"a": 1}, (1,)]
 # None of these is a URL, a path that leaves the folder, or a long time to sleep.
 ARGUMENTS = [

@@ -41,6 +41,9 @@ async def test_the_question_names_what_the_approval_will_allow_later(home, later
     ("text", "action"),
     [
         ('file.write("out.txt", "x")', "write "),
+        ('file.append("out.txt", "x")', "write "),
+        ('file.make_dirs("out.txt")', "make the folder "),
+        ('csv.write("out.txt", [])', "write "),
         ("isys.request_external_access()", "outside its project"),
         ('net.get("{url}/page")', "127.0.0.1"),
         ('ai.set_config("{url}", "k", "scripted")\n@~ a ~', "send prompts to 127.0.0.1"),

@@ -11,6 +11,7 @@ from ....system.paths import is_file, shown
 from ...faults import Fault
 from ..values.plain_data import NotPlain, copied
 from .importing import import_afresh
+from .packages import MISSING_PACKAGE_ADVICE
 
 _ABSENT = object()
 _PLAIN_DATA = "Only scalars, lists, tuples and dicts can pass to or from a plugin"
@@ -178,4 +179,8 @@ def _described(error: BaseException, home: Path) -> str:
         message = error.msg
     own = [f" ({shown(Path(file))}:{line})" for file, line in places if Path(file).is_relative_to(home)]
     summary = " ".join(f"{type(error).__name__}: {message}".split()).removesuffix(":")
-    return summary + (own[-1] if own else "")
+    advice = ""
+    if isinstance(error, ModuleNotFoundError) and error.name and "." not in error.name:
+        is_sibling = is_file(home / f"{error.name}.py")
+        advice = f". Write `from . import {error.name}`." if is_sibling else f". {MISSING_PACKAGE_ADVICE}"
+    return summary + (own[-1] if own else "") + advice

@@ -31,6 +31,14 @@ class Failure(BaseException):
         self.hint = hint
 
 
+class Exit(BaseException):
+    """`isys.exit` was called. The program's `except` must not catch this."""
+
+    def __init__(self, code: int) -> None:
+        super().__init__()
+        self.code = code
+
+
 class Break(BaseException):
     """A `break` from inside the loop that repeats a protected statement."""
 

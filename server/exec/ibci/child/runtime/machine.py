@@ -23,13 +23,15 @@ from .effects import ProgramEffects
 from .intents import IntentContext, Live
 from .members import Members, as_declared
 from .model_calls import ModelCalls
+from .named_arguments import call_with_names
 from .objects import PREFIX, Class, Module
 from .reports import places_of, program_frames, report_of, shown_place
+from .sequence_functions import SEQUENCE_FUNCTIONS
 from .targets import Target
 
 _PLAIN_HELPERS: tuple[Any, ...] = (
     type, int, float, bool, str, list, dict, tuple, len, globals, Exception, interpolated,
-    objects.Super, objects.settled, objects.truth,
+    objects.Super, objects.settled, objects.truth, call_with_names,
     exceptions.Raised, exceptions.Break, exceptions.Continue, exceptions.caught,
     operations.captured, operations.check_store, operations.compare, operations.divide, operations.fail,
     operations.matches, operations.negation, operations.not_given, operations.number_range,
@@ -84,6 +86,7 @@ class Machine:
             "range": operations.range_list,
             "input": lambda prompt="": self.parent.request(Requests.read_line, printed(prompt), True),
             "get_self_source": lambda: self.job["source"],
+            **SEQUENCE_FUNCTIONS,
         }
         for name, symbol in FUNCTIONS.items():
             assert isinstance(symbol.type, Function)
@@ -175,12 +178,21 @@ class Machine:
                     data[name.removeprefix(PREFIX)] = copied(objects.settled(value))
         return data
 
+    def _run_entry(self) -> int:
+        """Returns the exit code."""
+        try:
+            self.run_module(self.job["entry"])
+        except exceptions.Exit as request:
+            return request.code
+        return 0
+
     def run(self) -> Ending:
         try:
-            variables = self.run_module(self.job["entry"])
+            code = self._run_entry()
             self.calls.warn_of_unread_failures(shown_place)
-            return Ending(error=None, variables=self.data_in(variables) if self.job["is_child"] else {})
+            data = self.data_in(self.module(self.job["entry"]).variables) if self.job["is_child"] else {}
+            return Ending(error=None, variables=data, exit_code=code)
         except Exception as error:
             if places := places_of(error, self.job["code"]):
                 self.parent.notify(Notifications.record_failure, places)
-            return Ending(error=report_of(error, self.job["code"]), variables={})
+            return Ending(error=report_of(error, self.job["code"]), variables={}, exit_code=1)

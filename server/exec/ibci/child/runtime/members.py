@@ -8,7 +8,7 @@ from .....analysis.ibci.catalogue.builtins import METHODS as DECLARED
 from .....analysis.ibci.types import Function, Symbol
 from ...faults import Fault
 from ..values.methods import METHODS
-from .objects import PREFIX, Class, Instance, Module, Super, settled, truth, type_name
+from .objects import MISSING, PREFIX, Class, Instance, Module, Super, settled, truth, type_name
 from .operations import Casts
 
 Method = Callable[..., object]
@@ -27,8 +27,17 @@ def as_declared(function: Method, symbol: Symbol, receivers: int = 0) -> Method:
     def call(*arguments: object) -> object:
         if len(arguments) < needed:
             raise Fault(f"`{symbol.name}` needs the argument `{parameters[len(arguments) - receivers]}`.")
+        # Only an argument before a named one can be `MISSING`, so most calls need no search.
+        if len(arguments) > 1 + receivers and any(argument is MISSING for argument in arguments):
+            return function(*map(filled, arguments, range(-receivers, len(parameters))))
         return function(*arguments[:most])
 
+    def filled(argument: object, position: int) -> object:
+        if argument is MISSING and not parameters[position].is_optional:
+            raise Fault(f"`{symbol.name}` needs the argument `{parameters[position]}`.")
+        return None if argument is MISSING else argument
+
+    vars(call)["parameter_names"] = ["self"] * receivers + [one.name for one in parameters if not one.repeats]
     return call
 
 

@@ -116,14 +116,17 @@ for _name in (
 def _automatic_constructor(class_name: str, fields: list[str]) -> Callable[..., None]:
     def construct(instance: Instance, *arguments: object) -> None:
         if len(arguments) != len(fields):
-            names = ", ".join(field.removeprefix(PREFIX) for field in fields)
             raise Fault(
-                f"`{class_name}` takes {counted(len(fields), 'argument')} ({names}), but got "
+                f"`{class_name}` takes {counted(len(fields), 'argument')} ({', '.join(names)}), but got "
                 f"{len(arguments)}."
             )
         for field, value in zip(fields, arguments, strict=True):
+            if value is MISSING:
+                raise Fault(f"`{class_name}` needs the argument `{field.removeprefix(PREFIX)}`.")
             setattr(instance, field, value)
 
+    names = [field.removeprefix(PREFIX) for field in fields]
+    vars(construct)["parameter_names"] = ["self", *names]
     return construct
 
 
@@ -163,6 +166,11 @@ class Class(Shared):
             value = MethodType(getattr(self.instances, name), self)
         setattr(self, name, value)
         return value
+
+    def __iter__(self) -> Iterator[object]:
+        if not self.descends(ENUM):
+            raise Fault(f"A loop cannot go over the class `{self.name}`, which is not an enum.")
+        return iter([getattr(self, member) for member in self.defaults])
 
     def descends(self, ancestor: Class) -> bool:
         return issubclass(self.instances, ancestor.instances)

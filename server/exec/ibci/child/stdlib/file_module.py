@@ -14,10 +14,11 @@ from ....system.files import write_file
 from ...faults import Fault
 from ..sandbox import Sandbox
 from ..values.arguments import as_int, as_list, as_text
-from .text_format import in_format_of, normalised
+from .text_format import in_format_of, normalised, with_line_ends_of
 
 _SOURCE_SUFFIXES = (".py", ".ibci", ".c", ".cpp", ".js", ".ts", ".java", ".go", ".rs")
 _NAMES_IN_WARNING = 5
+_START_BYTES = 1 << 16
 
 
 class _BinaryFile(Fault):
@@ -50,12 +51,25 @@ class Files:
             return
         with suppress(Fault):
             content = in_format_of(_stored_text(target), content)
+        _store(target, content)
+
+    def append(self, path: object, text: object) -> None:
+        target, content = self._sandbox.path(path, writes=True), as_text(text, "text to append")
+        self._approve(f"write {target}")
+        if (buffer := self._buffer(target)) is not None:
+            self._write_buffer(target, buffer + with_line_ends_of(buffer, content))
+        else:
+            _store(target, with_line_ends_of(_stored_start(target), content), append=True)
+
+    def make_dirs(self, path: object) -> None:
+        target = self._sandbox.path(path, writes=True)
+        self._approve(f"make the folder {target}")
         try:
-            write_file(target, content)
-        except IntentlyError as error:
-            raise Fault(str(error)) from None
-        except UnicodeEncodeError:
-            raise Fault(f"Could not write {target}: the text holds a lone surrogate. Remove it.") from None
+            target.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            is_taken = isinstance(error, FileExistsError | NotADirectoryError)
+            cause = "a file is in its place. Choose another path" if is_taken else error.strerror
+            raise Fault(f"Could not make the folder {target}: {cause}.") from None
 
     def exists(self, path: object) -> bool:
         text = as_text(path, "path")
@@ -152,6 +166,27 @@ class Files:
                     continue
                 if paths.is_file(target):
                     yield file.relative_to(top).as_posix(), target
+
+
+def _store(path: Path, text: str, append: bool = False) -> None:
+    try:
+        write_file(path, text, append)
+    except IntentlyError as error:
+        raise Fault(str(error)) from None
+    except UnicodeEncodeError:
+        raise Fault(f"Could not write {path}: the text holds a lone surrogate. Remove it.") from None
+
+
+def _stored_start(path: Path) -> str:
+    """Reads only the start, so that an append takes the same time however long the file is."""
+    data = b""
+    if paths.is_file(path):
+        with suppress(OSError), path.open("rb") as file:
+            data = file.read(_START_BYTES)
+    if is_wide(data):
+        raise Fault(f"Could not append to {path}: it is not UTF-8 text. Save it as UTF-8.")
+    # The cut may have split a CRLF.
+    return (data.removesuffix(b"\r") if len(data) == _START_BYTES else data).decode(errors="replace")
 
 
 def _stored_text(path: Path) -> str:

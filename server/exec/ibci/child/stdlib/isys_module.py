@@ -2,8 +2,11 @@
 
 from pathlib import Path
 
+from ...faults import Fault
+from ..runtime.exceptions import Exit
 from ..runtime.machine import Machine
 from ..sandbox import Sandbox
+from ..values.arguments import as_int
 
 
 class Isys:
@@ -25,3 +28,9 @@ class Isys:
 
     def request_external_access(self) -> None:
         self._sandbox.is_open = True
+
+    def exit(self, code: object = 0) -> None:
+        number = int(as_int(code, "exit code"))
+        if not 0 <= number <= 255:
+            raise Fault("The exit code must be from 0 to 255.")
+        raise Exit(number)

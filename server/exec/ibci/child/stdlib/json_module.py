@@ -10,7 +10,7 @@ from ..values.json_text import to_json, wrapped_in_dict
 from ..values.plain_data import copied
 
 
-def _with_fields(value: object, depth: int = 0) -> object:
+def with_fields(value: object, depth: int = 0) -> object:
     """Replaces each object with a dict of its fields."""
     if depth > MAX_DEPTH:
         raise Fault(
@@ -19,8 +19,8 @@ def _with_fields(value: object, depth: int = 0) -> object:
         )
     value = value.fields() if isinstance(value, Instance) else value
     if isinstance(value, dict):
-        return {key: _with_fields(item, depth + 1) for key, item in value.items()}
-    return [_with_fields(item, depth + 1) for item in value] if isinstance(value, list | tuple) else value
+        return {key: with_fields(item, depth + 1) for key, item in value.items()}
+    return [with_fields(item, depth + 1) for item in value] if isinstance(value, list | tuple) else value
 
 
 class Json:
@@ -41,10 +41,10 @@ class Json:
             raise Fault(f"The text is not JSON: {error}.") from None
 
     def stringify(self, value: object) -> str:
-        return to_json(_with_fields(value))
+        return to_json(with_fields(value))
 
     def pretty(self, value: object) -> str:
-        return to_json(_with_fields(value), indent=4)
+        return to_json(with_fields(value), indent=4)
 
     def merge(self, first: object, second: object) -> dict[object, object]:
         return as_dict(first, "first value") | as_dict(second, "second value")

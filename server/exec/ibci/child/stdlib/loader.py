@@ -86,6 +86,7 @@ class ModuleLoader:
         machine = self._machine
         arguments: dict[str, Callable[[], tuple[object, ...]]] = {
             "ai": lambda: (machine,),
+            "csv": lambda: (self._files,),
             "editor": lambda: (self._parent,),
             "idbg": lambda: (machine,),
             "ihost": lambda: (machine, self._sandbox, self._files),
@@ -115,10 +116,12 @@ class ModuleLoader:
 
         def load() -> dict[str, object]:
             from ..plugins.loading import load_plugin, load_plugin_file
+            from ..plugins.packages import add_package_folders
 
             self._effects.approve(LOAD_PLUGIN.permissions[0].format(shown(path)))
             # A `__pycache__` in the plugin's folder would change what the user has approved.
             sys.dont_write_bytecode = True
+            add_package_folders()
             members.update(load_plugin(path) if path.is_dir() else load_plugin_file(path))
             return {name: FUNCTION_MARK if callable(value) else value for name, value in members.items()}
 

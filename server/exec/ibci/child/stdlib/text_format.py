@@ -32,3 +32,9 @@ def in_format_of(old: str, text: str) -> str:
         is_joining = not line and kept == "\n" and bool(pieces) and pieces[-1].endswith("\r")
         pieces.append(line + ("\r" if is_joining else kept))
     return bom + "".join(pieces)
+
+
+def with_line_ends_of(old: str, text: str) -> str:
+    """Gives `text` the first line end of `old`, for adding it at the end of `old`."""
+    first = re.search(r"\r\n?|\n", old)
+    return re.sub(r"(?<!\r)\n", first[0], text) if first else text

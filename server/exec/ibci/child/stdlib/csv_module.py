@@ -1,0 +1,30 @@
+"""`csv`: tables. It reads and writes through `file`, so the sandbox, approvals and traces apply."""
+
+from .....analysis.csv_text import CsvError, read_rows, write_rows
+from .....analysis.ibci.catalogue.printing import printed
+from ...faults import Fault
+from ..values.arguments import as_dict, as_list
+from .file_module import Files
+from .json_module import with_fields
+
+
+class Csv:
+    def __init__(self, files: Files) -> None:
+        self._files = files
+
+    def read(self, path: object) -> list[dict[str, str]]:
+        try:
+            return read_rows(self._files.read(path))
+        except CsvError as error:
+            raise Fault(f"Could not read {path}. {error}") from None
+
+    def write(self, path: object, rows: object) -> None:
+        records = (
+            as_dict(with_fields(row), f"row at index {index}")
+            for index, row in enumerate(as_list(rows, "rows"))
+        )
+        try:
+            text = write_rows({printed(key): cell for key, cell in row.items()} for row in records)
+        except CsvError as error:
+            raise Fault(f"Could not write {path}. {error}") from None
+        self._files.write(path, text)

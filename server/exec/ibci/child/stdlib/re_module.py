@@ -1,0 +1,78 @@
+"""`re`: regular expressions. rurex runs the engine of pipelines, and also gives the groups of a match."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import lru_cache
+from typing import Any
+
+from .....analysis.regex import regex_problem
+from ...faults import Fault
+from ..values.arguments import as_text
+
+try:
+    import rurex
+except ImportError:
+    raise Fault(
+        "`re` needs the Python package rurex, which intently installs only on Linux. "
+        "Run `pip install rurex` in intently's environment; that may need a Rust compiler."
+    ) from None
+
+_FLAGS = re.compile(r"\(\?[A-Za-z]+")
+_SPECIAL = frozenset("\\.+*?()|[]{}^$#&-~")
+
+
+@lru_cache(maxsize=256)
+def _regex(pattern: str) -> Any:
+    try:
+        return rurex.compile(pattern)
+    except rurex.error as error:
+        flags = _FLAGS.match(pattern, error.pos or 0) if "global flags" in str(error) else None
+        if flags is None:
+            raise
+    # Unlike Rust, rurex refuses `(?i)` in the middle of a pattern, unless that also turns a flag off.
+    unused = "U" if any("R" in found for found in _FLAGS.findall(pattern)) else "R"
+    return _regex(f"{pattern[: flags.end()]}-{unused}{pattern[flags.end() :]}")
+
+
+@contextmanager
+def _compiled(pattern: object) -> Iterator[Any]:
+    text = as_text(pattern, "pattern")
+    try:
+        # The pipelines' check comes first, so that both languages refuse the same patterns.
+        if problem := regex_problem(text):
+            raise Fault(problem)
+        yield _regex(text)
+    except UnicodeEncodeError:
+        raise Fault("The text holds a lone surrogate. Remove it.") from None
+    except (rurex.error, IndexError) as error:
+        raise Fault(f"The pattern or its replacement is not valid: {error}.") from None
+
+
+def _texts(found: Any) -> list[str]:
+    return [found.group(0), *found.groups("")] if found else []
+
+
+class Re:
+    def search(self, pattern: object, text: object) -> list[str]:
+        with _compiled(pattern) as regex:
+            return _texts(regex.search(as_text(text, "text")))
+
+    def fullmatch(self, pattern: object, text: object) -> list[str]:
+        with _compiled(pattern) as regex:
+            return _texts(regex.fullmatch(as_text(text, "text")))
+
+    def findall(self, pattern: object, text: object) -> list[object]:
+        with _compiled(pattern) as regex:
+            return list(regex.findall(as_text(text, "text")))
+
+    def sub(self, pattern: object, replacement: object, text: object) -> str:
+        with _compiled(pattern) as regex:
+            return str(regex.sub(as_text(replacement, "replacement"), as_text(text, "text")))
+
+    def split(self, pattern: object, text: object) -> list[str]:
+        with _compiled(pattern) as regex:
+            return [part or "" for part in regex.split(as_text(text, "text"))]
+
+    def escape(self, text: object) -> str:
+        return "".join(f"\\{one}" if one in _SPECIAL else one for one in as_text(text, "text"))
