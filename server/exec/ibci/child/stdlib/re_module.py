@@ -22,6 +22,15 @@ _FLAGS = re.compile(r"\(\?[A-Za-z]+")
 _SPECIAL = frozenset("\\.+*?()|[]{}^$#&-~")
 
 
+def _encodable(value: object, role: str) -> str:
+    text = as_text(value, role)
+    try:
+        text.encode()
+    except UnicodeEncodeError:
+        raise Fault(f"The {role} holds a lone surrogate. Remove it.") from None
+    return text
+
+
 @lru_cache(maxsize=256)
 def _regex(pattern: str) -> Any:
     try:
@@ -37,14 +46,12 @@ def _regex(pattern: str) -> Any:
 
 @contextmanager
 def _compiled(pattern: object) -> Iterator[Any]:
-    text = as_text(pattern, "pattern")
+    text = _encodable(pattern, "pattern")
     try:
         # The pipelines' check comes first, so that both languages refuse the same patterns.
         if problem := regex_problem(text):
             raise Fault(problem)
         yield _regex(text)
-    except UnicodeEncodeError:
-        raise Fault("The text holds a lone surrogate. Remove it.") from None
     except (rurex.error, IndexError) as error:
         raise Fault(f"The pattern or its replacement is not valid: {error}.") from None
 
@@ -56,23 +63,23 @@ def _texts(found: Any) -> list[str]:
 class Re:
     def search(self, pattern: object, text: object) -> list[str]:
         with _compiled(pattern) as regex:
-            return _texts(regex.search(as_text(text, "text")))
+            return _texts(regex.search(_encodable(text, "text")))
 
     def fullmatch(self, pattern: object, text: object) -> list[str]:
         with _compiled(pattern) as regex:
-            return _texts(regex.fullmatch(as_text(text, "text")))
+            return _texts(regex.fullmatch(_encodable(text, "text")))
 
     def findall(self, pattern: object, text: object) -> list[object]:
         with _compiled(pattern) as regex:
-            return list(regex.findall(as_text(text, "text")))
+            return list(regex.findall(_encodable(text, "text")))
 
     def sub(self, pattern: object, replacement: object, text: object) -> str:
         with _compiled(pattern) as regex:
-            return str(regex.sub(as_text(replacement, "replacement"), as_text(text, "text")))
+            return str(regex.sub(_encodable(replacement, "replacement"), _encodable(text, "text")))
 
     def split(self, pattern: object, text: object) -> list[str]:
         with _compiled(pattern) as regex:
-            return [part or "" for part in regex.split(as_text(text, "text"))]
+            return [part or "" for part in regex.split(_encodable(text, "text"))]
 
     def escape(self, text: object) -> str:
-        return "".join(f"\\{one}" if one in _SPECIAL else one for one in as_text(text, "text"))
+        return "".join(f"\\{one}" if one in _SPECIAL else one for one in _encodable(text, "text"))
