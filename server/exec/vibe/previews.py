@@ -1,6 +1,6 @@
 """Previews a pipeline for a real invocation. It reads local files, and does nothing else."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 
@@ -11,6 +11,7 @@ from ...analysis.vibe.evaluation.assembly import Items
 from ...analysis.vibe.evaluation.candidates import OperatorRequest
 from ...analysis.vibe.evaluation.effects import operator_effects
 from ...analysis.vibe.evaluation.inputs import query_candidates
+from ...analysis.vibe.evaluation.numbering import Numbering
 from ...analysis.vibe.evaluation.order import run_order
 from ...analysis.vibe.evaluation.plan import plan_of
 from ...analysis.vibe.evaluation.preview import Knowledge, Previewer
@@ -109,7 +110,12 @@ def previews(pipeline: Pipeline, invocation: Invocation, config: Config, reads: 
 
 
 def foreseen_items(
-    pipeline: Pipeline, invocation: Invocation, config: Config, reads: LocalReads
+    pipeline: Pipeline,
+    invocation: Invocation,
+    config: Config,
+    reads: LocalReads,
+    finished: Mapping[Step, Value],
+    numberings: Mapping[str, Numbering],
 ) -> list[tuple[Step, Items]]:
     """Finds the items of the steps after a model call, so that their faults show before that call."""
     order = run_order(pipeline)
@@ -122,4 +128,5 @@ def foreseen_items(
     if not later:
         return []
     previewer = _previewer(pipeline, invocation, config, reads)
+    previewer.adopt(finished, numberings)
     return [(step, items) for step in later if (items := previewer.sure_items(step))]

@@ -153,11 +153,14 @@ class _Run:
 
     async def result(self) -> str:
         await self._tags.check_query()
-        if not self._recorder.is_replay:
-            await self._check_foreseen_items()
+        await self._check_foreseen_items([])
         result: Value = ""
         order = run_order(self._pipeline)
-        for step in order:
+        first_call = next((step for step in order if step.is_model), None)
+        for index, step in enumerate(order):
+            if index and step is first_call and any(later.save for later in order[index + 1 :]):
+                # A command or a download may have given the paths only now.
+                await self._check_foreseen_items(order[:index])
             site = self._start(step)
             if step.name in self._invocation.samples and step is not order[-1]:
                 result = self._tags.values[step.name] = self._invocation.samples[step.name]
@@ -192,9 +195,14 @@ class _Run:
         self._site = self._recorder.failure = self._recorder.site(step.name, step.run, file, line)
         return self._site
 
-    async def _check_foreseen_items(self) -> None:
+    async def _check_foreseen_items(self, finished: list[Step]) -> None:
+        if self._recorder.is_replay:
+            return
+        results = {step: self._tags.values[step.name] for step in finished}
         foreseen = await in_thread(
-            lambda: foreseen_items(self._pipeline, self._invocation, self._config, self._reads)
+            lambda: foreseen_items(
+                self._pipeline, self._invocation, self._config, self._reads, results, self._numberings
+            )
         )
         for step, items in foreseen:
             self._start(step)

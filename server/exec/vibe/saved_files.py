@@ -17,8 +17,13 @@ from ..trust.effects import EffectRunner
 _IGNORES_CASE = sys.platform in ("darwin", "win32")
 
 
-class SaveFailed(IntentlyError):
-    """It always ends the run. With a full disk, skipping would pay for replies that cannot be saved."""
+class SaveFailed(Exception):
+    """It is no IntentlyError, so that the item is not skipped, and its good reply is kept for reuse."""
+
+    def __init__(self, index: int, cause: IntentlyError) -> None:
+        super().__init__(str(cause))
+        self.index = index
+        self.cause = cause
 
 
 def _obstacle(target: Path) -> str | None:
@@ -61,7 +66,7 @@ class SavedFiles:
         try:
             self._effects.perform_now(SAVE_FILES, self._site, asked, lambda: self._write(name, output))
         except IntentlyError as error:
-            raise SaveFailed(str(error)) from None
+            raise SaveFailed(index, error) from None
 
     def _write(self, name: str, text: str) -> str:
         path, host = real(self._directory / name), self._effects.host

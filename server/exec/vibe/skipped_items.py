@@ -7,7 +7,6 @@ from ...analysis.vibe.syntax.model import Step
 from ...analysis.vibe.values import StepError
 from ..models.cluster import ItemFailed
 from ..models.provider import ModelError, NodeError, NoNodeLeft
-from .saved_files import SaveFailed
 
 
 class SkippedItems:
@@ -25,7 +24,7 @@ class SkippedItems:
     def _is_about_the_item(self, cause: IntentlyError) -> bool:
         if self._step.is_model:
             return isinstance(cause, StepError | ModelError) and not isinstance(cause, NodeError | NoNodeLeft)
-        return not isinstance(cause, Declined | UsageError | SaveFailed)
+        return not isinstance(cause, Declined | UsageError)
 
     def check_some_are_left(self) -> None:
         if self.failures and len(self.failures) == self._items.count:

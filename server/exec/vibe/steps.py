@@ -18,7 +18,7 @@ from ..traces.records import Record, Site
 from ..trust.effects import EffectRunner
 from ..workflow import Invocation
 from .model_steps import ModelStep
-from .saved_files import SavedFiles, checked_paths
+from .saved_files import SavedFiles, SaveFailed, checked_paths
 from .skipped_items import SkippedItems
 
 _SHOWN_CHARACTERS = 2000
@@ -56,7 +56,10 @@ class StepRun:
             directory = None if self._recorder.is_replay else self._directory
             paths = await in_thread(lambda: checked_paths(save[1], self._items, directory))
             self._files = SavedFiles(paths, self._directory, self._site, self._effects)
-        outputs = await self._all_outputs()
+        try:
+            outputs = await self._all_outputs()
+        except SaveFailed as failure:
+            raise ItemFailed(failure.index, failure.cause) from None
         self.skipped.check_some_are_left()
         if self.skipped.failures:
             self._host.warn(self.skipped.warning(is_traced=self._recorder.capacity > 0))

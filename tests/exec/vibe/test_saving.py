@@ -68,6 +68,25 @@ def test_a_bad_path_fails_before_any_call(home, model, path, names, cause, is_la
     assert model.requests == []
 
 
+def test_paths_from_a_command_are_checked_before_any_call(home, model):
+    names = val("name", "tag_names", "split:,", each="items")
+    text = pipeline(
+        step("tag_names", "printf a,a", "cmd"),
+        step("tag_a", "{name}", "small", names),
+        step("tag_b", "{x}", "value", names, val("x", "tag_a", each="items"), zip=True, save="out/{name}"),
+    )
+    with pytest.raises(IntentlyError, match=r"`tag_b`.*also that of item 1"):
+        run(text)
+    assert model.requests == []
+
+
+def test_a_reply_that_cannot_be_saved_ends_the_run(home, model):
+    model.reply = lambda user: home.file("out", "").name
+    with pytest.raises(IntentlyError, match=r"item 1 of 2.*Could not make the folder"):
+        run(saving(on_error="skip"), "a,b")
+    assert len(model.requests) == 1
+
+
 def test_a_write_that_fails_is_not_skipped(home):
     with pytest.raises(IntentlyError, match="Could not make the folder"):
         run(saving("out/{name}/x", "cmd", "mkdir -p out; touch out/b", on_error="skip"), "a,b")

@@ -147,6 +147,11 @@ class Previewer:
         except IntentlyError:
             return None
 
+    def adopt(self, results: Mapping[Step, Value], numberings: Mapping[str, Numbering]) -> None:
+        """Takes the results of the steps that a run has finished, instead of evaluating those steps."""
+        self._steps |= {step: _Evaluated(value) for step, value in results.items()}
+        self._numberings |= numberings
+
     def sure_items(self, step: Step) -> Items | None:
         """Returns the items, or None unless the step is sure to run."""
         evaluated = self._evaluated(step)
