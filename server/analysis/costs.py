@@ -8,9 +8,10 @@ from .features import HintKind
 from .prompts import Preview
 from .replies.hints import FAILURE_HOLE
 from .text import Span
-from .tokens import estimate
+from .tokens import TOKENS_AROUND_A_MESSAGE, estimate
+from .totals import Totals
 
-_TOKENS_AROUND_A_MESSAGE = 5
+_MEASURED_ITEMS = 50
 # VS Code cuts a line's hints at this length, unless the user lifts the limit for all YAML.
 _LONGEST_HINT = 43
 _SHORTEST_MODEL_NAME = 17
@@ -47,7 +48,7 @@ def tokens_of(preview: Preview) -> int:
         text = message.text
         for hole in preview.holes:
             text = text.replace(hole, "")
-        tokens += estimate(text) + _TOKENS_AROUND_A_MESSAGE
+        tokens += estimate(text) + TOKENS_AROUND_A_MESSAGE
     return tokens
 
 
@@ -59,6 +60,35 @@ def cost_of(previews: list[Preview]) -> Cost | None:
     count = f"{longest.items:,}" if (longest.items or 0) > 1 else ""
     holes = tuple(hole for hole in longest.holes if FAILURE_HOLE not in hole)
     return Cost(longest.role, longest.models, tokens_of(longest), holes, count or longest.repeats)
+
+
+def _characters(previews: list[Preview]) -> int:
+    return sum(len(one.text) for preview in previews for one in preview.messages if one.role != "retry")
+
+
+def totals_of(name: str, previews: list[Preview], calls: int | None, config: Config) -> Totals:
+    """Adds up the calls of one step. `previews` holds its first items, which stand for the rest."""
+    if not calls:
+        return Totals(uncounted=(name,) if calls is None else ())
+    measured = previews[:: max(len(previews) // _MEASURED_ITEMS, 1)]
+    scale = max(_characters(previews), 1) / max(_characters(measured), 1) * calls / len(previews)
+    tokens = round(sum(map(tokens_of, measured)) * scale)
+    # Any of the role's nodes may get a request, so we take the dearest one and the longest reply.
+    nodes = config.nodes_for(previews[0].role) if previews[0].role else ()
+    lengths = [node.num_predict for node in nodes]
+    priced = [(node.price, node.num_predict) for node in nodes if node.price]
+    is_bounded = all(length or not price.output for price, length in priced)
+    replies = (price.of(0, calls * (length or 0)) for price, length in priced)
+    return Totals(
+        calls,
+        tokens,
+        calls * max(filter(None, lengths)) if lengths and all(lengths) else None,
+        max((price.of(tokens, 0) for price, _ in priced), default=None),
+        max(replies, default=0) if is_bounded else None,
+        has_holes=any(one.images or any(FAILURE_HOLE not in hole for hole in one.holes) for one in previews),
+        may_retry=any(message.role == "retry" for message in previews[0].messages),
+        unpriced=() if nodes and len(priced) == len(nodes) else (name,),
+    )
 
 
 def label_of(parts: dict[HintKind, str]) -> str:

@@ -11,6 +11,7 @@ from .pieces import Piece
 from .replies.json_text import compact
 from .replies.schemas import Schema
 from .text import counted, shorten
+from .totals import Totals
 
 HOVER_LIMIT = 50_000
 _ACTION_LIMIT = 5_000
@@ -82,9 +83,10 @@ class PlannedStep:
 @dataclass(frozen=True)
 class Plan:
     steps: tuple[PlannedStep, ...]
-    """The steps in the order in which they run."""
+    """The steps in the order in which they run. In a program, the model calls in source order."""
     results: tuple[str, ...]
     """The first of these steps that is not off gives the result."""
+    totals: Totals
 
     @property
     def ending(self) -> str:
@@ -126,7 +128,8 @@ def plan_as_markdown(plan: Plan) -> str:
     for number, step in enumerate(plan.steps, 1):
         actions = (f"    - {sentence(shorten(action, _ACTION_LIMIT))}" for action in step.actions)
         lines += [f"{number}. {code(step.name)} · {code(step.run)}", *actions]
-    return paragraphs("**Plan**", "\n".join(lines), sentence(plan.ending))
+    totals = "\n".join(f"- {sentence(line)}" for line in plan.totals.lines)
+    return paragraphs("**Plan**", "\n".join(lines), sentence(plan.ending), "**Totals**", totals)
 
 
 def messages_as_text(preview: Preview) -> str:
@@ -149,7 +152,7 @@ def _plan_as_text(plan: Plan) -> str:
     lines = ["=== plan"]
     for number, step in enumerate(plan.steps, 1):
         lines += [f"{number}. {step.name} · {step.run}", *(indent(action, "   ") for action in step.actions)]
-    return "\n".join([*lines, plan.ending, ""])
+    return "\n".join([*lines, *filter(None, [plan.ending]), "--- totals", *plan.totals.lines, ""])
 
 
 def as_text(plan: Plan | None, previews: list[Preview]) -> str:

@@ -13,6 +13,7 @@ PIECES = {
     "alphabets": ("[\u00c0-\u1fff]+", 1.0, 0.15),
     "others": ("[\u0080-\u00bf\u2000-\u2e7f\ud7b0-\ufeff\ufff0-\U0010ffff]", 1.5, 0.0),
 }
+TOKENS_AROUND_A_MESSAGE = 5
 _MEASURED_CHARACTERS = 30_000
 
 

@@ -60,4 +60,6 @@ def main() -> int:
     except OSError as error:
         output.error(f"{error.strerror}{f': {error.filename}' if error.filename else ''}.")
         return 1
+    finally:
+        output.close()
     return status

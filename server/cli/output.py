@@ -4,6 +4,7 @@ import json
 import os
 import time
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Literal
 
 from ..analysis.fences import printed, unfenced
@@ -32,6 +33,8 @@ class Output:
         self.mode = _mode()
         wanted = "error" if self.mode == "test" else os.environ.get("VIBE_TRACE_LEVEL", "").lower()
         self._level = next((level for level in _LEVELS if level == wanted), "info")
+        self.closing_line = ""
+        """It follows the result or the error."""
 
     def shows(self, level: Level) -> bool:
         return _LEVELS.index(level) <= _LEVELS.index(self._level)
@@ -67,6 +70,11 @@ class Output:
 
     def note(self, message: str) -> None:
         self.log("info", message)
+
+    def close(self) -> None:
+        if self.closing_line:
+            with suppress(BrokenPipeError):
+                self.note(self.closing_line)
 
     def result(self, text: str) -> None:
         if self.mode == "json":

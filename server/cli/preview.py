@@ -3,7 +3,6 @@
 from dataclasses import asdict
 
 from ..analysis.costs import tokens_of
-from ..analysis.errors import UsageError
 from ..analysis.prompts import Plan, Preview, as_text
 from ..analysis.text import printable
 from . import streams
@@ -31,7 +30,7 @@ def command_line() -> CommandParser:
     )
     parser = CommandParser("preview", epilog)
     parser.add_argument("--format", choices=("text", "json"), default="text")
-    parser.add_argument("--plan", action="store_true", help="print only a pipeline's plan")
+    parser.add_argument("--plan", action="store_true", help="print only the plan, with its totals")
     add_target(parser)
     return parser
 
@@ -45,8 +44,6 @@ def main(words: list[str], output: Output) -> int:
     workflow, approval = entry.workflow(), entry.approval()
     previews = [] if options.plan else workflow.preview(invocation, approval)
     plan = workflow.plan(invocation, approval) if options.plan or options.format == "text" else None
-    if options.plan and plan is None:
-        raise UsageError("Only a pipeline has a plan. Leave out `--plan` to see the program's prompts.")
     if options.format == "json":
         listed = list(map(_as_data, previews))
         streams.write_json(_plan_data(plan) if plan else listed)

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, NoReturn
 from ..analysis.text import counted, printable
 from ..exec.host import Event, Exchange, ItemDone, StepStarted
 from ..exec.models.provider import Activity
+from ..exec.pace import Pace
 from . import streams
 from .output import Output
 
@@ -13,6 +14,7 @@ if TYPE_CHECKING:
     from tqdm import tqdm
 
 _SECONDS_BETWEEN_LINES = 2
+_ITEMS_LAYOUT = "{l_bar}{bar}| {n_fmt}/{total_fmt} [{elapsed}{postfix}]"
 
 
 def duration(seconds: float) -> str:
@@ -33,6 +35,8 @@ class Progress:
         self._bar: tqdm[NoReturn] | None = None
         self._step: StepStarted | None = None
         self._done = 0
+        self._pace = Pace()
+        self._pace_remarks: list[str] = []
         self._lasting_remark = ""
         self._is_downloading = False
         self._last_line_at = time.monotonic()
@@ -48,6 +52,7 @@ class Progress:
         elif isinstance(event, StepStarted):
             self.clear()
             self._step, self._done, self._lasting_remark = event, 0, ""
+            self._pace, self._pace_remarks = Pace(), []
             is_verbose = self._output.mode == "tracing"
             self._output.log(
                 "info" if is_verbose else "debug",
@@ -55,7 +60,7 @@ class Progress:
             )
             self._show_step()
         elif isinstance(event, ItemDone):
-            self._done = event.done
+            self._done, self._pace_remarks = event.done, self._pace.remarks(event)
             self._show_step()
         elif isinstance(event, Activity):
             self._activity(event)
@@ -76,17 +81,16 @@ class Progress:
         step = self._step
         if step is None or step.run == "value":
             return
+        remarks = [*self._pace_remarks, *filter(None, [remark or self._lasting_remark])]
         if self._has_bars:
             if self._bar is None or self._is_downloading:
-                layout = None if step.items > 1 else "{desc} [{elapsed}{postfix}]"
+                layout = _ITEMS_LAYOUT if step.items > 1 else "{desc} [{elapsed}{postfix}]"
                 self._open(f"{step.label} ({step.run})", step.items, layout, is_download=False)
             assert self._bar is not None
-            self._bar.set_postfix_str(_on_bar(remark or self._lasting_remark), refresh=bool(remark))
+            self._bar.set_postfix_str(_on_bar(", ".join(remarks)), refresh=bool(remark))
             self._bar.update(self._done - self._bar.n)
         elif step.items > 1:
-            self._line(
-                ", ".join(filter(None, [f"{step.label}: {self._done}/{step.items}", self._lasting_remark]))
-            )
+            self._line(", ".join([f"{step.label}: {self._done}/{step.items}", *remarks]))
 
     def _activity(self, activity: Activity) -> None:
         if activity.total and activity.done is not None and self._has_bars:

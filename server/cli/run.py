@@ -1,11 +1,16 @@
 """`intently run`, and `intently [group] name`."""
 
 import time
-from dataclasses import replace
+from argparse import ArgumentTypeError
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import asdict, replace
+from math import isfinite
 from pathlib import Path
 
 from ..analysis.errors import IntentlyError, UsageError
-from ..analysis.languages import CASE_SUFFIX, is_case
+from ..analysis.languages import CASE_SUFFIX, is_case, is_program
+from ..exec.models.budget import Budget, Usage
 from ..exec.models.choice import with_only
 from ..exec.run import Run
 from ..exec.system.config_file import load_config
@@ -39,12 +44,36 @@ async def _result(run: Run, terminal: Terminal, assumes_yes: bool) -> str:
         terminal.progress.clear()
 
 
+def _report_usage(usage: Usage, output: Output) -> None:
+    if output.mode != "json":
+        output.closing_line = usage.summary
+    elif usage.summary:
+        # It has a level of its own, so that a reader of the other records is not misled.
+        output.record("usage", asdict(usage))
+
+
 def _record(run: Run, path: Path, output: Output) -> None:
     from ..exec.cases import saving
 
     assert run.trace
     until_stopped(saving.save(run.trace, path, library_here()))
     output.note(f"Recorded {path}.")
+
+
+def _whole_number(minimum: int) -> Callable[[str], int]:
+    def read(text: str) -> int:
+        if not (text.isdecimal() and int(text) >= minimum):
+            raise ArgumentTypeError(f"write a whole number from {minimum}, such as 20")
+        return int(text)
+
+    return read
+
+
+def _amount(text: str) -> float:
+    with suppress(ValueError):
+        if isfinite(amount := float(text)) and amount >= 0:
+            return amount
+    raise ArgumentTypeError("write a number from 0 without a currency, such as 2.50")
 
 
 def command_line() -> CommandParser:
@@ -56,6 +85,15 @@ def command_line() -> CommandParser:
         "--model", metavar="NAME", help="send every request to the config's nodes of this model"
     )
     parser.add_argument("--up-to", metavar="STEP", help="run only this step and those that it needs")
+    parser.add_argument(
+        "--limit", metavar="N", type=_whole_number(1), help="run only the first N items of each fan-out"
+    )
+    parser.add_argument(
+        "--max-calls", metavar="N", type=_whole_number(0), help="stop before model call N + 1"
+    )
+    parser.add_argument(
+        "--max-cost", metavar="X", type=_amount, help="stop before a call that could take the cost past X"
+    )
     add_target(parser)
     return parser
 
@@ -72,6 +110,12 @@ def main(words: list[str], output: Output) -> int:
     if options.model is not None:
         with_only(load_config(), options.model)  # A wrong name must fail before the first step.
         invocation = replace(invocation, model=options.model)
+    if options.limit is not None:
+        invocation = replace(invocation, limit=options.limit)
+        if is_program(entry.path.name):
+            output.note(
+                "`--limit` shortens `ai.run_batch` and pipelines, but no loop. `--max-calls` stops a loop."
+            )
     if options.up_to is not None:
         entry.workflow().up_to(options.up_to)  # A wrong name must leave no trace of a run.
     started = time.monotonic()
@@ -82,7 +126,11 @@ def main(words: list[str], output: Output) -> int:
     if options.reuse and not reused:
         output.note(f"`{entry.title}` has no replies in its traces, so there is nothing to reuse.")
     run = Run(entry, invocation, options.up_to, reused=reused, is_for_a_case=bool(options.record))
-    result = until_stopped(_result(run, terminal, options.yes))
+    run.budget = Budget(options.max_calls, options.max_cost)
+    try:
+        result = until_stopped(_result(run, terminal, options.yes))
+    finally:
+        _report_usage(run.budget.usage, output)
     if output.mode == "json":
         output.record("info", {"duration": duration(time.monotonic() - started)})
     if entry.workflow().output:

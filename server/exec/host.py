@@ -29,7 +29,10 @@ class StepStarted:
 class ItemDone:
     step: str
     done: int
+    """It includes the items that were skipped, and those whose replies were reused."""
     items: int
+    skipped: int = 0
+    reused: int = 0
 
 
 @dataclass(frozen=True)

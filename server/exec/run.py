@@ -4,7 +4,7 @@ import asyncio
 import os
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from functools import cache
 from pathlib import Path
@@ -15,6 +15,7 @@ from ..analysis.keys import MARK
 from .host import Host
 from .library.entry import LibraryEntry
 from .library.library import Library
+from .models.budget import Budget, BudgetStop
 from .system.config_file import config_or_problem
 from .system.paths import is_file
 from .system.secrets import Secrets
@@ -99,6 +100,7 @@ class Run:
     is_for_a_case: bool = False
     is_stored: bool = False
     """Its input comes from a trace or a case."""
+    budget: Budget = field(default_factory=Budget)
     trace: Trace | None = None
     """It is set when the run has ended."""
     saved_id: str | None = None
@@ -145,9 +147,13 @@ class Run:
         invocation = replace(
             self.invocation, recorder=recorder, file=self._file, set_exit_code=self._set_exit_code
         )
-        return await (workflow if self.step is None else workflow.up_to(self.step)).run(
-            invocation, approval, host
-        )
+        recorder.budget = self.budget
+        try:
+            return await (workflow if self.step is None else workflow.up_to(self.step)).run(
+                invocation, approval, host
+            )
+        except BudgetStop as stop:
+            raise IntentlyError(str(stop)) from None
 
     async def result(self, approval: Approval, host: Host) -> str:
         if self.is_stored and holds_mark(

@@ -20,13 +20,14 @@ def records(home, monkeypatch):
 def test_a_run(home, records):
     last = step("b", "```\n {x}\u2028.\n```", "value", val("x", "a", "clipboard_text"))
     home.own(pipeline(step("a", "hi", "small"), last))
-    start, first, request, second, end, result = records("demo")
+    start, first, request, second, usage, end, result = records("demo")
     assert [start, first, second] == [
         ("info", {"name": "demo"}),
         ("progress", {"tag": "a", "run": "small"}),
         ("progress", {"tag": "b", "run": "val"}),
     ]
     assert (set(request[1]), set(end[1])) == ({"role", "model", "duration", "tokens", "image"}, {"duration"})
+    assert (usage[0], usage[1]["calls"], usage[1]["tokens_out"]) == ("usage", 1, 1)
     assert result == ("success", {"export": "success", "message": " HI\u2028."})
 
 

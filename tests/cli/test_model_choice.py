@@ -21,7 +21,7 @@ def models_asked(model):
 
 def test_the_chosen_model_serves_every_role(home, model, two_models):
     done = home.run("run", "--model", "large", "demo", "hi")
-    assert (done.stdout, done.stderr, models_asked(model)) == ("HI\n", "", ["large"])
+    assert (done.stdout, models_asked(model)) == ("HI\n", ["large"]) and done.stderr.startswith("Used")
     assert json.loads(home.run("trace", "--format", "json").stdout)["target"]["model"] == "large"
 
 
@@ -81,7 +81,7 @@ def test_a_run_names_what_it_ignores_in_the_config_and_the_pipeline(home):
     home.configure(cluster=[home.node | {"temprature": 0}])
     home.own(echo(regex="x").replace("0.0.2", "0.0.3"))
     done = home.run("run", "demo", "hi")
-    assert done.stdout == "HI\n" and len(done.stderr.splitlines()) == 3
+    assert done.stdout == "HI\n" and len(done.stderr.splitlines()) == 4
     assert all(word in done.stderr for word in ("`temprature`", "`regex`", "0.0.3 is newer"))
 
 
@@ -95,7 +95,7 @@ def test_the_options_of_a_node_reach_the_request(home, model, monkeypatch):
     }
     home.configure(cluster=[home.node | options])
     home.own(echo())
-    assert home.run("run", "demo", "hi").stderr == ""
+    assert home.run("run", "demo", "hi").stderr.startswith("Used")
     (request,) = model.requests
     assert (request.headers["x-id"], request.body["think"], request.body["a"]) == (
         "7",

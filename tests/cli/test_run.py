@@ -136,7 +136,9 @@ def test_preview(home, model):
     assert (
         home.run("preview", "demo").stdout
         == "=== plan\n1. tag_out · small\n   calls scripted · ~14+ tokens at 127.0.0.1\n"
-        "The result is that of tag_out.\n\n"
+        "The result is that of tag_out.\n--- totals\nCalls: 1.\n"
+        "Tokens in: ~14, and the text that only a run can know.\n"
+        "Tokens out: only a run can count them. A node's `num_predict` sets a maximum.\n\n"
         "=== tag_out · small · scripted (ollama)\n--- system\nBe brief.\n--- user\nSay ‹query›\n"
     )
     (found,) = json.loads(home.run("preview", "--format", "json", "demo", "hi").stdout)

@@ -9,6 +9,17 @@ ROLES = ("tiny", "small", "medium", "large", "vision")
 
 
 @dataclass(frozen=True)
+class Price:
+    """What a million tokens cost, in the user's currency."""
+
+    input: float
+    output: float
+
+    def of(self, tokens_in: int, tokens_out: int) -> float:
+        return (tokens_in * self.input + tokens_out * self.output) / 1_000_000
+
+
+@dataclass(frozen=True)
 class Node:
     """One model on one server. An option that is None is left to the provider."""
 
@@ -34,6 +45,7 @@ class Node:
     project: str | None = None
     scope: str | None = None
     auth_url: str | None = None
+    price: Price | None = None
     is_configured: bool = True
     """False if a program chose this node. Then `${NAME}` is not read from the environment."""
 

@@ -2,7 +2,7 @@
 
 import json
 
-from ..config.model import DEFAULT_SYSTEM, Config, Group, Node
+from ..config.model import DEFAULT_SYSTEM, Config, Group, Node, Price
 from ..yaml import nodes
 from ..yaml.json_values import json_of
 from ..yaml.shapes import number_in
@@ -34,6 +34,7 @@ def _switch(mapping: nodes.Mapping, key: str) -> bool | None:
 def _node(mapping: nodes.Mapping) -> Node:
     headers, extra_body = mapping.mapping("headers"), mapping.mapping("extra_body")
     patience = _number(mapping, "rate_limit_secs")
+    price = mapping.mapping("price")
     return Node(
         provider=mapping.required("provider").value,
         model=mapping.required("model").value,
@@ -55,6 +56,7 @@ def _node(mapping: nodes.Mapping) -> Node:
         project=mapping.text("project"),
         scope=mapping.text("scope"),
         auth_url=mapping.text("auth_url"),
+        price=Price(_number(price, "input") or 0, _number(price, "output") or 0) if price else None,
     )
 
 

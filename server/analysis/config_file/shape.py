@@ -11,6 +11,18 @@ _NODE_TEMPLATE = f"provider: ${{1|{','.join(PROVIDERS)}|}}\nmodel: $2\nrole: ${{
 _GROUP_TEMPLATE = "name: $1\nabout: $2\npath: $3"
 _NOT_BLANK = Text(needs_content=True)
 
+_AMOUNT = Number(False, 0, 1_000_000_000)
+
+PRICE = Record(
+    "price",
+    (
+        Field("input", _AMOUNT, "The price of a million tokens of prompts.", "input: 0.3", is_required=True),
+        Field(
+            "output", _AMOUNT, "The price of a million tokens of replies.", "output: 1.2", is_required=True
+        ),
+    ),
+)
+
 NODE = Record(
     "node",
     (
@@ -100,6 +112,13 @@ NODE = Record(
             Number(minimum=0),
             "How long to keep trying while the server's rate limit lets no request pass; 120 if not given.",
             "rate_limit_secs: 600",
+        ),
+        Field(
+            "price",
+            PRICE,
+            "What the model costs, in one currency for all nodes. The plan and `--max-cost` use it.",
+            "price: {input: 0.3, output: 1.2}",
+            snippet=" {input: $1, output: $2}",
         ),
         Field(
             "headers",

@@ -119,6 +119,7 @@ def as_yaml(case: Case, path: Path) -> str:
         **({"pipeline": target.title} if target.is_named else {"file": target.file}),
         "directory": target.directory,
         "up_to": target.step,
+        "limit": target.limit,
         "query": target.query,
         "args": target.args or None,
         "samples": target.samples or None,
@@ -178,6 +179,7 @@ def from_yaml(text: str, path: Path) -> Case:
         editor=data.get("editor"),
         setup=data.get("setup", {}),
         step=data.get("up_to"),
+        limit=data.get("limit"),
         samples=data.get("samples", {}),
         has_version1_samples=data.get("has_version1_samples", False),
     )

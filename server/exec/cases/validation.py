@@ -75,6 +75,7 @@ _CASE = SchemaValidator(
         file=_PATH,
         directory=_PATH,
         up_to=_TEXT,
+        limit=schema.int_schema(strict=True, ge=1),
         query=_TEXT,
         args=_TABLE,
         samples=_TABLE,

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from ...analysis.errors import UsageError
-from ...analysis.prompts import Preview
+from ...analysis.prompts import Plan, Preview
 from ...analysis.samples import QUERY, Sample
 from ..host import Host
 from ..system.config_file import config_or_problem
@@ -45,8 +45,11 @@ class ProgramWorkflow:
     def up_to(self, step: str) -> "ProgramWorkflow":
         raise UsageError("A program has no steps. Run all of it.")
 
-    def plan(self, invocation: Invocation, approval: Approval) -> None:
-        """A program has no plan, because only a run shows which of its lines run."""
+    def plan(self, invocation: Invocation, approval: Approval) -> Plan:
+        from ...analysis.ibci.prompts.plan import plan_of
+
+        config, _ = config_or_problem()
+        return plan_of(self.analysis.program, config, invocation.query, invocation.samples)
 
     def preview(self, invocation: Invocation, approval: Approval) -> list[Preview]:
         from ...analysis.ibci.prompts.previews import Previewer

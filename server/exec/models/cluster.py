@@ -12,6 +12,7 @@ from ...analysis.replies.endings import ending_of
 from ...analysis.text import quoted
 from ...analysis.tokens import estimate
 from ..readers.images import with_background
+from .budget import Budget
 from .provider import (
     Activity,
     AskAgain,
@@ -62,7 +63,8 @@ def give_up(failure: ItemFailed) -> NoReturn:
 
 
 class Cluster:
-    def __init__(self, config: Config, host: ModelHost) -> None:
+    def __init__(self, config: Config, host: ModelHost, budget: Budget | None = None) -> None:
+        self._budget = budget or Budget()
         self._config = config
         self._host = host
         self._members = [Member(node, host) for node in config.nodes]
@@ -90,6 +92,7 @@ class Cluster:
         if not count:
             return []
         members = await self._members_for(role)
+        self._budget.require_prices(member.node for member in members)
         queue = iter(range(count))
         results: dict[int, T] = {}
 
@@ -204,7 +207,7 @@ class Cluster:
             try:
                 if request.images and not await member.reads_images():
                     raise ImagesRefused("")
-                reply = await member.adapter.chat(sent)
+                reply = await self._budget.spend(member.node, request, lambda: member.adapter.chat(sent))
             except RateLimited as error:
                 self._slow_down(member, error, sent_at)
                 raise

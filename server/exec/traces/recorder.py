@@ -15,6 +15,7 @@ from ...analysis.config.model import Config
 from ...analysis.errors import IntentlyError
 from ...analysis.keys import MARK
 from ...analysis.text import LineIndex, shorten
+from ..models.budget import Budget
 from ..models.provider import AskAgain, CutShort, ModelError, Request, Requests
 from ..system.secrets import Secrets
 from .marks import storable
@@ -77,6 +78,7 @@ class Recorder:
         self.capacity = capacity
         self.records: list[Record] = []
         self.omitted = self.calls = self.tokens = 0
+        self.budget = Budget()
         self.failure: Site | None = None
         self.callers: list[Site] = []
         self.files: set[str] = set()
@@ -119,6 +121,8 @@ class Recorder:
         """The record is not copied, so later changes to it reach the trace too."""
         if record.kind == "model" and not record.is_reused:
             self.calls += 1
+        elif record.kind == "model":
+            self.budget.usage.reused += 1
         self.tokens += (record.prompt_tokens or 0) + (record.reply_tokens or 0)
         record.start = max(self.elapsed - record.seconds, 0)
         # The value may not be set yet, and is usually as long as the answer.

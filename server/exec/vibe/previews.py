@@ -60,7 +60,10 @@ def _previewer(
         return answer
 
     known = {**stable_facts(), **facts}
-    return Previewer(pipeline, Knowledge(config, known, invocation.query, look, results=invocation.samples))
+    knowledge = Knowledge(
+        config, known, invocation.query, look, results=invocation.samples, limit=invocation.limit
+    )
+    return Previewer(pipeline, knowledge)
 
 
 def _steps_before_changes(pipeline: Pipeline) -> set[Step]:

@@ -103,6 +103,8 @@ async def run_pipeline(
     pipeline: Pipeline, invocation: Invocation, config: Config, approval: Approval, host: Host
 ) -> str:
     check_mandatory_args(pipeline, invocation)
+    for step in pipeline.steps:
+        invocation.recorder.budget.require_prices(config.nodes_for(step.run) if step.is_model else ())
     permissions = partial(permissions_of, pipeline, partial(_path_in, invocation, approval, host))
     effects = EffectRunner(invocation.recorder, host, approval, permissions)
     args = await given_args(pipeline, invocation, effects)
@@ -122,7 +124,7 @@ async def run_pipeline(
         system = await effects.read("config.system", lambda: in_thread(lambda: config.system))
         config = replace(config, system=system)
     invocation = replace(invocation, query=query or "")
-    async with aclosing(Cluster(config, host)) as cluster:
+    async with aclosing(Cluster(config, host, invocation.recorder.budget)) as cluster:
         return await _Run(pipeline, invocation, args, config, cluster, effects).result()
 
 
@@ -225,8 +227,13 @@ class _Run:
 
     async def _items_of(self, step: Step) -> Items:
         won = await self._drive(winners(step))
-        items = await in_thread(lambda: Items(step, won, self._numberings))
+        items = await in_thread(lambda: Items(step, won, self._numberings, self._invocation.limit))
         _check_fan_out(items.count)
+        if items.count < items.full_count:
+            self._host.warn(
+                f"The result is partial: `--limit` lets step `{step.name}` run {items.count:,} of its "
+                f"{items.full_count:,} items."
+            )
         return items
 
     async def _drive(self, evaluation: Evaluation[T]) -> T:

@@ -44,7 +44,7 @@ class StepRun:
         self._cluster = cluster
         self._effects = effects
         self._host = effects.host
-        self._done = 0
+        self._done = self._reused = 0
         self._has_lost_text = False
         self._files: SavedFiles | None = None
         self.gives_result = False
@@ -176,7 +176,9 @@ class StepRun:
             if not record.is_reused:
                 self._host.report(Exchange.of(record))
             index = indexes[position]
-            return self._counted(self._saved(index, model_step.value_of(index, record)))
+            value = self._saved(index, model_step.value_of(index, record))
+            self._reused += record.is_reused
+            return self._counted(value)
 
         requests = Requests(len(indexes), lambda position: model_step.request(indexes[position]))
         return await self._recorder.replies(
@@ -190,7 +192,8 @@ class StepRun:
 
     def _count(self) -> None:
         self._done += 1
-        self._host.report(ItemDone(self._step.name, self._done, self._items.count))
+        skipped = len(self.skipped.failures)
+        self._host.report(ItemDone(self._step.name, self._done, self._items.count, skipped, self._reused))
 
     def _counted(self, output: str) -> str:
         self._count()

@@ -21,7 +21,7 @@ def register(session: Session, runs: Runs) -> None:
 
     async def show(document: Document) -> None:
         title, text = await in_thread(lambda: text_of(document))
-        await Dialogs(session, f"{title} preview").show_report(text or "It sends no prompt.")
+        await Dialogs(session, f"{title} preview").show_report(text)
 
     @session.server.command(PREVIEW)
     def preview(arguments: FileArguments) -> None:

@@ -10,7 +10,9 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
 from ...exec.host import Event, ItemDone, StepStarted
+from ...exec.models.budget import Budget
 from ...exec.models.provider import Activity
+from ...exec.pace import Pace
 from ..core.session import Session, as_notification
 
 _SECONDS_BETWEEN_COUNTS = 0.1
@@ -25,18 +27,21 @@ class Progress:
         self._percentage = 0
         self._counted_at = 0.0
         self._remark = self._label = ""
+        self._pace = Pace()
+        self.budget = Budget()
+        """The runs under this progress bar share it, and the bar ends with what they used."""
 
     def report(self, event: Event) -> None:
         if isinstance(event, StepStarted):
             self._items, self._remark, self._label = event.items, "", event.label
+            self._pace = Pace()
             self._send(
                 event.label + (f": 0 of {event.items:,}" if event.items > 1 else ""),
                 0,
             )
         elif isinstance(event, ItemDone) and event.items > 1:
-            self._count(
-                f"{self._label}: {event.done:,} of {event.items:,}{self._remark}", event.done, event.items
-            )
+            parts = [f"{self._label}: {event.done:,} of {event.items:,}", *self._pace.remarks(event)]
+            self._count(", ".join(parts) + self._remark, event.done, event.items)
         elif isinstance(event, Activity) and event.is_lasting:
             self._remark = f", {event.message}"
         elif isinstance(event, Activity) and event.total and event.done is not None:
@@ -86,4 +91,4 @@ async def progress_of(session: Session, title: str) -> AsyncIterator[Progress]:
         yield progress
     finally:
         progress.end()
-        tracker.end(token, types.WorkDoneProgressEnd())
+        tracker.end(token, types.WorkDoneProgressEnd(message=progress.budget.usage.summary or None))

@@ -206,6 +206,7 @@ class Runs:
                     try:
                         for run, selection in batch:
                             run.is_kept = session.settings.keeps_traces
+                            run.budget = progress.budget
                             if len(batch) > 1:
                                 host.repeat_answers()
                             delivery.collect(selection, output, await run.result(approval, host))

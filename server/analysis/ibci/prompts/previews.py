@@ -63,7 +63,18 @@ class Previewer:
             return self._call(placed, node, definition)
         return None
 
+    def value_at(self, placed: Placed, site: n.Node, expression: n.Expression) -> object:
+        """Returns the value that an expression has at a model call, or None if it is not known."""
+        builder = PreviewBuilder(self._call_states, placed, self._call_states.at(placed, site), {})
+        try:
+            return Evaluator(self._module, placed.facts, builder.values).value(expression)
+        except NotKnown:
+            return None
+
     def all(self) -> list[Preview]:
+        return [preview for _, _, preview in self.sites()]
+
+    def sites(self) -> list[tuple[Placed, n.Node, Preview]]:
         """Returns the previews in source order. An llm function has its own only if nothing calls it."""
         called: set[n.Node] = {
             definition.node
@@ -73,7 +84,7 @@ class Previewer:
             if (definition := self.llm_called_by(placed, call))
         }
         return [
-            preview
+            (placed, node, preview)
             for placed, node in self._module.walk()
             if node not in called and (preview := self.of(placed, node))
         ]

@@ -79,7 +79,9 @@ class Items:
     The first candidate varies slowest. Each item is built only when it is needed.
     """
 
-    def __init__(self, step: Step, winners: list[Winner], earlier: Mapping[str, Numbering]) -> None:
+    def __init__(
+        self, step: Step, winners: list[Winner], earlier: Mapping[str, Numbering], limit: int | None = None
+    ) -> None:
         """`earlier` has an entry for each step whose result lacks skipped items."""
         self._step = step
         self.winners = winners
@@ -94,7 +96,9 @@ class Items:
         )
         if self._pairs:
             self._drop_unpaired(set(self._pairs.places))
-        self.count = len(self._pairs.places) if self._pairs else prod(map(len, self._pieces.values()))
+        self.full_count = len(self._pairs.places) if self._pairs else prod(map(len, self._pieces.values()))
+        """The number of items without the limit."""
+        self.count = min(self.full_count, limit or self.full_count)
 
     def _numbering_of(self, winner: Winner) -> Numbering:
         count = len(self._pieces[winner.name])
@@ -109,7 +113,7 @@ class Items:
         """Returns this step's entry for `earlier`, if it needs one."""
         if self._fanned:
             numbering = self._pairs or of_combinations(list(self._numberings.values()))
-            numbering = numbering.without(skipped, self._step.name)
+            numbering = numbering.first(self.count, self._step.name).without(skipped, self._step.name)
         else:
             numbering = self._passed_on() or Numbering.whole(1)
         return {} if numbering.is_whole else {self._step.name: numbering}
@@ -140,6 +144,9 @@ class Items:
     @property
     def total_size(self) -> int:
         """The length of all items together, found without building them."""
+        if self.count < self.full_count:
+            filled = (_filled(self._step.template, self._chosen(index)) for index in range(self.count))
+            return sum(len(_text(part)) for parts in filled for part in parts)
         sizes = {
             name: sum(len(_text(piece)) for piece in pieces) * (self.count // max(len(pieces), 1))
             for name, pieces in self._pieces.items()

@@ -26,6 +26,12 @@ class Numbering:
     def afresh(self, count: int) -> "Numbering":
         return Numbering(count, range(count), untraceable=self.untraceable | self.skipped_in)
 
+    def first(self, count: int, step: str) -> "Numbering":
+        """The items after the first `count` are treated as skipped."""
+        if not self.places[count:]:
+            return self
+        return replace(self, places=self.places[:count], skipped_in=self.skipped_in | {step})
+
     def without(self, indexes: Iterable[int], step: str) -> "Numbering":
         if not (skipped := set(indexes)):
             return self

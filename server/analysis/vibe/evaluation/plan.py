@@ -4,9 +4,10 @@ from urllib.parse import urlsplit
 
 from ...config.model import Config
 from ...config.providers import PROVIDERS
-from ...costs import cost_of, label_of
-from ...prompts import Plan, PlannedStep
+from ...costs import cost_of, label_of, totals_of
+from ...prompts import Plan, PlannedStep, Preview
 from ...text import is_web_address, shorten
+from ...totals import Totals
 from ..syntax.model import Pipeline, Step
 from ..tags import TAGS
 from ..values import Unknown, items_of
@@ -60,8 +61,7 @@ def _actions(step: Step, previewer: Previewer) -> list[str]:
     return list(dict.fromkeys(actions))
 
 
-def _planned(step: Step, previewer: Previewer, config: Config) -> PlannedStep:
-    previews = previewer.previews(step, MAX_COSTED_ITEMS if step.is_model else 1)
+def _planned(step: Step, previews: list[Preview], previewer: Previewer, config: Config) -> PlannedStep:
     actions = _actions(step, previewer)
     if cost := cost_of(previews):
         hosts, label = ", ".join(_model_hosts(config, step.run)), label_of(cost.parts)
@@ -85,4 +85,10 @@ def plan_of(pipeline: Pipeline, previewer: Previewer, config: Config) -> Plan:
     order = run_order(pipeline)
     last_sure = max((index for index, step in enumerate(order) if not step.off), default=0)
     results = tuple(step.name for step in reversed(order[last_sure:]))
-    return Plan(tuple(_planned(step, previewer, config) for step in order), results)
+    steps, totals = [], Totals()
+    for step in order:
+        previews = previewer.previews(step, MAX_COSTED_ITEMS if step.is_model else 1)
+        steps.append(_planned(step, previews, previewer, config))
+        if step.is_model and not previewer.is_left_out(step):
+            totals += totals_of(step.name, previews, previewer.item_count(step), config)
+    return Plan(tuple(steps), results, totals)

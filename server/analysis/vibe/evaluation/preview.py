@@ -61,6 +61,8 @@ class Knowledge:
     results: Mapping[str, str] = field(default_factory=dict)
     """Sample results, by step name."""
     is_sampled: bool = False
+    limit: int | None = None
+    """The most items that a step runs."""
 
 
 @dataclass
@@ -70,6 +72,7 @@ class _Evaluated:
     notes: list[str] = field(default_factory=list)
     failure: str | None = None
     """The error message, if the step would fail."""
+    is_off: bool = False
 
 
 def _clues(written: Scalar, template: Template, key: str, items: Items) -> tuple[Piece, ...]:
@@ -170,6 +173,10 @@ class Previewer:
         items = self.sure_items(step)
         return items.count if items and items.is_count_known else None
 
+    def is_left_out(self, step: Step) -> bool:
+        """Tells whether it is sure that the step does not run."""
+        return step in self._skipped or self._evaluated(step).is_off
+
     def _filled(self, blank: Preview, step: Step, item: Item, clued: Items | None) -> Preview:
         """`clued` is given for the first item, whose pieces the live preview shows."""
         clues = _clues(step.action, step.template, "action", clued) if clued else ()
@@ -230,7 +237,9 @@ class Previewer:
                 f"`{step.off.when.scalar.value}` passes on `{step.off.data.value}`" if step.off else ""
             )
             if off:
-                return _Evaluated("", self._items_if_it_were_on(step), [f"It is off, as {condition}."])
+                return _Evaluated(
+                    "", self._items_if_it_were_on(step), [f"It is off, as {condition}."], is_off=True
+                )
             items = self._items(step)
             if off is None:
                 hole = Unknown.named(f"{step.name}, or nothing if that is off")
@@ -240,7 +249,7 @@ class Previewer:
             return _Evaluated(Unknown.named(step.name), notes=[f"It would fail. {error}"], failure=str(error))
 
     def _items(self, step: Step) -> Items:
-        return Items(step, self._drive(step, winners(step)), self._numberings)
+        return Items(step, self._drive(step, winners(step)), self._numberings, self._knowledge.limit)
 
     def _items_if_it_were_on(self, step: Step) -> Items | None:
         """Returns the items that a step would have if it were not off.

@@ -86,7 +86,7 @@ class ModelService:
 
     async def _exchange(self, config: Config, call: ModelRequest) -> Record:
         if config not in self._clusters:
-            self._clusters[config] = Cluster(config, self._host)
+            self._clusters[config] = Cluster(config, self._host, self._recorder.budget)
             await self._closing.enter_async_context(aclosing(self._clusters[config]))
         site = site_at(self._recorder, call["place"], _role(call["tag"], config))
         request = Request(call["system"], call["user"], authored=call["authored"], schema=call["schema"])

@@ -1,0 +1,166 @@
+"""Counts what a run's model calls use, and stops the run before a call that would pass its limits."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Iterable
+from dataclasses import dataclass
+from math import ceil, inf
+
+from ...analysis.config.model import Node
+from ...analysis.text import counted
+from ...analysis.tokens import TOKENS_AROUND_A_MESSAGE, estimate
+from ...analysis.totals import money
+from .provider import RateLimited, Reply, Request
+
+_ROUNDING_ERROR = 1e-12
+
+
+class BudgetStop(Exception):
+    """It is not an IntentlyError, so neither a program's `try` nor `on_error: skip` can catch it."""
+
+
+@dataclass
+class Usage:
+    calls: int = 0
+    """The calls that got a reply."""
+    unanswered: int = 0
+    """The calls that failed or were cancelled."""
+    reused: int = 0
+    tokens_in: int = 0
+    tokens_out: int = 0
+    is_estimated: bool = False
+    """A server did not count the tokens, so we estimated them."""
+    cost: float = 0
+    unpriced: int = 0
+    """The calls to nodes that state no price."""
+
+    @property
+    def summary(self) -> str:
+        """It is empty if the run got no reply."""
+        reused = f"Reused {self.reused:,} {'reply' if self.reused == 1 else 'replies'}." * bool(self.reused)
+        if not self.calls:
+            return reused and f"Used no calls. {reused}"
+        about = "~" if self.is_estimated else ""
+        used = (
+            f"Used {counted(self.calls, 'call')}: {about}{counted(self.tokens_in, 'token')} in, "
+            f"{about}{self.tokens_out:,} out"
+        )
+        if self.unpriced < self.calls:
+            used += f", cost {about}{money(self.cost)}"
+            used += f" without {counted(self.unpriced, 'call')} with no price" if self.unpriced else ""
+        unanswered = f"{counted(self.unanswered, 'more call')} got no reply." if self.unanswered else ""
+        return " ".join(filter(None, [f"{used}.", unanswered, reused]))
+
+
+@dataclass
+class _History:
+    """What a node's earlier calls tell about its next one."""
+
+    longest_reply: int
+    prompt_factor: float
+    """The most by which our estimate of a prompt was too low."""
+
+
+def _prompt_tokens(request: Request) -> int:
+    return sum(estimate(text) + TOKENS_AROUND_A_MESSAGE for text in (request.system, request.user))
+
+
+class Budget:
+    """All the clusters of a run share one budget."""
+
+    def __init__(self, max_calls: int | None = None, max_cost: float | None = None) -> None:
+        self.usage = Usage()
+        self._max_calls = max_calls
+        self._max_cost = max_cost
+        self._in_flight = 0
+        self._reserved = 0.0
+        """What the calls in flight may cost."""
+        self._histories: dict[Node, _History] = {}
+        self._call_ended = asyncio.Event()
+        self._stop = ""
+
+    def require_prices(self, nodes: Iterable[Node]) -> None:
+        for node in nodes if self._max_cost is not None else ():
+            if node.price is None:
+                raise BudgetStop(
+                    f"`--max-cost` needs a price, and {node.model} ({node.provider}) has none. Give it a "
+                    "node in config.yaml with `price: {input: 0.3, output: 1.2}`, for a million tokens "
+                    "(0 if it is free), or use `--max-calls`."
+                )
+
+    async def spend(self, node: Node, request: Request, send: Callable[[], Awaitable[Reply]]) -> Reply:
+        """Makes one call. Raises BudgetStop only when no call is in flight, so that no reply is lost."""
+        estimated = 0 if self._max_cost is None else _prompt_tokens(request)
+        reserved = await self._admit(node, estimated)
+        self._in_flight += 1
+        self._reserved += reserved
+        try:
+            reply = await send()
+        except RateLimited:
+            raise  # The server did no work, so this is not a call.
+        except BaseException:
+            self.usage.unanswered += 1
+            raise
+        else:
+            self._count(node, request, reply, estimated)
+            return reply
+        finally:
+            self._in_flight -= 1
+            self._reserved = self._reserved - reserved if self._in_flight else 0
+            self._call_ended.set()
+
+    async def _admit(self, node: Node, estimated: int) -> float:
+        """Waits until the call fits. Returns what it may cost."""
+        while not self._stop:
+            cost = self._highest_cost(node, estimated)
+            refusal = self._refusal(cost)
+            # Until a node has answered once, we know too little about its cost to send it many calls.
+            is_first = cost > 0 and node not in self._histories
+            if not self._in_flight:
+                self._stop = refusal
+            if not (refusal or (is_first and self._in_flight)):
+                return cost
+            if self._in_flight:
+                self._call_ended.clear()
+                await self._call_ended.wait()
+        raise BudgetStop(self._stop)
+
+    def _highest_cost(self, node: Node, estimated: int) -> float:
+        if self._max_cost is None or node.price is None:
+            return 0
+        history = self._histories.get(node) or _History(1, 1)
+        return node.price.of(
+            ceil(estimated * history.prompt_factor), node.num_predict or history.longest_reply
+        )
+
+    def _refusal(self, cost: float) -> str:
+        usage = self.usage
+        if (
+            self._max_calls is not None
+            and usage.calls + usage.unanswered + self._in_flight >= self._max_calls
+        ):
+            return f"The run stopped, because its next call would pass `--max-calls {self._max_calls}`."
+        limit = inf if self._max_cost is None else self._max_cost
+        if usage.cost + self._reserved + cost > limit + _ROUNDING_ERROR:
+            return (
+                f"The run stopped, because its next call could pass `--max-cost {limit:g}`. "
+                f"It has spent {money(usage.cost)}, and that call may cost {money(cost)}."
+            )
+        return ""
+
+    def _count(self, node: Node, request: Request, reply: Reply, estimated: int) -> None:
+        usage = self.usage
+        # Some servers send 0 in place of a count.
+        tokens_in = reply.prompt_tokens or _prompt_tokens(request)
+        tokens_out = reply.reply_tokens or estimate(reply.reasoning + reply.text)
+        usage.is_estimated |= (tokens_in, tokens_out) != (reply.prompt_tokens, reply.reply_tokens)
+        usage.calls += 1
+        usage.tokens_in += tokens_in
+        usage.tokens_out += tokens_out
+        if node.price is None:
+            usage.unpriced += 1
+        else:
+            usage.cost += node.price.of(tokens_in, tokens_out)
+        if estimated:
+            history = self._histories.setdefault(node, _History(1, 1))
+            history.longest_reply = max(history.longest_reply, tokens_out)
+            history.prompt_factor = max(history.prompt_factor, tokens_in / estimated)

@@ -1,0 +1,31 @@
+"""Says how a step's items are getting on: how many were skipped, and how long the rest will take."""
+
+import time
+from collections.abc import Callable
+
+from .host import ItemDone
+
+_SECONDS_BEFORE_AN_ESTIMATE = 1
+
+
+def _roughly(seconds: float) -> str:
+    if seconds < 90:
+        return f"{max(round(seconds), 1)} s"
+    hours, minutes = divmod(round(seconds / 60), 60)
+    return f"{hours:,} h {minutes} min" if hours else f"{minutes} min"
+
+
+class Pace:
+    """It is made when the step starts."""
+
+    def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
+        self._clock = clock
+        self._started = clock()
+
+    def remarks(self, event: ItemDone) -> list[str]:
+        remarks = [f"{event.skipped:,} skipped"] if event.skipped else []
+        # A reused reply takes no time, so it says nothing about the items that are left.
+        worked, elapsed = event.done - event.reused, self._clock() - self._started
+        if worked > 0 and event.done < event.items and elapsed >= _SECONDS_BEFORE_AN_ESTIMATE:
+            remarks.append(f"about {_roughly(elapsed / worked * (event.items - event.done))} left")
+        return remarks
