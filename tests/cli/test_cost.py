@@ -25,11 +25,12 @@ def test_the_plan_adds_up_calls_tokens_and_money(home, model):
     home.own(pipeline(fan_out(), fan_out("tag_again", "tag_each")))
     previews = json.loads(home.run("preview", "--format", "json", "demo", LINES).stdout)
     tokens = sum(preview["tokens"] for preview in previews if preview["step"] == "tag_each")
+    cost = f"{tokens / 1000:.3f}".removesuffix("0")
     assert home.run("preview", "--plan", "demo", LINES).stdout.partition("--- totals\n")[2].splitlines() == [
         "Calls: 10.",
         f"Tokens in: ~{tokens}.",
         "Tokens out: at most 500.",
-        f"Cost: ~{f'{tokens / 1000:.3f}'.removesuffix('0')} for the prompts, and at most 1.00 for the replies.",
+        f"Cost: ~{cost} for the prompts, and at most 1.00 for the replies.",
         "Only a run can count the calls of `tag_again`. They come on top.",
     ]
     assert model.requests == []
@@ -40,7 +41,7 @@ def test_the_plan_adds_up_calls_tokens_and_money(home, model):
     [
         ("str a = @~ one ~\nif @~ two ~:\n    str b = @~ three ~\n", 2, ["line 3"]),
         ('for int i in range(3):\n    for str w in ["a", "b"]:\n        str a = @~ $w ~\n', 6, []),
-        ('list words = ["a", "b"]\nfor str w in words:\n    str a = @~ $w ~\n', 2, []),
+        ('int n = 2\nfor int i in range(n):\n    str a = @~ $i ~\n', 2, []),
         (
             'list words = ["a"]\nwords.append(input(""))\nfor str w in words:\n    str a = @~ $w ~\n',
             0,

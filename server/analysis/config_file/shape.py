@@ -11,7 +11,7 @@ _NODE_TEMPLATE = f"provider: ${{1|{','.join(PROVIDERS)}|}}\nmodel: $2\nrole: ${{
 _GROUP_TEMPLATE = "name: $1\nabout: $2\npath: $3"
 _NOT_BLANK = Text(needs_content=True)
 
-_AMOUNT = Number(False, 0, 1_000_000_000)
+_AMOUNT = Number(False, 0)
 
 PRICE = Record(
     "price",

@@ -38,8 +38,7 @@ def _turns(previewer: Previewer, placed: Placed, loop: n.For, site: n.Node) -> i
         bounds = [value for value in values if isinstance(value, int)]
         with suppress(TypeError, ValueError, OverflowError):
             return len(range(*bounds)) if len(bounds) == len(values) else None
-    items = previewer.value_at(placed, site, loop.subject)
-    return len(items) if isinstance(items, list | tuple | dict) else None
+    return None
 
 
 def _times(previewer: Previewer, placed: Placed, site: n.Node) -> int | None:
