@@ -52,9 +52,10 @@ class Totals:
 
     @property
     def lines(self) -> list[str]:
+        if not (self.calls or self.uncounted):
+            return ["It calls no model."]
         if not self.calls:
-            unknown = f"Only a run can count the calls, tokens and cost of {_some(self.uncounted)}."
-            return [unknown if self.uncounted else "It calls no model."]
+            return [f"Only a run can count the calls, tokens and cost of {_some(self.uncounted)}."]
         lines = [
             f"Calls: {self.calls:,}{', and more if a reply is asked for again' * self.may_retry}.",
             f"Tokens in: ~{self.tokens_in:,}{', and the text that only a run can know' * self.has_holes}.",

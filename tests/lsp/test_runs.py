@@ -24,6 +24,8 @@ async def test_the_log_filter_asks_through_a_scratch_document_and_reads_the_buff
     assert len(model.requests) == 3
     assert all("disk trouble" in request.user and "\r" not in request.user for request in model.requests)
     assert "Checking the lines: 3 of 3" in [report.value.get("message") for report in editor.progress]
+    await until(lambda: editor.progress[-1].value["kind"] == "end")
+    assert editor.progress[-1].value["message"].startswith("Used 3 calls: ")
 
 
 async def test_after_a_dismissed_question_saving_confirms_and_closing_cancels(editor, home, model):
