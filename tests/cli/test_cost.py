@@ -41,7 +41,7 @@ def test_the_plan_adds_up_calls_tokens_and_money(home, model):
     [
         ("str a = @~ one ~\nif @~ two ~:\n    str b = @~ three ~\n", 2, ["line 3"]),
         ('for int i in range(3):\n    for str w in ["a", "b"]:\n        str a = @~ $w ~\n', 6, []),
-        ('int n = 2\nfor int i in range(n):\n    str a = @~ $i ~\n', 2, []),
+        ("int n = 2\nfor int i in range(n):\n    str a = @~ $i ~\n", 2, []),
         (
             'list words = ["a"]\nwords.append(input(""))\nfor str w in words:\n    str a = @~ $w ~\n',
             0,
