@@ -68,6 +68,7 @@ async def echo_as_ollama(
     slots: asyncio.Semaphore,
     reader: asyncio.StreamReader,
     writer: asyncio.StreamWriter,
+    seconds: float = REPLY_SECONDS,
 ) -> None:
     with suppress(asyncio.IncompleteReadError, ConnectionError):
         while True:
@@ -81,7 +82,7 @@ async def echo_as_ollama(
                 writer.write(b"HTTP/1.1 429 Too Many Requests\r\ncontent-length: 0\r\n\r\n")
                 continue
             async with slots:
-                await asyncio.sleep(REPLY_SECONDS)
+                await asyncio.sleep(seconds)
             events = [{"message": {"content": user}, "done": False}, {"done": True, "done_reason": "stop"}]
             body = "".join(json.dumps(event) + "\n" for event in events).encode()
             writer.write(b"HTTP/1.1 200 OK\r\ncontent-length: %d\r\n\r\n%b" % (len(body), body))
@@ -109,10 +110,10 @@ def config_for(ports: list[int], slots: int) -> str:
     return json.dumps({"version": "0.0.3", "action": {"system": "Echo.", "retries": 1}, "cluster": cluster})
 
 
-def measure(folder: Path, items: int) -> Run:
+def measure(folder: Path, items: int, workflow: str = "fanout.yaml") -> Run:
     lines = [f"line {number}" for number in range(items)]
     (folder / "lines.txt").write_text("\n".join(lines), encoding="utf-8")
-    command = [sys.executable, "-m", "intently", "run", "fanout.yaml", "lines.txt"]
+    command = [sys.executable, "-m", "intently", "run", workflow, "lines.txt"]
     environment = {
         **os.environ,
         "VIBE_CONFIG": str(folder / "config.yaml"),

@@ -38,6 +38,10 @@ class Job(TypedDict):
     trace_capacity: int
     """How many characters of effects the trace can hold."""
     is_replay: bool
+    has_handlers: bool
+    """Whether any module may have an `llmexcept`, so that changes to data must be watched."""
+    limit: int | None
+    """How many items of each batch run."""
 
 
 class Ending(TypedDict):
@@ -80,6 +84,12 @@ class ModelResponse(TypedDict):
     """The child parses the reply, and reports the outcome under this number."""
     trials: list[ReplyText]
     """In a live test, the fresh replies that are judged beside the recorded one."""
+
+
+class BatchPlan(TypedDict):
+    slots: int
+    turns: list[int]
+    """In a replay, the indexes of the items in the order in which they took turns."""
 
 
 class ParseOutcome(TypedDict):
@@ -125,6 +135,14 @@ class Requests(Protocol):
     async def probe_model(self, request: ModelRequest) -> ReplyText | None:
         """Returns None if the model was still writing when it reached the length limit."""
 
+    async def start_batch(
+        self, place: Place, count: int, endpoint: Endpoint | None, is_mocking: bool
+    ) -> BatchPlan:
+        """All model calls belong to this batch until it ends."""
+
+    async def end_batch(self, turns: list[int], has_failed: bool) -> None:
+        """A failure cancels the batch's model calls."""
+
     async def spawn(self, path: str, policy: set[str], variables: Variables) -> str:
         """Starts another program, and returns its handle."""
 
@@ -135,6 +153,8 @@ class Notifications(Protocol):
     """The child does not wait for these."""
 
     def output(self, text: str) -> None: ...
+
+    def finish_item(self) -> None: ...
 
     def record_effect(self, call: EffectCall, answer: Any, error: str | None) -> None: ...
 

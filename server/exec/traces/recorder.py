@@ -154,6 +154,17 @@ class Recorder:
                 replace(record, asked=cut, answer=answer, reasoning="", value=None, authored=None)
             )
 
+    def move_before(self, record: Record, other: Record) -> None:
+        """`record` must be the newest one. Nothing moves if the trace had no room for either."""
+        if self.records and self.records[-1] is record:
+            for index in reversed(range(len(self.records))):
+                if self.records[index] is other:
+                    self.records.insert(index, self.records.pop())
+                    return
+
+    def add_unanswered(self, request: Request, site: Site, error: str) -> Record:
+        return self.add(replace(_record_of(request, site, ""), error=error))
+
     def add_output(self, text: str) -> None:
         if self._has_capacity("printed", len(text)):
             self.printed.append(text)

@@ -11,6 +11,9 @@ set_retry(int attempts) {pure} :: How many attempts `llmexcept` makes in all; at
 set_timeout(float seconds) {pure} :: How long to wait for the endpoint of `set_config`; at first 30.
 probe_model() -> str {via call_model} :: Asks a one-word question. If the model does not reason aloud, later
     prompts no longer ask for `ANSWER:`.
+!run_batch(fn function, list items) -> list {via call_model} :: Calls the function on each item, as many at
+    once as the cluster has slots. The results keep the items' order. The first failure ends the others, and
+    is raised.
 set_return_type_prompt(str type, str text) {pure} :: Replaces a type's output hint, for llm functions only.
 get_return_type_prompt(str type) -> str {pure} :: A type's output hint.
 set_retry_hint(str text) {pure} :: A hint that every later behaviour sends.

@@ -19,6 +19,7 @@ from .definitions import check_function
 from .environment import View
 from .expressions import check_template, condition, infer, loop_item
 from .names import type_of_name
+from .nesting import check_nesting
 from .type_names import resolve
 
 _PROTECTABLE = (n.Declare, n.Assign, n.Update, n.Evaluate, n.Return, n.If, n.Switch, n.For, n.Clause)
@@ -36,6 +37,7 @@ def check_chunk(view: View, chunk: Chunk) -> Facts:
 def reporting_deep_nesting(context: CheckContext) -> Iterator[None]:
     try:
         yield
+        check_nesting(context)
     except RecursionError:
         message = "This statement is nested too deeply, or has too many operators in a row. Split it up."
         context.facts.diagnostics.clear()

@@ -3,15 +3,13 @@
 import io
 import os
 import sys
-import threading
 
 from .connection import ParentConnection
 from .runtime.machine import Machine
 from .stdlib.loader import ModuleLoader
+from .threads import start_with_large_stack
 
 MAX_FRAMES = 20_000
-# Calls through constructors and operators use the C stack, and a thread has a small one by default.
-_STACK_BYTES = 255 << 20
 
 
 class _PluginOutput(io.TextIOBase):
@@ -44,9 +42,7 @@ def main() -> None:
             print(f"{type(error).__name__}: {error}", file=sys.stderr, flush=True)
         os._exit(0)
 
-    usual = threading.stack_size(_STACK_BYTES)
-    threading.Thread(target=run, daemon=True).start()
-    threading.stack_size(usual)
+    start_with_large_stack(run)
     parent.listen()
 
 

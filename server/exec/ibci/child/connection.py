@@ -3,6 +3,7 @@
 import os
 import time
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from itertools import count
 from threading import Event, RLock, Thread
 from typing import Any, BinaryIO, Concatenate, Generic, ParamSpec, TypeVar, cast
@@ -36,10 +37,23 @@ class PendingResponse(Generic[R]):
         self._arrived = Event()
         self._is_fault = False
         self._value: object = None
+        self._listeners: list[Callable[[], None]] = []
 
     def resolve(self, value: object, is_fault: bool) -> None:
         self._value, self._is_fault = value, is_fault
         self._arrived.set()
+        self._tell_listeners()
+
+    def on_arrival(self, listener: Callable[[], None]) -> None:
+        self._listeners.append(listener)
+        if self._arrived.is_set():
+            self._tell_listeners()
+
+    def _tell_listeners(self) -> None:
+        """Two threads may do this at once. Each listener is still called only once."""
+        with suppress(IndexError):
+            while True:
+                self._listeners.pop()()
 
     def wait(self) -> R:
         self._arrived.wait()

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 Block = list[ast.stmt]
 Value = ast.expr | str | int | float | bool | None | tuple[str, ...]
 """An expression, or a plain value that becomes a constant."""
+_MAX_NESTED_ARMS = 3
 
 
 def tree(value: Value) -> ast.expr:
@@ -68,6 +69,11 @@ def when(test: ast.expr, block: Block, otherwise: Block | None = None) -> ast.st
 
 def first_of(arms: Sequence[tuple[ast.expr | None, Block]]) -> Block:
     """An arm without a test always runs, if it is reached."""
+    if len(arms) > _MAX_NESTED_ARMS:
+        # Python nests each `elif` in the one before it, but the cases of a `match` stand side by side.
+        reached = next((at + 1 for at, (test, _) in enumerate(arms) if test is None), len(arms))
+        cases = [ast.match_case(ast.MatchAs(), test, filled(block)) for test, block in arms[:reached]]
+        return [ast.Match(tree(None), cases)]
     rest: Block = []
     for test, block in reversed(arms):
         rest = block if test is None else [when(test, block, rest)]

@@ -1,7 +1,10 @@
 """Compiles a whole module. The code defines `main`, which runs the top level."""
 
 import ast
-from collections.abc import Mapping
+import sys
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from threading import Lock
 from types import CodeType
 
 from ....analysis.errors import IntentlyError
@@ -10,6 +13,9 @@ from .building import assign, dict_of, function, tree
 from .statements import block_of
 from .stores import concurrent_assignment
 from .unit import Unit
+
+_DEPTH_FACTOR = 4
+_LIMIT_LOCK = Lock()
 
 
 def _tree_of(module: Module, samples: Mapping[str, str]) -> ast.Module:
@@ -31,13 +37,26 @@ def _tree_of(module: Module, samples: Mapping[str, str]) -> ast.Module:
     return ast.fix_missing_locations(ast.Module([*unit.prologue, protections, main], []))
 
 
+@contextmanager
+def _deeper_recursion() -> Iterator[None]:
+    """The compiler needs more calls than the checker for each level of an expression."""
+    with _LIMIT_LOCK:
+        usual = sys.getrecursionlimit()
+        sys.setrecursionlimit(usual * _DEPTH_FACTOR)
+        try:
+            yield
+        finally:
+            sys.setrecursionlimit(usual)
+
+
 def compiled(module: Module, samples: Mapping[str, str] | None = None) -> CodeType:
     """The module must have no errors. The code's file name is its key, and its lines are the module's."""
     try:
-        return compile(_tree_of(module, samples or {}), module.key, "exec", dont_inherit=True)
+        with _deeper_recursion():
+            return compile(_tree_of(module, samples or {}), module.key, "exec", dont_inherit=True)
     except (RecursionError, SyntaxError) as error:
         line = f":{error.lineno}" if isinstance(error, SyntaxError) else ""
         raise IntentlyError(
-            f"{module.key}{line}: blocks or expressions are nested too deeply to run. Move the inner ones, "
-            "or a part of a long `elif` chain, into a function."
+            f"{module.key}{line}: blocks or expressions are nested too deeply to run. Move the inner ones "
+            "into a function."
         ) from error

@@ -47,6 +47,12 @@ def _store_member(unit: Unit, place: n.Attribute, owner: ast.expr, value: ast.ex
     return [run("set_member", value, owner, place.name.text)]
 
 
+def _store_item(unit: Unit, owner: ast.expr, index: ast.expr, value: ast.expr) -> ast.stmt:
+    if unit.has_handlers:
+        return run("set_item", value, owner, index)
+    return assign(ast.Subscript(owner, index, ast.Store()), value)
+
+
 def store(unit: Unit, place: Place, value: ast.expr) -> Block:
     match place:
         case n.Name() | n.Typed():
@@ -56,12 +62,7 @@ def store(unit: Unit, place: Place, value: ast.expr) -> Block:
         case n.Attribute():
             return _store_member(unit, place, value_of(unit, place.owner), value)
         case n.Subscript():
-            return [
-                assign(
-                    ast.Subscript(value_of(unit, place.owner), value_of(unit, place.index), ast.Store()),
-                    value,
-                )
-            ]
+            return [_store_item(unit, value_of(unit, place.owner), value_of(unit, place.index), value)]
     raise AssertionError(f"A checked program assigns no {type(place).__name__}.")
 
 
@@ -102,10 +103,10 @@ def update(unit: Unit, node: n.Update) -> Block:
             *_store_member(unit, place, variable(owner), value),
         ]
     if isinstance(place, n.Subscript):
-        old, new = (ast.Subscript(variable(owner), variable(index), use) for use in (ast.Load(), ast.Store()))
+        old = ast.Subscript(variable(owner), variable(index), ast.Load())
         return [
             assign(owner, value_of(unit, place.owner)),
             assign(index, value_of(unit, place.index)),
-            assign(new, updated(old)),
+            _store_item(unit, variable(owner), variable(index), updated(old)),
         ]
     return store(unit, place, updated(value_of(unit, place)))

@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from ....analysis.ibci.checking.context import Facts
 from ....analysis.ibci.checking.scopes import Variable
-from ....analysis.ibci.modules.module import Module
+from ....analysis.ibci.modules.module import Module, ModuleGraph
 from ....analysis.ibci.modules.placed import Placed
 from ....analysis.ibci.syntax import nodes as n
 from ....analysis.ibci.types import UNKNOWN, Instance, Type
@@ -45,6 +45,12 @@ class Frame:
         return [kind(sorted(names)) for kind, names in kinds if names]
 
 
+def has_handlers(program: ModuleGraph) -> bool:
+    """The word in a comment counts too, which costs only a little speed."""
+    texts = [module.text for module in program.modules.values()]
+    return any(word in text for text in texts for word in ("llmexcept", "llmretry"))
+
+
 class Unit:
     placed: Placed
     """The chunk that is being compiled."""
@@ -52,6 +58,7 @@ class Unit:
     def __init__(self, module: Module, samples: Mapping[str, str]) -> None:
         self.module = module
         self.samples = samples
+        self.has_handlers = has_handlers(module.program)
         self.frame = Frame(None)
         self.prologue: Block = []
         self.protections: dict[str, str] = {}

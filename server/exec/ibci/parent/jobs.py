@@ -1,18 +1,18 @@
 """Compiles a checked program into the job that its process is given."""
 
-from collections.abc import Mapping
-
 from ....analysis.ibci.types import ModuleType
 from ...system.paths import real
 from ...system.settings import actions_folder, config_path, state_folder
 from ...traces.recorder import Recorder
+from ...workflow import Invocation
 from ..child.plugins.packages import package_folders
 from ..compiler.module import compiled
+from ..compiler.unit import has_handlers
 from ..source import Source
 from ..wire import Job
 
 
-def job_of(source: Source, samples: Mapping[str, str], is_child: bool, recorder: Recorder) -> Job:
+def job_of(source: Source, invocation: Invocation, is_child: bool, recorder: Recorder) -> Job:
     program = source.program
     # A program that could write these could decide what runs without approval later.
     protected = [
@@ -28,7 +28,7 @@ def job_of(source: Source, samples: Mapping[str, str], is_child: bool, recorder:
         root=str(source.project.root),
         source=source.text,
         code={
-            key: compiled(module, samples if module is program.entry else {})
+            key: compiled(module, invocation.samples if module is program.entry else {})
             for key, module in program.modules.items()
         },
         plugins=list(program.plugins),
@@ -43,4 +43,6 @@ def job_of(source: Source, samples: Mapping[str, str], is_child: bool, recorder:
         is_child=is_child,
         trace_capacity=recorder.capacity,
         is_replay=recorder.is_replay,
+        has_handlers=has_handlers(program),
+        limit=invocation.limit,
     )

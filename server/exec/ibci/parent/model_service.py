@@ -1,7 +1,6 @@
 """A program's model calls: to the configured cluster, or to the endpoint that `ai.set_config` named."""
 
-import asyncio
-from contextlib import AsyncExitStack, aclosing
+from contextlib import AsyncExitStack, aclosing, nullcontext, suppress
 from dataclasses import replace
 from urllib.parse import urlsplit
 
@@ -16,12 +15,16 @@ from ...models.cluster import Cluster, ItemFailed
 from ...models.provider import CutShort, Request, Requests
 from ...system.config_file import load_config
 from ...traces.recorder import Recorder
-from ...traces.records import Record
+from ...traces.records import Record, Site
 from ..faults import Fault
 from ..wire import Endpoint, ModelRequest
+from .batch import Batch
+from .call_order import CallOrder
 from .recording import site_at
 
-POOL_SIZE = 8
+_DEFAULT_SLOTS = 8
+"""For a program's own endpoint, and for a model that no config names."""
+_CANCELLED = "The call was cancelled, because another item of its batch failed."
 _MAX_TOKENS = 4096
 _PROBE_TOKENS = 50
 _PROBE_SECONDS = 15
@@ -58,7 +61,7 @@ def _node(endpoint: Endpoint) -> Node:
         num_predict=_MAX_TOKENS,
         # A reasoning model could otherwise spend all of its tokens before it starts to answer.
         think=False,
-        parallel=POOL_SIZE,
+        parallel=_DEFAULT_SLOTS,
     )
 
 
@@ -75,7 +78,7 @@ class ModelService:
         self._host = host
         self._closing = closing
         self._clusters: dict[Config, Cluster] = {}
-        self._pool = asyncio.Semaphore(POOL_SIZE)
+        self._order = CallOrder(recorder)
 
     @cached_property
     def _config(self) -> Config:
@@ -84,23 +87,42 @@ class ModelService:
     def _config_for(self, endpoint: Endpoint | None) -> Config:
         return Config(nodes=(_node(endpoint),)) if endpoint and self._model is None else self._config
 
-    async def _exchange(self, config: Config, call: ModelRequest) -> Record:
+    def slots(self, endpoint: Endpoint | None) -> int:
+        """A broken config is reported by the first call that needs it."""
+        with suppress(IntentlyError, Fault):
+            return sum(node.parallel for node in self._config_for(endpoint).nodes) or _DEFAULT_SLOTS
+        return _DEFAULT_SLOTS
+
+    async def _reply(self, cluster: Cluster, site: Site, request: Request, batch: Batch | None) -> Record:
+        answered: list[Record] = []
+        with self._order.asking(request.user) as put_in_place:
+            try:
+                async with batch.calling() if batch else nullcontext():
+                    await self._recorder.replies(
+                        cluster, site, Requests.of(request), lambda _, one: answered.append(put_in_place(one))
+                    )
+            except ItemFailed as failure:
+                raise failure.cause from None
+            except TimeoutError:
+                if not answered:
+                    # A replay makes this call too, so the trace must hold it.
+                    put_in_place(self._recorder.add_unanswered(request, site, _CANCELLED))
+                    raise Fault(_CANCELLED) from None
+        return answered[0]
+
+    async def _exchange(self, config: Config, call: ModelRequest, batch: Batch | None = None) -> Record:
         if config not in self._clusters:
             self._clusters[config] = Cluster(config, self._host, self._recorder.budget)
             await self._closing.enter_async_context(aclosing(self._clusters[config]))
         site = site_at(self._recorder, call["place"], _role(call["tag"], config))
         request = Request(call["system"], call["user"], authored=call["authored"], schema=call["schema"])
-        async with self._pool:
+        if batch is None:
             self._host.report(StepStarted(site.name, site.run, 1))
-            try:
-                [record] = await self._recorder.replies(
-                    self._clusters[config], site, Requests.of(request), lambda _, record: record
-                )
-            except ItemFailed as failure:
-                raise failure.cause from None
+        record = await self._reply(self._clusters[config], site, request, batch)
         if not record.is_reused:
             self._host.report(Exchange.of(record))
-        self._host.report(ItemDone(site.name, 1, 1))
+        if batch is None:
+            self._host.report(ItemDone(site.name, 1, 1))
         return record
 
     def _fault(self, error: IntentlyError, call: ModelRequest) -> Fault:
@@ -108,9 +130,9 @@ class ModelService:
         is_own_model = call["endpoint"] is not None and self._model is None
         return Fault(str(error), None if is_own_model else error.explanation)
 
-    async def ask(self, call: ModelRequest) -> Record:
+    async def ask(self, call: ModelRequest, batch: Batch | None) -> Record:
         try:
-            return await self._exchange(self._config_for(call["endpoint"]), call)
+            return await self._exchange(self._config_for(call["endpoint"]), call, batch)
         except IntentlyError as error:
             raise self._fault(error, call) from None
 

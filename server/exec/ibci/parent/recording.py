@@ -12,6 +12,7 @@ from ...traces.recorder import Recorder
 from ...traces.records import Record, Site
 from ..faults import Fault
 from ..wire import EffectCall, ModelRequest, ParseOutcome, Place
+from .batch import Batch
 
 
 def site_at(recorder: Recorder, place: Place, run: str) -> Site:
@@ -24,6 +25,7 @@ class ProgramRecorder:
     def __init__(self, recorder: Recorder, child: str, print_text: Callable[[str], None]) -> None:
         """`child` names the program among those that `ihost` started. It is empty for the main program."""
         self.child = child
+        self.batch: Batch | None = None
         self._recorder = recorder
         self._print_text = print_text
         self._tickets = count(1)
@@ -51,6 +53,10 @@ class ProgramRecorder:
 
     def output(self, text: str) -> None:
         self._print_text(text)
+
+    def finish_item(self) -> None:
+        assert self.batch
+        self.batch.finish_item()
 
     def record_effect(self, call: EffectCall, answer: Any, error: str | None) -> None:
         self._recorder.add(replace(self._record_of(call), answer=answer, error=error))

@@ -5,7 +5,7 @@ from __future__ import annotations
 import asyncio
 from collections.abc import Awaitable, Callable
 from contextlib import AsyncExitStack
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -25,12 +25,23 @@ from ...trust.effects import EffectRunner
 from ...workflow import Invocation, Setup
 from ..faults import Fault
 from ..source import Source
-from ..wire import EditorPart, EffectCall, Endpoint, ModelRequest, ModelResponse, ReplyText, Variables
+from ..wire import (
+    BatchPlan,
+    EditorPart,
+    EffectCall,
+    Endpoint,
+    ModelRequest,
+    ModelResponse,
+    Place,
+    ReplyText,
+    Variables,
+)
+from .batch import Batch
 from .children import Children, RecordOutput
 from .jobs import job_of
 from .permissions import permissions_of
 from .process import ProgramFailed, run_job
-from .recording import ProgramRecorder
+from .recording import ProgramRecorder, site_at
 
 if TYPE_CHECKING:
     from .model_service import ModelService
@@ -92,9 +103,7 @@ class _Run:
         for key, module in self._source.program.modules.items():
             await self.approve_read(key)
             recorder.add_source(key, module.text)
-        job = await in_thread(
-            lambda: job_of(self._source, self._invocation.samples, bool(self._handles), recorder)
-        )
+        job = await in_thread(lambda: job_of(self._source, self._invocation, bool(self._handles), recorder))
         try:
             ending = await run_job(job, self, self._recording, self._host, self._shared.directory)
             await self._children.collect_the_rest(self._host.warn)
@@ -208,13 +217,31 @@ class _Run:
         return self._shared.models
 
     async def ask_model(self, request: ModelRequest) -> ModelResponse:
-        record = await (await self._models(request["endpoint"])).ask(request)
+        batch = self._recording.batch
+        record = await (await self._models(request["endpoint"])).ask(request, batch)
         trials = [_text_of(trial) for trial in record.trials if trial.error is None]
         return ModelResponse(reply=_text_of(record), ticket=self._recording.ticket_for(record), trials=trials)
 
     async def probe_model(self, request: ModelRequest) -> ReplyText | None:
         record = await (await self._models(request["endpoint"])).probe(request)
         return _text_of(record) if record else None
+
+    async def start_batch(
+        self, place: Place, count: int, endpoint: Endpoint | None, is_mocking: bool
+    ) -> BatchPlan:
+        async def no_turns_yet() -> str:
+            return ""
+
+        site = replace(site_at(self._shared.recorder, place, "ai.run_batch"), child=self._recording.child)
+        record = await self._effects.perform(READ, site, {"call": site.run}, no_turns_yet, Fault)
+        batch = self._recording.batch = Batch(self._host, site.name, count, record)
+        slots = 1 if is_mocking else self._shared.models.slots(endpoint)
+        return BatchPlan(slots=slots, turns=batch.recorded_turns)
+
+    async def end_batch(self, turns: list[int], has_failed: bool) -> None:
+        batch, self._recording.batch = self._recording.batch, None
+        assert batch
+        await batch.end(turns, has_failed)
 
     def _child_source(self, path: Path, variables: Variables) -> Source:
         setup = Setup(self._host.buffer, root=path.parent, variables=variables)

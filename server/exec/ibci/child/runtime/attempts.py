@@ -12,9 +12,8 @@ from .checkpoint import Checkpoint, Scope
 from .exceptions import EXHAUSTED_ERROR, Failure, raised
 from .intents import Live
 
-Turn = tuple[Place, int]
-"""Identifies a model call across attempts: its place, and how many calls that place has made in the attempt.
-"""
+Turn = tuple[Place, int | None, int]
+"""Identifies a model call across attempts: its place, its item in a batch, and its number at that place."""
 
 
 class Protection:
@@ -28,11 +27,11 @@ class Protection:
         self.failure: Failure | None = None
         self.hint = ""
         self.parser_hint = ""
-        self.calls: Counter[Place] = Counter()
+        self.calls: Counter[tuple[Place, int | None]] = Counter()
         self.notes: dict[Turn | None, str] = {}
         """Tells the call that failed in the last attempt what was wrong."""
         self._handlers = handlers
-        self._checkpoint = Checkpoint(scope)
+        self.checkpoint = Checkpoint(scope, handlers.has_snapshots)
         self._context = handlers.live.context
 
     def __enter__(self) -> None:
@@ -52,7 +51,7 @@ class Protection:
         self.roll_back()
 
     def roll_back(self) -> None:
-        self._checkpoint.roll_back()
+        self.checkpoint.roll_back()
         self._handlers.live.context = self._context
 
 
@@ -60,6 +59,10 @@ class Handlers:
     def __init__(self, live: Live) -> None:
         self.live = live
         self.limit = 3
+        self.has_snapshots = False
+        """Whether a class defines `__snapshot__`."""
+        self.item: int | None = None
+        """The index of the item that a batch is running."""
         self.next_hint = ""
         """The hint that a `retry` outside any handler left for the next call."""
         self.attempting: list[Protection] = []
@@ -103,8 +106,8 @@ class Handlers:
         if not self.attempting:
             return None, ""
         protection = self.attempting[-1]
-        protection.calls[place] += 1
-        turn = place, protection.calls[place]
+        protection.calls[place, self.item] += 1
+        turn = place, self.item, protection.calls[place, self.item]
         return turn, protection.notes.pop(turn, "")
 
     def remember(self, turn: Turn | None, reply: str, fault: str) -> None:

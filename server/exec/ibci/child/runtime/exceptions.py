@@ -39,6 +39,10 @@ class Exit(BaseException):
         self.code = code
 
 
+class Stopped(BaseException):
+    """Ends an item of a batch after another item has failed."""
+
+
 class Break(BaseException):
     """A `break` from inside the loop that repeats a protected statement."""
 

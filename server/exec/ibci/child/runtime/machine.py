@@ -2,7 +2,7 @@
 
 import operator
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -19,6 +19,7 @@ from ..connection import ParentConnection
 from ..values.plain_data import NotPlain, copied
 from . import exceptions, objects, operations
 from .attempts import Handlers
+from .changes import Changes
 from .effects import ProgramEffects
 from .intents import IntentContext, Live
 from .members import Members, as_declared
@@ -60,7 +61,10 @@ class Machine:
         self._loader = loader(self)
         self._modules = {name: Module(name, partial(self._load, name)) for name in MODULES}
         casts = operations.Casts(self.handlers.fail)
-        self._members = Members(casts)
+        self.changes = Changes(self.handlers)
+        self._members = Members(casts, self.changes if self.job["has_handlers"] else None)
+        if self.job["has_handlers"]:
+            self.changes.watch_fields()
         self._names = self._helpers(casts) | self._built_ins(casts)
 
     def _helpers(self, casts: operations.Casts) -> dict[str, object]:
@@ -76,6 +80,7 @@ class Machine:
             "to_float": casts.to_float,
             "member": self._members.get,
             "set_member": self._members.set,
+            "set_item": self.changes.set_item,
             "method_table": self._members.table,
         }
 
@@ -103,10 +108,16 @@ class Machine:
         self.parent.write(text + "\n")
 
     def frames(self) -> list[FrameType]:
-        return list(program_frames(sys._getframe(), self.job["code"]))
+        return list(self._frames())
 
     def frame(self) -> FrameType:
-        return next(program_frames(sys._getframe(), self.job["code"]))
+        return next(self._frames())
+
+    def _frames(self) -> Iterator[FrameType]:
+        """An item of a batch has a thread of its own, but was called from where the batch is."""
+        yield from program_frames(sys._getframe(), self.job["code"])
+        if self.calls.batch:
+            yield from program_frames(self.calls.batch.caller, self.job["code"])
 
     def place(self) -> Place:
         frame = self.frame()
@@ -122,6 +133,7 @@ class Machine:
         name = key[1].rpartition(".")[2]
         if not isinstance(parent, Class | None):
             raise Fault(f"The parent of `{name}` must be a class.")
+        self.handlers.has_snapshots |= f"{PREFIX}__snapshot__" in {*fields, *methods}
         self.classes[key] = Class(name, parent, fields, methods)
         return self.classes[key]
 

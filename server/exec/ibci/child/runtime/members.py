@@ -8,6 +8,7 @@ from .....analysis.ibci.catalogue.builtins import METHODS as DECLARED
 from .....analysis.ibci.types import Function, Symbol
 from ...faults import Fault
 from ..values.methods import METHODS
+from .changes import Changes
 from .objects import MISSING, PREFIX, Class, Instance, Module, Super, settled, truth, type_name
 from .operations import Casts
 
@@ -48,7 +49,8 @@ def _unwrap(value: object) -> object:
 
 
 class Members:
-    def __init__(self, casts: Casts) -> None:
+    def __init__(self, casts: Casts, changes: Changes | None) -> None:
+        self._changes = changes
         self._general: dict[str, Method] = {
             "to_bool": truth,
             "to_int": casts.to_int,
@@ -61,7 +63,12 @@ class Members:
     def _built_in(self, kind: type, name: str) -> tuple[Method, Symbol] | None:
         own = DECLARED.get("None" if kind is type(None) else kind.__name__, {}) if kind in METHODS else {}
         symbol = own.get(name) or DECLARED["Optional"].get(name)
-        return (METHODS.get(kind, {}).get(name) or self._general[name], symbol) if symbol else None
+        if symbol is None:
+            return None
+        method = METHODS.get(kind, {}).get(name)
+        if method and self._changes:
+            method = self._changes.watched(kind, name, method)
+        return method or self._general[name], symbol
 
     def get(self, owner: object, name: str) -> Any:
         key = PREFIX + name

@@ -2,6 +2,8 @@
 
 import os
 from collections.abc import Callable
+from types import FrameType
+from typing import Protocol
 
 from .....analysis.errors import Explanation
 from .....analysis.ibci.catalogue.printing import printed
@@ -39,6 +41,14 @@ ReplySource = PendingResponse[ModelResponse] | MockReply | BadMock
 def _shown(result: object, reply: str) -> str:
     """An object is shown as its reply, because printing it would run the program's own code."""
     return printed(result) if isinstance(result, str | int | float | list | dict | tuple) else reply
+
+
+class RunningBatch(Protocol):
+    caller: FrameType
+
+    def stop_if_failed(self) -> None: ...
+
+    def pause_for(self, response: PendingResponse[ModelResponse]) -> None: ...
 
 
 class Settings:
@@ -86,10 +96,13 @@ class ModelCall(Pending):
         self.was_answered = False
         self.ticket = 0
         self.trials: list[ReplyText] = []
+        self.batch = calls.batch
         self._calls = calls
 
     def finish(self) -> None:
-        """Waits for the reply and parses it, once. It raises nothing."""
+        """Waits for the reply and parses it, once. It raises nothing that a program can catch."""
+        if self._calls.batch and isinstance(self.source, PendingResponse):
+            self._calls.batch.pause_for(self.source)
         source, self.source = self.source, None
         if source is None:
             return
@@ -169,6 +182,7 @@ class ModelCalls:
         self.handlers = handlers
         self.settings = Settings()
         self.last: ModelCall | None = None
+        self.batch: RunningBatch | None = None
         self.unread: dict[ModelCall, None] = {}
         self._parent = parent
         self._mocks_reported = 0
@@ -178,6 +192,8 @@ class ModelCalls:
         self._under_way: list[ModelCall] = []
 
     def _send(self, user: str, parts: AuthoredParts, retry_hint: str, target: Target, tag: str) -> ModelCall:
+        if self.batch:
+            self.batch.stop_if_failed()
         if target.problem:
             raise Fault(target.problem)
         context, place = self._live.context, self._place()
@@ -263,6 +279,10 @@ class ModelCalls:
         parts = target.format_parts() if own_hint is None else own
         parts["system"] = system
         return self._result(self._send(user, parts, self.handlers.take_hint(retry.strip()), target, ""))
+
+    def forget_calls_of(self, batch: RunningBatch) -> None:
+        """The calls of a failed batch were cancelled, which needs no warning."""
+        self.unread = {call: None for call in self.unread if call.batch is not batch}
 
     def warn_of_unread_failures(self, shown: Callable[[Place], str]) -> None:
         for call in list(self.unread):

@@ -5,10 +5,12 @@ from .....analysis.ibci.prompts.assembly import PROBE_QUESTION, builtin_hint
 from .....analysis.replies.reasoning import without_reasoning
 from ...faults import Fault
 from ...wire import ModelRequest, Requests
+from ..runtime.batches import run_batch
 from ..runtime.intents import Intent, fixed, without_newest
 from ..runtime.machine import Machine
 from ..runtime.model_calls import ModelCall
-from ..values.arguments import as_float, as_int, as_text
+from ..runtime.objects import type_name
+from ..values.arguments import as_float, as_int, as_list, as_text
 
 _MAX_PLAIN_WORDS = 10
 _RETRY_ADVICE = {
@@ -84,6 +86,14 @@ class Ai:
             self._settings.asks_for_answer = True
             return "REASONING_MODEL"
         return "STANDARD_MODEL"
+
+    def run_batch(self, function: object, items: object) -> list[object]:
+        if not callable(function):
+            raise Fault(
+                f"`ai.run_batch` needs a function first, not a value of type `{type_name(function)}`. "
+                "Pass the function's name without parentheses."
+            )
+        return run_batch(self._machine, function, list(as_list(items, "second argument of run_batch")))
 
     def set_return_type_prompt(self, name: object, text: object) -> None:
         self._settings.type_hints[as_text(name, "type's name")] = printed(text)

@@ -1,0 +1,56 @@
+import threading
+
+PROGRAM = """\
+list finished = []
+func ask(int item) -> str:
+    str reply = @~ same ~
+    finished.append(reply)
+    print(item, reply, math.randint(0, 1000))
+    file.write("last.txt", (str)item)
+    return reply
+print(ai.run_batch(ask, range(4)), finished)
+"""
+FAILING = """\
+func ask(int item) -> int:
+    return (int)@~ $item ~
+try:
+    ai.run_batch(ask, range(9))
+except LLMParseError:
+    print("failed")
+"""
+
+
+def test_a_case_replays_although_the_replies_came_in_reverse(home, model):
+    home.configure(cluster=[home.node | {"parallel": 4}])
+    numbers, answered = iter(range(4)), [threading.Event() for _ in range(4)]
+
+    def last_first(_):
+        number = next(numbers)
+        if number == 3:
+            answered[3].set()
+        answered[number].wait(20)
+        threading.Timer(0.05, answered[number - 1].set).start()
+        return f"reply {number}"
+
+    model.reply = last_first
+    done = home.run("run", "--record", "a.case.yaml", home.file("main.ibci", PROGRAM))
+    assert done.returncode == 0, done.stderr
+    assert home.run("test", "a.case.yaml").returncode == 0
+    assert len(model.requests) == 4
+
+
+def test_a_case_replays_a_batch_whose_calls_were_cancelled(home, model):
+    home.configure(cluster=[home.node | {"parallel": 3}])
+    release = threading.Event()
+    model.reply = lambda user: str(model.wait_for_requests(3) if user == "1" else release.wait(30)) + "?!x"
+    done = home.run("run", "--record", "a.case.yaml", home.file("main.ibci", FAILING))
+    release.set()
+    assert (done.returncode, done.stdout) == (0, "failed\n"), done.stderr
+    assert home.run("test", "a.case.yaml").returncode == 0
+
+
+def test_a_limit_takes_the_first_items(home, model):
+    program = home.file("main.ibci", "print(ai.run_batch(lambda(int n): (int)@~ $n ~, range(9)))")
+    assert home.run("run", "--limit", 2, "--record", "a.case.yaml", program).stdout == "[0, 1]\n"
+    assert home.run("test", "a.case.yaml").returncode == 0
+    assert len(model.requests) == 2
