@@ -47,10 +47,3 @@ def test_a_case_replays_a_batch_whose_calls_were_cancelled(home, model):
     release.set()
     assert (done.returncode, done.stdout) == (0, "failed\n"), done.stderr
     assert home.run("test", "a.case.yaml").returncode == 0
-
-
-def test_a_limit_takes_the_first_items(home, model):
-    program = home.file("main.ibci", "print(ai.run_batch(lambda(int n): (int)@~ $n ~, range(9)))")
-    assert home.run("run", "--limit", 2, "--record", "a.case.yaml", program).stdout == "[0, 1]\n"
-    assert home.run("test", "a.case.yaml").returncode == 0
-    assert len(model.requests) == 2

@@ -16,12 +16,12 @@ from support.programs import program
 MOCKED = 'ai.set_config("TESTONLY", "", "")\n'
 
 
-async def run(text, host=None, query=None, is_trusted=True):
+async def run(text, host=None, query=None, is_trusted=True, limit=None):
     """The host, which holds what was printed."""
     host, folder = host or RecordingHost(), Path.cwd()
     search_root = SearchRoot(folder, "file", workspace=None if is_trusted else folder)
     entry = entry_at(write(folder / "main.ibci", program(text)), search_root, Library([folder], folder).setup)
-    await entry.workflow().run(Invocation(folder, query), entry.approval(), host)
+    await entry.workflow().run(Invocation(folder, query, limit=limit), entry.approval(), host)
     return host
 
 

@@ -147,6 +147,12 @@ async def test_progress_counts_items_and_not_calls(model):
     assert [(one.done, one.items) for one in events if isinstance(one, ItemDone)] == [(1, 2), (2, 2)]
 
 
+async def test_a_limit_takes_the_first_items_of_each_batch(model):
+    text = ECHO + "print(ai.run_batch(lambda(int n): ai.run_batch(echo, range(n, 9)), range(9)))"
+    assert await printed(text, limit=2) == ["[[0, 1], [1, 2]]"]
+    assert len(model.requests) == 4
+
+
 async def test_empty_nested_and_mocked_batches():
     text = """
         func row(list items) -> list:
