@@ -33,8 +33,7 @@ class Output:
         self.mode = _mode()
         wanted = "error" if self.mode == "test" else os.environ.get("VIBE_TRACE_LEVEL", "").lower()
         self._level = next((level for level in _LEVELS if level == wanted), "info")
-        self.closing_line = ""
-        """It follows the result or the error."""
+        self._closing_notes: list[str] = []
 
     def shows(self, level: Level) -> bool:
         return _LEVELS.index(level) <= _LEVELS.index(self._level)
@@ -71,10 +70,14 @@ class Output:
     def note(self, message: str) -> None:
         self.log("info", message)
 
+    def close_with(self, note: str) -> None:
+        """The note follows the result or the error."""
+        self._closing_notes.append(note)
+
     def close(self) -> None:
-        if self.closing_line:
-            with suppress(BrokenPipeError):
-                self.note(self.closing_line)
+        with suppress(BrokenPipeError):
+            for note in filter(None, self._closing_notes):
+                self.note(note)
 
     def result(self, text: str) -> None:
         if self.mode == "json":

@@ -14,7 +14,7 @@ from ..exec.models.budget import Budget, Usage
 from ..exec.models.choice import with_only
 from ..exec.run import Run
 from ..exec.system.config_file import load_config
-from ..exec.traces import store
+from ..exec.traces.kept_replies import kept_sentence
 from .commands import CommandParser
 from .library import library_here
 from .output import Output
@@ -22,6 +22,8 @@ from .progress import duration
 from .stoppable import until_stopped
 from .targets import add_target, parse_options, resolve_target
 from .terminal import Terminal
+
+_WITH_REUSE = "repeat the command with `--reuse` before the workflow's name"
 
 
 async def _result(run: Run, terminal: Terminal, assumes_yes: bool) -> str:
@@ -46,7 +48,7 @@ async def _result(run: Run, terminal: Terminal, assumes_yes: bool) -> str:
 
 def _report_usage(usage: Usage, output: Output) -> None:
     if output.mode != "json":
-        output.closing_line = usage.summary
+        output.close_with(usage.summary)
     elif usage.summary:
         # It has a level of its own, so that a reader of the other records is not misled.
         output.record("usage", asdict(usage))
@@ -80,7 +82,7 @@ def command_line() -> CommandParser:
     parser = CommandParser("run", epilog="A query of `-` is read from standard input.")
     parser.add_argument("-y", "--yes", action="store_true", help="answer yes to every question, for this run")
     parser.add_argument("--record", metavar="NAME.case.yaml", type=Path, help="save the run as a test")
-    parser.add_argument("--reuse", action="store_true", help="give unchanged requests the last run's replies")
+    parser.add_argument("--reuse", action="store_true", help="give unchanged requests their earlier replies")
     parser.add_argument(
         "--model", metavar="NAME", help="send every request to the config's nodes of this model"
     )
@@ -122,15 +124,22 @@ def main(words: list[str], output: Output) -> int:
     if output.mode == "json":
         output.record("info", {"name": entry.name})
     terminal = Terminal(output, options.yes)
-    reused = store.replies_of(entry.path) if options.reuse else []
-    if options.reuse and not reused:
-        output.note(f"`{entry.title}` has no replies in its traces, so there is nothing to reuse.")
-    run = Run(entry, invocation, options.up_to, reused=reused, is_for_a_case=bool(options.record))
+    run = Run(entry, invocation, options.up_to, is_for_a_case=bool(options.record))
     run.budget = Budget(options.max_calls, options.max_cost)
+    if options.reuse and not run.reuse():
+        output.note(f"No replies of `{entry.title}` are kept, so there is nothing to reuse.")
+    if killed := run.left_by_a_killed_run():
+        output.note(f"{killed} To use them, stop this run, and {_WITH_REUSE}.")
     try:
         result = until_stopped(_result(run, terminal, options.yes))
+    except (IntentlyError, OSError, KeyboardInterrupt):
+        if run.kept_replies:
+            output.close_with(f"{kept_sentence(run.kept_replies)} To go on from here, {_WITH_REUSE}.")
+        raise
     finally:
         _report_usage(run.budget.usage, output)
+    if run.kept_replies and run.trace and run.trace.skipped:
+        output.note(f"To ask again for only the skipped items, {_WITH_REUSE}.")
     if output.mode == "json":
         output.record("info", {"duration": duration(time.monotonic() - started)})
     if entry.workflow().output:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from ..analysis.text import counted, printable
 from ..exec.traces import store
-from ..exec.traces.rendering import as_text, headline
+from ..exec.traces.rendering import as_text, headline, skipped_line
 from . import streams
 from .commands import CommandParser
 from .output import Output
@@ -17,7 +17,8 @@ def command_line() -> CommandParser:
     instead = parser.add_mutually_exclusive_group()
     instead.add_argument("--list", action="store_true", help="list the kept runs, the newest first")
     instead.add_argument("--save", metavar="NAME.case.yaml", type=Path, help="save the run as a test")
-    instead.add_argument("--clear", action="store_true", help="delete all traces")
+    instead.add_argument("--skipped", action="store_true", help="list the items that the run skipped")
+    instead.add_argument("--clear", action="store_true", help="delete all traces and kept replies")
     return parser
 
 
@@ -30,6 +31,11 @@ def main(words: list[str], output: Output) -> int:
     elif options.list:
         for summary in store.summaries():
             streams.write(printable(f"{summary.id}  {headline(summary)}"))
+    elif options.skipped and options.format == "json":
+        streams.write_json(list(map(vars, store.require(options.id).skipped)))
+    elif options.skipped:
+        lines = [skipped_line(item) for item in store.require(options.id).skipped]
+        streams.write(printable("\n".join(lines)) or "The run skipped no item.")
     elif options.save:
         from ..exec.cases import case, saving
         from .library import library_here

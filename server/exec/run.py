@@ -21,9 +21,20 @@ from .system.paths import is_file
 from .system.secrets import Secrets
 from .system.settings import keeps_traces
 from .traces import store
+from .traces.kept_replies import KeptReplies, has_kept_replies, kept_sentence, replies_of_killed_runs
 from .traces.marks import holds_mark, storable
 from .traces.recorder import Recorder
-from .traces.records import Record, Site, Status, Summary, Target, Trace, fingerprint, line_hashes
+from .traces.records import (
+    Record,
+    Site,
+    Status,
+    Summary,
+    Target,
+    Trace,
+    fingerprint,
+    line_hashes,
+    reusable_replies,
+)
 from .trust.approval import Approval
 from .workflow import EditorState, Invocation, Setup
 
@@ -92,8 +103,10 @@ class Run:
     invocation: Invocation
     step: str | None = None
     """The step to run up to."""
-    reused: Sequence[Record] = ()
-    """Earlier replies, for the requests that have not changed."""
+    reuses: bool = False
+    """A request that has not changed gets its earlier reply."""
+    preferred: Sequence[Record] = ()
+    """The replies of a trace, which are reused before the newest ones."""
     repeats: str | None = None
     """The id of the run that this one repeats."""
     is_kept: bool = True
@@ -107,6 +120,8 @@ class Run:
     """The trace's id, once the trace is in the store."""
     exit_code: int = 0
     """The exit code that the workflow has asked for."""
+    kept_replies: int = 0
+    """Once the run has ended, how many of its replies another run could reuse."""
 
     @classmethod
     def of(cls, target: Target, library: Library) -> "Run":
@@ -141,6 +156,25 @@ class Run:
     def _set_exit_code(self, code: int) -> None:
         self.exit_code = code
 
+    def reuse(self, trace: Trace | None = None) -> bool:
+        """Makes the run reuse replies, first those of `trace`. Returns False if there are none."""
+        self.reuses = True
+        is_stored = self.is_kept and keeps_traces() and has_kept_replies(self._file)
+        last = store.last_of(self.entry.path) if trace and is_stored else None
+        if trace and not (last and last.summary.id == trace.summary.id):
+            self.preferred = reusable_replies(trace.records)
+        elif not is_stored:
+            # A version without the database has left its replies only in traces.
+            self.preferred = store.last_replies_of(self.entry.path)
+        return is_stored or bool(self.preferred)
+
+    def left_by_a_killed_run(self) -> str | None:
+        """A killed run cannot say how to go on, so the next run of its workflow does, once."""
+        count = replies_of_killed_runs(self._file)
+        if not count or self.reuses:
+            return None
+        return f"The last run of `{self.entry.title}` was killed. {kept_sentence(count)}"
+
     async def through(self, recorder: Recorder, approval: Approval, host: Host) -> str:
         workflow = self.entry.workflow()
         recorder.add_source(self._file, self.entry.text)
@@ -163,11 +197,19 @@ class Run:
         is_kept = self.is_kept and keeps_traces()
         trace_capacity = TRACE_CAPACITY if is_kept else 0
         capacity = CASE_CAPACITY if self.is_for_a_case else trace_capacity
-        usable = (one for one in self.reused if self.invocation.model in (None, one.model))
         config, _ = config_or_problem()
         for warning in (*config.warnings, *self.entry.warnings):
             host.warn(warning)
-        recorder = Recorder(capacity, usable, config)
+        recorder = Recorder(capacity, config)
+        if is_kept or self.reuses:
+            recorder.kept = KeptReplies(
+                self._file,
+                recorder.secrets,
+                host.warn,
+                stores=is_kept,
+                reuses=self.reuses,
+                preferred=self.preferred,
+            )
         status: Status = "failed"
         result, error, started = "", None, time.time_ns()
         try:
@@ -180,6 +222,9 @@ class Run:
             error = str(failure)
             raise
         finally:
+            if recorder.kept:
+                recorder.kept.close()
+                self.kept_replies = recorder.kept.count
             if capacity:
                 self.trace = self._trace(recorder, started, status, error, result)
             if self.trace and is_kept:
@@ -241,6 +286,7 @@ class Run:
             sources={file: fingerprint(text) for file, text in recorder.sources.items()},
             failure=recorder.failure if status == "failed" else None,
             lines={file: line_hashes(text) for file, text in recorder.sources.items()},
+            skipped=sorted(recorder.skipped, key=lambda one: (one.step, one.number)),
             callers=recorder.callers if status == "failed" else [],
         )
         return _without_keys(trace, recorder.secrets)

@@ -153,7 +153,7 @@ def test_renaming_anything_keeps_a_pipelines_result(home):
             "euros",
             "line 25 of main.ibci, `price` is read from",
         ),
-        (PROGRAM + "print(total\n", "total", "sum", "syntax error"),
+        (PROGRAM + "print(total\n", "total", "amount", "syntax error"),
         ('class Size(Enum):\n    str BIG = "b"\n', "BIG", "LARGE", "prompts would change"),
     ],
 )

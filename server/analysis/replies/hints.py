@@ -10,6 +10,7 @@ from .texts import MARKER
 FAILURE_HOLE = "the last reply, and what was wrong with it"
 """A preview shows this in place of the failure note."""
 _SHOWN_REPLY_CHARACTERS = 2000
+_FAILURE_LEAD = "Your last reply was:\n"
 _PLAIN = {
     "integer": "an integer",
     "number": "a number",
@@ -49,9 +50,13 @@ def constraint_for(schema: Schema | None, request: str) -> Schema | None:
     return None if MARKER in request else schema
 
 
+def is_further_attempt(system: str) -> bool:
+    return _FAILURE_LEAD in system
+
+
 def failure_note(reply: str, fault: str) -> str:
     """Ends the system message of a further attempt."""
     return (
-        f"Your last reply was:\n{shorten(reply, _SHOWN_REPLY_CHARACTERS)}\n"
+        f"{_FAILURE_LEAD}{shorten(reply, _SHOWN_REPLY_CHARACTERS)}\n"
         f"It could not be used. {fault} Reply again, and correct that."
     )

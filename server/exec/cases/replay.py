@@ -37,7 +37,7 @@ class Replay(Recorder):
     is_replay = is_offline = True
 
     def __init__(self, records: list[Record], config: Config) -> None:
-        super().__init__(CASE_CAPACITY, (), config)
+        super().__init__(CASE_CAPACITY, config)
         self._unused: dict[int, Record] = {}
         self._turns: dict[int, object] = {}
         self._by_key: dict[tuple[object, str], deque[Record]] = {}

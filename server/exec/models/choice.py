@@ -10,7 +10,7 @@ from .provider import NodeError
 from .variables import expanded
 
 
-def _model_of(node: Node) -> str:
+def model_of(node: Node) -> str:
     with suppress(NodeError):
         return expanded(node.model, "model")
     return node.model
@@ -21,9 +21,9 @@ def with_only(config: Config, model: str | None) -> Config:
     if model is None:
         return config
     nodes = config.nodes or (Node("ollama", model),)
-    if chosen := tuple(replace(node, role=None) for node in nodes if _model_of(node) == model):
+    if chosen := tuple(replace(node, role=None) for node in nodes if model_of(node) == model):
         return replace(config, nodes=chosen)
-    names = list(dict.fromkeys(map(_model_of, nodes)))
+    names = list(dict.fromkeys(map(model_of, nodes)))
     raise UsageError(
         f"No node of the config has the model `{model}`.{did_you_mean(model, names, f'Use {listed(names)}.')}"
     )

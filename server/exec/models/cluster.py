@@ -13,6 +13,7 @@ from ...analysis.text import quoted
 from ...analysis.tokens import estimate
 from ..readers.images import with_background
 from .budget import Budget
+from .choice import model_of
 from .provider import (
     Activity,
     AskAgain,
@@ -130,6 +131,9 @@ class Cluster:
             first = group.exceptions[0]
             raise first from first.__cause__
         return [results[index] for index in range(count)]
+
+    async def models_for(self, role: str) -> set[str]:
+        return {model_of(member.node) for member in await self._members_for(role)}
 
     async def aclose(self) -> None:
         for member in self._members:

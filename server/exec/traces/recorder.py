@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import asyncio
 import json
 import time
-from collections import Counter, deque
-from collections.abc import Callable, Iterable
+from collections import Counter
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from hashlib import sha256
@@ -13,21 +14,23 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from ...analysis.config.model import Config
 from ...analysis.errors import IntentlyError
-from ...analysis.keys import MARK
 from ...analysis.text import LineIndex, shorten
 from ..models.budget import Budget
 from ..models.provider import AskAgain, CutShort, ModelError, Request, Requests
 from ..system.secrets import Secrets
 from .marks import storable
-from .records import Kind, Record, Site
+from .records import Kind, Record, Site, SkippedItem
 
 if TYPE_CHECKING:
     from ..models.cluster import Cluster, ItemFailed, NodeReply
+    from .kept_replies import KeptReplies
 
 T = TypeVar("T")
 _RECORD_OVERHEAD = 600
 _LINE_CHARACTERS = 200
 _FAILURE_CHARACTERS = 20_000
+_LISTED_SKIPS = 20_000
+_RECALLS_BETWEEN_PAUSES = 100
 
 
 class RunAborted(Exception):
@@ -71,10 +74,8 @@ class Recorder:
     is_offline = False
     """In an offline replay, no model is asked either."""
 
-    def __init__(
-        self, capacity: int = 0, earlier: Iterable[Record] = (), config: Config | None = None
-    ) -> None:
-        """`capacity` is in characters, for each kind of record. `earlier` holds replies to reuse."""
+    def __init__(self, capacity: int = 0, config: Config | None = None) -> None:
+        """`capacity` is in characters, for each kind of record."""
         self.capacity = capacity
         self.records: list[Record] = []
         self.omitted = self.calls = self.tokens = 0
@@ -83,15 +84,14 @@ class Recorder:
         self.callers: list[Site] = []
         self.files: set[str] = set()
         """The files that run. Unlike `sources`, they are known even if no trace is kept."""
+        self.kept: KeptReplies | None = None
+        self.skipped: list[SkippedItem] = []
         self.printed: list[str] = []
         self.sources: dict[str, str] = {}
         self.secrets = Secrets(config or Config())
         self._started = time.monotonic()
         self._used: Counter[str] = Counter()
         self._lines: dict[str, LineIndex] = {}
-        self._earlier: dict[str, deque[Record]] = {}
-        for record in earlier:
-            self._earlier.setdefault(key_of(record.kind, record.asked), deque()).append(record)
 
     @property
     def elapsed(self) -> float:
@@ -169,20 +169,22 @@ class Recorder:
         if self._has_capacity("printed", len(text)):
             self.printed.append(text)
 
+    def add_skipped(self, step: str, index: int, label: str, cause: str) -> None:
+        """They have a list of their own, because the records of a large run are not all kept."""
+        if self.capacity and len(self.skipped) < _LISTED_SKIPS:
+            label, cause = (
+                shorten(text, 2 * _LINE_CHARACTERS) for text in storable([label, cause], self.secrets)
+            )
+            self.skipped.append(SkippedItem(step, index + 1, label, cause))
+
+    def reject(self, record: Record) -> None:
+        """Notes that the workflow could not use a reply."""
+        if self.kept and record.reply_key:
+            self.kept.reject(record.reply_key, record)
+
     def recall(self, record: Record) -> bool:
-        """Fills in the earlier answer to the same question, if there is one to give."""
-        same = (
-            self._earlier.get(key_of(record.kind, record.asked))
-            if self._earlier and record.kind == "model"
-            else None
-        )
-        earlier = same.popleft() if same else None
-        # We cannot reuse a reply from which a key was removed, or one that another role gave.
-        if earlier is None or MARK in earlier.answer or earlier.site.run != record.site.run:
-            return False
-        record.answer, record.reasoning, record.is_reused = earlier.answer, earlier.reasoning, True
-        record.model, record.node = earlier.model, earlier.node
-        return True
+        """A replay overrides it to fill in the recorded answer."""
+        return False
 
     async def try_out(self, cluster: Cluster, record: Record, request: Request) -> None:
         """This is called for each recalled reply. A live test overrides it to ask the model anyway."""
@@ -202,18 +204,38 @@ class Recorder:
         on_failure: Callable[[ItemFailed], T] = recover or give_up
 
         def accepted(index: int, record: Record) -> T:
+            record.reply_key = keys.pop(index, None)
             try:
                 return accept(index, self.add(record))
             except AskAgain as again:
+                self.reject(record)
                 record.error, later[index] = str(again), again.request
+                request_at(index)
                 raise
             except IntentlyError as error:
+                self.reject(record)
                 self.add_failure(record, str(error))
                 rejected.add(index)
                 raise
 
         def request_at(index: int) -> Request:
-            return later.get(index) or requests.at(index)
+            """The first call for a request gives it its key."""
+            request = later.get(index) or requests.at(index)
+            if kept and index not in keys:
+                keys[index] = kept.key_for(_record_of(request, site, position(index)))
+            return request
+
+        def answered(at: int, answer: NodeReply) -> T:
+            index = left[at]
+            record = with_reply(_record_of(answer.request, site, position(index)), answer)
+            if kept:
+                kept.keep(keys[index], record, answer.request.temperature)
+            return accepted(index, record)
+
+        def is_recalled(index: int, record: Record, request: Request) -> bool:
+            return (
+                kept.fill(keys[index], record, request.temperature, models) if kept else self.recall(record)
+            )
 
         def failed(failure: ItemFailed) -> T:
             index = left[failure.index]
@@ -227,11 +249,16 @@ class Recorder:
         results: dict[int, T] = {}
         later: dict[int, Request] = {}
         rejected: set[int] = set()
-        for index in range(requests.count) if self._earlier or self.is_replay else ():
+        keys: dict[int, Any] = {}
+        kept = self.kept
+        models = await cluster.models_for(site.run) if kept and kept.reuses and requests.count else set()
+        for index in range(requests.count) if models or self.is_replay else ():
+            if index % _RECALLS_BETWEEN_PAUSES == _RECALLS_BETWEEN_PAUSES - 1:
+                await asyncio.sleep(0)  # The run can be cancelled only while it waits.
             try:
                 while index not in results:
                     request = request_at(index)
-                    if not self.recall(record := _record_of(request, site, position(index))):
+                    if not is_recalled(index, record := _record_of(request, site, position(index)), request):
                         break
                     if record.error is not None:
                         raise (CutShort if record.error_code == "cut_short" else ModelError)(record.error)
@@ -241,13 +268,7 @@ class Recorder:
             except IntentlyError as error:
                 results[index] = on_failure(ItemFailed(index, error))
         left = [index for index in range(requests.count) if index not in results]
-        fresh = await cluster.complete(
-            site.run,
-            Requests(len(left), lambda at: request_at(left[at])),
-            lambda at, answer: accepted(
-                left[at], with_reply(_record_of(answer.request, site, position(left[at])), answer)
-            ),
-            failed,
-        )
+        unanswered = Requests(len(left), lambda at: request_at(left[at]))
+        fresh = await cluster.complete(site.run, unanswered, answered, failed)
         results.update(zip(left, fresh, strict=True))
         return [results[index] for index in range(requests.count)]

@@ -62,6 +62,8 @@ class Record:
     """If the system message holds sentences of ours, the parts of it that came from the workflow."""
     is_version1: bool = False
     """The reply was stored in version 1 of the format, so a replay reads it by the rules of that release."""
+    reply_key: Any = field(default=None, compare=False)
+    """Where the run has kept this reply for reuse. It is not part of a stored trace."""
 
     @property
     def subject(self) -> object:
@@ -118,6 +120,15 @@ class Summary:
 
 
 @dataclass(frozen=True)
+class SkippedItem:
+    step: str
+    number: int
+    """Items count from 1."""
+    label: str
+    cause: str
+
+
+@dataclass(frozen=True)
 class Trace:
     summary: Summary
     target: Target
@@ -131,6 +142,7 @@ class Trace:
     """For each file that ran, a short hash of each line. Older traces have none."""
     callers: list[Site] = field(default_factory=list)
     """The calls that led to a program's failure, the innermost first."""
+    skipped: list[SkippedItem] = field(default_factory=list)
 
 
 def fingerprint(source: str) -> str:

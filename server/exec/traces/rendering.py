@@ -8,7 +8,7 @@ from typing import Any
 from ...analysis.markdown import code, fenced, paragraphs, sentence
 from ...analysis.text import counted, shorten
 from ..system.paths import shown
-from .records import Record, Summary, Trace
+from .records import Record, SkippedItem, Summary, Trace
 
 _READ_CHARACTERS = 200
 _HOVER_CHARACTERS = 10_000
@@ -70,6 +70,10 @@ def _record_as_text(record: Record) -> str:
     for title, text in _sections(record):
         lines += [f"--- {title}", text.removesuffix("\n")]
     return "\n".join(lines) + "\n"
+
+
+def skipped_line(item: SkippedItem) -> str:
+    return " ".join(f"{item.step}, item {item.number:,} ({item.label}): {item.cause}".split())
 
 
 def as_text(trace: Trace) -> str:

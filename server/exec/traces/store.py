@@ -8,19 +8,17 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
 from hashlib import sha256
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from ...analysis.errors import IntentlyError
 from ..system.settings import state_folder
 from . import version1
-from .records import Record, Site, Summary, Target, Trace, reusable_replies
+from .records import Record, Site, SkippedItem, Summary, Target, Trace, reusable_replies
 
 VERSION = 2
 MAX_TRACES = 50
 MAX_TOTAL_BYTES = 100_000_000
-_REUSED_TRACES = 3
 _ID = re.compile(r"\d+-\d+")
 _DAMAGE = (OSError, ValueError, TypeError, KeyError, RecursionError)
 
@@ -42,9 +40,11 @@ def _stored(pattern: str = "*.jsonl") -> list[Path]:
 
 def plain(trace: Trace) -> dict[str, Any]:
     records = [vars(record) | {"site": vars(record.site), "trials": []} for record in trace.records]
+    for record in records:
+        del record["reply_key"]
     summary = {name: value for name, value in vars(trace.summary).items() if value or name != "repeats"}
     parts = {"summary": summary, "target": vars(trace.target), "records": records}
-    callers = {"callers": list(map(vars, trace.callers))}
+    callers = {"callers": list(map(vars, trace.callers)), "skipped": list(map(vars, trace.skipped))}
     return vars(trace) | parts | callers | {"failure": trace.failure and vars(trace.failure)}
 
 
@@ -55,6 +55,7 @@ def from_plain(data: dict[str, Any]) -> Trace:
         "records": [Record(**one | {"site": Site(**one["site"])}) for one in data["records"]],
         "failure": data["failure"] and Site(**data["failure"]),
         "callers": [Site(**one) for one in data.get("callers", ())],
+        "skipped": [SkippedItem(**one) for one in data.get("skipped", ())],
     }
     return Trace(**data | parts)
 
@@ -89,6 +90,10 @@ def _prune() -> None:
 
 
 def forget_all() -> int:
+    """Deletes the kept replies too."""
+    from .reply_database import delete_database
+
+    delete_database()
     paths = _stored("*")
     for path in paths:
         path.unlink(missing_ok=True)
@@ -137,10 +142,9 @@ def _traces_of(file: Path) -> Iterator[Trace]:
     return _readable(f"*.{_mark_of(os.path.realpath(file))}*")
 
 
-def replies_of(file: Path) -> list[Record]:
-    """Returns the replies of the last few runs, because the very last may have failed early."""
-    traces = islice(_traces_of(file), _REUSED_TRACES)
-    return [record for trace in traces for record in reusable_replies(trace.records)]
+def last_replies_of(file: Path) -> list[Record]:
+    """Returns the replies of the last run that has any, because the very last may have failed early."""
+    return next(filter(None, (reusable_replies(trace.records) for trace in _traces_of(file))), [])
 
 
 def last_of(file: Path) -> Trace | None:

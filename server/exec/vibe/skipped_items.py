@@ -36,7 +36,7 @@ class SkippedItems:
     def warning(self, is_traced: bool) -> str:
         first = self.failures[min(self.failures)]
         where = (
-            "The run's trace (`intently trace`) shows each one."
+            "`intently trace --skipped` lists them."
             if is_traced
             else "A trace would show each one, but this run keeps none."
         )

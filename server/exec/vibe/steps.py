@@ -82,6 +82,7 @@ class StepRun:
     def _skip(self, index: int, cause: IntentlyError) -> None:
         """Raises ItemFailed if the item may not be skipped."""
         self.skipped.add(ItemFailed(index, cause))
+        self._recorder.add_skipped(self._step.name, index, self._items.label(index), str(cause))
         if self._step.run == "value":
             self._recorder.add(Record("value", self._site, error=str(cause), position=self._position(index)))
         else:

@@ -15,37 +15,50 @@ from ..core.scratch import open_in_editor
 from ..core.session import Session, as_notification
 
 Buttons = dict[str, Callable[[], Awaitable[None]]]
+GO_ON = "Go on with the kept replies"
+RETRY_SKIPPED = "Try the skipped items again"
+_WITHOUT_BUTTON = "\nTo go on, open the workflow's file and choose the code action that reuses replies."
 
 
 def show_failure(
-    session: Session, title: str, error: IntentlyError | OSError, trace_id: str | None = None
+    session: Session,
+    title: str,
+    error: IntentlyError | OSError,
+    trace_id: str | None = None,
+    go_on: Callable[[], Awaitable[None]] | None = None,
 ) -> None:
     """Returns at once. The buttons wait in a task of their own, so they do not keep the run open."""
     explanation = error.explanation if isinstance(error, IntentlyError) else Explanation(str(error))
     places = ", ".join(explanation.within(title).places)
     message = f"{explanation.cause.rstrip()} (in {places})\n{explanation.details}".rstrip()
-    buttons: Buttons = {}
+    buttons: Buttons = {GO_ON: go_on} if go_on else {}
     if explanation.blames_config:
         buttons["Open config"] = partial(_open_config, session)
     if trace_id:
         buttons["Show trace"] = partial(_open_trace, session, trace_id)
-    # LSP does not say whether a message with buttons is modal, as it is in Neovim. So the client opts in.
-    if buttons and "errorButtons" in session.capabilities.extensions:
-        session.spawn(_offer(session, message, buttons))
+    show_with_buttons(session, message, types.MessageType.Error, buttons)
+
+
+def has_buttons(session: Session) -> bool:
+    """LSP does not say whether a message with buttons is modal, as it is in Neovim. So the client opts in."""
+    return "errorButtons" in session.capabilities.extensions
+
+
+def show_with_buttons(session: Session, message: str, kind: types.MessageType, buttons: Buttons) -> None:
+    if buttons and has_buttons(session):
+        session.spawn(_offer(session, message, kind, buttons))
     else:
-        session.tell(message, types.MessageType.Error)
+        session.tell(message + _WITHOUT_BUTTON * (GO_ON in buttons or RETRY_SKIPPED in buttons), kind)
 
 
-async def _offer(session: Session, message: str, buttons: Buttons) -> None:
+async def _offer(session: Session, message: str, kind: types.MessageType, buttons: Buttons) -> None:
     actions = [types.MessageActionItem(title=title) for title in buttons]
-    params = types.ShowMessageRequestParams(
-        type=types.MessageType.Error, message=as_notification(message), actions=actions
-    )
+    params = types.ShowMessageRequestParams(type=kind, message=as_notification(message), actions=actions)
     try:
         choice = await session.server.window_show_message_request_async(params)
     except JsonRpcException as error:
         if error.code != types.LSPErrorCodes.RequestCancelled:
-            session.tell(message, types.MessageType.Error)
+            session.tell(message, kind)
         return
     if choice and choice.title in buttons:
         try:

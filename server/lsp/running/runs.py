@@ -18,8 +18,8 @@ from ...exec.library.entry import LibraryEntry
 from ...exec.library.library import Library
 from ...exec.run import Run
 from ...exec.system.threads import in_thread
-from ...exec.traces import store
-from ...exec.traces.records import Trace, reusable_replies
+from ...exec.traces.kept_replies import kept_sentence
+from ...exec.traces.records import Trace
 from ..core.diagnostics import Publisher
 from ..core.documents import Document
 from ..core.protocol import text_of
@@ -27,7 +27,7 @@ from ..core.session import Session
 from .attention import Attention
 from .delivery import Delivery
 from .editor_host import EditorHost
-from .failures import show_failure
+from .failures import GO_ON, RETRY_SKIPPED, show_failure, show_with_buttons
 from .invocations import editor_state, sampled
 from .printed import Printed
 from .progress import progress_of
@@ -139,8 +139,8 @@ class Runs:
             run = await in_thread(lambda: Run.of(trace.target, library))
             run.repeats = trace.summary.id
             if reuses:
-                recent = await in_thread(lambda: store.replies_of(run.entry.path))
-                run.reused = [*reusable_replies(trace.records), *recent]
+                run.is_kept = self._session.settings.keeps_traces
+                await in_thread(lambda: run.reuse(trace))
             return [(run, None)], host_for(run.entry)
 
         await self._run(trace.summary.title, prepare, None)
@@ -178,6 +178,26 @@ class Runs:
             await library.fetch(group)
         return await in_thread(lambda: library.titled(title))
 
+    def _going_on(self, run: Run | None) -> Callable[[], Awaitable[None]] | None:
+        """Returns what repeats an ended run with its replies, if it has any."""
+        if not (run and run.kept_replies and (trace := run.trace)):
+            return None
+
+        async def go_on() -> None:
+            self.spawn(trace.summary.title, self.repeat(trace, reuses=True))
+
+        return go_on
+
+    def _offer_to_go_on(self, run: Run | None, what_happened: str, button: str) -> None:
+        if run and (go_on := self._going_on(run)):
+            message = f"{what_happened} {kept_sentence(run.kept_replies)}"
+            show_with_buttons(self._session, message, types.MessageType.Info, {button: go_on})
+
+    async def _offer_replies_of_killed_run(self, run: Run, host: EditorHost) -> None:
+        if killed := await in_thread(run.left_by_a_killed_run):
+            detail = "If you cancel, this run asks the model for all of them again."
+            run.reuses = await host.dialogs.confirm(f"{killed} Reuse them?", detail, "Reuse")
+
     async def _run(self, name: str, prepare: Prepare, document: Document | None) -> None:
         session, run, attention = self._session, None, Attention(self._session, time.monotonic())
         printed = Printed(session, name, attention)
@@ -195,6 +215,7 @@ class Runs:
 
                     batch, host = await prepare(host_for)
                     run = batch[0][0]
+                    await self._offer_replies_of_killed_run(run, host)
                     closing.callback(host.end_stream)
                     self._tasks_by_run[host.run] = asyncio.current_task()
                     closing.callback(self._tasks_by_run.pop, host.run)
@@ -218,11 +239,17 @@ class Runs:
                         session.announce("runs")
                         self._publisher.refresh_all()
                 await delivery.complete(output, len(batch))
+            if run.trace and run.trace.skipped:
+                skipped = f"`{name}` skipped {counted(len(run.trace.skipped), 'item')}."
+                self._offer_to_go_on(run, skipped, RETRY_SKIPPED)
+        except asyncio.CancelledError:
+            self._offer_to_go_on(run, f"`{name}` was cancelled.", GO_ON)
+            raise
         except Declined:
             raise
         except (IntentlyError, OSError) as error:
             printed.write_failure(error)
-            show_failure(session, name, error, run.saved_id if run else None)
+            show_failure(session, name, error, run.saved_id if run else None, self._going_on(run))
         finally:
             printed.end()
 

@@ -66,6 +66,8 @@ class ProgramRecorder:
         answered = [trial for trial in record.trials if trial.error is None]
         for one, outcome in zip([record, *answered], outcomes, strict=True):
             one.value, one.error = outcome["value"], outcome["error"]
+        if record.error is not None:
+            self._recorder.reject(record)
 
     def record_mock(self, request: ModelRequest, reply: str, outcome: ParseOutcome) -> None:
         asked = {"system": request["system"], "user": request["user"]}
