@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from .....analysis.ibci.catalogue.printing import printed
 from .....analysis.ibci.prompts.assembly import INTENTS_HEADING
 from ...faults import Fault
+from .named_arguments import parameter_names
 from .objects import PREFIX, Class, type_name
 
 
@@ -89,6 +90,7 @@ class Live:
             finally:
                 self.context = outer
 
+        vars(call)["parameter_names"] = parameter_names(make(*values))
         return call
 
 
@@ -125,8 +127,8 @@ def _context_class(live: Live) -> Class:
     def combine(self: Any, other: object = None, *_: object) -> None:
         self.stack = _stack(self) + other_stack(other)
 
-    def use(self: object, other: object = None, *_: object) -> None:
-        live.context = live.context._replace(stack=other_stack(other), one_shot=None)
+    def use(self: object, context: object = None, *_: object) -> None:
+        live.context = live.context._replace(stack=other_stack(context), one_shot=None)
 
     def clear_inherited(*_: object) -> None:
         live.context = live.context._replace(stack=())

@@ -10,16 +10,16 @@ from ...faults import Fault
 from .objects import MISSING, Class, Instance, type_name
 
 
-def _parameter_names(function: object) -> list[str]:
+def parameter_names(function: object) -> list[str]:
     match function:
         case Class():
-            return _parameter_names(function.instances.m___init__)[1:]
+            return parameter_names(function.instances.m___init__)[1:]
         case Instance():
-            return _parameter_names(function.method("__call__"))
+            return parameter_names(function.method("__call__"))
         case MethodType():
-            return _parameter_names(function.__func__)[1:]
+            return parameter_names(function.__func__)[1:]
         case partial():
-            return _parameter_names(function.func)[len(function.args) :]
+            return parameter_names(function.func)[len(function.args) :]
         case FunctionType() if "parameter_names" in vars(function):
             return list(vars(function)["parameter_names"])
         case FunctionType():
@@ -34,7 +34,7 @@ def call_with_names(
 ) -> Any:
     if not callable(function):
         raise Fault(f"A value of type `{type_name(function)}` cannot be called.")
-    names, arguments = _parameter_names(function), dict(enumerate(ordered))
+    names, arguments = parameter_names(function), dict(enumerate(ordered))
     for name, value in named.items():
         if name not in names:
             advice = did_you_mean(name, names, "Pass the arguments in order, without names.")
