@@ -15,6 +15,8 @@ _BUSY_SECONDS = 5
 _SCHEMA = """
 PRAGMA journal_mode = WAL;
 PRAGMA synchronous = NORMAL;
+-- A checkpoint waits for the disk and holds up all requests, so we let the log grow to 40 MB first.
+PRAGMA wal_autocheckpoint = 10000;
 CREATE TABLE IF NOT EXISTS replies (
     workflow, request, turn, model, node, answer, reasoning, temperature, run, is_rejected DEFAULT 0,
     UNIQUE (workflow, request, turn, model)
