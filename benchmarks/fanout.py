@@ -83,7 +83,8 @@ async def echo_as_ollama(
                 continue
             async with slots:
                 await asyncio.sleep(seconds)
-            events = [{"message": {"content": user}, "done": False}, {"done": True, "done_reason": "stop"}]
+            ending = {"done": True, "done_reason": "stop", "prompt_eval_count": 20, "eval_count": 3}
+            events = [{"message": {"content": user}, "done": False}, ending]
             body = "".join(json.dumps(event) + "\n" for event in events).encode()
             writer.write(b"HTTP/1.1 200 OK\r\ncontent-length: %d\r\n\r\n%b" % (len(body), body))
     writer.close()
