@@ -19,7 +19,7 @@ function pipeline(name: string, step: object, more: object = {}): string {
 }
 
 before(async () => {
-  sandbox.configure({ provider: "ollama", host: await model.listen(), model: "scripted" });
+  sandbox.configure({ provider: "ollama", host: await model.listen(), model: "scripted", parallel: 1 });
   sandbox.write("workspace/fine.ibci", 'print("old output")\n');
   sandbox.write("workspace/shares.ibci", "func share(int n) -> int:\n    return 10 / n\n");
   sandbox.write("workspace/caller.ibci", "from shares import share\nprint(share(0))\n");
@@ -29,6 +29,13 @@ before(async () => {
   const api = { input: "query_project_path", output: "dialog" };
   sandbox.write(`${ACTIONS}/mark.yaml`, pipeline("mark", mark, { api }));
   sandbox.write(`${ACTIONS}/own.yaml`, pipeline("own", { action: "echo it ran" }));
+  const line = { name: "line", data: "query_raw", each: true };
+  const fanOut = { run: "small", action: "{line}", val: [line], reg: "^[A-Z]+$" };
+  sandbox.write(
+    `${ACTIONS}/capitals.yaml`,
+    pipeline("capitals", fanOut, { api: { input: "query_raw", output: "dialog" } }),
+  );
+  sandbox.write("workspace/fruit.txt", "apple\npear\nplum");
   editor = await Workbench.open(await startCodeServer(sandbox));
 });
 
@@ -93,6 +100,7 @@ scenario("closing a result that is being written stops the model", async () => {
 scenario("a double click on Insert inserts once", async () => {
   (await ask()).end("Paris");
   await result("Paris").waitFor();
+  await editor.focusInWebView(button("Insert"));
   await button("Insert").dblclick();
   await editor.group().locator(".monaco-editor.focused").waitFor();
   await editor.page.keyboard.type("!");
@@ -116,6 +124,29 @@ scenario("a pipeline's results share one tab, which leaves the preview in view",
   await button("Earlier").click();
   await result("first").waitFor();
   assert.equal(await editor.copiedBy(button("Copy")), "first");
+});
+
+scenario("a fan-out that fails midway goes on, and asks only for the missing replies", async () => {
+  model.chats = [];
+  await editor.openFile("fruit.txt");
+  await editor.press("Control+a");
+  await editor.runPipeline("capitals");
+  (await model.chat(0)).end("APPLE");
+  await editor.notification("tag_out: 1 of 3").waitFor();
+  (await model.chat(1)).end("I would rather not.");
+  const goOn = editor
+    .notification("The reply does not match")
+    .getByRole("button", { name: "Go on with the kept replies" });
+  await goOn.waitFor();
+  await editor.screenshot("going on");
+  await goOn.click();
+  (await model.chat(2)).end("PEAR");
+  (await model.chat(3)).end("PLUM");
+  await result("APPLE PEAR PLUM").waitFor();
+  assert.deepEqual(
+    model.chats.map(({ prompt }) => prompt),
+    ["apple", "pear", "pear", "plum"],
+  );
 });
 
 scenario("a failure replaces the old output, links to its line and marks the call", async () => {

@@ -169,7 +169,7 @@ scenario(
     await editor.openSideBar();
     await editor.treeRow(/^answer · ok/).click();
     await editor.webView.locator("figure.reply", { hasText: reply }).waitFor();
-    await editor.webView.getByRole("button", { name: "Save as test" }).click();
+    await editor.clickInWebView(editor.webView.getByRole("button", { name: "Save as test" }));
     await editor.page.locator(".tab", { hasText: ".case.yaml" }).waitFor();
     const [saved = ""] = sandbox.cases();
     assert.ok(readFileSync(saved, "utf8").includes(reply));

@@ -53,9 +53,10 @@ scenario("it follows the cursor and the typing", "release-note.yaml", 10, async 
 
 scenario("a piece and a step lead to their source", "release-note.yaml", 14, async () => {
   const position = editor.page.locator(".statusbar").getByText(/^Ln \d+/);
-  await editor.webView.getByRole("link", { name: /Write a one-line/ }).press("Enter");
+  await editor.focusInWebView(editor.webView.getByRole("link", { name: /Write a one-line/ }));
+  await editor.press("Enter");
   await position.getByText(/^Ln 2[01],.*selected/).waitFor();
-  await editor.webView.getByRole("button", { name: /^tag_audience/ }).click();
+  await editor.clickInWebView(editor.webView.getByRole("button", { name: /^tag_audience/ }));
   await position.getByText(/^Ln 9,/).waitFor();
   await editor.webView.locator("h2", { hasText: "tag_audience" }).waitFor();
 });

@@ -84,7 +84,7 @@ scenario(
       ["Replace selection", "Paris\nFrance"],
     ] as const) {
       await editor.press("Control+Home", "ArrowDown", "Shift+End");
-      await button("Copy").focus();
+      await editor.focusInWebView(button("Copy"));
       await editor.press(...(name === "Insert" ? ["Tab"] : ["Tab", "Tab"]), "Enter");
       await editor.waitForText(notesWith(expected));
       await editor.group().locator(".monaco-editor.focused").waitFor();

@@ -94,7 +94,7 @@ scenario("a run appears in the side bar, and opens as a timeline that leads to t
   await editor.screenshot("trace");
   await editor.webView.locator("summary", { hasText: "tag_audience" }).press("Enter");
   await shown("people who do not program").waitFor();
-  await button("Go to source").first().click();
+  await editor.clickInWebView(button("Go to source").first());
   await editor.group().locator('.monaco-editor.focused[data-uri$="/release-note.yaml"]').waitFor();
   await editor.page
     .locator(".statusbar")
@@ -197,7 +197,8 @@ scenario("a pipeline whose own file is in view runs on its sample, and leaves th
   // With the focus on the result, the file must not open a second time on top of it.
   await result("QUIET WORDS").click();
   await pressRun(/^shout:/);
-  await eventually(async () => assert.equal(await tabs(/^shout(?!\.yaml)/).count(), 2));
+  await editor.webView.getByText("2 of 2").waitFor();
+  assert.equal(await tabs(/^shout(?!\.yaml)/).count(), 1);
   assert.equal(await tabs(/^shout\.yaml/).count(), 1);
   assert.equal(await editor.text(), source);
 });

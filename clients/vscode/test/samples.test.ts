@@ -99,7 +99,9 @@ scenario("a sample replaces its step, and Run sends the newest one", "chain.yaml
   await editor.dismiss("The copy holds ‹reply of tag_second›");
   await editor.webView.getByLabel("Sample for tag_second").fill("old");
   await editor.webView.getByRole("button", { name: /^tag_first.*not needed/ }).waitFor();
-  await editor.webView.getByRole("button", { name: /^tag_second.*replaced by its sample/ }).click();
+  await editor.clickInWebView(
+    editor.webView.getByRole("button", { name: /^tag_second.*replaced by its sample/ }),
+  );
   await editor.webView.getByText("It will not be sent").waitFor();
   await runWithSample("tag_second", "new");
   const chat = await model.firstChat();

@@ -196,7 +196,7 @@ scenario("the preview and the timeline come back after a reload", async () => {
   await reload();
   await editor.webView.getByRole("heading", { name: "release-note" }).waitFor();
   await editor.page.locator(".tab", { hasText: "Run of shout" }).click();
-  await editor.webView.getByRole("button", { name: "Save as test" }).click();
+  await editor.clickInWebView(editor.webView.getByRole("button", { name: "Save as test" }));
   await editor.page.locator(".tab", { hasText: ".case.yaml" }).waitFor();
 });
 

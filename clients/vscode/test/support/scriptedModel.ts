@@ -46,7 +46,14 @@ export class ScriptedModel {
   }
 
   firstChat(): Promise<OpenChat> {
-    return eventually(() => this.chats[0] ?? assert.fail("The model has not been asked."));
+    return this.chat(0);
+  }
+
+  /** Waits for a request. They count from 0, in the order of their arrival. */
+  chat(index: number): Promise<OpenChat> {
+    return eventually(
+      () => this.chats[index] ?? assert.fail(`The model has had only ${this.chats.length} requests.`),
+    );
   }
 
   private async receive(request: IncomingMessage, response: ServerResponse): Promise<void> {

@@ -14,6 +14,8 @@ const BROWSER_FLAGS = [
 const RETRY_MILLISECONDS = 3000;
 /** VS Code drops the fourth notification within this time, and a fast test can raise that many. */
 const TOAST_LIMIT_MILLISECONDS = 800;
+/** VS Code's script in a web view checks this often whether the view has the focus. */
+const FOCUS_POLL_MILLISECONDS = 250;
 
 /** Monaco draws spaces as U+00A0. */
 export function plain(text: string): string {
@@ -48,6 +50,24 @@ export class Workbench {
   /** The visible web view. */
   get webView(): FrameLocator {
     return this.page.locator("iframe.webview:visible").last().contentFrame().frameLocator("#active-frame");
+  }
+
+  /**
+   * Focuses a web view's control that passes the focus on to an editor. VS Code learns late that a web view has
+   * the focus, and would then make the view active again. Our timer runs in the view's own queue, so it ends
+   * after VS Code's check on a slow machine too.
+   */
+  async focusInWebView(control: Locator): Promise<void> {
+    await control.focus();
+    await control.evaluate(
+      (_, delay) => new Promise((resolve) => setTimeout(resolve, delay)),
+      2 * FOCUS_POLL_MILLISECONDS,
+    );
+  }
+
+  async clickInWebView(control: Locator): Promise<void> {
+    await this.focusInWebView(control);
+    await control.click();
   }
 
   /** The status item, while its tooltip is this. */
