@@ -288,5 +288,6 @@ class Run:
             lines={file: line_hashes(text) for file, text in recorder.sources.items()},
             skipped=sorted(recorder.skipped, key=lambda one: (one.step, one.number)),
             callers=recorder.callers if status == "failed" else [],
+            exit_code=self.exit_code,
         )
         return _without_keys(trace, recorder.secrets)

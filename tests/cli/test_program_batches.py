@@ -47,3 +47,12 @@ def test_a_case_replays_a_batch_whose_calls_were_cancelled(home, model):
     release.set()
     assert (done.returncode, done.stdout) == (0, "failed\n"), done.stderr
     assert home.run("test", "a.case.yaml").returncode == 0
+
+
+def test_a_case_compares_the_exit_code(home, model):
+    source = "import isys\nfunc leave(int code):\n    isys.exit(code)\nai.run_batch(leave, [4])\n"
+    assert home.run("run", "--record", "a.case.yaml", home.file("main.ibci", source)).returncode == 4
+    assert home.run("test", "a.case.yaml").returncode == 0
+    home.file("main.ibci", source.replace("4", "0"))
+    done = home.run("test", "a.case.yaml")
+    assert done.returncode == 1 and "The exit code has changed." in done.stdout

@@ -81,7 +81,7 @@ def test_a_failed_run_goes_on_from_the_item_that_failed(home, model):
     words = fan_out(home, "abc", reg="^[A-Z]$", attempts=2)
     model.reply = lambda user: "odd" if user == "b" else user.upper()
     failed = home.run(*words)
-    assert failed.returncode == 1 and ADVICE in failed.stderr.splitlines()[-1]
+    assert failed.returncode == 1 and ADVICE in failed.stderr.splitlines()[-2]
     model.reply = str.upper
     assert home.run("run", "--reuse", *words).stdout == "A\nB\nC\n"
     assert asked(model) == [*"abb", *"bc"]
@@ -173,3 +173,22 @@ def test_the_oldest_replies_make_room(home, monkeypatch):
             database.put(b"request", turn, StoredReply("model", "node", "x" * 4096, "", None))
         assert not database.find(b"request", 0) and database.find(b"request", 1999)
     assert database_path().stat().st_size < 3_500_000
+
+
+def test_the_kept_replies_are_as_many_as_the_next_run_reuses(home, model):
+    set_node(home, parallel=1)
+    words, replies = fan_out(home, "abcd", reg="^[A-Z]$", attempts=2, on_error="skip"), iter("1A23CBD")
+    model.reply = lambda _: next(replies)
+    assert "Its 3 replies are kept" in home.run("run", "--max-calls", 5, *words).stderr
+    done = home.run("run", "--reuse", *words)
+    assert done.stdout == "A\nB\nC\nD\n" and "Reused 3 replies" in done.stderr
+
+
+def test_a_failed_program_keeps_no_unusable_reply_that_it_had_not_read_yet(home, model):
+    set_node(home, parallel=1)
+    home.file("a.ibci", "int a = @~ 1 ~\nint b = @~ 2 ~\nint c = @~ 3 ~\nprint(c + b + a)\n")
+    model.reply = lambda user: user if user == "1" else "odd"
+    assert "Its one reply is kept" in home.run("run", "a.ibci").stderr
+    model.reply = lambda user: user
+    assert home.run("run", "--reuse", "a.ibci").stdout == "6\n"
+    assert asked(model) == [*"123", *"23"]

@@ -58,11 +58,17 @@ async def test_a_cancelled_run_has_the_button_too(editor, home, model):
     assert (first_button(editor), asked(model)) == (GO_ON, "abbc")
 
 
+def pid_of_an_ended_process():
+    with subprocess.Popen(["true"]) as process:
+        return process.pid
+
+
 async def test_after_a_kill_the_next_run_asks_once_whether_to_reuse(editor, home, model, monkeypatch):
     file, uri = fan_out(home), editor.open(home.file("a.txt", TEXT))
     await editor.finish("demo", uri, TEXT)
-    with subprocess.Popen(["true"]) as gone, monkeypatch.context() as patch:
-        patch.setattr("os.getpid", lambda: gone.pid)
+    gone = pid_of_an_ended_process()
+    with monkeypatch.context() as patch:
+        patch.setattr("os.getpid", lambda: gone)
         killed = ReplyDatabase(str(file.resolve()))
         killed.put(b"request", 0, StoredReply("scripted", None, "reply", "", None))
     with closing(killed):

@@ -31,6 +31,7 @@ class Case:
     target: Target
     records: list[Record]
     result: str
+    exit_code: int = 0
 
 
 def case_of(trace: Trace) -> Case:
@@ -41,7 +42,8 @@ def case_of(trace: Trace) -> Case:
             "The run was too large to keep whole, so it cannot be replayed. `intently run --record` has five "
             "times a trace's capacity; past that, use a smaller input."
         )
-    return Case(trace.target, [record for record in trace.records if record.kind != "value"], trace.result)
+    records = [record for record in trace.records if record.kind != "value"]
+    return Case(trace.target, records, trace.result, trace.exit_code)
 
 
 class _Dumper(yaml.SafeDumper):
@@ -127,6 +129,7 @@ def as_yaml(case: Case, path: Path) -> str:
         "editor": target.editor,
         "setup": target.setup or None,
         "records": list(map(_record_data, case.records)),
+        "exit_code": case.exit_code or None,
         "result": case.result,
     }
     text = yaml.dump(
@@ -187,4 +190,5 @@ def from_yaml(text: str, path: Path) -> Case:
     records = [_record(number, one) for number, one in enumerate(data["records"], 1)]
     if data["version"] == 1:
         target, records = version1.upgraded_target(target), list(map(version1.upgraded, records))
-    return Case(_with_paths(target, lambda one: os.path.normpath(Path(folder, one))), records, data["result"])
+    target = _with_paths(target, lambda one: os.path.normpath(Path(folder, one)))
+    return Case(target, records, data["result"], data.get("exit_code", 0))

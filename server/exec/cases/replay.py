@@ -176,3 +176,5 @@ async def verify(case: Case, run: Run, config: Config) -> None:
     result = await recorder.result_of(run)
     if not fits(case.result, result):
         raise ReplayMismatch("The result has changed.", case.result, storable(result, recorder.secrets))
+    if run.exit_code != case.exit_code:
+        raise ReplayMismatch("The exit code has changed.", str(case.exit_code), str(run.exit_code))

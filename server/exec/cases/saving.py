@@ -50,7 +50,7 @@ async def _recomputed(case: Case, library: Library) -> Case:
     recorder = _Recomputing(case.records, library.config)
     result = await recorder.result_of(await run_of(case, library))
     result = case.result if fits(case.result, result) else storable(result, recorder.secrets)
-    return Case(case.target, recorder.recomputed, result)
+    return replace(case, records=recorder.recomputed, result=result)
 
 
 def _has_changed(trace: Trace, library: Library) -> bool:

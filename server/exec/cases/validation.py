@@ -85,6 +85,7 @@ _CASE = SchemaValidator(
             root=_PATH, auto=_TABLE, plugins=schema.list_schema(_PATH), no_sniff=schema.bool_schema()
         ),
         records=schema.list_schema(_RECORD),
+        exit_code=schema.int_schema(strict=True, ge=0),
         result=_TEXT,
     )
 )

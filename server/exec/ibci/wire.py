@@ -80,6 +80,7 @@ class ReplyText(TypedDict):
 
 class ModelResponse(TypedDict):
     reply: ReplyText
+    is_reused: bool
     ticket: int
     """The child parses the reply, and reports the outcome under this number."""
     trials: list[ReplyText]
@@ -154,7 +155,7 @@ class Notifications(Protocol):
 
     def output(self, text: str) -> None: ...
 
-    def finish_item(self) -> None: ...
+    def finish_item(self, is_reused: bool) -> None: ...
 
     def record_effect(self, call: EffectCall, answer: Any, error: str | None) -> None: ...
 

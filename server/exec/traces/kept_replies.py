@@ -67,8 +67,7 @@ class KeptReplies:
     ) -> None:
         """`preferred` holds the replies of a trace, which come before the database's."""
         self.reuses = reuses
-        self.count = 0
-        """How many of this run's replies a later run could reuse."""
+        self._is_reusable: dict[ReplyKey, bool] = {}
         self._workflow, self._secrets, self._warn = workflow, secrets, warn
         self._is_on = stores
         self._database: ReplyDatabase | None = None
@@ -78,6 +77,11 @@ class KeptReplies:
         self._preferred = {self._next_key(record): record for record in preferred}
         self._turns.clear()
 
+    @property
+    def count(self) -> int:
+        """How many of this run's replies a later run could reuse."""
+        return sum(self._is_reusable.values()) if self._is_on else 0
+
     def _in_database(self, work: Callable[[ReplyDatabase], T]) -> T | None:
         """A database that fails must not end a run that is being paid for."""
         if not self._is_on:
@@ -86,7 +90,7 @@ class KeptReplies:
             self._database = self._database or ReplyDatabase(self._workflow)
             return work(self._database)
         except (sqlite3.Error, OSError) as error:
-            self._is_on, self.count = False, 0
+            self._is_on = False
             self._warn(
                 f"Replies cannot be kept in {database_path()} ({error}), so they cannot be reused. "
                 "Check the free space, or run `intently trace --clear`."
@@ -114,20 +118,20 @@ class KeptReplies:
                 database.set_rejected(*key, model, is_rejected)
 
         self._in_database(mark)
+        self._is_reusable |= {key: not is_rejected for key, _ in attempts if key in self._is_reusable}
 
     def keep(self, key: ReplyKey, record: Record, temperature: float | None) -> None:
         answer, reasoning = storable([record.answer, record.reasoning], self._secrets)
         if MARK not in answer:
             reply = StoredReply(record.model, record.node, answer, reasoning, temperature)
             self._in_database(lambda database: database.put(*key, reply))
-            self.count += self._is_on
+            self._is_reusable[key] = True
 
     def reject(self, key: ReplyKey, record: Record) -> None:
         """Unless a further attempt follows, a later run asks for this item from its first attempt."""
         attempts = self._rejected.setdefault(_item_of(record), [])
         attempts.append((key, record.model))
         self._mark(attempts, is_rejected=True)
-        self.count = max(self.count - 1, 0)
 
     def fill(self, key: ReplyKey, record: Record, temperature: float | None, models: Container[str]) -> bool:
         """Gives the record the reply that one of `models` gave to the same request, if there is one."""
@@ -147,7 +151,7 @@ class KeptReplies:
             return False
         record.answer, record.reasoning, record.is_reused = reply.answer, reply.reasoning, True
         record.model, record.node = reply.model, reply.node
-        self.count += self._is_on
+        self._is_reusable[key] = True
         return True
 
     def close(self) -> None:

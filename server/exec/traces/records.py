@@ -143,6 +143,8 @@ class Trace:
     callers: list[Site] = field(default_factory=list)
     """The calls that led to a program's failure, the innermost first."""
     skipped: list[SkippedItem] = field(default_factory=list)
+    exit_code: int = 0
+    """The code that `exit_when` or `isys.exit` has asked for."""
 
 
 def fingerprint(source: str) -> str:

@@ -44,6 +44,10 @@ class PendingResponse(Generic[R]):
         self._arrived.set()
         self._tell_listeners()
 
+    @property
+    def has_arrived(self) -> bool:
+        return self._arrived.is_set()
+
     def on_arrival(self, listener: Callable[[], None]) -> None:
         self._listeners.append(listener)
         if self._arrived.is_set():

@@ -15,7 +15,7 @@ class Batch:
         self._name = name
         self._count = count
         self._record = record
-        self._done = 0
+        self._done = self._reused = 0
         self._has_failed = False
         self._calls: dict[asyncio.Timeout, asyncio.Future[None]] = {}
         host.report(StepStarted(name, "batch", count))
@@ -24,9 +24,10 @@ class Batch:
     def recorded_turns(self) -> list[int]:
         return [int(word) for word in str(self._record.answer).split() if word.isdecimal()]
 
-    def finish_item(self) -> None:
+    def finish_item(self, is_reused: bool) -> None:
         self._done += 1
-        self._host.report(ItemDone(self._name, self._done, self._count))
+        self._reused += is_reused
+        self._host.report(ItemDone(self._name, self._done, self._count, reused=self._reused))
 
     @asynccontextmanager
     async def calling(self) -> AsyncIterator[None]:

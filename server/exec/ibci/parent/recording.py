@@ -54,9 +54,9 @@ class ProgramRecorder:
     def output(self, text: str) -> None:
         self._print_text(text)
 
-    def finish_item(self) -> None:
+    def finish_item(self, is_reused: bool) -> None:
         assert self.batch
-        self.batch.finish_item()
+        self.batch.finish_item(is_reused)
 
     def record_effect(self, call: EffectCall, answer: Any, error: str | None) -> None:
         self._recorder.add(replace(self._record_of(call), answer=answer, error=error))

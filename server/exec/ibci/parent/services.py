@@ -220,7 +220,8 @@ class _Run:
         batch = self._recording.batch
         record = await (await self._models(request["endpoint"])).ask(request, batch)
         trials = [_text_of(trial) for trial in record.trials if trial.error is None]
-        return ModelResponse(reply=_text_of(record), ticket=self._recording.ticket_for(record), trials=trials)
+        ticket = self._recording.ticket_for(record)
+        return ModelResponse(reply=_text_of(record), ticket=ticket, trials=trials, is_reused=record.is_reused)
 
     async def probe_model(self, request: ModelRequest) -> ReplyText | None:
         record = await (await self._models(request["endpoint"])).probe(request)

@@ -5,7 +5,10 @@ import threading
 import pytest
 
 from intently.exec.host import ItemDone, StepStarted
+from intently.exec.library.library import Library
+from intently.exec.run import Run
 from intently.exec.system.settings import config_path
+from intently.exec.workflow import Invocation
 from support.model_server import ScriptedModel
 from support.pipelines import RecordingHost
 from support.running import error_of, mocked, printed, run
@@ -145,6 +148,18 @@ async def test_progress_counts_items_and_not_calls(model):
     await run(ECHO + "ai.run_batch(lambda(int n): echo(n) + echo(n), [1, 2])", host)
     assert [(one.step, one.items) for one in events if isinstance(one, StepStarted)] == [("main.ibci:3", 2)]
     assert [(one.done, one.items) for one in events if isinstance(one, ItemDone)] == [(1, 2), (2, 2)]
+
+
+async def test_progress_tells_the_items_that_needed_no_call(home, model):
+    await run(ECHO + "ai.run_batch(lambda(int n): echo(n) + echo(-n), [1, 2, 3])")
+    entry = Library([home.project], home.project).opened(home.project / "main.ibci")
+    host, events, approval = RecordingHost(), [], entry.approval()
+    approval.waive()
+    await Run(entry, Invocation(home.project, limit=2)).result(approval, host)
+    host.report = events.append
+    await Run(entry, Invocation(home.project), reuses=True).result(approval, host)
+    last = [one for one in events if isinstance(one, ItemDone)][-1]
+    assert (last.done, last.reused) == (3, 2)
 
 
 async def test_a_limit_takes_the_first_items_of_each_batch(model):

@@ -9,11 +9,11 @@ from __future__ import annotations
 import threading
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from queue import SimpleQueue
-from typing import Any
 
 from ...faults import Fault
-from ...wire import Notifications, Requests
+from ...wire import ModelResponse, Notifications, Requests
 from ..connection import PendingResponse
 from ..threads import start_with_large_stack
 from .exceptions import Stopped
@@ -60,6 +60,8 @@ class Batch:
         self._failure: BaseException | None = None
         self._waiting: dict[int, SimpleQueue[int | None]] = {}
         """The items that wait for a reply, each with the inbox of its thread."""
+        self._is_reused: dict[int, bool] = {}
+        """For each item under way, whether all its replies so far were reused."""
         self._idle: list[SimpleQueue[int | None]] = []
         self._answered: SimpleQueue[int] = SimpleQueue()
         self._turn_ended: SimpleQueue[None] = SimpleQueue()
@@ -130,7 +132,7 @@ class Batch:
             try:
                 self._results[index] = self._function(self._items[index])
                 self._done += 1
-                self._machine.parent.notify(Notifications.finish_item)
+                self._machine.parent.notify(Notifications.finish_item, self._is_reused.pop(index, False))
             except BaseException as error:
                 self._failure = self._failure or error
             self._idle.append(inbox)
@@ -140,7 +142,7 @@ class Batch:
         if self._failure:
             raise Stopped
 
-    def pause_for(self, response: PendingResponse[Any]) -> None:
+    def pause_for(self, response: PendingResponse[ModelResponse]) -> None:
         """Lets other items run, even if the response is here, so that a replay has the same turns."""
         self.stop_if_failed()
         index, inbox = self._current
@@ -151,6 +153,10 @@ class Batch:
         inbox.get()
         state.activate()
         self.stop_if_failed()
+        is_reused = False
+        with suppress(Fault):
+            is_reused = response.wait()["is_reused"]
+        self._is_reused[index] = is_reused and self._is_reused.get(index, True)
 
 
 def run_batch(

@@ -207,4 +207,6 @@ class Machine:
         except Exception as error:
             if places := places_of(error, self.job["code"]):
                 self.parent.notify(Notifications.record_failure, places)
-            return Ending(error=report_of(error, self.job["code"]), variables={}, exit_code=1)
+            report = report_of(error, self.job["code"])
+            self.calls.parse_arrived_replies()
+            return Ending(error=report, variables={}, exit_code=1)

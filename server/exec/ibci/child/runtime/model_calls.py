@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable
+from contextlib import suppress
 from types import FrameType
 from typing import Protocol
 
@@ -106,6 +107,7 @@ class ModelCall(Pending):
         source, self.source = self.source, None
         if source is None:
             return
+        self._calls.unparsed.pop(self, None)
         try:
             self.result = self._value_from(source)
         except (Fault, BadMock) as error:
@@ -184,6 +186,7 @@ class ModelCalls:
         self.last: ModelCall | None = None
         self.batch: RunningBatch | None = None
         self.unread: dict[ModelCall, None] = {}
+        self.unparsed: dict[ModelCall, PendingResponse[ModelResponse]] = {}
         self._parent = parent
         self._mocks_reported = 0
         self._live = handlers.live
@@ -226,7 +229,7 @@ class ModelCalls:
         call = self.last = ModelCall(self, prompt, request, target, context)
         call.turn = turn
         if not self.settings.is_mocking:
-            call.source = self._parent.start(Requests.ask_model, request)
+            call.source = self.unparsed[call] = self._parent.start(Requests.ask_model, request)
             return call
         try:
             call.source = self._mocks.reply(prompt.user_message)
@@ -283,6 +286,14 @@ class ModelCalls:
     def forget_calls_of(self, batch: RunningBatch) -> None:
         """The calls of a failed batch were cancelled, which needs no warning."""
         self.unread = {call: None for call in self.unread if call.batch is not batch}
+
+    def parse_arrived_replies(self) -> None:
+        """A failed program does this last. Otherwise each unusable reply would fail one more `--reuse`."""
+        for call, response in list(self.unparsed.items()):
+            # The program has ended, so its parsers must not run any more.
+            if response.has_arrived and not call.target.uses_own_parsers:
+                with suppress(Exception):
+                    call.finish()
 
     def warn_of_unread_failures(self, shown: Callable[[Place], str]) -> None:
         for call in list(self.unread):

@@ -41,6 +41,10 @@ class Target:
     def _has_own_parser(self) -> bool:
         return self._class_form is not None and self._class_form["kind"] == "own parser"
 
+    @property
+    def uses_own_parsers(self) -> bool:
+        return any(one["kind"] == "own parser" for one in self._type["classes"].values())
+
     def format_parts(self) -> AuthoredParts:
         own = getattr(self._class, f"{PREFIX}__outputhint_prompt__", None)
         return format_parts(self._type, printed(own()) if own else None)
