@@ -1,4 +1,4 @@
-"""The commands. Each is a module with `command_line` and `main`, and hides a pipeline of the same name."""
+"""The commands. Each is a module with `command_line` and `main`, and most hide a pipeline of their name."""
 
 from argparse import Action, ArgumentParser
 from collections.abc import Mapping
@@ -13,6 +13,7 @@ COMMANDS = {
     "check": "Report the mistakes in pipelines, programs and configs",
     "trace": "Show what the last run sent and got",
     "test": "Replay recorded runs, or try them on a real model",
+    "eval": "Judge workflows and models on labelled examples",
     "serve": "Start the language server on standard input and output",
     "init": "Write a commented config",
     "doctor": "Say which nodes and models answer, and what to fix",
@@ -21,6 +22,11 @@ COMMANDS = {
     "stop": "End the runs that were started from a command line",
     "completion": "Print a completion script for bash, zsh or fish",
 }
+YIELDING = {"eval": "--data"}
+"""Users may have had workflows of these names before the commands came, so such a workflow still runs.
+
+Each has an option here that always selects the command.
+"""
 
 
 class CommandParser(ArgumentParser):

@@ -8,10 +8,23 @@ from importlib import import_module
 from .. import __version__
 from ..analysis.errors import Declined, IntentlyError, UsageError
 from . import streams
-from .commands import COMMANDS
+from .commands import COMMANDS, YIELDING
 from .output import Output
 
 INTERRUPTED = 130
+
+
+def _is_a_workflow(command: str, words: list[str], output: Output) -> bool:
+    option = YIELDING.get(command)
+    if option is None or option in (word.partition("=")[0] for word in words):
+        return False
+    from .library import library_here
+
+    library = library_here()
+    if not (library.group_named(command) or any(entry.name == command for entry in library.unshadowed)):
+        return False
+    output.note(f"`{command}` names a workflow here. For the command of that name, add `{option}`.")
+    return True
 
 
 def _dispatch(words: list[str], output: Output) -> int:
@@ -21,7 +34,7 @@ def _dispatch(words: list[str], output: Output) -> int:
         return 0
     if first in ("-h", "--help") or words == ["help"]:
         module, rest = "listing", []
-    elif first in COMMANDS:
+    elif first in COMMANDS and not _is_a_workflow(first, words[1:], output):
         module, rest = first, words[1:]
     elif first == "--complete":
         module, rest = "completion", words

@@ -1,11 +1,7 @@
 """`intently run`, and `intently [group] name`."""
 
 import time
-from argparse import ArgumentTypeError
-from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import asdict, replace
-from math import isfinite
 from pathlib import Path
 
 from ..analysis.errors import IntentlyError, UsageError
@@ -15,6 +11,7 @@ from ..exec.models.choice import with_only
 from ..exec.run import Run
 from ..exec.system.config_file import load_config
 from ..exec.traces.kept_replies import kept_sentence
+from .batch_flags import add_batch_flags
 from .commands import CommandParser
 from .library import library_here
 from .output import Output
@@ -62,40 +59,14 @@ def _record(run: Run, path: Path, output: Output) -> None:
     output.note(f"Recorded {path}.")
 
 
-def _whole_number(minimum: int) -> Callable[[str], int]:
-    def read(text: str) -> int:
-        if not (text.isdecimal() and int(text) >= minimum):
-            raise ArgumentTypeError(f"write a whole number from {minimum}, such as 20")
-        return int(text)
-
-    return read
-
-
-def _amount(text: str) -> float:
-    with suppress(ValueError):
-        if isfinite(amount := float(text)) and amount >= 0:
-            return amount
-    raise ArgumentTypeError("write a number from 0 without a currency, such as 2.50")
-
-
 def command_line() -> CommandParser:
     parser = CommandParser("run", epilog="A query of `-` is read from standard input.")
-    parser.add_argument("-y", "--yes", action="store_true", help="answer yes to every question, for this run")
+    add_batch_flags(parser, "items of each fan-out")
     parser.add_argument("--record", metavar="NAME.case.yaml", type=Path, help="save the run as a test")
-    parser.add_argument("--reuse", action="store_true", help="give unchanged requests their earlier replies")
     parser.add_argument(
         "--model", metavar="NAME", help="send every request to the config's nodes of this model"
     )
     parser.add_argument("--up-to", metavar="STEP", help="run only this step and those that it needs")
-    parser.add_argument(
-        "--limit", metavar="N", type=_whole_number(1), help="run only the first N items of each fan-out"
-    )
-    parser.add_argument(
-        "--max-calls", metavar="N", type=_whole_number(0), help="stop before model call N + 1"
-    )
-    parser.add_argument(
-        "--max-cost", metavar="X", type=_amount, help="stop before a call that could take the cost past X"
-    )
     add_target(parser)
     return parser
 

@@ -1,13 +1,10 @@
 """Finds the workflow that the words on a command line name."""
 
 from argparse import REMAINDER, Namespace
-from pathlib import Path
 
-from ..analysis.errors import IntentlyError, UsageError
-from ..analysis.languages import SUFFIXES, is_program
-from ..exec.library.entry import LibraryEntry, entry_at
-from ..exec.library.search_roots import SearchRoot
-from ..exec.system.paths import exists, is_file
+from ..analysis.errors import IntentlyError
+from ..analysis.languages import is_program
+from ..exec.library.entry import LibraryEntry
 from ..exec.workflow import Invocation
 from .commands import CommandParser
 from .flags import HelpWanted, read_invocation
@@ -59,11 +56,8 @@ def _program_flags(parser: CommandParser, words: list[str]) -> tuple[list[str], 
 
 def _find(options: Namespace, output: Output, may_clone: bool) -> tuple[LibraryEntry | None, list[str]]:
     target, rest, library = options.target, options.rest, library_here(setup_from(options))
-    # A bare word is always a name. A file of that name in an untrusted folder must not run without approval.
-    if target.lower().endswith(SUFFIXES) or ("/" in target and is_file(target)):
-        if not exists(target):
-            raise UsageError(f"There is no file {target}.")
-        return entry_at(Path(target).absolute(), SearchRoot(Path.cwd(), "file"), library.setup), rest
+    if entry := library.file_named(target):
+        return entry, rest
     group = library.group_named(target)
     if group is None:
         return library.find(target), rest

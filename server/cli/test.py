@@ -1,11 +1,9 @@
 """`intently test`."""
 
-import re
 from argparse import Namespace
 from collections import Counter
 from pathlib import Path
 from textwrap import indent
-from xml.etree import ElementTree
 
 from ..analysis.config.model import ROLES
 from ..analysis.errors import UsageError
@@ -14,17 +12,16 @@ from ..analysis.text import printable
 from ..exec.cases import testing
 from ..exec.cases.live import Rate
 from ..exec.cases.testing import Trial, Verdict
-from ..exec.system.files import write_file
 from ..exec.system.paths import exists, is_folder
 from . import streams
 from .commands import CommandParser
+from .junit import Test, write_junit
 from .library import library_here
 from .output import Output
 from .stoppable import until_stopped
 from .terminal import Terminal
 
 MAX_REPEAT = 1000
-_NOT_XML = re.compile("[^\t\n\r\x20-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
 
 
 class _Silent(Terminal):
@@ -89,24 +86,9 @@ def _details(verdict: Verdict) -> str:
     return "\n".join(filter(None, [verdict.message, verdict.diff, *map(_rate_line, verdict.rates)]))
 
 
-def _junit(verdicts: dict[Path, Verdict]) -> str:
-    counts = Counter(verdict.status for verdict in verdicts.values())
-    totals = {"tests": len(verdicts), "failures": counts["failed"], "errors": counts["error"]}
-    report = ElementTree.Element("testsuites")
-    suite = ElementTree.SubElement(
-        report, "testsuite", {"name": "intently"} | {k: str(n) for k, n in totals.items()}
-    )
-    for path, verdict in verdicts.items():
-        name, time = path.as_posix(), f"{verdict.seconds:.3f}"
-        test = ElementTree.SubElement(
-            suite, "testcase", classname="intently", name=name, file=name, time=time
-        )
-        tag = {"failed": "failure", "error": "error", "passed": "system-out"}[verdict.status]
-        if details := streams.without_keys(_details(verdict)):
-            summary = {} if verdict.status == "passed" else {"message": details.partition("\n")[0]}
-            ElementTree.SubElement(test, tag, summary).text = details
-    ElementTree.indent(report)
-    return _NOT_XML.sub("\ufffd", ElementTree.tostring(report, "unicode")) + "\n"
+def _junit_test(path: Path, verdict: Verdict) -> Test:
+    name = path.as_posix()
+    return Test(name, verdict.status, _details(verdict), {"file": name, "time": f"{verdict.seconds:.3f}"})
 
 
 async def _verdict(path: Path, options: Namespace, output: Output) -> Verdict:
@@ -140,6 +122,5 @@ def main(words: list[str], output: Output) -> int:
     if any(verdict.diff for verdict in verdicts.values()):
         output.note("If that is intended, `intently test --update` records the run again.")
     if options.junit:
-        options.junit.parent.mkdir(parents=True, exist_ok=True)
-        write_file(options.junit, _junit(verdicts))
+        write_junit(options.junit, {"intently": [_junit_test(*one) for one in verdicts.items()]})
     return 0 if counts["passed"] == len(verdicts) else 1

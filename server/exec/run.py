@@ -114,6 +114,10 @@ class Run:
     is_stored: bool = False
     """Its input comes from a trace or a case."""
     budget: Budget = field(default_factory=Budget)
+    shared_replies: KeptReplies | None = None
+    """The replies of a batch of runs that this one belongs to. It must not be kept itself."""
+    held_capacity: int = 0
+    """The capacity of the trace, if the run is not kept."""
     trace: Trace | None = None
     """It is set when the run has ended."""
     saved_id: str | None = None
@@ -149,17 +153,13 @@ class Run:
         )
         return cls(entry, invocation, target.step, is_stored=True)
 
-    @property
-    def _file(self) -> str:
-        return os.path.realpath(self.entry.path)
-
     def _set_exit_code(self, code: int) -> None:
         self.exit_code = code
 
     def reuse(self, trace: Trace | None = None) -> bool:
         """Makes the run reuse replies, first those of `trace`. Returns False if there are none."""
         self.reuses = True
-        is_stored = self.is_kept and keeps_traces() and has_kept_replies(self._file)
+        is_stored = self.is_kept and keeps_traces() and has_kept_replies(self.entry.real_path)
         last = store.last_of(self.entry.path) if trace and is_stored else None
         if trace and not (last and last.summary.id == trace.summary.id):
             self.preferred = reusable_replies(trace.records)
@@ -170,16 +170,16 @@ class Run:
 
     def left_by_a_killed_run(self) -> str | None:
         """A killed run cannot say how to go on, so the next run of its workflow does, once."""
-        count = replies_of_killed_runs(self._file)
+        count = replies_of_killed_runs(self.entry.real_path)
         if not count or self.reuses:
             return None
         return f"The last run of `{self.entry.title}` was killed. {kept_sentence(count)}"
 
     async def through(self, recorder: Recorder, approval: Approval, host: Host) -> str:
         workflow = self.entry.workflow()
-        recorder.add_source(self._file, self.entry.text)
+        recorder.add_source(self.entry.real_path, self.entry.text)
         invocation = replace(
-            self.invocation, recorder=recorder, file=self._file, set_exit_code=self._set_exit_code
+            self.invocation, recorder=recorder, file=self.entry.real_path, set_exit_code=self._set_exit_code
         )
         recorder.budget = self.budget
         try:
@@ -195,15 +195,16 @@ class Run:
         ):
             raise IntentlyError(f"Its input holds {MARK}, where a key was not stored. Give the input afresh.")
         is_kept = self.is_kept and keeps_traces()
-        trace_capacity = TRACE_CAPACITY if is_kept else 0
+        trace_capacity = TRACE_CAPACITY if is_kept else self.held_capacity
         capacity = CASE_CAPACITY if self.is_for_a_case else trace_capacity
         config, _ = config_or_problem()
         for warning in (*config.warnings, *self.entry.warnings):
             host.warn(warning)
         recorder = Recorder(capacity, config)
+        recorder.kept = self.shared_replies
         if is_kept or self.reuses:
             recorder.kept = KeptReplies(
-                self._file,
+                self.entry.real_path,
                 recorder.secrets,
                 host.warn,
                 stores=is_kept,
@@ -222,7 +223,7 @@ class Run:
             error = str(failure)
             raise
         finally:
-            if recorder.kept:
+            if recorder.kept and not self.shared_replies:
                 recorder.kept.close()
                 self.kept_replies = recorder.kept.count
             if capacity:
@@ -239,7 +240,7 @@ class Run:
         entry, invocation = self.entry, self.invocation
         return Target(
             title=entry.title,
-            file=self._file,
+            file=self.entry.real_path,
             is_named=entry.search_root.origin in ("user", "group", "starter"),
             directory=str(invocation.directory),
             query=query,
@@ -268,7 +269,7 @@ class Run:
         summary = Summary(
             id=f"{started // 1_000_000}-{os.getpid()}",
             title=entry.title,
-            file=self._file,
+            file=self.entry.real_path,
             started=when,
             seconds=recorder.elapsed,
             status=status,

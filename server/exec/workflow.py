@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 from ..analysis.prompts import Plan, Preview
 from ..analysis.samples import Sample
@@ -11,6 +11,9 @@ from .host import Host, Output
 from .system.files import read_source
 from .traces.recorder import Recorder
 from .trust.approval import Approval
+
+if TYPE_CHECKING:
+    from .models.clusters import Clusters
 
 
 @dataclass(frozen=True)
@@ -55,6 +58,8 @@ class Invocation:
     """If it is set, a replay lets the samples skip the steps that they skipped in version 1."""
     limit: int | None = None
     """If it is set, each fan-out runs only its first items, this many."""
+    clusters: "Clusters | None" = field(default=None, compare=False)
+    """If it is set, the run shares the nodes' slots with others, and opens no cluster of its own."""
     set_exit_code: Callable[[int], None] = field(default=lambda _: None, compare=False)
     """Takes the exit code that a successful run asks for."""
 

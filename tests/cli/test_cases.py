@@ -258,7 +258,22 @@ def test_children_that_finish_in_any_order_replay_from_any_folder(home, monkeypa
 def test_an_expectation_stays_with_its_call_when_lines_and_prompts_change(home):
     home.run("run", "--record", CASE, home.file("a.ibci", "# top\nprint(@~ one ~)\nprint(@~ two ~)"))
     path = home.project / CASE
-    path.write_text(path.read_text("utf-8").replace("answer: ONE", "answer: ONE\n  expect: first"), "utf-8")
+    path.write_text(path.read_text("utf-8").replace("answer: ONE", "answer: ONE\n  expect: ONE|UNO"), "utf-8")
     home.file("a.ibci", "print(@~ uno ~)\nprint(@~ dos ~)")
     home.run("test", "--update")
-    assert [record.expect for record in cases.load(path).records] == ["first", None]
+    assert [record.expect for record in cases.load(path).records] == ["ONE|UNO", None]
+
+
+@pytest.mark.parametrize(
+    "source", [("a.ibci", "print(@~ one ~)"), ("a.yaml", pipeline(step("a", "one", "small")))]
+)
+def test_a_recorded_reply_must_meet_its_expectation(home, source):
+    home.run("run", "--record", CASE, home.file(*source))
+    path = home.project / CASE
+    text = path.read_text("utf-8").replace("answer: ONE", "answer: ONE\n  expect: TWO")
+    path.write_text(text, "utf-8")
+    for words in (["test"], ["test", "--update"]):
+        done = home.run(*words)
+        assert done.returncode == 1
+        assert 'gives "ONE", which does not match `expect: TWO`' in done.stdout
+    assert path.read_text("utf-8") == text

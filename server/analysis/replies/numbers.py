@@ -105,7 +105,11 @@ def read_int(answer: str) -> int:
     return int(number) if number.adjusted() >= 0 else 0
 
 
+def read_number(answer: str) -> Decimal:
+    return _one_number(answer, is_whole=False)
+
+
 def read_float(answer: str) -> float:
-    if math.isinf(number := float(_one_number(answer, is_whole=False))):
+    if math.isinf(number := float(read_number(answer))):
         raise Unreadable("The number in the reply is too large for a float.")
     return number

@@ -7,6 +7,8 @@ from pathlib import Path
 from typing import NoReturn
 
 from ...analysis.config.model import Config
+from ...analysis.text import quoted
+from ...analysis.vibe.regex import compile_regex
 from ..host import Event, Host, Question
 from ..library.library import Library
 from ..run import CASE_CAPACITY, Run
@@ -27,6 +29,10 @@ class ReplayMismatch(RunAborted):
         super().__init__(message)
         self.expected = expected
         self.actual = actual
+
+
+class UnmetExpectation(RunAborted):
+    pass
 
 
 def _asked_text(asked: dict[str, object]) -> str:
@@ -115,7 +121,18 @@ class Replay(Recorder):
         approval.waive()  # A replay performs no effect, so it needs no approval.
         self.add_output(await run.through(self, approval, ReplayHost()))
         self._check_all_was_used()
+        self._check_expectations()
         return "".join(self.printed)
+
+    def _check_expectations(self) -> None:
+        for record in self.records:
+            value = record.answer if record.value is None else record.value
+            if record.expect is not None and not compile_regex(record.expect)(value or ""):
+                raise UnmetExpectation(
+                    f"The recorded reply of `{record.site.name}` gives {quoted(value or '', 200)}, "
+                    "which does "
+                    f"not match `expect: {record.expect}`. Improve the prompt, or correct `expect`."
+                )
 
     def _check_all_was_used(self) -> None:
         """An unused read is allowed, because reading less changes nothing that the case promises."""

@@ -16,7 +16,7 @@ from ..traces.records import Record, Trace, fingerprint
 from . import case as cases
 from .case import Case
 from .matching import matches
-from .replay import Replay, run_of, verify
+from .replay import Replay, UnmetExpectation, run_of, verify
 
 _FAILURES = (RunAborted, IntentlyError, OSError)
 
@@ -74,6 +74,8 @@ async def _replaying_text(case: Case, trace: Trace, path: Path, library: Library
     text = await in_thread(lambda: cases.as_yaml(case, path))
     try:
         return await _verified(text, path, library)
+    except UnmetExpectation as failure:
+        raise _refusal(failure, "`intently trace` shows the run.") from None
     except _FAILURES as failure:
         if await in_thread(lambda: _has_changed(trace, library)):
             raise _refusal(failure, "The source has changed since that run. Run it again.") from None

@@ -21,7 +21,7 @@ from . import case as cases
 from .case import Case
 from .live import Live, Rate, rates
 from .matching import all_identities, identity_of
-from .replay import ReplayHost, ReplayMismatch, run_of, verify
+from .replay import ReplayHost, ReplayMismatch, UnmetExpectation, run_of, verify
 from .saving import save
 
 
@@ -65,6 +65,8 @@ async def _verdict(
         verdict = Verdict(
             "failed", f"{change}{advice if run.entry.is_starter else ''}", change.expected, change.actual
         )
+    except UnmetExpectation as error:
+        verdict = Verdict("failed", str(error))
     except RunAborted as error:
         verdict = Verdict("error", str(error))
     except (IntentlyError, OSError) as error:

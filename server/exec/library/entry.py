@@ -1,5 +1,6 @@
 """A workflow's file, after it has been loaded."""
 
+import os
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -34,6 +35,11 @@ class LibraryEntry:
     def title(self) -> str:
         """The name that runs the workflow, with its group if it has one."""
         return f"{self.search_root.group.name} {self.name}" if self.search_root.group else self.name
+
+    @property
+    def real_path(self) -> str:
+        """The name of its file in traces and among the kept replies."""
+        return os.path.realpath(self.path)
 
     @property
     def is_starter(self) -> bool:

@@ -12,7 +12,7 @@ from ...analysis.lazy import cached_property
 from ...analysis.samples import SampleSources
 from ..system.config_file import config_or_problem
 from ..system.files import files_in
-from ..system.paths import is_file, is_folder, real, shown
+from ..system.paths import exists, is_file, is_folder, real, shown
 from ..workflow import Setup
 from .clones import clone_folder, ensure_clone
 from .entry import LibraryEntry, entry_at
@@ -181,6 +181,18 @@ class Library:
     def titled(self, title: str) -> LibraryEntry:
         group = self.group_of(title)
         return self.find(title.removeprefix(f"{group.name} "), group) if group else self.find(title)
+
+    def file_named(self, target: str) -> LibraryEntry | None:
+        """Loads a file that the user has named by its path. It runs without approval.
+
+        A bare word is always a name, because an untrusted folder may hold a file of that name.
+        """
+        path = self._directory / target
+        if not (target.lower().endswith(SUFFIXES) or ("/" in target and is_file(path))):
+            return None
+        if not exists(path):
+            raise UsageError(f"There is no file {target}.")
+        return entry_at(path, SearchRoot(self._directory, "file"), self.setup)
 
     def text_of(self, path: Path) -> str:
         """Returns the text as the editor has it, or an empty text if the file no longer exists."""

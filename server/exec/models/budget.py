@@ -1,7 +1,10 @@
 """Counts what a run's model calls use, and stops the run before a call that would pass its limits."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Iterable
+import time
+from collections.abc import Awaitable, Callable, Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 from math import ceil, inf
 
@@ -32,6 +35,8 @@ class Usage:
     cost: float = 0
     unpriced: int = 0
     """The calls to nodes that state no price."""
+    seconds: float = 0
+    """The time that the answered calls took, added up."""
 
     @property
     def summary(self) -> str:
@@ -49,6 +54,9 @@ class Usage:
             used += f" without {counted(self.unpriced, 'call')} with no price" if self.unpriced else ""
         unanswered = f"{counted(self.unanswered, 'more call')} got no reply." if self.unanswered else ""
         return " ".join(filter(None, [f"{used}.", unanswered, reused]))
+
+
+_PARTS: ContextVar[tuple[Usage, ...]] = ContextVar("parts", default=())
 
 
 @dataclass
@@ -78,14 +86,35 @@ class Budget:
         self._call_ended = asyncio.Event()
         self._stop = ""
 
+    @property
+    def has_stopped(self) -> bool:
+        return bool(self._stop)
+
+    @contextmanager
+    def counting_also_in(self, part: Usage) -> Iterator[None]:
+        """Tells apart the runs that share this budget. It covers this task and those that it starts."""
+        token = _PARTS.set((*_PARTS.get(), part))
+        try:
+            yield
+        finally:
+            _PARTS.reset(token)
+
+    def _usages(self) -> tuple[Usage, ...]:
+        return self.usage, *_PARTS.get()
+
+    def count_reused(self) -> None:
+        for usage in self._usages():
+            usage.reused += 1
+
     def require_prices(self, nodes: Iterable[Node]) -> None:
         for node in nodes if self._max_cost is not None else ():
             if node.price is None:
-                raise BudgetStop(
+                self._stop = (
                     f"`--max-cost` needs a price, and {node.model} ({node.provider}) has none. Give it a "
                     "node in config.yaml with `price: {input: 0.3, output: 1.2}`, for a million tokens "
                     "(0 if it is free), or use `--max-calls`."
                 )
+                raise BudgetStop(self._stop)
 
     async def spend(self, node: Node, request: Request, send: Callable[[], Awaitable[Reply]]) -> Reply:
         """Makes one call. Raises BudgetStop only when no call is in flight, so that no reply is lost."""
@@ -93,15 +122,17 @@ class Budget:
         reserved = await self._admit(node, estimated)
         self._in_flight += 1
         self._reserved += reserved
+        started = time.monotonic()
         try:
             reply = await send()
         except RateLimited:
             raise  # The server did no work, so this is not a call.
         except BaseException:
-            self.usage.unanswered += 1
+            for usage in self._usages():
+                usage.unanswered += 1
             raise
         else:
-            self._count(node, request, reply, estimated)
+            self._count(node, request, reply, estimated, time.monotonic() - started)
             return reply
         finally:
             self._in_flight -= 1
@@ -147,19 +178,20 @@ class Budget:
             )
         return ""
 
-    def _count(self, node: Node, request: Request, reply: Reply, estimated: int) -> None:
-        usage = self.usage
+    def _count(self, node: Node, request: Request, reply: Reply, estimated: int, seconds: float) -> None:
         # Some servers send 0 in place of a count.
         tokens_in = reply.prompt_tokens or _prompt_tokens(request)
         tokens_out = reply.reply_tokens or estimate(reply.reasoning + reply.text)
-        usage.is_estimated |= (tokens_in, tokens_out) != (reply.prompt_tokens, reply.reply_tokens)
-        usage.calls += 1
-        usage.tokens_in += tokens_in
-        usage.tokens_out += tokens_out
-        if node.price is None:
-            usage.unpriced += 1
-        else:
-            usage.cost += node.price.of(tokens_in, tokens_out)
+        for usage in self._usages():
+            usage.is_estimated |= (tokens_in, tokens_out) != (reply.prompt_tokens, reply.reply_tokens)
+            usage.calls += 1
+            usage.seconds += seconds
+            usage.tokens_in += tokens_in
+            usage.tokens_out += tokens_out
+            if node.price is None:
+                usage.unpriced += 1
+            else:
+                usage.cost += node.price.of(tokens_in, tokens_out)
         if estimated:
             history = self._histories.setdefault(node, _History(1, 1))
             history.longest_reply = max(history.longest_reply, tokens_out)

@@ -122,7 +122,7 @@ class Recorder:
         if record.kind == "model" and not record.is_reused:
             self.calls += 1
         elif record.kind == "model":
-            self.budget.usage.reused += 1
+            self.budget.count_reused()
         self.tokens += (record.prompt_tokens or 0) + (record.reply_tokens or 0)
         record.start = max(self.elapsed - record.seconds, 0)
         # The value may not be set yet, and is usually as long as the answer.

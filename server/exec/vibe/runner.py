@@ -27,6 +27,7 @@ from ...analysis.vibe.syntax.model import Pipeline, Step
 from ...analysis.vibe.values import StepError, Value, as_text
 from ..host import Host, StepStarted
 from ..models.cluster import Cluster, ItemFailed
+from ..models.clusters import Clusters
 from ..system.settings import max_items
 from ..system.threads import in_thread
 from ..traces.records import Record, Site
@@ -124,7 +125,8 @@ async def run_pipeline(
         system = await effects.read("config.system", lambda: in_thread(lambda: config.system))
         config = replace(config, system=system)
     invocation = replace(invocation, query=query or "")
-    async with aclosing(Cluster(config, host, invocation.recorder.budget)) as cluster:
+    async with aclosing(Clusters(host, invocation.recorder.budget)) as own_clusters:
+        cluster = (invocation.clusters or own_clusters).of(config)
         return await _Run(pipeline, invocation, args, config, cluster, effects).result()
 
 

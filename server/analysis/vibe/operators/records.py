@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from ...csv_text import CsvError, read_rows, write_rows
+from ...exact_json import bare, read_exactly, written
 from ...replies.json_text import compact
 from ...text import quoted, shorten, trim
 from ..values import StepError, Value, each_of, integer_in, items_of
 from .declaration import Arguments, Example, Operator, OperatorParameter
-from .exact_json import bare, read_exactly, written
 
 _FILE_NAME = re.compile(r"[^\n,;\t]+\.[ct]sv", re.IGNORECASE)
 _PATH = OperatorParameter("PATH", "path")

@@ -1,6 +1,6 @@
 """A program's model calls: to the configured cluster, or to the endpoint that `ai.set_config` named."""
 
-from contextlib import AsyncExitStack, aclosing, nullcontext, suppress
+from contextlib import nullcontext, suppress
 from dataclasses import replace
 from urllib.parse import urlsplit
 
@@ -12,6 +12,7 @@ from ....analysis.lazy import cached_property
 from ...host import Exchange, Host, ItemDone, StepStarted
 from ...models.choice import with_only
 from ...models.cluster import Cluster, ItemFailed
+from ...models.clusters import Clusters
 from ...models.provider import CutShort, Request, Requests
 from ...system.config_file import load_config
 from ...traces.recorder import Recorder
@@ -72,12 +73,11 @@ def _role(tag: str, config: Config) -> str:
 
 
 class ModelService:
-    def __init__(self, host: Host, closing: AsyncExitStack, recorder: Recorder, model: str | None) -> None:
+    def __init__(self, host: Host, clusters: Clusters, recorder: Recorder, model: str | None) -> None:
         self._model = model
         self._recorder = recorder
         self._host = host
-        self._closing = closing
-        self._clusters: dict[Config, Cluster] = {}
+        self._clusters = clusters
         self._order = CallOrder(recorder)
 
     @cached_property
@@ -111,14 +111,11 @@ class ModelService:
         return answered[0]
 
     async def _exchange(self, config: Config, call: ModelRequest, batch: Batch | None = None) -> Record:
-        if config not in self._clusters:
-            self._clusters[config] = Cluster(config, self._host, self._recorder.budget)
-            await self._closing.enter_async_context(aclosing(self._clusters[config]))
         site = site_at(self._recorder, call["place"], _role(call["tag"], config))
         request = Request(call["system"], call["user"], authored=call["authored"], schema=call["schema"])
         if batch is None:
             self._host.report(StepStarted(site.name, site.run, 1))
-        record = await self._reply(self._clusters[config], site, request, batch)
+        record = await self._reply(self._clusters.of(config), site, request, batch)
         if not record.is_reused:
             self._host.report(Exchange.of(record))
         if batch is None:

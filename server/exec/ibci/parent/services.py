@@ -44,6 +44,7 @@ from .process import ProgramFailed, run_job
 from .recording import ProgramRecorder, site_at
 
 if TYPE_CHECKING:
+    from ...models.clusters import Clusters
     from .model_service import ModelService
 
 
@@ -56,13 +57,22 @@ class _Shared:
     recorder: Recorder
     directory: Path
     model: str | None
+    given_clusters: Clusters | None
     running_children: set[asyncio.Task[Variables]] = field(default_factory=set)
+
+    @cached_property
+    def clusters(self) -> Clusters:
+        from ...models.clusters import Clusters
+
+        own = Clusters(self.host, self.recorder.budget)
+        self.closing.push_async_callback(own.aclose)
+        return self.given_clusters or own
 
     @cached_property
     def models(self) -> ModelService:
         from .model_service import ModelService
 
-        return ModelService(self.host, self.closing, self.recorder, self.model)
+        return ModelService(self.host, self.clusters, self.recorder, self.model)
 
 
 def _text_of(record: Record) -> ReplyText:
@@ -198,6 +208,7 @@ class _Run:
                 file=file,
                 model=self._shared.model,
                 limit=self._invocation.limit,
+                clusters=self._shared.given_clusters,
             )
             result = await workflow.run(invocation, approval, self._host)
             # A starter adds a `text` fence only for an editor's dialog.
@@ -275,5 +286,5 @@ async def run_program(source: Source, invocation: Invocation, approval: Approval
     recorder = invocation.recorder
     effects = EffectRunner(recorder, host, approval, lambda: permissions_of(source.program))
     async with AsyncExitStack() as closing:
-        shared = _Shared(host, closing, recorder, invocation.directory, invocation.model)
+        shared = _Shared(host, closing, recorder, invocation.directory, invocation.model, invocation.clusters)
         await _Run(source, invocation, effects, shared, (), recorder.add_output).to_end()

@@ -3,8 +3,8 @@
 import json
 from dataclasses import dataclass
 
-from ...replies.json_text import check_depth, compact
-from ...text import well_formed
+from .replies.json_text import check_depth, compact
+from .text import well_formed
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,1 @@
+"""The pure parts of `intently eval`: its data, what counts as right, and what the counts show."""

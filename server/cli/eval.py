@@ -1,0 +1,131 @@
+"""`intently eval`."""
+
+import json
+from argparse import ArgumentTypeError, Namespace
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import asdict
+from fractions import Fraction
+from pathlib import Path
+from typing import get_args
+
+from ..analysis.errors import IntentlyError
+from ..analysis.evals.matching import Match
+from ..analysis.text import counted, printable
+from ..exec.evals.evaluation import Evaluation
+from ..exec.evals.examples import Examples, load_data_set
+from ..exec.evals.report import Report, report_of
+from ..exec.library.entry import LibraryEntry
+from ..exec.models.budget import Budget
+from ..exec.traces.kept_replies import kept_sentence
+from . import streams
+from .batch_flags import add_batch_flags
+from .commands import CommandParser
+from .eval_table import one_line, report_lines
+from .junit import Test, write_junit
+from .library import fetch_group, library_here
+from .output import Output
+from .setup_flags import add_setup_flags, setup_from
+from .stoppable import until_stopped
+from .terminal import Terminal
+
+
+def _least_rate(text: str) -> Fraction:
+    """As a percentage, `0.9` would be a gate that lets nearly everything through."""
+    with suppress(ValueError, ZeroDivisionError):
+        if 0 <= (number := Fraction(text.removesuffix("%"))) <= 100:
+            return number / 100 if number > 1 or text.endswith("%") else number
+    raise ArgumentTypeError("write a percentage such as 90, or a share such as 0.9")
+
+
+def command_line() -> CommandParser:
+    parser = CommandParser("eval", epilog="A column that is named like an arg fills that arg.")
+    add = parser.add_argument
+    add("targets", metavar="TARGET", nargs="+", help="a file, a workflow's name, or a group and a name")
+    add("--data", metavar="FILE", type=Path, required=True, help="the examples, as CSV or JSON Lines")
+    add("--query", metavar="COLUMN", help="the column that holds each row's query")
+    add("--expect", metavar="COLUMN", required=True, help="the column that holds the expected result")
+    add("--match", choices=get_args(Match), default="equals", help="how to compare; default `equals`")
+    add("--model", metavar="NAME", action="append", default=[], help="a model to try; give it for each one")
+    add("--min-rate", metavar="RATE", type=_least_rate, help="exit with 1 below this rate, such as 90 or 0.9")
+    add("--format", choices=("text", "json"), default="text", help="how to print the report")
+    add("--junit", metavar="FILE", type=Path, help="also write a JUnit report")
+    add_batch_flags(parser, "rows")
+    add_setup_flags(parser)
+    return parser
+
+
+def _targets(options: Namespace, output: Output) -> dict[str, LibraryEntry]:
+    library, found = library_here(setup_from(options)), {}
+    for word in (words := iter(options.targets)):
+        target = f"{word} {next(words, '')}" if library.group_named(word) else word
+        if group := library.group_of(target):
+            fetch_group(library, group, output)
+        found[target] = library.file_named(target) or library.titled(target)
+    return found
+
+
+def _tests(report: Report, index: int) -> Iterator[Test]:
+    for row in report.rows:
+        name, outcome = f"row {row.number}: {one_line(row.input)}", row.outcomes[index]
+        if outcome.error is not None:
+            yield Test(name, "error", outcome.error)
+        elif outcome.passed:
+            yield Test(name, "passed", "")
+        else:
+            summary = f"Expected {one_line(row.expected)}, but got {one_line(outcome.result)}"
+            yield Test(name, "failed", f"{summary}\n\nExpected:\n{row.expected}\n\nGot:\n{outcome.result}")
+
+
+def _run(evaluation: Evaluation, options: Namespace, output: Output) -> None:
+    terminal = Terminal(output, options.yes)
+    for candidate in evaluation.candidates if options.yes else ():
+        candidate.approval.waive()
+    try:
+        until_stopped(evaluation.run(terminal))
+    except (IntentlyError, OSError, KeyboardInterrupt):
+        if count := evaluation.kept_replies:
+            output.close_with(
+                f"{kept_sentence(count)} To go on from here, repeat the command with `--reuse`."
+            )
+        raise
+    finally:
+        terminal.progress.clear()
+        output.close_with(evaluation.budget.usage.summary)
+
+
+def _status(report: Report, names: list[str], least_rate: Fraction | None, output: Output) -> int:
+    status = int(all(score.failed_runs == score.total for score in report.results))
+    for index, (name, score) in enumerate(zip(names, report.results, strict=True)):
+        if first := next((row for row in report.rows if row.outcomes[index].error is not None), None):
+            output.warn(
+                f"With {name}, {counted(score.failed_runs, 'run')} failed and counted as wrong. "
+                f"Row {first.number:,}: {first.outcomes[index].error}"
+            )
+        if least_rate is not None and Fraction(score.passed, score.total) < least_rate:
+            wanted = f"{float(least_rate * 100):g}%"
+            output.error(f"{name} passed {score.passed:,} of {score.total:,} rows, which is below {wanted}.")
+            status = 1
+    return status
+
+
+def main(words: list[str], output: Output) -> int:
+    options = command_line().parse_intermixed_args(words)
+    data = load_data_set(options.data)
+    evaluation = Evaluation(
+        Examples(data, options.query, options.expect, options.match, options.limit),
+        _targets(options, output),
+        options.model,
+        Path.cwd(),
+        budget=Budget(options.max_calls, options.max_cost),
+        reuses=options.reuse,
+    )
+    _run(evaluation, options, output)
+    report, names = report_of(evaluation), evaluation.names
+    if options.format == "json":
+        streams.write(json.dumps(asdict(report), ensure_ascii=False, indent=2))
+    else:
+        streams.write(printable("\n".join(report_lines(report, names))))
+    if options.junit:
+        write_junit(options.junit, {name: list(_tests(report, index)) for index, name in enumerate(names)})
+    return _status(report, names, options.min_rate, output)

@@ -1,0 +1,97 @@
+"""The report of `intently eval`, as text for a terminal."""
+
+from collections.abc import Iterator, Sequence
+from math import floor
+from unicodedata import east_asian_width
+
+from ..analysis.text import counted, shorten
+from ..analysis.totals import money
+from ..exec.evals.report import Outcome, Report, Row, Score
+
+_LISTED = 10
+_TEXT_CHARACTERS = 100
+
+
+def one_line(text: str, limit: int = _TEXT_CHARACTERS) -> str:
+    return shorten(" ".join(text.split()), limit) or "(empty)"
+
+
+def percent(rate: float) -> str:
+    """Only a rate with no miss shows as 100%."""
+    return f"{min(round(rate * 100), 99 + floor(rate))}%"
+
+
+def _width(text: str) -> int:
+    return sum(2 if east_asian_width(character) in "WF" else 1 for character in text)
+
+
+def _aligned(table: Sequence[Sequence[str]]) -> Iterator[str]:
+    widths = [max(map(_width, column)) for column in zip(*table, strict=True)]
+    for cells in table:
+        padded = (cell + " " * (width - _width(cell)) for cell, width in zip(cells, widths, strict=True))
+        yield "  ".join(padded).rstrip()
+
+
+def _cells(score: Score) -> dict[str, str]:
+    about = "~" * score.is_estimated
+    return {
+        "Workflow": score.target,
+        "Model": score.model or "",
+        "Passed": f"{score.passed:,}/{score.total:,}",
+        "Rate": percent(score.rate),
+        "95% interval": " to ".join(map(percent, score.interval)),
+        "Failed runs": f"{score.failed_runs:,}" if score.failed_runs else "",
+        "Reused": f"{score.reused:,}" if score.reused else "",
+        "Tokens in": f"{about}{score.tokens_in:,}",
+        "Tokens out": f"{about}{score.tokens_out:,}",
+        "Cost": "" if score.cost is None or not score.calls else f"{about}{money(score.cost)}",
+        "Model time": f"{score.seconds:,.1f} s",
+    }
+
+
+def _table(scores: list[Score]) -> Iterator[str]:
+    """A column that is empty in every line is left out."""
+    lines = list(map(_cells, scores))
+    titles = [title for title in lines[0] if any(line[title] for line in lines)]
+    return _aligned([titles, *([line[title] or "-" for title in titles] for line in lines)])
+
+
+def _confusions(name: str, score: Score) -> Iterator[str]:
+    if score.confusions:
+        yield f"\nLabels that {name} confused:"
+        for one in score.confusions[:_LISTED]:
+            got = "something that is not a label" if one.got is None else one_line(one.got)
+            yield f"  {one.count:3,} times {one_line(one.expected)}, but it gave {got}"
+        yield from _rest(len(score.confusions))
+
+
+def _rest(count: int) -> Iterator[str]:
+    if count > _LISTED:
+        yield f"  `--format json` lists the other {count - _LISTED:,}."
+
+
+def _outcome(outcome: Outcome) -> list[str]:
+    if outcome.error is not None:
+        return ["failed", one_line(outcome.error)]
+    return ["right" if outcome.passed else "wrong", one_line(outcome.result)]
+
+
+def _rows(title: str, rows: list[Row], names: list[str]) -> Iterator[str]:
+    if rows:
+        yield f"\n{title} {counted(len(rows), 'row')}:"
+    for row in rows[:_LISTED]:
+        yield f"  Row {row.number:,}: {one_line(row.input)}"
+        outcomes = ([name, *_outcome(outcome)] for name, outcome in zip(names, row.outcomes, strict=True))
+        yield from (f"    {line}" for line in _aligned([["expected", "", one_line(row.expected)], *outcomes]))
+    yield from _rest(len(rows))
+
+
+def report_lines(report: Report, names: list[str]) -> Iterator[str]:
+    yield from _table(report.results)
+    if report.conclusion:
+        yield f"\n{report.conclusion}"
+    for name, score in zip(names, report.results, strict=True):
+        yield from _confusions(name, score)
+    yield from _rows("They differ on", [row for row in report.rows if row.differs], names)
+    missed = [row for row in report.rows if not any(outcome.passed for outcome in row.outcomes)]
+    yield from _rows("All of them missed" if len(names) > 1 else "It missed", missed, names)
