@@ -56,15 +56,17 @@ async function waitForEnding(ending: string): Promise<void> {
 }
 
 scenario("prompt text, interpolations and code differ in both themes", async () => {
+  // The server's colours come after the grammar's. They give the name a span apart from its dollar.
+  await span("cost", "城市").getByText("城市", { exact: true }).waitFor();
   for (const colorScheme of ["dark", "light"] as const) {
     await editor.useTheme(colorScheme);
     await eventually(async () => {
-      const [code, prompt, variable] = [
+      const [code, prompt, dollar] = [
         await looks("cost", "price"),
         await looks("cost", "What"),
-        await looks("cost", "$城市"),
+        await looks("cost", "$"),
       ];
-      assert.equal(new Set([code.color, prompt.color, variable.color]).size, 3);
+      assert.equal(new Set([code.color, prompt.color, dollar.color]).size, 3);
       assert.deepEqual([code.fontStyle, prompt.fontStyle], ["normal", "italic"]);
       assert.deepEqual(await looks("review", "fairly"), prompt);
       assert.deepEqual(await looks("tourist", "Write"), prompt);
