@@ -1,6 +1,5 @@
 """`intently eval`."""
 
-import json
 from argparse import ArgumentTypeError, Namespace
 from collections.abc import Iterator
 from contextlib import suppress
@@ -123,7 +122,7 @@ def main(words: list[str], output: Output) -> int:
     _run(evaluation, options, output)
     report, names = report_of(evaluation), evaluation.names
     if options.format == "json":
-        streams.write(json.dumps(asdict(report), ensure_ascii=False, indent=2))
+        streams.write_json(asdict(report))
     else:
         streams.write(printable("\n".join(report_lines(report, names))))
     if options.junit:

@@ -30,7 +30,7 @@ def test_the_variables_move_config_and_actions(home, monkeypatch):
     monkeypatch.setenv("VIBE_TEST", "1")
     monkeypatch.setenv("INTENTLY_TRACES", "off")
     done = home.run("demo", "hi")
-    assert done.stdout == "HI\n" and done.stderr.startswith("Used 1 call")
+    assert (done.stdout, done.stderr) == ("HI\n", "")
     assert "log-filter" not in home.run().stdout
     assert sorted(path.name for path in home.folder.rglob("*")) == [".vibe-action", "moved.yaml"]
 

@@ -1,8 +1,8 @@
 """Runs each candidate, a workflow on a model, on every row. The runs share the cluster and one budget."""
 
 import asyncio
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, aclosing, closing
+from collections.abc import Callable, Coroutine, Iterable, Iterator, Sequence
+from contextlib import ExitStack, aclosing, closing, nullcontext
 from dataclasses import dataclass, field
 from itertools import product
 from pathlib import Path
@@ -56,6 +56,16 @@ class Candidate:
     kept: KeptReplies | None = None
 
 
+async def _together(jobs: Iterable[Coroutine[object, object, None]]) -> None:
+    """The first failure cancels the other jobs, and is raised."""
+    try:
+        async with asyncio.TaskGroup() as tasks:
+            for job in jobs:
+                tasks.create_task(job)
+    except ExceptionGroup as group:
+        raise group.exceptions[0] from None
+
+
 class Evaluation:
     def __init__(
         self,
@@ -103,7 +113,7 @@ class Evaluation:
 
     async def run(self, host: Host, on_cell: Callable[[int, int, Cell], None] = lambda *_: None) -> None:
         """`on_cell` gets the indexes of the candidate and of the row, as soon as that cell is there."""
-        user = SharedUser(host)
+        user, processor = SharedUser(host), asyncio.Lock()
 
         async def work(queue: Iterator[tuple[int, int]]) -> None:
             for row, index in queue:
@@ -111,6 +121,17 @@ class Evaluation:
                 cell = candidate.cells[row] = await self._cell(candidate, row, user, clusters)
                 host.report(ItemDone(_STEP, self._done, self._cell_count, reused=self._reused))
                 on_cell(index, row, cell)
+
+        async def try_model(model: str | None) -> None:
+            """Each model has its own workers, so that a slow one holds up no other."""
+            nodes = self._configs[model].nodes
+            indexes = [index for index, one in enumerate(self.candidates) if one.model == model]
+            queue = product(range(len(self.examples.expected)), indexes)
+            # The extra worker starts its run while the others wait for their replies.
+            width = (sum(node.parallel for node in nodes) or _SLOTS_WITHOUT_CONFIG) + 1
+            # A built-in model takes all cores, so two at once would be many times slower.
+            async with processor if any(node.provider == "local" for node in nodes) else nullcontext():
+                await _together(work(queue) for _ in range(min(width, _MAX_RUNS_FOR_A_MODEL)))
 
         host.report(StepStarted(_STEP, "rows", self._cell_count))
         async with aclosing(Clusters(RowHost(user), self.budget)) as clusters:
@@ -121,21 +142,7 @@ class Evaluation:
                         file, self._secrets, user.warn, stores=keeps_traces(), reuses=self._reuses
                     )
                     candidate.kept = stores.enter_context(closing(kept))
-                try:
-                    async with asyncio.TaskGroup() as workers:
-                        for queue in self._queues():
-                            workers.create_task(work(queue))
-                except ExceptionGroup as group:
-                    raise group.exceptions[0] from None
-
-    def _queues(self) -> Iterator[Iterator[tuple[int, int]]]:
-        """Yields each model's queue once for each of its workers, so that a slow model holds up no other."""
-        for model, config in self._configs.items():
-            indexes = [index for index, one in enumerate(self.candidates) if one.model == model]
-            queue = product(range(len(self.examples.expected)), indexes)
-            slots = sum(node.parallel for node in config.nodes) or _SLOTS_WITHOUT_CONFIG
-            # The extra worker starts its run while the others wait for their replies.
-            yield from [queue] * min(slots + 1, _MAX_RUNS_FOR_A_MODEL)
+                await _together(map(try_model, self._configs))
 
     async def _cell(self, candidate: Candidate, row: int, user: SharedUser, clusters: Clusters) -> Cell:
         examples, host = self.examples, RowHost(user)

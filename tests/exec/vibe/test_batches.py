@@ -124,7 +124,7 @@ def test_skipped_items_are_in_the_trace_and_their_case_replays(home, model):
     home.own(pipeline(WORDS, JUDGED | {"attempts": 2}, command, paired("tag_c")))
     done = home.run("run", "--record", "a.case.yaml", "demo", "a,b,c,d,e")
     assert (done.returncode, done.stdout) == (0, "d=ok\ne=ok\n")
-    assert "skipped 2 of 5 items. The run's trace (`intently trace`)" in done.stderr
+    assert "skipped 2 of 5 items. `intently trace --skipped`" in done.stderr
     trace = home.run("trace").stdout
     assert all(reason in trace for reason in ("Hm.", "length limit", "status 1"))
     asked = len(model.requests)
