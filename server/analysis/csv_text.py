@@ -6,7 +6,9 @@ import json
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from itertools import islice
+from threading import Lock
 from typing import NamedTuple
 
 from .errors import IntentlyError
@@ -19,8 +21,7 @@ _SAMPLE_ROWS = 50
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 _NUMBER = re.compile(r"[+-]?(?:[0-9]+(?:[.,][0-9]+)*\.?|\.[0-9]+)(?:[eE][+-]?[0-9]+)?")
 
-# The default limit is 128 KB for a cell. The whole text is in memory already, so a limit protects nothing.
-csv.field_size_limit(2**31 - 1)
+_LIMIT_LOCK = Lock()
 
 
 class CsvError(IntentlyError):
@@ -41,6 +42,18 @@ class _Row(NamedTuple):
         return len(self.cells) > 1 and all(cell.startswith(" ") for cell in self.cells[1:])
 
 
+@contextmanager
+def _without_cell_limit() -> Iterator[None]:
+    """Lifts the limit of 128 KB for a cell. It belongs to the whole process, so we put it back."""
+    with _LIMIT_LOCK:
+        usual = csv.field_size_limit(2**31 - 1)
+        try:
+            yield
+        finally:
+            csv.field_size_limit(usual)
+
+
+@_without_cell_limit()
 def read_rows(text: str) -> list[dict[str, str]]:
     """Gives one dict for each row, with the header's names as keys. Empty rows and a title are left out."""
     text = unfenced(text.removeprefix("\ufeff"))

@@ -1,4 +1,4 @@
-"""The options that `run` and `eval` share: reuse and limits."""
+"""The options that `run`, `eval` and `mcp` share: reuse and limits."""
 
 from argparse import ArgumentTypeError
 from collections.abc import Callable
@@ -29,6 +29,10 @@ def add_batch_flags(parser: CommandParser, limited: str) -> None:
     parser.add_argument("-y", "--yes", action="store_true", help="answer yes to every question, for this run")
     parser.add_argument("--reuse", action="store_true", help="give unchanged requests their earlier replies")
     parser.add_argument("--limit", metavar="N", type=_whole_number(1), help=f"run only the first N {limited}")
+    add_budget_flags(parser)
+
+
+def add_budget_flags(parser: CommandParser) -> None:
     parser.add_argument(
         "--max-calls", metavar="N", type=_whole_number(0), help="stop before model call N + 1"
     )

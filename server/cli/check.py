@@ -1,21 +1,11 @@
 """`intently check`."""
 
-from argparse import Namespace
-from collections.abc import Iterator
-from dataclasses import asdict, dataclass
-from functools import partial
+from dataclasses import asdict
 from pathlib import Path
 
-from ..analysis.diagnostics import Diagnostic, FileCode, errors_in
-from ..analysis.errors import IntentlyError, UsageError
-from ..analysis.languages import SUFFIXES, analyse, is_program
-from ..analysis.samples import SampleSources
-from ..analysis.silencing import Silencer
-from ..analysis.text import LineIndex, Span, counted, printable
-from ..exec.library.library import Library
-from ..exec.library.samples import read_sample
-from ..exec.system.files import SKIPPED_FOLDERS, files_in, read_source
-from ..exec.system.paths import exists, is_folder
+from ..analysis.languages import is_program
+from ..analysis.text import counted, printable
+from ..exec.checking import Checker, Finding, Skipped, files_to_check
 from . import streams
 from .commands import CommandParser
 from .library import library_here
@@ -23,51 +13,6 @@ from .output import Output
 from .setup_flags import add_setup_flags, setup_from
 
 _GITHUB_LEVELS = {"error": "error", "warning": "warning", "info": "notice", "hint": "notice"}
-
-
-@dataclass(frozen=True)
-class Finding:
-    path: str
-    line: int
-    column: int
-    end_line: int
-    end_column: int
-    severity: str
-    code: str
-    message: str
-
-
-def _diagnostics(
-    path: Path, is_named: bool, library: Library, options: Namespace, output: Output
-) -> tuple[str, list[Diagnostic] | None]:
-    """None for a file that is none of ours."""
-    location = library.locations.of(path)
-    try:
-        text = read_source(path)
-    except IntentlyError as error:
-        if is_named or location != "elsewhere" or is_program(path.name):
-            return "", [Diagnostic(FileCode.UNREADABLE, Span(0, 0), str(error), "error")]
-        output.note(f"{path} is skipped, though it may be a pipeline. {error}")
-        return "", None
-    samples = SampleSources(read=partial(read_sample, Path.cwd(), library.setup))
-    analysis = analyse(text, library.inputs_for(path, samples))
-    if analysis is None:
-        return text, None
-    clashes = library.problems_of(path) if location == "actions" else []
-    found = [*clashes, *analysis.diagnostics, *analysis.features.late_diagnostics()]
-    found += analysis.features.unportable() if options.portable else []
-    return text, Silencer(text, analysis.features, options.ignore).shown(
-        sorted(found, key=lambda one: one.span)
-    )
-
-
-def _findings(path: Path, text: str, diagnostics: list[Diagnostic]) -> Iterator[Finding]:
-    index = LineIndex(text)
-    for diagnostic in diagnostics:
-        line, column = index.position(diagnostic.span.start)
-        end_line, end_column = index.position(diagnostic.span.end)
-        place = (line + 1, column + 1, end_line + 1, end_column + 1)
-        yield Finding(str(path), *place, diagnostic.severity, diagnostic.code.id, diagnostic.message)
 
 
 def _as_text(finding: Finding) -> str:
@@ -107,33 +52,24 @@ def command_line() -> CommandParser:
 
 def main(words: list[str], output: Output) -> int:
     options = command_line().parse_intermixed_args(words)
-    paths: dict[Path, bool] = {}
-    for given in options.paths:
-        if not exists(given):
-            raise UsageError(f"There is no file or folder {given}.")
-        paths |= (
-            dict.fromkeys(files_in(given, SUFFIXES, skipped=SKIPPED_FOLDERS), False)
-            if is_folder(given)
-            else {given: True}
-        )
-
-    library = library_here(setup_from(options))
+    paths = files_to_check(options.paths)
+    checker = Checker(library_here(setup_from(options)), Path.cwd(), options.ignore, options.portable)
     findings: list[Finding] = []
     passed: list[Path] = []
     checked = 0
     for path, is_named in paths.items():
-        text, diagnostics = _diagnostics(path, is_named, library, options, output)
-        if diagnostics is not None:
+        try:
+            found = checker.findings_in(path, is_named)
+        except Skipped as reason:
+            output.note(str(reason))
+            continue
+        if found is not None:
             checked += 1
-            findings += _findings(path, text, diagnostics)
+            findings += found
+            has_errors = any(finding.severity == "error" for finding in found)
             # Scripts written for IBC-Inter's own tool look for this line.
-            if is_named and is_program(path.name) and options.format == "text" and not errors_in(diagnostics):
+            if is_named and is_program(path.name) and options.format == "text" and not has_errors:
                 passed.append(path)
-        elif is_named:
-            output.note(
-                f"{path} is skipped: it does not look like a pipeline (`version`, `name`, "
-                "`about`), a config or an .ibci program."
-            )
 
     if options.format == "json":
         streams.write_json([asdict(finding) for finding in findings])

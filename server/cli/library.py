@@ -5,14 +5,12 @@ from pathlib import Path
 
 from ..analysis.config.model import Group
 from ..exec.library.library import Library
-from ..exec.library.search_roots import workspace_around
 from ..exec.workflow import Setup
 from .output import Output
 
 
 def library_here(setup: Setup | None = None) -> Library:
-    workspace = workspace_around(Path.cwd())
-    return Library([workspace] if workspace else [], Path.cwd(), setup)
+    return Library.around(Path.cwd(), setup)
 
 
 def fetch_group(library: Library, group: Group, output: Output) -> None:

@@ -1,13 +1,16 @@
 """Runs a workflow, and leaves its trace."""
 
 import asyncio
+import itertools
 import os
 import time
+from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from functools import cache
 from pathlib import Path
+from threading import Lock
 from typing import Any, TypeVar
 
 from ..analysis.errors import Declined, IntentlyError
@@ -41,6 +44,25 @@ from .workflow import EditorState, Invocation, Setup
 TRACE_CAPACITY = 2_000_000
 CASE_CAPACITY = 10_000_000
 T = TypeVar("T", Trace, Summary, Target, Site)
+
+
+class _TraceIds:
+    """An id holds the millisecond of the start. Runs that start together take the next free ones."""
+
+    def __init__(self) -> None:
+        self._recent: deque[int] = deque(maxlen=1000)
+        self._lock = Lock()
+
+    def new(self, started: int) -> str:
+        with self._lock:
+            taken = set(self._recent)
+            self._recent.append(
+                next(one for one in itertools.count(started // 1_000_000) if one not in taken)
+            )
+            return f"{self._recent[-1]}-{os.getpid()}"
+
+
+_IDS = _TraceIds()
 
 
 def _without_keys(trace: Trace, secrets: Secrets) -> Trace:
@@ -267,7 +289,7 @@ class Run:
             query, recorder.omitted = None, recorder.omitted + 1
         when = datetime.fromtimestamp(started / 1e9, UTC).isoformat(timespec="seconds")
         summary = Summary(
-            id=f"{started // 1_000_000}-{os.getpid()}",
+            id=_IDS.new(started),
             title=entry.title,
             file=self.entry.real_path,
             started=when,

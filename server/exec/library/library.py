@@ -33,6 +33,12 @@ class Library:
         self._directory = directory
         self._problems: dict[SearchRoot | None, dict[Path, list[Diagnostic]]] = {}
 
+    @classmethod
+    def around(cls, directory: Path, setup: Setup | None = None) -> "Library":
+        """Makes the library that a command sees from that folder."""
+        workspace = workspace_around(directory)
+        return cls([workspace] if workspace else [], directory, setup)
+
     @cached_property
     def locations(self) -> Locations:
         return Locations(self.search_roots)

@@ -3,10 +3,12 @@
 import textwrap
 import warnings
 from collections.abc import Callable, Iterator
+from threading import Lock
 
 from ...analysis.errors import IntentlyError
 
 COLUMNS = 120
+_FILTERS_LOCK = Lock()
 
 
 def render_html(html: str | bytes, warn: Callable[[str], None]) -> str:
@@ -17,8 +19,8 @@ def render_html(html: str | bytes, warn: Callable[[str], None]) -> str:
     from .page_elements import simplify
 
     # Beautiful Soup prints a warning when a page looks like XML or like a file name.
-    warnings.simplefilter("ignore", UnusualUsageWarning)
-    page = BeautifulSoup(html, "lxml")
+    with _FILTERS_LOCK, warnings.catch_warnings(action="ignore", category=UnusualUsageWarning):
+        page = BeautifulSoup(html, "lxml")
     is_filled_later = page.select_one("script, iframe, frame, meta[http-equiv=refresh i]") is not None
     if not simplify(page):
         warn("Its tables' cells span too many rows and columns, so some cells are in the wrong column.")

@@ -153,6 +153,12 @@ def _secrets_for(config: Config, given: frozenset[str]) -> Secrets:
     return secrets
 
 
+def fresh_secrets() -> Secrets:
+    """Is `current_secrets` for a process that is not ours, whose environment may have changed."""
+    _secrets_for.cache_clear()
+    return current_secrets()
+
+
 def current_secrets() -> Secrets:
     """Returns the keys that no output may show. It follows edits of the config."""
     return _secrets_for(config_or_problem()[0], frozenset(_given))

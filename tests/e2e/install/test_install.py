@@ -1,9 +1,12 @@
+import os
+import re
 import shutil
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
+from mcp import Client, StdioServerParameters
 
 from intently.exec.models.local import extra
 from support import editor as editors
@@ -62,6 +65,24 @@ def test_it_works_outside_the_checkout(installed, request):
         [installed / "intently", "grammar", "hello"], capture_output=True, text=True
     )
     assert (without_extra.returncode, "[local]" in without_extra.stderr) == (1, True)
+
+
+@pytest.mark.parametrize("installed", ["wheel"], indirect=True)
+async def test_other_software_calls_a_workflow(installed, request):
+    home = request.getfixturevalue("home")
+    home.own(echo())
+    script = "import intently; print(intently.run('demo', 'hello').text, intently.__file__)"
+    text, origin = call(installed / "python", "-c", script).split()
+    assert text == "HELLO" and Path(origin).is_relative_to(installed.parent)
+
+    typed = home.file("typed.py", "import intently\nreveal_type(intently.run('demo').text)\n")
+    mypy = [sys.executable, "-m", "mypy", "--python-executable", installed / "python"]
+    assert re.search(r'Revealed type is "(builtins\.)?str"', call(*mypy, typed))
+
+    server = StdioServerParameters(command=str(installed / "intently"), args=["mcp"], env=dict(os.environ))
+    async with Client(server) as client:
+        assert [tool.name for tool in (await client.list_tools()).tools] == ["demo"]
+        assert (await client.call_tool("demo", {"query": "hello"})).content[0].text == "HELLO"
 
 
 def megabytes(folder):

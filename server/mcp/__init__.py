@@ -1,0 +1,1 @@
+"""The MCP server, which offers workflows as tools to a coding agent."""
