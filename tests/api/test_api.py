@@ -177,6 +177,7 @@ def test_a_program_cannot_catch_a_refusal_and_works_in_the_given_folder(home, tm
 
 def test_the_built_in_model_is_not_downloaded(home, monkeypatch):
     home.config.unlink()
+    monkeypatch.setattr("intently.exec.models.local.extra.is_installed", lambda: True)
     with refusing_url() as url, Hub(monkeypatch) as hub:
         monkeypatch.setenv("OLLAMA_HOST", url)
         with pytest.raises(intently.RunError, match="intently doctor"):
