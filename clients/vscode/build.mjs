@@ -17,7 +17,9 @@ const extension = await build({
 });
 
 const pages = await build({
-  entryPoints: ["preview.ts", "result.ts", "trace.ts", "style.css"].map((name) => `src/web/${name}`),
+  entryPoints: ["evaluation.ts", "preview.ts", "result.ts", "trace.ts", "style.css"].map(
+    (name) => `src/web/${name}`,
+  ),
   outdir: "dist/web",
   bundle: true,
   minify: true,

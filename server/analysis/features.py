@@ -95,7 +95,7 @@ class Hint:
 @dataclass(frozen=True)
 class Lens:
     span: Span
-    action: Literal["run", "preview", "sample", "run up to"]
+    action: Literal["run", "preview", "sample", "evaluate", "run up to"]
     step: str | None = None
 
 

@@ -14,13 +14,13 @@ from ..analysis.text import counted, printable
 from ..exec.evals.evaluation import Evaluation
 from ..exec.evals.examples import Examples, load_data_set
 from ..exec.evals.report import Report, report_of
+from ..exec.evals.table import one_line, report_lines
 from ..exec.library.entry import LibraryEntry
 from ..exec.models.budget import Budget
 from ..exec.traces.kept_replies import kept_sentence
 from . import streams
 from .batch_flags import add_batch_flags
 from .commands import CommandParser
-from .eval_table import one_line, report_lines
 from .junit import Test, write_junit
 from .library import fetch_group, library_here
 from .output import Output

@@ -4,6 +4,7 @@ import type { Editor } from "./client";
 import { registerCommands } from "./commands";
 import { isSource, seemsOurs } from "./documents";
 import { EditReview } from "./editReview";
+import { EvaluationPanels } from "./panels/evaluationPanels";
 import { restoreAfterReload } from "./panels/panel";
 import { PreviewPanel } from "./panels/previewPanel";
 import { ResultPanels } from "./panels/resultPanels";
@@ -30,12 +31,14 @@ export function activate(context: vscode.ExtensionContext): void {
     review: new EditReview(working),
     output: new ProgramOutput(),
     changes: new vscode.EventEmitter(),
+    evaluations: new vscode.EventEmitter(),
     activeRuns: new ActiveRuns(),
     recents: new RecentPipelines(context.globalState),
   };
   const server = (activeServer = new Server(context, editor));
   const preview = new PreviewPanel(context.extensionUri, server, working);
   const traces = new TracePanel(context.extensionUri, server, working);
+  const evaluations = new EvaluationPanels(context.extensionUri, server, working, traces);
   const tests = new RecordedTests(server);
 
   function startIfOurs(document: vscode.TextDocument): void {
@@ -58,6 +61,8 @@ export function activate(context: vscode.ExtensionContext): void {
     registerStatusItem(server, editor.activeRuns),
     registerPreviewButton(server),
     registerStandInAction(server),
+    editor.evaluations.event((change) => evaluations.follow(change)),
+    server.onDidChangeState(() => evaluations.refreshAll()),
     editor.changes.event(() => preview.refresh()),
     editor.changes.event(async (topic) => topic === "runs" && traces.followRepeat()),
     vscode.workspace.onDidSaveTextDocument(async (document) => isSource(document) && traces.refresh()),

@@ -11,7 +11,9 @@ export const RUN_AGAIN = "intently.runAgain";
 export const SAVE_CASE = "intently.saveCase";
 export const SET_SAMPLE = "intently.setSample";
 export const NEW_PIPELINE = "intently.newPipeline";
-export const COMMANDS_THAT_RUN = [RUN, RUN_FILE, RUN_AGAIN, CLONE];
+export const EVALUATE = "intently.evaluate";
+export const RESUME_EVALUATION = "intently.resumeEvaluation";
+export const COMMANDS_THAT_RUN = [RUN, RUN_FILE, RUN_AGAIN, CLONE, EVALUATE, RESUME_EVALUATION];
 
 export interface Requests {
   "intently/pipelines": { params: { uri?: string }; result: Listing };
@@ -20,6 +22,16 @@ export interface Requests {
   "intently/trace": { params: { id?: string }; result: Trace | null };
   "intently/cases": { params: object; result: { cases: Case[] } };
   "intently/test": { params: { uri: string; update: boolean }; result: TestOutcome };
+  "intently/evaluation": {
+    params: { id: string; filter: RowFilter; start: number; limit: number };
+    result: Evaluation | null;
+  };
+  "intently/evaluationTrace": {
+    params: { id: string; row: number; column: number };
+    result: { id: string | null; reason: string | null };
+  };
+  "intently/cancelEvaluation": { params: { id: string }; result: null };
+  "intently/closeEvaluation": { params: { id: string }; result: null };
 }
 
 export interface Pipeline {
@@ -47,6 +59,14 @@ export interface InputParams {
   title: string;
   prompt: string;
   value: string;
+}
+
+export interface PickParams {
+  title: string;
+  prompt: string;
+  options: string[];
+  /** The options that start as picked, or null if only one may be picked. */
+  picked: number[] | null;
 }
 
 export interface ConfirmParams {
@@ -195,6 +215,39 @@ export interface TestOutcome {
   expected: string | null;
   actual: string | null;
   seconds: number;
+}
+
+export type RowFilter = "all" | "failures" | "differences";
+
+export interface EvaluationChange {
+  id: string;
+  title: string;
+}
+
+export interface EvaluationCell {
+  verdict: "right" | "wrong" | "failed";
+  text: string;
+}
+
+export interface EvaluationRow {
+  /** Rows count from 0. */
+  row: number;
+  input: string;
+  expected: string;
+  cells: (EvaluationCell | null)[];
+}
+
+export interface Evaluation {
+  title: string;
+  status: "running" | "done" | "stopped";
+  done: number;
+  total: number;
+  message: string;
+  columns: string[];
+  figures: { label: string; values: string[] }[];
+  matching: number;
+  start: number;
+  rows: EvaluationRow[];
 }
 
 export interface LanguageModel {

@@ -4,13 +4,16 @@ import { confirm } from "./confirm";
 import type { EditReview } from "./editReview";
 import { LanguageModels } from "./languageModels";
 import type { ResultPanels } from "./panels/resultPanels";
+import { pick } from "./pick";
 import { withQuotes } from "./plainText";
 import type { ProgramOutput } from "./programOutput";
 import type {
   ChatParams,
   ConfirmParams,
+  EvaluationChange,
   InputParams,
   OutputParams,
+  PickParams,
   ReviewEditParams,
   ShowResultParams,
   StreamParams,
@@ -24,6 +27,7 @@ export interface Views {
   review: EditReview;
   output: ProgramOutput;
   changes: vscode.EventEmitter<Topic>;
+  evaluations: vscode.EventEmitter<EvaluationChange>;
 }
 
 const CAPABILITIES = [
@@ -39,12 +43,14 @@ const CAPABILITIES = [
   "quietMessages",
   "quietReview",
   "languageModels",
+  "pick",
+  "evaluation",
 ];
 
 /** Announces and answers the requests that the server makes of an editor. */
 export function editorRequests(
   client: LanguageClient,
-  { texts, results, review, output, changes }: Views,
+  { texts, results, review, output, changes, evaluations }: Views,
 ): StaticFeature {
   const models = new LanguageModels();
   return {
@@ -63,6 +69,9 @@ export function editorRequests(
       );
       client.onRequest("intently/confirm", (params: ConfirmParams, token: vscode.CancellationToken) =>
         confirm({ ...params, message: withQuotes(params.message) }, texts, token),
+      );
+      client.onRequest("intently/pick", (params: PickParams, token: vscode.CancellationToken) =>
+        pick(params, token),
       );
       client.onRequest("intently/readClipboard", async () => vscode.env.clipboard.readText());
       client.onRequest("intently/writeClipboard", async ({ text }: { text: string }) => {
@@ -91,6 +100,9 @@ export function editorRequests(
         results.stream(params, () => void client.sendNotification("intently/cancelRun", { run: params.run })),
       );
       client.onNotification("intently/changed", ({ what }: { what: Topic }) => changes.fire(what));
+      client.onNotification("intently/evaluationChanged", (change: EvaluationChange) =>
+        evaluations.fire(change),
+      );
       client.onNotification("intently/output", (params: OutputParams) => output.append(params));
     },
     getState: () => ({ kind: "static" }),

@@ -67,6 +67,7 @@ function isOurs({ input }: vscode.Tab): boolean {
 /** A new tab covers the active tab of its group, even if it does not take the focus. */
 function mayBeTypedIn(tab: vscode.Tab): boolean {
   const { input } = tab;
-  const hasFields = input instanceof vscode.TabInputWebview && input.viewType.endsWith("intently.preview");
-  return tab.isActive && tab.group.isActive && (hasFields || !isOurs(tab));
+  const takesKeys =
+    input instanceof vscode.TabInputWebview && /intently\.(preview|evaluation)$/.test(input.viewType);
+  return tab.isActive && tab.group.isActive && (takesKeys || !isOurs(tab));
 }

@@ -77,12 +77,14 @@ class Evaluation:
         budget: Budget | None = None,
         reuses: bool = False,
         holds_traces: bool = False,
+        keeps_replies: bool = True,
     ) -> None:
         """Raises for a mistake that would fail every row. With no `models`, the config decides."""
         self.examples = examples
         self.budget = budget or Budget()
         self._directory = directory
-        self._reuses = reuses
+        self.reuses = reuses
+        self._keeps_replies = keeps_replies and keeps_traces()
         self._config = load_config() if models else config_or_problem()[0]
         self._secrets = Secrets(self._config)
         chosen: list[str | None] = [*dict.fromkeys(models)] or [None]
@@ -112,12 +114,17 @@ class Evaluation:
         return sum(candidate.kept.count for candidate in self.candidates if candidate.kept)
 
     async def run(self, host: Host, on_cell: Callable[[int, int, Cell], None] = lambda *_: None) -> None:
-        """`on_cell` gets the indexes of the candidate and of the row, as soon as that cell is there."""
+        """`on_cell` gets the indexes of the candidate and of the row, as soon as that cell is there.
+
+        After a run that has stopped early, another run makes only the missing cells.
+        """
         user, processor = SharedUser(host), asyncio.Lock()
 
         async def work(queue: Iterator[tuple[int, int]]) -> None:
             for row, index in queue:
                 candidate = self.candidates[index]
+                if row in candidate.cells:
+                    continue
                 cell = candidate.cells[row] = await self._cell(candidate, row, user, clusters)
                 host.report(ItemDone(_STEP, self._done, self._cell_count, reused=self._reused))
                 on_cell(index, row, cell)
@@ -139,7 +146,7 @@ class Evaluation:
                 for candidate in self.candidates:
                     file = candidate.entry.real_path
                     kept = KeptReplies(
-                        file, self._secrets, user.warn, stores=keeps_traces(), reuses=self._reuses
+                        file, self._secrets, user.warn, stores=self._keeps_replies, reuses=self.reuses
                     )
                     candidate.kept = stores.enter_context(closing(kept))
                 await _together(map(try_model, self._configs))

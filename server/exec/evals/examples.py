@@ -28,6 +28,7 @@ class Examples:
     ) -> None:
         """`query` and `expect` name columns. `limit` takes only the first rows."""
         self._data = DataSet(data.name, data.rows[:limit])
+        self.name = data.name
         self._expect = expect
         self.queries = None if query is None else self._data.column(query)
         self.expected = self._data.column(expect)

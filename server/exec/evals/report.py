@@ -77,7 +77,8 @@ def _confusions(candidate: Candidate, examples: Examples) -> list[Confusion]:
     return [Confusion(*pair, count) for pair, count in pairs.most_common()]
 
 
-def _score(candidate: Candidate, examples: Examples) -> Score:
+def score_of(candidate: Candidate, confusions: list[Confusion]) -> Score:
+    """It covers the cells that are there, so it also works while the evaluation runs."""
     cells, usage = candidate.cells.values(), candidate.usage
     passed = sum(cell.passed for cell in cells)
     return Score(
@@ -86,7 +87,7 @@ def _score(candidate: Candidate, examples: Examples) -> Score:
         passed=passed,
         total=len(cells),
         failed_runs=sum(cell.error is not None for cell in cells),
-        rate=passed / len(cells),
+        rate=passed / max(len(cells), 1),
         interval=interval(passed, len(cells)),
         calls=usage.calls,
         reused=usage.reused,
@@ -95,7 +96,7 @@ def _score(candidate: Candidate, examples: Examples) -> Score:
         is_estimated=usage.is_estimated,
         cost=None if usage.unpriced else usage.cost,
         seconds=usage.seconds,
-        confusions=_confusions(candidate, examples),
+        confusions=confusions,
     )
 
 
@@ -131,7 +132,7 @@ def report_of(evaluation: Evaluation) -> Report:
     )
     has_winner = comparisons and all(one.is_significant for one in comparisons)
     return Report(
-        [_score(candidate, examples) for candidate in candidates],
+        [score_of(candidate, _confusions(candidate, examples)) for candidate in candidates],
         comparisons[0].leader if has_winner else None,
         _conclusion(evaluation.names, comparisons, len(rows)),
         rows,

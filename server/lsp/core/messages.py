@@ -217,6 +217,56 @@ class OpenTraceParams(TypedDict):
     id: str
 
 
+class PickParams(TypedDict):
+    title: str
+    prompt: str
+    options: list[str]
+    picked: list[int] | None
+
+
+EvaluationStatus = Literal["running", "done", "stopped"]
+
+
+class EvaluationChangedParams(TypedDict):
+    id: str
+    title: str
+
+
+class EvaluationCell(TypedDict):
+    verdict: Literal["right", "wrong", "failed"]
+    text: str
+
+
+class EvaluationRow(TypedDict):
+    row: int
+    input: str
+    expected: str
+    cells: list[EvaluationCell | None]
+
+
+class EvaluationFigure(TypedDict):
+    label: str
+    values: list[str]
+
+
+class EvaluationResult(TypedDict):
+    title: str
+    status: EvaluationStatus
+    done: int
+    total: int
+    message: str
+    columns: list[str]
+    figures: list[EvaluationFigure]
+    matching: int
+    start: int
+    rows: list[EvaluationRow]
+
+
+class EvaluationTraceResult(TypedDict):
+    id: str | None
+    reason: str | None
+
+
 class LanguageModelsParams(TypedDict):
     pass
 

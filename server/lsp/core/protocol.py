@@ -76,6 +76,12 @@ def text_of(params: object, name: str) -> str | None:
     return value if isinstance(value, str) else None
 
 
+def index_of(params: object, name: str) -> int:
+    """Returns a field that counts from 0. A missing or invalid one is 0."""
+    value = getattr(params, name, None)
+    return max(value, 0) if isinstance(value, int) else 0
+
+
 def fields_of(arguments: tuple[Any, ...]) -> dict[str, Any]:
     """Returns the object that is a command's first argument, or an empty one if there is none."""
     return arguments[0] if arguments and isinstance(arguments[0], dict) else {}

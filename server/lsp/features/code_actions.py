@@ -15,6 +15,7 @@ from ..core.documents import Document, Snapshot
 from ..core.edits import workspace_edit
 from ..core.scheduler import Priority
 from ..core.session import Session
+from ..extensions.evaluations import evaluation_commands
 from ..extensions.offers import offered_commands
 from ..extensions.samples import sample_commands
 from ..extensions.traces import trace_commands
@@ -109,6 +110,7 @@ def register(session: Session, runs: Runs) -> None:
             lambda: [
                 *offered_commands(session, document.uri, params.range),
                 *sample_commands(session, document, params.range),
+                *evaluation_commands(session, document),
                 *trace_commands(document.path if document.may_be_ours else None),
             ],
             Priority.DOCUMENT,

@@ -11,6 +11,7 @@ from ...analysis.samples import QUERY, Sample
 from ...analysis.text import printable, shorten
 from ..core.documents import Snapshot
 from ..core.session import Session
+from ..extensions.evaluations import EVALUATE
 from ..extensions.previews import PREVIEW
 from ..extensions.samples import SET_SAMPLE, SampleArguments
 from ..running.runs import RUN_FILE, FileArguments
@@ -30,6 +31,8 @@ def _command(lens: Lens, uri: str, analysis: Analysis) -> types.Command:
         name = next(iter(analysis.features.sample_names), QUERY)
         title = _sample_title(name, analysis.features.samples.by_name)
         return types.Command(title, SET_SAMPLE, arguments=[SampleArguments(uri, name)])
+    if lens.action == "evaluate":
+        return types.Command("Evaluate", EVALUATE, arguments=[FileArguments(uri)])
     title = {"run": "Run", "preview": "Preview", "run up to": "Run up to this step"}[lens.action]
     command = PREVIEW if lens.action == "preview" else RUN_FILE
     return types.Command(title, command, arguments=[FileArguments(uri, lens.step)])

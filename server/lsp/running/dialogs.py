@@ -2,7 +2,7 @@
 
 import asyncio
 import shutil
-from collections.abc import AsyncIterator, Callable, Mapping
+from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 from contextlib import asynccontextmanager, suppress
 from difflib import unified_diff
 from pathlib import Path
@@ -60,7 +60,14 @@ class Dialogs:
         self, message: str, accept: str, kind: types.MessageType, is_exact: bool = False
     ) -> bool | None:
         """Returns None if the question was dismissed."""
-        actions = [types.MessageActionItem(title=title) for title in (accept, "Cancel")]
+        choice = await self._button(message, (accept, "Cancel"), kind, is_exact)
+        return None if choice is None else choice == 0
+
+    async def _button(
+        self, message: str, titles: Sequence[str], kind: types.MessageType, is_exact: bool = False
+    ) -> int | None:
+        """Returns the index of the chosen button, or None if the question was dismissed."""
+        actions = [types.MessageActionItem(title=title) for title in titles]
         message = as_notification(message)
         params = types.ShowMessageRequestParams(
             type=kind, message=Exact(message) if is_exact else message, actions=actions
@@ -73,7 +80,7 @@ class Dialogs:
             raise NobodyToAsk(
                 "The run has a question, which this editor cannot show. Run it in a terminal."
             ) from None
-        return choice.title == accept if choice else None
+        return titles.index(choice.title) if choice and choice.title in titles else None
 
     @asynccontextmanager
     async def _focus(self, news: str = "has a question", accept: str = "Answer") -> AsyncIterator[None]:
@@ -104,6 +111,40 @@ class Dialogs:
             params = messages.ConfirmParams(message=printable(question), detail=shown, accept=accept)
             return await self._request("confirm", params) is True
         return await self._choose(message, accept, types.MessageType.Warning, is_exact) is True
+
+    async def pick(self, prompt: str, options: Sequence[str]) -> int:
+        """Returns the index of one option. Raises Declined if the user cancels."""
+        titles = [as_notification(option) for option in options]
+        async with self._focus():
+            if self._has("pick"):
+                picked = await self._pick_in_list(prompt, titles, None)
+                index = picked[0] if picked else None
+            else:
+                index = await self._button(f"{self._title}: {prompt}", titles, types.MessageType.Info)
+            if index is None:
+                raise Declined("")
+            return index
+
+    async def pick_several(self, prompt: str, options: Sequence[str], picked: set[int]) -> list[int]:
+        """`picked` holds the indexes to start with. In standard LSP, each button adds or removes one."""
+        if self._has("pick"):
+            async with self._focus():
+                return await self._pick_in_list(prompt, list(map(as_notification, options)), sorted(picked))
+        while True:
+            start = f"Start with {', '.join(options[index] for index in sorted(picked)) or 'none picked'}"
+            changes = (f"{'Remove' if at in picked else 'Add'} {name}" for at, name in enumerate(options))
+            if not (choice := await self.pick(prompt, [start, *changes])):
+                return sorted(picked)
+            picked = picked ^ {choice - 1}
+
+    async def _pick_in_list(self, prompt: str, titles: list[str], picked: list[int] | None) -> list[int]:
+        params = messages.PickParams(
+            title=self._title, prompt=as_notification(prompt), options=titles, picked=picked
+        )
+        answer = await self._request("pick", params)
+        if not isinstance(answer, list):
+            raise Declined("")
+        return [index for index in range(len(titles)) if index in answer]
 
     async def ask_text(self, prompt: str, offered: str = "") -> str | None:
         """Returns None if the user cancels."""

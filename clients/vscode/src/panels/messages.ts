@@ -1,5 +1,5 @@
 // The messages between a panel and its page. The panel sends a state, and the page sends actions.
-import type { Location, Preview, Trace } from "../protocol";
+import type { Evaluation, Location, Preview, RowFilter, Trace } from "../protocol";
 
 export interface Reveal {
   kind: "reveal";
@@ -13,6 +13,14 @@ export interface Result {
 }
 
 export interface Pages {
+  evaluation: {
+    /** `isLost` says that the server which held the evaluation has ended. */
+    state: Evaluation & { filter: RowFilter; isLost: boolean };
+    action:
+      | { kind: "cancel" | "resume" | "earlier" | "later" }
+      | { kind: "filter"; filter: RowFilter }
+      | { kind: "openTrace"; row: number; column: number };
+  };
   preview: {
     state: { uri: string; preview: Preview } | { notice: string };
     action:

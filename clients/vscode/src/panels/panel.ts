@@ -46,7 +46,7 @@ export function restoreAfterReload(
   });
 }
 
-function showError(error: unknown): void {
+export function showError(error: unknown): void {
   notify(vscode.window.showErrorMessage, messageOf(error));
 }
 

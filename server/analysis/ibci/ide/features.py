@@ -186,6 +186,7 @@ class ProgramFeatures(LanguageFeatures):
             Lens(top, "run"),
             Lens(top, "preview"),
             *([Lens(top, "sample")] if self._takes_query else []),
+            *([Lens(top, "evaluate")] if self._takes_query and any(self._calls(lambda _: True)) else []),
         ]
 
     def _in_this_text(self, placed: Placed, node: n.Node) -> Preview | None:

@@ -173,6 +173,8 @@ class PipelineFeatures(YamlFeatures):
             Lens(name, "preview"),
             *([Lens(name, "sample")] if QUERY in self.sample_names or pipeline.args else []),
         ]
+        if (pipeline.takes_query or pipeline.args) and any(step.is_model for step in pipeline.steps):
+            lenses.append(Lens(name, "evaluate"))
         # Hover already shows the result of a `value` step, and the last step is what "Run" runs up to.
         steps = [step for step in pipeline.steps if step.name in pipeline.reads and step.run != "value"]
         return [*lenses, *(Lens(step.tag.span, "run up to", step.name) for step in steps)]

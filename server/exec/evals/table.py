@@ -1,12 +1,12 @@
-"""The report of `intently eval`, as text for a terminal."""
+"""The report of an evaluation, as text for a terminal or an editor."""
 
 from collections.abc import Iterator, Sequence
 from math import floor
 from unicodedata import east_asian_width
 
-from ..analysis.text import counted, shorten
-from ..analysis.totals import money
-from ..exec.evals.report import Outcome, Report, Row, Score
+from ...analysis.text import counted, shorten
+from ...analysis.totals import money
+from .report import Outcome, Report, Row, Score
 
 _LISTED = 10
 _TEXT_CHARACTERS = 100
@@ -32,7 +32,7 @@ def _aligned(table: Sequence[Sequence[str]]) -> Iterator[str]:
         yield "  ".join(padded).rstrip()
 
 
-def _cells(score: Score) -> dict[str, str]:
+def figures_of(score: Score) -> dict[str, str]:
     about = "~" * score.is_estimated
     return {
         "Workflow": score.target,
@@ -51,23 +51,23 @@ def _cells(score: Score) -> dict[str, str]:
 
 def _table(scores: list[Score]) -> Iterator[str]:
     """A column that is empty in every line is left out."""
-    lines = list(map(_cells, scores))
+    lines = list(map(figures_of, scores))
     titles = [title for title in lines[0] if any(line[title] for line in lines)]
     return _aligned([titles, *([line[title] or "-" for title in titles] for line in lines)])
 
 
-def _confusions(name: str, score: Score) -> Iterator[str]:
+def _confusions(name: str, score: Score, listed: int) -> Iterator[str]:
     if score.confusions:
         yield f"\nLabels that {name} confused:"
-        for one in score.confusions[:_LISTED]:
+        for one in score.confusions[:listed]:
             got = "something that is not a label" if one.got is None else one_line(one.got)
             yield f"  {one.count:3,} times {one_line(one.expected)}, but it gave {got}"
-        yield from _rest(len(score.confusions))
+        yield from _rest(len(score.confusions) - listed)
 
 
 def _rest(count: int) -> Iterator[str]:
-    if count > _LISTED:
-        yield f"  `--format json` lists the other {count - _LISTED:,}."
+    if count > 0:
+        yield f"  `--format json` lists the other {count:,}."
 
 
 def _outcome(outcome: Outcome) -> list[str]:
@@ -76,22 +76,23 @@ def _outcome(outcome: Outcome) -> list[str]:
     return ["right" if outcome.passed else "wrong", one_line(outcome.result)]
 
 
-def _rows(title: str, rows: list[Row], names: list[str]) -> Iterator[str]:
+def _rows(title: str, rows: list[Row], names: list[str], listed: int) -> Iterator[str]:
     if rows:
         yield f"\n{title} {counted(len(rows), 'row')}:"
-    for row in rows[:_LISTED]:
+    for row in rows[:listed]:
         yield f"  Row {row.number:,}: {one_line(row.input)}"
         outcomes = ([name, *_outcome(outcome)] for name, outcome in zip(names, row.outcomes, strict=True))
         yield from (f"    {line}" for line in _aligned([["expected", "", one_line(row.expected)], *outcomes]))
-    yield from _rest(len(rows))
+    yield from _rest(len(rows) - listed)
 
 
-def report_lines(report: Report, names: list[str]) -> Iterator[str]:
+def report_lines(report: Report, names: list[str], listed: int = _LISTED) -> Iterator[str]:
+    """`listed` is the most entries that each of its lists shows."""
     yield from _table(report.results)
     if report.conclusion:
         yield f"\n{report.conclusion}"
     for name, score in zip(names, report.results, strict=True):
-        yield from _confusions(name, score)
-    yield from _rows("They differ on", [row for row in report.rows if row.differs], names)
+        yield from _confusions(name, score, listed)
+    yield from _rows("They differ on", [row for row in report.rows if row.differs], names, listed)
     missed = [row for row in report.rows if not any(outcome.passed for outcome in row.outcomes)]
-    yield from _rows("All of them missed" if len(names) > 1 else "It missed", missed, names)
+    yield from _rows("All of them missed" if len(names) > 1 else "It missed", missed, names, listed)
