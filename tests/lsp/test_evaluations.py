@@ -1,6 +1,5 @@
 """Evaluating a workflow from an editor: in a grid, and through standard LSP."""
 
-import asyncio
 import threading
 
 import pytest
@@ -141,8 +140,11 @@ async def test_a_cancelled_evaluation_goes_on_with_only_the_missing_cells(grid, 
     uri = grid.editor.open(home.own(echo()))
     await grid.editor.click(uri, "Evaluate")
     await until(lambda: grid.ids)
-    while (page := await grid.ask("evaluation")).done < 12:
-        await asyncio.sleep(0.02)
+    while True:
+        seen, page = len(grid.ids), await grid.ask("evaluation")
+        if figures(page)["Passed"][0] == "12/12":
+            break
+        await until(lambda seen=seen: len(grid.ids) > seen)
     assert page.status == "running" and page.rows[1].cells[1] is None
     await grid.ask("cancelEvaluation")
     await grid.editor.idle(uri)

@@ -19,4 +19,4 @@ def likely_queries(data: DataSet) -> list[str]:
 
 def likely_expectations(data: DataSet) -> list[str]:
     """A usual name comes first, and then the last column."""
-    return sorted(data.columns[::-1], key=lambda name: name.casefold() not in _EXPECTED_NAMES)
+    return sorted(data.columns, key=lambda name: name.casefold() in _EXPECTED_NAMES)[::-1]

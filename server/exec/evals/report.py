@@ -88,7 +88,7 @@ def score_of(candidate: Candidate, confusions: list[Confusion]) -> Score:
         total=len(cells),
         failed_runs=sum(cell.error is not None for cell in cells),
         rate=passed / max(len(cells), 1),
-        interval=interval(passed, len(cells)),
+        interval=interval(passed, len(cells)) if cells else (0, 1),
         calls=usage.calls,
         reused=usage.reused,
         tokens_in=usage.tokens_in,

@@ -14,8 +14,9 @@ from ...exec.library.entry import LibraryEntry
 from ...exec.models.choice import model_of
 from ...exec.system.config_file import load_config
 from ...exec.system.files import SKIPPED_FOLDERS, files_in
-from ...exec.system.paths import is_file, resolve
+from ...exec.system.paths import is_file
 from ...exec.system.threads import in_thread
+from ...exec.system.written_paths import resolve
 from .dialogs import Dialogs
 
 _DATA_SUFFIXES = (".csv", ".jsonl", ".ndjson")
@@ -58,7 +59,7 @@ async def _data_file(dialogs: Dialogs, files: list[Path], directory: Path) -> Pa
     typed = await dialogs.ask_text(f"The path of a CSV or JSON Lines file with examples, from {directory}")
     if not (typed := (typed or "").strip()):
         raise Declined("")
-    return resolve(typed, directory)
+    return resolve(typed, directory) or directory / typed
 
 
 async def _query(dialogs: Dialogs, entry: LibraryEntry, data: DataSet, last: Choices) -> str | None:
