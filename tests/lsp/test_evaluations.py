@@ -150,7 +150,7 @@ async def test_a_cancelled_evaluation_goes_on_with_only_the_missing_cells(grid, 
     await grid.editor.idle(uri)
     assert (await grid.ask("evaluation")).status == "stopped"
     held.set()
-    await grid.editor.execute(types.Command("", "intently.resumeEvaluation", [{"id": grid.ids[0]}]))
+    await grid.editor.execute(types.Command("", "intently.resumeEvaluation", arguments=[{"id": grid.ids[0]}]))
     await grid.editor.idle(uri)
     assert figures(await grid.ask("evaluation"))["Passed"] == ["12/12", "6/12"]
     assert len(model.requests) == 12
