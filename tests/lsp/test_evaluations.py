@@ -153,7 +153,7 @@ async def test_a_cancelled_evaluation_goes_on_with_only_the_missing_cells(grid, 
     await grid.editor.execute(types.Command("", "intently.resumeEvaluation", arguments=[{"id": grid.ids[0]}]))
     await grid.editor.idle(uri)
     assert figures(await grid.ask("evaluation"))["Passed"] == ["12/12", "6/12"]
-    assert len(model.requests) == 12
+    assert (len(model.requests), grid.editor.messages) == (12, [])
 
 
 async def test_standard_lsp_asks_with_buttons_and_shows_the_report_of_a_program(editor, home):

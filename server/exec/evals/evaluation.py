@@ -146,7 +146,12 @@ class Evaluation:
                 for candidate in self.candidates:
                     file = candidate.entry.real_path
                     kept = KeptReplies(
-                        file, self._secrets, user.warn, stores=self._keeps_replies, reuses=self.reuses
+                        file,
+                        self._secrets,
+                        user.warn,
+                        stores=self._keeps_replies,
+                        reuses=self.reuses,
+                        warns_of_other_models=candidate.model is None,
                     )
                     candidate.kept = stores.enter_context(closing(kept))
                 await _together(map(try_model, self._configs))

@@ -64,6 +64,7 @@ class KeptReplies:
         stores: bool,
         reuses: bool,
         preferred: Iterable[Record] = (),
+        warns_of_other_models: bool = True,
     ) -> None:
         """`preferred` holds the replies of a trace, which come before the database's."""
         self.reuses = reuses
@@ -73,7 +74,7 @@ class KeptReplies:
         self._database: ReplyDatabase | None = None
         self._turns: Counter[bytes] = Counter()
         self._rejected: dict[tuple[Site, str, int], list[tuple[ReplyKey, str | None]]] = {}
-        self._has_warned_of_model = False
+        self._warns_of_other_models = warns_of_other_models
         self._preferred = {self._next_key(record): record for record in preferred}
         self._turns.clear()
 
@@ -143,8 +144,8 @@ class KeptReplies:
         found = [one for one in found if one.temperature == temperature]
         reply = next((one for one in found if one.model in models), None)
         if reply is None:
-            if found and not self._has_warned_of_model:
-                self._has_warned_of_model = True
+            if found and self._warns_of_other_models:
+                self._warns_of_other_models = False
                 self._warn(
                     f"The replies of {found[0].model} are not reused, because this run uses another model."
                 )

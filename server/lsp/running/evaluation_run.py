@@ -85,7 +85,7 @@ class EvaluationRun:
         self._announce()
         try:
             with ExitStack() as anchors:
-                async with progress_of(session, f"Evaluating {self.entry.title}") as progress:
+                async with progress_of(session, self.entry.title) as progress:
                     host = EditorHost(session, self.entry.title, progress, anchors)
                     evaluation.budget = progress.budget
                     await evaluation.run(host, self._announce_soon)

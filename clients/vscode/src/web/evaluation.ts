@@ -28,10 +28,11 @@ const scores = element("table", { className: "scores", ariaLabel: "Scores" });
 const filters = new Map(
   FILTERS.map(([filter, label]) => [filter, button(label, () => send({ kind: "filter", filter }))]),
 );
-const range = element("span", { className: "muted range" });
+const range = element("span", { className: "muted" });
 const earlier = button("Previous", () => send({ kind: "earlier" }));
 const later = button("Next", () => send({ kind: "later" }));
-const controls = element("nav", { className: "toolbar" }, ...filters.values(), range, earlier, later);
+const pages = element("span", { className: "pages" }, range, earlier, later);
+const controls = element("nav", { className: "toolbar" }, ...filters.values(), pages);
 const grid = new Grid((row, column) => send({ kind: "openTrace", row, column }));
 
 function setText(place: HTMLElement, text: string): void {

@@ -37,7 +37,12 @@ export class Grid {
     this.body,
   );
 
-  constructor(private readonly onOpen: (row: number, column: number) => void) {}
+  constructor(private readonly onOpen: (row: number, column: number) => void) {
+    // A trace opens beside the grid and makes it narrower, which could hide the cell that was opened.
+    window.addEventListener("resize", () => {
+      this.body.querySelector(":focus")?.scrollIntoView({ block: "nearest", inline: "nearest" });
+    });
+  }
 
   draw(columns: string[], rows: EvaluationRow[]): void {
     if (!this.head.cells.length) {
