@@ -68,7 +68,8 @@ class EvaluationPanel {
       case "filter":
         this.filter = action.filter;
         this.start = 0;
-        return this.refresh();
+        this.refresh();
+        return;
       case "earlier":
       case "later": {
         const start = this.start + (action.kind === "later" ? PAGE_ROWS : -PAGE_ROWS);
