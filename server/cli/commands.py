@@ -15,6 +15,7 @@ COMMANDS = {
     "test": "Replay recorded runs, or try them on a real model",
     "eval": "Judge workflows and models on labelled examples",
     "serve": "Start the language server on standard input and output",
+    "debug": "Start the debug adapter on standard input and output",
     "mcp": "Offer workflows as tools to a coding agent",
     "init": "Write a commented config",
     "doctor": "Say which nodes and models answer, and what to fix",
@@ -23,7 +24,7 @@ COMMANDS = {
     "stop": "End the runs that were started from a command line",
     "completion": "Print a completion script for bash, zsh or fish",
 }
-YIELDING = {"eval": "--data", "mcp": "--stdio"}
+YIELDING = {"eval": "--data", "mcp": "--stdio", "debug": "--stdio"}
 """Users may have had workflows of these names before the commands came, so such a workflow still runs.
 
 Each has an option here that always selects the command.

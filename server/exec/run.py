@@ -204,6 +204,10 @@ class Run:
             self.invocation, recorder=recorder, file=self.entry.real_path, set_exit_code=self._set_exit_code
         )
         recorder.budget = self.budget
+        if invocation.debugger:
+            from .debug.calls import DebuggedCalls
+
+            recorder.interceptor = DebuggedCalls(invocation.debugger, recorder)
         try:
             return await (workflow if self.step is None else workflow.up_to(self.step)).run(
                 invocation, approval, host

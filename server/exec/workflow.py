@@ -7,12 +7,14 @@ from typing import TYPE_CHECKING, Protocol
 
 from ..analysis.prompts import Plan, Preview
 from ..analysis.samples import Sample
+from ..analysis.text import Span
 from .host import Host, Output
 from .system.files import read_source
 from .traces.recorder import Recorder
 from .trust.approval import Approval
 
 if TYPE_CHECKING:
+    from .debug.debugger import Debugger
     from .models.clusters import Clusters
 
 
@@ -60,6 +62,7 @@ class Invocation:
     """If it is set, each fan-out runs only its first items, this many."""
     clusters: "Clusters | None" = field(default=None, compare=False)
     """If it is set, the run shares the nodes' slots with others, and opens no cluster of its own."""
+    debugger: "Debugger | None" = field(default=None, compare=False)
     set_exit_code: Callable[[int], None] = field(default=lambda _: None, compare=False)
     """Takes the exit code that a successful run asks for."""
 
@@ -96,6 +99,9 @@ class Workflow(Protocol):
 
     def up_to(self, step: str) -> "Workflow":
         """Returns a workflow with only that step and the steps that it reads."""
+
+    def stop_for(self, line: Span) -> int | None:
+        """Returns the offset at which a run stops for a breakpoint on that line of its file, if any."""
 
     def plan(self, invocation: Invocation, approval: Approval) -> Plan: ...
 

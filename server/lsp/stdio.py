@@ -8,10 +8,11 @@ import sys
 import threading
 from contextlib import suppress
 from io import BufferedReader
-from typing import BinaryIO, NoReturn
+from typing import NoReturn
 
 from pygls.io_ import StdoutWriter, run_async
 
+from ..exec.system.stdio import take_streams
 from .core.outgoing import LogFormatter
 from .server import create_session
 
@@ -48,16 +49,8 @@ class _Reader:
             return b""
 
 
-def _take_streams() -> tuple[BufferedReader, BinaryIO]:
-    """Moves the protocol to private descriptors, out of reach of a stray `print` and of child processes."""
-    streams = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    os.dup2(2, 1)
-    return streams
-
-
 async def _serve() -> NoReturn:
-    incoming, outgoing = _take_streams()
+    incoming, outgoing = take_streams()
     session = create_session()
     protocol = session.server.protocol
     protocol.set_writer(_Writer(outgoing))

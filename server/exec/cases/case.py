@@ -87,7 +87,7 @@ def _record_data(record: Record) -> dict[str, Any]:
         "step": record.site.name,
         "child": record.site.child or None,
         "kind": record.kind,
-        "model": record.model,
+        "model": "typed in the debugger" if record.is_typed else record.model,
     }
     outcome = {
         "reasoning": record.reasoning or None,

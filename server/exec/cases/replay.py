@@ -2,7 +2,7 @@
 
 from collections import Counter, deque
 from collections.abc import Container
-from difflib import SequenceMatcher
+from difflib import SequenceMatcher, unified_diff
 from pathlib import Path
 from typing import NoReturn
 
@@ -29,6 +29,15 @@ class ReplayMismatch(RunAborted):
         super().__init__(message)
         self.expected = expected
         self.actual = actual
+
+    @property
+    def details(self) -> str:
+        return f"{self}\n{diff_of(self.expected, self.actual)}"
+
+
+def diff_of(expected: str, actual: str) -> str:
+    recorded, now = (text.split("\n") if text else [] for text in (expected, actual))
+    return "\n".join(unified_diff(recorded, now, "recorded", "now", lineterm=""))
 
 
 class UnmetExpectation(RunAborted):
@@ -120,9 +129,16 @@ class Replay(Recorder):
         approval = await in_thread(run.entry.approval)
         approval.waive()  # A replay performs no effect, so it needs no approval.
         self.add_output(await run.through(self, approval, ReplayHost()))
+        return "".join(self.printed)
+
+    def check_against(self, case: Case, result: str, exit_code: int) -> None:
+        """Raises if the ended run differs from the case."""
         self._check_all_was_used()
         self._check_expectations()
-        return "".join(self.printed)
+        if not fits(case.result, result):
+            raise ReplayMismatch("The result has changed.", case.result, storable(result, self.secrets))
+        if exit_code != case.exit_code:
+            raise ReplayMismatch("The exit code has changed.", str(case.exit_code), str(exit_code))
 
     def _check_expectations(self) -> None:
         for record in self.records:
@@ -130,8 +146,8 @@ class Replay(Recorder):
             if record.expect is not None and not compile_regex(record.expect)(value or ""):
                 raise UnmetExpectation(
                     f"The recorded reply of `{record.site.name}` gives {quoted(value or '', 200)}, "
-                    "which does "
-                    f"not match `expect: {record.expect}`. Improve the prompt, or correct `expect`."
+                    f"which does not match `expect: {record.expect}`. Improve the prompt, "
+                    "or correct `expect`."
                 )
 
     def _check_all_was_used(self) -> None:
@@ -190,8 +206,4 @@ async def run_of(case: Case, library: Library) -> Run:
 async def verify(case: Case, run: Run, config: Config) -> None:
     """Replays the case, and raises if anything differs."""
     recorder = Replay(case.records, config)
-    result = await recorder.result_of(run)
-    if not fits(case.result, result):
-        raise ReplayMismatch("The result has changed.", case.result, storable(result, recorder.secrets))
-    if run.exit_code != case.exit_code:
-        raise ReplayMismatch("The exit code has changed.", str(case.exit_code), str(run.exit_code))
+    recorder.check_against(case, await recorder.result_of(run), run.exit_code)

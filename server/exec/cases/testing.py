@@ -4,7 +4,6 @@ import time
 from collections.abc import Awaitable, Callable
 from contextlib import aclosing
 from dataclasses import dataclass, field, replace
-from difflib import unified_diff
 from pathlib import Path
 from typing import Literal
 
@@ -21,7 +20,7 @@ from . import case as cases
 from .case import Case
 from .live import Live, Rate, rates
 from .matching import all_identities, identity_of
-from .replay import ReplayHost, ReplayMismatch, UnmetExpectation, run_of, verify
+from .replay import ReplayHost, ReplayMismatch, UnmetExpectation, diff_of, run_of, verify
 from .saving import save
 
 
@@ -38,8 +37,7 @@ class Verdict:
     def diff(self) -> str:
         if self.expected is None or self.actual is None:
             return ""
-        recorded, now = (text.split("\n") if text else [] for text in (self.expected, self.actual))
-        return "\n".join(unified_diff(recorded, now, "recorded", "now", lineterm=""))
+        return diff_of(self.expected, self.actual)
 
 
 def cases_in(folder: Path) -> list[Path]:

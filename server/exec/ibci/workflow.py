@@ -4,8 +4,10 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from ...analysis.errors import UsageError
+from ...analysis.ibci.syntax.nodes import Statement
 from ...analysis.prompts import Plan, Preview
 from ...analysis.samples import QUERY, Sample
+from ...analysis.text import Span
 from ..host import Host
 from ..system.config_file import config_or_problem
 from ..trust.approval import Approval
@@ -44,6 +46,16 @@ class ProgramWorkflow:
 
     def up_to(self, step: str) -> "ProgramWorkflow":
         raise UsageError("A program has no steps. Run all of it.")
+
+    def stop_for(self, line: Span) -> int | None:
+        statements = (
+            placed.offset + node.start
+            for placed in self.analysis.program.entry.placed
+            for statement in placed.chunk.statements
+            for node in statement.walk()
+            if isinstance(node, Statement)
+        )
+        return min((start for start in statements if start >= line.start), default=None)
 
     def plan(self, invocation: Invocation, approval: Approval) -> Plan:
         from ...analysis.ibci.prompts.plan import plan_of

@@ -135,6 +135,12 @@ class Cluster:
     async def models_for(self, role: str) -> set[str]:
         return {model_of(member.node) for member in await self._members_for(role)}
 
+    def describe_nodes(self, role: str) -> str:
+        """Names the nodes that may get a request. Unlike a request, it never looks for a model."""
+        nodes = self._config.nodes_for(role) if self._config.nodes else [one.node for one in self._members]
+        names = dict.fromkeys(f"{model_of(node)} ({node.provider})" for node in nodes)
+        return " or ".join(names) or "chosen when the first request is sent"
+
     async def aclose(self) -> None:
         for member in self._members:
             await member.aclose()

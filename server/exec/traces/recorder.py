@@ -10,7 +10,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from hashlib import sha256
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 from ...analysis.config.model import Config
 from ...analysis.errors import IntentlyError
@@ -36,8 +36,28 @@ _RECALLS_BETWEEN_PAUSES = 100
 class RunAborted(Exception):
     """Ends a run in a way that no program can catch."""
 
+    @property
+    def details(self) -> str:
+        return str(self)
 
-def _record_of(request: Request, site: Site, position: str) -> Record:
+
+class NeverAnswered(RunAborted):
+    """A failed run has no reply for this item. A later item may hold the failure."""
+
+
+class Interceptor(Protocol):
+    async def replies(
+        self,
+        cluster: Cluster,
+        site: Site,
+        requests: Requests,
+        accept: Callable[[int, Record], T],
+        position: Callable[[int], str],
+        recover: Callable[[ItemFailed], T] | None,
+    ) -> list[T]: ...
+
+
+def record_of(request: Request, site: Site, position: str) -> Record:
     images = [sha256(image.encode()).hexdigest()[:16] for image in request.images]
     asked: dict[str, Any] = {
         "system": request.system,
@@ -85,6 +105,8 @@ class Recorder:
         self.files: set[str] = set()
         """The files that run. Unlike `sources`, they are known even if no trace is kept."""
         self.kept: KeptReplies | None = None
+        self.interceptor: Interceptor | None = None
+        """A debugger takes the model calls here, and sends them on through `exchange`."""
         self.skipped: list[SkippedItem] = []
         self.printed: list[str] = []
         self.sources: dict[str, str] = {}
@@ -120,7 +142,7 @@ class Recorder:
     def add(self, record: Record) -> Record:
         """The record is not copied, so later changes to it reach the trace too."""
         if record.kind == "model" and not record.is_reused:
-            self.calls += 1
+            self.calls += not record.is_typed
         elif record.kind == "model":
             self.budget.count_reused()
         self.tokens += (record.prompt_tokens or 0) + (record.reply_tokens or 0)
@@ -163,7 +185,7 @@ class Recorder:
                     return
 
     def add_unanswered(self, request: Request, site: Site, error: str) -> Record:
-        return self.add(replace(_record_of(request, site, ""), error=error))
+        return self.add(replace(record_of(request, site, ""), error=error))
 
     def add_output(self, text: str) -> None:
         if self._has_capacity("printed", len(text)):
@@ -198,6 +220,18 @@ class Recorder:
         position: Callable[[int], str] = lambda _: "",
         recover: Callable[[ItemFailed], T] | None = None,
     ) -> list[T]:
+        send = self.interceptor.replies if self.interceptor else self.exchange
+        return await send(cluster, site, requests, accept, position, recover)
+
+    async def exchange(
+        self,
+        cluster: Cluster,
+        site: Site,
+        requests: Requests,
+        accept: Callable[[int, Record], T],
+        position: Callable[[int], str],
+        recover: Callable[[ItemFailed], T] | None = None,
+    ) -> list[T]:
         """Works like `Cluster.complete`, but records each exchange and sends only what it cannot recall."""
         from ..models.cluster import ItemFailed, give_up
 
@@ -222,12 +256,12 @@ class Recorder:
             """The first call for a request gives it its key."""
             request = later.get(index) or requests.at(index)
             if kept and index not in keys:
-                keys[index] = kept.key_for(_record_of(request, site, position(index)))
+                keys[index] = kept.key_for(record_of(request, site, position(index)))
             return request
 
         def answered(at: int, answer: NodeReply) -> T:
             index = left[at]
-            record = with_reply(_record_of(answer.request, site, position(index)), answer)
+            record = with_reply(record_of(answer.request, site, position(index)), answer)
             if kept:
                 kept.keep(keys[index], record, answer.request.temperature)
             return accepted(index, record)
@@ -240,7 +274,7 @@ class Recorder:
         def failed(failure: ItemFailed) -> T:
             index = left[failure.index]
             if index not in rejected and isinstance(failure.cause, ModelError):
-                record = _record_of(request_at(index), site, position(index))
+                record = record_of(request_at(index), site, position(index))
                 record.retries = list(failure.retries)
                 record.error_code = "cut_short" if isinstance(failure.cause, CutShort) else None
                 self.add_failure(self.add(record), str(failure.cause))
@@ -258,7 +292,7 @@ class Recorder:
             try:
                 while index not in results:
                     request = request_at(index)
-                    if not is_recalled(index, record := _record_of(request, site, position(index)), request):
+                    if not is_recalled(index, record := record_of(request, site, position(index)), request):
                         break
                     if record.error is not None:
                         raise (CutShort if record.error_code == "cut_short" else ModelError)(record.error)

@@ -62,6 +62,8 @@ class Record:
     """If the system message holds sentences of ours, the parts of it that came from the workflow."""
     is_version1: bool = False
     """The reply was stored in version 1 of the format, so a replay reads it by the rules of that release."""
+    is_typed: bool = False
+    """The user typed the reply in the debugger."""
     reply_key: Any = field(default=None, compare=False)
     """Where the run has kept this reply for reuse. It is not part of a stored trace."""
 
@@ -165,7 +167,7 @@ def reusable_replies(records: Sequence[Record]) -> list[Record]:
     """
     succeeded, found = set(), []
     for record in reversed(records):
-        if record.kind == "model" and record.answer is not None:
+        if record.kind == "model" and record.answer is not None and not record.is_typed:
             if record.error is None:
                 succeeded.add((record.site, record.position))
             if (record.site, record.position) in succeeded:

@@ -34,6 +34,7 @@ def _facts(record: Record) -> list[str]:
     return [
         record.position,
         record.node or "",
+        "typed in the debugger" if record.is_typed else "",
         f"{record.prompt_tokens:,} + {record.reply_tokens:,} tokens" if has_tokens else "",
         "reused" if record.is_reused else duration,
     ]

@@ -1,10 +1,13 @@
 """Runs a pipeline. It drives the same evaluation as a preview, and answers its requests for real."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 from contextlib import aclosing, contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Generic
+from pathlib import Path
+from typing import TYPE_CHECKING, Generic
 
 from ...analysis.config.model import Config
 from ...analysis.errors import Declined, IntentlyError, LocatedError, UsageError
@@ -30,10 +33,11 @@ from ..models.cluster import Cluster, ItemFailed
 from ..models.clusters import Clusters
 from ..system.settings import max_items
 from ..system.threads import in_thread
+from ..traces.recorder import RunAborted
 from ..traces.records import Record, Site
 from ..trust.approval import Approval
 from ..trust.effects import EffectRunner
-from ..workflow import Invocation
+from ..workflow import Invocation, Setup
 from .local_reads import LocalReads
 from .operators import RuntimeOperators
 from .previews import foreseen_items
@@ -42,6 +46,10 @@ from .saved_files import checked_paths
 from .steps import StepRun
 from .system_tags import system_tag
 from .tag_values import TagValues, check_mandatory_args, given_args
+
+if TYPE_CHECKING:
+    from ..debug.debugger import Debugger
+    from .debugging import PipelineActivation
 
 _EXIT_WHEN_CODE = 3
 
@@ -127,7 +135,8 @@ async def run_pipeline(
     invocation = replace(invocation, query=query or "")
     async with aclosing(Clusters(host, invocation.recorder.budget)) as own_clusters:
         cluster = (invocation.clusters or own_clusters).of(config)
-        return await _Run(pipeline, invocation, args, config, cluster, effects).result()
+        run = _Run(pipeline, invocation, args, config, cluster, effects)
+        return await (run.debugged_result(invocation.debugger) if invocation.debugger else run.result())
 
 
 class _Run:
@@ -154,6 +163,27 @@ class _Run:
         self._operators = RuntimeOperators(self._reads, approval, host)
         query_tags = QueryTags(invocation.query or "", self._reads, config, approval, host)
         self._tags = TagValues(pipeline, args, invocation.directory, query_tags, effects)
+        self._watched: PipelineActivation | None = None
+
+    async def debugged_result(self, debugger: Debugger) -> str:
+        from ..debug.calls import ShownFailure
+        from .debugging import PipelineActivation
+
+        path, tags = Path(self._invocation.file), self._tags.values
+        source = partial(Setup(self._host.buffer).text_of, path)
+        watched = self._watched = PipelineActivation(
+            debugger, tags, self._pipeline.tags, self._numberings, self._config.system, source
+        )
+        with debugger.running(watched):
+            try:
+                await debugger.at_end(result := await self.result())
+            except (Declined, UsageError, ShownFailure):
+                raise
+            except (IntentlyError, RunAborted) as error:
+                if watched.file:
+                    await debugger.at_failure(error.details if isinstance(error, RunAborted) else str(error))
+                raise
+        return result
 
     async def result(self) -> str:
         await self._tags.check_query()
@@ -182,7 +212,7 @@ class _Run:
             )
             run.gives_result = step is order[-1]
             with _blaming(step, items):
-                result = self._tags.values[step.name] = items.merge(await run.outputs())
+                result = self._tags.values[step.name] = items.merge(await run.outputs(self._watched))
             self._numberings |= items.numbering_without(run.skipped.failures)
             if step.run == "value":
                 self._recorder.add(Record("value", site, value=as_text(result)))
@@ -197,6 +227,8 @@ class _Run:
         file = self._invocation.file
         line = self._recorder.line_of(file, step.tag.span.start)
         self._site = self._recorder.failure = self._recorder.site(step.name, step.run, file, line)
+        if self._watched:
+            self._watched.start_step(step, self._site)
         return self._site
 
     async def _check_foreseen_items(self, finished: list[Step]) -> None:
@@ -225,7 +257,10 @@ class _Run:
         record = await self._effects.perform(
             operator.effect, self._site, asked, lambda: self._operators.perform(request)
         )
-        return record.answer if isinstance(record.answer, str) else tuple(record.answer)
+        result = record.answer if isinstance(record.answer, str) else tuple(record.answer)
+        if self._watched:
+            self._watched.note(request, result)
+        return result
 
     async def _items_of(self, step: Step) -> Items:
         won = await self._drive(winners(step))

@@ -1,6 +1,9 @@
 """Executes a step's items: as values, as commands, or on the cluster."""
 
+from __future__ import annotations
+
 import asyncio
+from typing import TYPE_CHECKING
 
 from ...analysis.effects import RUN_COMMAND
 from ...analysis.errors import Declined, IntentlyError
@@ -14,12 +17,16 @@ from ..models.cluster import Cluster, ItemFailed
 from ..models.provider import Requests
 from ..system.shell import run_script
 from ..system.threads import in_thread
+from ..traces.recorder import NeverAnswered
 from ..traces.records import Record, Site
 from ..trust.effects import EffectRunner
 from ..workflow import Invocation
 from .model_steps import ModelStep
 from .saved_files import SavedFiles, SaveFailed, checked_paths
 from .skipped_items import SkippedItems
+
+if TYPE_CHECKING:
+    from .debugging import PipelineActivation
 
 _SHOWN_CHARACTERS = 2000
 
@@ -50,14 +57,14 @@ class StepRun:
         self.gives_result = False
         self.skipped = SkippedItems(step, items)
 
-    async def outputs(self) -> list[str]:
+    async def outputs(self, watched: PipelineActivation | None = None) -> list[str]:
         """Returns the outputs of the items that were not skipped. Raises ItemFailed."""
         if save := self._step.save:
             directory = None if self._recorder.is_replay else self._directory
             paths = await in_thread(lambda: checked_paths(save[1], self._items, directory))
             self._files = SavedFiles(paths, self._directory, self._site, self._effects)
         try:
-            outputs = await self._all_outputs()
+            outputs = await (self._watched_outputs(watched) if watched else self._all_outputs())
         except SaveFailed as failure:
             raise ItemFailed(failure.index, failure.cause) from None
         self.skipped.check_some_are_left()
@@ -78,6 +85,23 @@ class StepRun:
                     await asyncio.sleep(0)  # Thousands of files must not stall the language server.
             return values
         return [await self._in_turn(index) for index in indexes]
+
+    async def _watched_outputs(self, watched: PipelineActivation) -> list[str | None]:
+        """Under a debugger the items go one by one, so that the run can stop at each."""
+        outputs, unanswered = [], None
+        if not self._items.count:
+            await watched.at_item(self._items, None)
+        check_size(self._items.total_size if self._step.run == "value" else 0)
+        for index in range(self._items.count):
+            await watched.at_item(self._items, index)
+            try:
+                outputs.append(await self._in_turn(index))
+            except NeverAnswered as error:
+                unanswered = unanswered or (index, error)
+        if unanswered:
+            watched.index, first_error = unanswered
+            raise first_error
+        return outputs
 
     def _skip(self, index: int, cause: IntentlyError) -> None:
         """Raises ItemFailed if the item may not be skipped."""

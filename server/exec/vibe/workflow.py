@@ -8,6 +8,7 @@ from ...analysis.diagnostics import did_you_mean
 from ...analysis.errors import UsageError
 from ...analysis.prompts import Plan, Preview
 from ...analysis.samples import Sample
+from ...analysis.text import Span
 from ...analysis.vibe.evaluation.inputs import is_mandatory
 from ...analysis.vibe.evaluation.order import up_to
 from ...analysis.vibe.evaluation.sampling import sampled_args, sampled_query, sampled_results
@@ -89,6 +90,10 @@ class PipelineWorkflow:
             advice = did_you_mean(step, names, f"The steps are {', '.join(names)}.")
             raise UsageError(f"No step is named `{step}`.{advice}")
         return PipelineWorkflow(up_to(self._pipeline, step))
+
+    def stop_for(self, line: Span) -> int | None:
+        above = [step for step in self._pipeline.steps if step.node.span.start <= line.end]
+        return above[-1].tag.span.start if above and line.start < above[-1].node.span.end else None
 
     def plan(self, invocation: Invocation, approval: Approval) -> Plan:
         from .local_reads import LocalReads

@@ -70,7 +70,7 @@ def _apply(call: OperatorCall, value: Value, tag_values: list[str]) -> Evaluatio
     return result if result is not None else (yield OperatorRequest(call.operator, arguments, value))
 
 
-def _modified(value: Outcome, mods: Chain, tag: str | None) -> Evaluation[Outcome]:
+def modified(value: Outcome, mods: Chain, tag: str | None) -> Evaluation[Outcome]:
     subject = _describe(value, tag)
     for link in mods.links:
         if link.call is None:
@@ -119,7 +119,7 @@ def _data(candidate: Candidate) -> Evaluation[Outcome]:
 def value_after(candidate: Candidate, stages: int) -> Evaluation[Outcome]:
     data = yield from _data(candidate)
     mods = candidate.mods and replace(candidate.mods, links=candidate.mods.links[:stages])
-    return (yield from _modified(data, mods, candidate.tag)) if mods else data
+    return (yield from modified(data, mods, candidate.tag)) if mods else data
 
 
 def passes_when(candidate: Candidate) -> Evaluation[bool | None]:
@@ -127,7 +127,7 @@ def passes_when(candidate: Candidate) -> Evaluation[bool | None]:
 
 
 def _value(candidate: Candidate, data: Outcome) -> Evaluation[Outcome]:
-    value = (yield from _modified(data, candidate.mods, candidate.tag)) if candidate.mods else data
+    value = (yield from modified(data, candidate.mods, candidate.tag)) if candidate.mods else data
     if candidate.fail and (yield from _passes(candidate.fail, value)) is False:
         assert not isinstance(value, Unknown)
         source = f" (from `{candidate.tag}`)" if candidate.tag else ""

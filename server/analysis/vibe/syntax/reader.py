@@ -32,7 +32,7 @@ def looks_like_pipeline(root: Node | None) -> bool:
     return has_only_our_keys and {"name", "about", "actions"} <= root.names
 
 
-def _chain(scalar: Scalar, tags: Container[str]) -> Chain:
+def read_chain(scalar: Scalar, tags: Container[str]) -> Chain:
     links = []
     for stage in parse_chain(scalar.value):
         operator = OPERATORS.get(stage.name)
@@ -53,7 +53,8 @@ def _each(node: Mapping) -> Each | None:
 def _candidate(node: Mapping, tags: Container[str]) -> Candidate:
     data = node.optional("data")
     mods, when, fail = (
-        _chain(scalar, tags) if scalar else None for scalar in map(node.optional, ("mods", "when", "fail"))
+        read_chain(scalar, tags) if scalar else None
+        for scalar in map(node.optional, ("mods", "when", "fail"))
     )
     tag = data.value if data and data.value in tags else None
     return Candidate(node.required("name"), data, tag, mods, when, fail, _each(node), node)
@@ -68,7 +69,7 @@ def _step(node: Mapping, tags: Container[str]) -> Step:
     system = node.optional("system") if run in ROLES else None
     save = node.optional("save")
     block = node.mapping("off")
-    off = Off(block.required("data"), _chain(block.required("when"), tags)) if block else None
+    off = Off(block.required("data"), read_chain(block.required("when"), tags)) if block else None
     return Step(
         node.required("tag"),
         run,
@@ -127,5 +128,5 @@ def read_pipeline(root: Node | None, earlier: Pipeline | None = None) -> Pipelin
         steps,
         node,
         tags,
-        exit_when=_chain(exit_when, tags) if exit_when else None,
+        exit_when=read_chain(exit_when, tags) if exit_when else None,
     )

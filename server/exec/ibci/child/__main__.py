@@ -4,6 +4,7 @@ import io
 import os
 import sys
 
+from ...system.stdio import take_streams
 from .connection import ParentConnection
 from .runtime.machine import Machine
 from .stdlib.loader import ModuleLoader
@@ -26,10 +27,7 @@ class _PluginOutput(io.TextIOBase):
 
 
 def main() -> None:
-    parent = ParentConnection(os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb"))
-    # A plugin, or a process that it starts, must not reach the connection to the parent.
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    os.dup2(2, 1)
+    parent = ParentConnection(*take_streams())
     sys.stdout = _PluginOutput(parent)
     sys.set_int_max_str_digits(0)
     sys.setrecursionlimit(MAX_FRAMES)

@@ -209,6 +209,7 @@ class _Run:
                 model=self._shared.model,
                 limit=self._invocation.limit,
                 clusters=self._shared.given_clusters,
+                debugger=self._invocation.debugger,
             )
             result = await workflow.run(invocation, approval, self._host)
             # A starter adds a `text` fence only for an editor's dialog.

@@ -1,0 +1,90 @@
+"""What a debug session needs from whoever starts its run: the command line or the language server."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal, Protocol
+
+from ..analysis.errors import UsageError
+from ..exec.debug.debugger import Debugger
+from ..exec.library.entry import LibraryEntry
+
+Json = dict[str, Any]
+Category = Literal["console", "stdout", "stderr"]
+Start = Callable[[Debugger], Awaitable[int]]
+"""Runs the workflow, and returns its exit code."""
+
+
+class Console:
+    """The editor's debug console. While a run waits for an answer, the next input is that answer."""
+
+    def __init__(self, write: Callable[[str, Category], None]) -> None:
+        self.write = write
+        self._answer: asyncio.Future[str] | None = None
+        self._turn = asyncio.Lock()
+
+    def say(self, line: str, category: Category = "console") -> None:
+        self.write(f"{line}\n", category)
+
+    async def ask(self, prompt: str) -> str:
+        async with self._turn:
+            self.say(f"{prompt}\nType the answer in this console.".lstrip("\n"))
+            self._answer = asyncio.get_running_loop().create_future()
+            return await self._answer
+
+    def takes_answer(self, text: str) -> bool:
+        if self._answer is None or self._answer.done():
+            return False
+        self._answer.set_result(text)
+        return True
+
+
+def _text(arguments: Json, name: str) -> str | None:
+    value = arguments.get(name)
+    if not isinstance(value, str | None):
+        raise UsageError(f"In the launch configuration, `{name}` must be a string.")
+    return value
+
+
+def _word(value: object) -> str:
+    if not isinstance(value, str | int | float):
+        raise UsageError("In the launch configuration, each of `args` must be a string, a number or a bool.")
+    return str(value).lower() if isinstance(value, bool) else str(value)
+
+
+@dataclass(frozen=True)
+class Launch:
+    program: str | None
+    """A workflow's file or name, or a case's file."""
+    trace: str | None
+    """The id of a past run, or `last`."""
+    query: str | None
+    args: dict[str, str] | list[str]
+    """A list holds words, as on a command line."""
+    cwd: Path | None
+    others: Json
+    """The whole configuration, for the keys of one editor."""
+
+    @classmethod
+    def of(cls, arguments: Json) -> "Launch":
+        program, trace, query, cwd = (_text(arguments, name) for name in ("program", "trace", "query", "cwd"))
+        if not (program or trace):
+            raise UsageError("The launch configuration needs `program`, or `trace` for a past run.")
+        given = arguments.get("args") or {}
+        if not isinstance(given, dict | list):
+            raise UsageError('In the launch configuration, write `args` as in `{"name": "value"}`.')
+        args = (
+            {name: _word(one) for name, one in given.items()}
+            if isinstance(given, dict)
+            else [*map(_word, given)]
+        )
+        return cls(program, trace, query, args, Path(cwd).absolute() if cwd else None, arguments)
+
+
+class Launcher(Protocol):
+    def entry_at(self, path: Path) -> LibraryEntry:
+        """Loads a file, to find the lines where its breakpoints can stop."""
+
+    async def prepare(self, launch: Launch, console: Console) -> Start:
+        """It starts nothing yet. Raises IntentlyError if the run could not start."""
