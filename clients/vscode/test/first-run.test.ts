@@ -50,7 +50,7 @@ before(async () => {
   editor = await Workbench.open(await startCodeServer(sandbox, { searchPath, variables }));
   stoppedOllama.close();
   await editor.openFile("misspelt.yaml");
-  await editor.notification("about 130 MB").getByRole("button", { name: "Install" }).click();
+  await editor.notification("about 165 MB").getByRole("button", { name: "Install" }).click();
   await editor.status("The server is ready").waitFor(INSTALL);
 });
 

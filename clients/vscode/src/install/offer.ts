@@ -10,7 +10,7 @@ export function offerInstall(memory: vscode.Memento, wasAsked: boolean, install:
     notify(
       vscode.window.showInformationMessage,
       "intently needs its server. Install it in an environment of its own? " +
-        "That takes Python 3.11 or later, packages from PyPI, and about 130 MB.",
+        "That takes Python 3.11 or later, packages from PyPI, and about 165 MB.",
       {
         Install: install,
         "Use my own": () => openSetting(SERVER_PATH_SETTING),

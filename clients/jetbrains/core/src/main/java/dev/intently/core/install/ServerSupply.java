@@ -42,7 +42,7 @@ public final class ServerSupply {
         } else {
             String offer = "intently needs its server. Install it in a Python environment of its own, in "
                     + platform.dataFolder()
-                    + "? That takes Python 3.11 or later, packages from PyPI, and about 130 MB.";
+                    + "? That takes Python 3.11 or later, packages from PyPI, and about 165 MB.";
             platform.announce(new Notice(MessageType.Info, offer, new Notice.Remedy("Install", this::install)));
         }
     }
