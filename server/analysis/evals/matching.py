@@ -19,8 +19,12 @@ Match = Literal["equals", "contains", "regex"]
 
 _MAX_LABELS = 100
 _BOOLS = ("true", "false", "yes", "no")
-# With a leading zero, as in `007`, digits are a code and not a number.
-_NUMBER = re.compile(r"[-+]?[$€£¥]?(?:(?:0|[1-9]\d*|[1-9]\d{0,2}(?:,\d{3})+)(?:\.\d+)?|\.\d+)")
+_CURRENCY = re.compile("[$€£¥]")
+# Codes such as `007` and `1e5` are not numbers. Programs write an exponent with its sign.
+_NUMBER = re.compile(
+    rf"[-+]?{_CURRENCY.pattern}?(?:(?:0|[1-9]\d*|[1-9]\d{{0,2}}(?:,\d{{3}})+)(?:\.\d+)?|\.\d+)(?:[eE][-+]\d+)?"
+)
+_NEGATIVE = re.compile(r"(?<![\w-])-\d")
 
 
 def _plain(text: str) -> str:
@@ -42,18 +46,28 @@ def _structure_in(expected: str) -> object:
     return None
 
 
+def _names_other_currency(result: str, expected: str) -> bool:
+    given, wanted = set(_CURRENCY.findall(result)), set(_CURRENCY.findall(expected))
+    return bool(given and wanted and given != wanted)
+
+
 def _equals(result: str, expected: str) -> bool:
+    if result == expected:
+        return True
     if not expected:
-        return not result or is_null(result)
+        return is_null(result)
     with suppress(Unreadable, ValueError):
         if _NUMBER.fullmatch(expected):
-            return read_number(result) == read_number(expected)
+            return read_number(result) == read_number(expected) and not _names_other_currency(
+                result, expected
+            )
         if expected.casefold() in _BOOLS:
             return read_bool(result) == read_bool(expected)
         if (wanted := _structure_in(expected)) is not None:
             return _have_same_value(json_in(result, (type(wanted),), unwrapped, True), unwrapped(wanted))
         read_choice(result, {expected: [undecorated(expected) or expected]})
-        return True
+        # The reader takes a hyphen for a space, as in `lost-card`. But a minus sign changes the meaning.
+        return _NEGATIVE.findall(result) == _NEGATIVE.findall(expected)
     return False
 
 
