@@ -53,7 +53,7 @@ def budget_from(max_calls: object, max_cost: object) -> Budget:
         raise wrong_type("max_cost", "a number", max_cost)
     if max_cost is not None and not (isfinite(max_cost) and max_cost >= 0):
         raise UsageError("`max_cost` must be a finite number from 0.")
-    return Budget(count_from("max_calls", max_calls, 0), max_cost)
+    return Budget(count_from("max_calls", max_calls, 0), max_cost, has_flags=False)
 
 
 def directory_from(cwd: object) -> Path:
@@ -101,3 +101,10 @@ def invocation_from(entry: LibraryEntry, query: object, args: object, directory:
             raise UsageError(f"`{entry.title}` has no arg `{name}`.{advice}")
     texts = {name: _arg_text(parameters[name], value) for name, value in given.items()}
     return Invocation(directory, text, texts)
+
+
+def require_mandatory_args(entry: LibraryEntry, invocation: Invocation) -> None:
+    """The run would notice it too, but would name a flag of the command line."""
+    for parameter in entry.workflow().parameters:
+        if parameter.is_mandatory and parameter.name not in invocation.args:
+            raise UsageError(f"`{entry.title}` needs the arg `{parameter.name}`. Add it to `args`.")

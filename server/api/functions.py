@@ -12,6 +12,7 @@ from ..exec.run import Run
 from ..exec.system.config_file import load_config
 from ..exec.system.secrets import Secrets, fresh_secrets
 from ..exec.system.threads import in_thread
+from ..exec.traces.kept_replies import nothing_to_reuse
 from .arguments import (
     Args,
     TextOrPath,
@@ -21,6 +22,7 @@ from .arguments import (
     entry_from,
     flag_from,
     invocation_from,
+    require_mandatory_args,
     text_from,
     wrong_type,
 )
@@ -89,8 +91,9 @@ async def run_async(
             with_only(load_config(), model)  # A wrong name must fail before the first step.
         invocation = replace(invocation, model=model, limit=count_from("limit", limit, 1))
         prepared = Run(entry, invocation, budget=budget_from(max_calls, max_cost))
-        if flag_from("reuse", reuse):
-            prepared.reuse()
+        require_mandatory_args(entry, invocation)
+        if flag_from("reuse", reuse) and not prepared.reuse():
+            host.warn(nothing_to_reuse(entry.title))
         return prepared, host
 
     return await result_of(*await in_thread(lambda: with_public_errors(prepare)))

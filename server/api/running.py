@@ -1,14 +1,19 @@
 """Runs a workflow for other software, which cannot be asked questions. The MCP server uses this too."""
 
+from contextlib import aclosing
+from dataclasses import replace
+
 from ..analysis.errors import Declined, IntentlyError
 from ..analysis.fences import printed
 from ..exec.capturing_host import CapturingHost
 from ..exec.host import Question
+from ..exec.models.clusters import Clusters
 from ..exec.models.provider import ModelError
 from ..exec.run import TRACE_CAPACITY, Run
 from ..exec.system.secrets import fresh_secrets
 from .errors import ApprovalError, public_error
 from .results import Result
+from .shared_slots import shared_slots
 
 
 class CallerHost(CapturingHost):
@@ -56,7 +61,10 @@ async def result_of(run: Run, host: CallerHost) -> Result:
         approval = run.entry.approval()
         if host.approves:
             approval.waive()
-        result = _result(run, host, await run.result(approval, host))
+        with shared_slots() as slots:
+            async with aclosing(Clusters(host, run.budget, slots)) as clusters:
+                run.invocation = replace(run.invocation, clusters=clusters)
+                result = _result(run, host, await run.result(approval, host))
     except (IntentlyError, OSError) as error:
         cause = _refusal(host.refused, host) if host.refused and isinstance(error, Declined) else error
         failure = public_error(cause, _result(run, host, ""))

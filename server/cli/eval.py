@@ -8,7 +8,7 @@ from fractions import Fraction
 from pathlib import Path
 from typing import get_args
 
-from ..analysis.errors import IntentlyError
+from ..analysis.errors import Declined, IntentlyError, UsageError
 from ..analysis.evals.matching import Match
 from ..analysis.text import counted, printable
 from ..exec.evals.evaluation import Evaluation
@@ -17,11 +17,12 @@ from ..exec.evals.report import Report, report_of
 from ..exec.evals.table import one_line, report_lines
 from ..exec.library.entry import LibraryEntry
 from ..exec.models.budget import Budget
-from ..exec.traces.kept_replies import kept_sentence
+from ..exec.system.paths import real
+from ..exec.traces.kept_replies import kept_sentence, nothing_to_reuse
 from . import streams
 from .batch_flags import add_batch_flags
 from .commands import CommandParser
-from .junit import Test, write_junit
+from .junit import Test, junit_path, write_junit
 from .library import fetch_group, library_here
 from .output import Output
 from .setup_flags import add_setup_flags, setup_from
@@ -48,7 +49,7 @@ def command_line() -> CommandParser:
     add("--model", metavar="NAME", action="append", default=[], help="a model to try; give it for each one")
     add("--min-rate", metavar="RATE", type=_least_rate, help="exit with 1 below this rate, such as 90 or 0.9")
     add("--format", choices=("text", "json"), default="text", help="how to print the report")
-    add("--junit", metavar="FILE", type=Path, help="also write a JUnit report")
+    add("--junit", metavar="FILE", type=junit_path, help="also write a JUnit report")
     add_batch_flags(parser, "rows")
     add_setup_flags(parser)
     return parser
@@ -82,11 +83,14 @@ def _run(evaluation: Evaluation, options: Namespace, output: Output) -> None:
         candidate.approval.waive()
     try:
         until_stopped(evaluation.run(terminal))
-    except (IntentlyError, OSError, KeyboardInterrupt):
+    except (IntentlyError, OSError, KeyboardInterrupt) as error:
         if count := evaluation.kept_replies:
             output.close_with(
                 f"{kept_sentence(count)} To go on from here, repeat the command with `--reuse`."
             )
+        if isinstance(error, Declined) and options.min_rate is not None:
+            # Saying no is not an error elsewhere, but a gate must not pass without its runs.
+            raise IntentlyError(str(error)) from None
         raise
     finally:
         terminal.progress.clear()
@@ -108,23 +112,37 @@ def _status(report: Report, names: list[str], least_rate: Fraction | None, outpu
     return status
 
 
+def _print(report: Report, names: list[str], format_: str) -> None:
+    try:
+        if format_ == "json":
+            streams.write_json(asdict(report))
+        else:
+            streams.write(printable("\n".join(report_lines(report, names))))
+    except BrokenPipeError:
+        # A reader such as `head` has seen enough. The JUnit report and the gate still count.
+        streams.discard_stdout()
+
+
 def main(words: list[str], output: Output) -> int:
     options = command_line().parse_intermixed_args(words)
-    data = load_data_set(options.data)
+    data, targets = load_data_set(options.data), _targets(options, output)
+    inputs = [options.data, *(entry.path for entry in targets.values())]
+    if options.junit and real(options.junit) in map(real, inputs):
+        raise UsageError(f"The JUnit report would overwrite {options.junit}. Give `--junit` another name.")
     evaluation = Evaluation(
         Examples(data, options.query, options.expect, options.match, options.limit),
-        _targets(options, output),
+        targets,
         options.model,
         Path.cwd(),
         budget=Budget(options.max_calls, options.max_cost),
         reuses=options.reuse,
     )
+    for entry in targets.values():
+        if options.reuse and not evaluation.has_replies_of(entry):
+            output.note(nothing_to_reuse(entry.title))
     _run(evaluation, options, output)
     report, names = report_of(evaluation), evaluation.names
-    if options.format == "json":
-        streams.write_json(asdict(report))
-    else:
-        streams.write(printable("\n".join(report_lines(report, names))))
+    _print(report, names, options.format)
     if options.junit:
         write_junit(options.junit, {name: list(_tests(report, index)) for index, name in enumerate(names)})
     return _status(report, names, options.min_rate, output)

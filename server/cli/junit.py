@@ -1,6 +1,8 @@
 """Writes a report in the JUnit format, which CI systems read."""
 
+import os
 import re
+from argparse import ArgumentTypeError
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -8,6 +10,7 @@ from typing import Literal, NamedTuple
 from xml.etree import ElementTree
 
 from ..exec.system.files import write_file
+from ..exec.system.paths import exists, is_folder
 from . import streams
 
 _NOT_XML = re.compile("[^\t\n\r\x20-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
@@ -19,6 +22,19 @@ class Test(NamedTuple):
     status: Literal["passed", "failed", "error"]
     details: str
     attributes: Mapping[str, str] = {}
+
+
+def junit_path(text: str) -> Path:
+    """Refuses a path while the options are read, so that no run is paid for and then cannot be reported."""
+    path = Path(text)
+    nearest = next(filter(exists, (path, *path.absolute().parents)), path)
+    if is_folder(path):
+        raise ArgumentTypeError(f"{path} is a folder. Name a file, such as report.xml")
+    if nearest != path and not is_folder(nearest):
+        raise ArgumentTypeError(f"{nearest} is not a folder. Choose another path")
+    if not os.access(nearest, os.W_OK):
+        raise ArgumentTypeError(f"you may not write to {nearest}. Choose another path")
+    return path
 
 
 def write_junit(path: Path, suites: Mapping[str, Sequence[Test]]) -> None:

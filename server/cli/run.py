@@ -10,7 +10,7 @@ from ..exec.models.budget import Budget, Usage
 from ..exec.models.choice import with_only
 from ..exec.run import Run
 from ..exec.system.config_file import load_config
-from ..exec.traces.kept_replies import kept_sentence
+from ..exec.traces.kept_replies import kept_sentence, nothing_to_reuse
 from .batch_flags import add_batch_flags
 from .commands import CommandParser
 from .library import library_here
@@ -98,7 +98,7 @@ def main(words: list[str], output: Output) -> int:
     run = Run(entry, invocation, options.up_to, is_for_a_case=bool(options.record))
     run.budget = Budget(options.max_calls, options.max_cost)
     if options.reuse and not run.reuse():
-        output.note(f"No replies of `{entry.title}` are kept, so there is nothing to reuse.")
+        output.note(nothing_to_reuse(entry.title))
     if killed := run.left_by_a_killed_run():
         output.note(f"{killed} To use them, stop this run, and {_WITH_REUSE}.")
     try:

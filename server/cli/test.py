@@ -15,7 +15,7 @@ from ..exec.cases.testing import Trial, Verdict
 from ..exec.system.paths import exists, is_folder
 from . import streams
 from .commands import CommandParser
-from .junit import Test, write_junit
+from .junit import Test, junit_path, write_junit
 from .library import library_here
 from .output import Output
 from .stoppable import until_stopped
@@ -47,7 +47,7 @@ def command_line() -> CommandParser:
     parser.add_argument(
         "--min-rate", metavar="PERCENT", type=float, help="with --live, the rate that passes; default 100"
     )
-    parser.add_argument("--junit", metavar="FILE", type=Path, help="also write a JUnit report")
+    parser.add_argument("--junit", metavar="FILE", type=junit_path, help="also write a JUnit report")
     parser.add_argument("-y", "--yes", action="store_true", help="answer yes to every question")
     return parser
 

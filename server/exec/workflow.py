@@ -61,7 +61,7 @@ class Invocation:
     limit: int | None = None
     """If it is set, each fan-out runs only its first items, this many."""
     clusters: "Clusters | None" = field(default=None, compare=False)
-    """If it is set, the run shares the nodes' slots with others, and opens no cluster of its own."""
+    """If it is set, the run opens no cluster of its own. So it can share the nodes' slots with others."""
     debugger: "Debugger | None" = field(default=None, compare=False)
     set_exit_code: Callable[[int], None] = field(default=lambda _: None, compare=False)
     """Takes the exit code that a successful run asks for."""

@@ -14,6 +14,7 @@ import intently
 from support.cluster import refusing_url
 from support.home import has_ended, wait_until, write
 from support.hub import Hub
+from support.model_server import Crowd
 from support.pipelines import arg, echo, pipeline, step, val
 
 KEY = "hunter2-0123456789abcdef"
@@ -99,6 +100,16 @@ async def test_both_forms_work_in_a_running_loop_and_each_run_has_its_own_trace(
     assert len({result.trace.summary.id for result in results}) == 3
 
 
+async def test_runs_that_overlap_share_the_slots_of_a_node_but_not_their_usage(home, model):
+    home.configure(cluster=[home.node | {"parallel": 2, "role": "small"}])
+    home.own(echo())
+    model.reply = crowd = Crowd(2, str.upper)
+    runs = [intently.run_async("demo", word, model=name) for word in "abc" for name in (None, "scripted")]
+    results = await asyncio.gather(*runs)
+    assert [(result.text, result.usage.calls) for result in results] == [(word, 1) for word in "AABBCC"]
+    assert crowd.largest == 2
+
+
 def test_args_take_python_values(home):
     home.own(TYPED)
     assert intently.run("demo", args={"count": 2.5, "loud": True}).text == "2.5 true hi"
@@ -117,9 +128,9 @@ def test_args_take_python_values(home):
         ({"args": ["a"]}, "`args` must be a dict, not list"),
         ({"args": {"cuont": 1}}, "Did you mean `count`"),
         ({"args": {"count": True}}, "`count` must be a number, not bool"),
-        ({"args": {"count": "many"}}, "needs a number"),
+        ({"args": {"count": "many"}}, "The arg `count` needs a number"),
         ({"args": {"loud": "no"}}, "`loud` must be True or False, not str"),
-        ({"args": {}}, "needs `--count`"),
+        ({"args": {}}, "needs the arg `count`. Add it to `args`"),
         ({"approve": "no"}, "`approve` must be True or False"),
         ({"cwd": "nowhere"}, "`cwd` is not a folder"),
         ({"model": 1}, "`model` must be a str"),
@@ -138,10 +149,13 @@ def test_a_wrong_call_says_what_is_wrong(home, options, message):
 
 def test_reuse_and_limits(home):
     home.own(echo())
-    with pytest.raises(intently.RunError, match="max-calls") as raised:
+    with pytest.raises(intently.RunError, match=r"`max_cost` needs a price.*or use `max_calls`"):
+        intently.run("demo", "a", max_cost=1)
+    with pytest.raises(intently.RunError, match="`max_calls=0`") as raised:
         intently.run("demo", "a", max_calls=0)
     assert raised.value.result.trace.summary.status == "failed"
-    intently.run("demo", "a", model="scripted")
+    [warning] = intently.run("demo", "a", model="scripted", reuse=True).warnings
+    assert "nothing to reuse" in warning
     usage = intently.run("demo", "a", model="scripted", reuse=True).usage
     assert (usage.calls, usage.reused) == (0, 1)
 

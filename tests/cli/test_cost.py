@@ -64,7 +64,7 @@ def test_a_limited_run_keeps_its_pairs_and_replays(home, model):
     home.own(pipeline(fan_out(), step("tag_pairs", "{line}={reply}", "value", *paired, zip=True)))
     done = home.run("run", "--limit", 2, "--record", "a.case.yaml", "demo", LINES)
     assert (done.stdout, len(model.requests)) == ("item0=ITEM0\nitem1=ITEM1\n", 2)
-    assert "partial: `--limit` lets step `tag_each` run 2 of its 10 items" in done.stderr
+    assert "partial: the limit lets step `tag_each` run 2 of its 10 items" in done.stderr
     assert home.run("test", "a.case.yaml").returncode == 0
     assert "partial" not in home.run("run", "--limit", 10, "demo", LINES).stderr
 

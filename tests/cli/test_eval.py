@@ -1,12 +1,19 @@
 """`intently eval`, with two scripted models."""
 
+import asyncio
 import json
-import threading
+import signal
 from xml.etree import ElementTree
 
 import pytest
 
-from support.model_server import ScriptedModel, failure
+from intently.analysis.errors import IntentlyError
+from intently.exec.capturing_host import CapturingHost
+from intently.exec.evals.evaluation import Evaluation
+from intently.exec.evals.examples import Examples, load_data_set
+from intently.exec.library.library import Library
+from support.cluster import refusing_url
+from support.model_server import Crowd, ScriptedModel, failure
 from support.pipelines import arg, echo, pipeline, step, val
 
 ROWS = [(f"{label} {number}", label) for number in range(6) for label in ("bug", "idea")]
@@ -83,6 +90,73 @@ def test_a_failed_row_counts_as_wrong_and_is_in_the_junit_report(home, model):
     assert suite[1][0].get("message") == "Expected idea, but got bug"
 
 
+def test_a_row_that_breaks_the_server_does_not_fail_the_rows_that_wait(home, model):
+    home.configure(cluster=[home.node | {"parallel": 1}])
+    model.reply = lambda user: failure(500, "crash") if user in ("bug 0", "idea 1") else user.split()[0]
+    rows = report(home, "demo")["rows"]
+    assert [row["number"] for row in rows if not row["outcomes"][0]["passed"]] == [1, 4]
+
+
+def test_the_conclusion_says_that_a_model_never_answered(home, small):
+    small.reply = lambda user: failure(404, "model 'small' not found")
+    assert "Every run of `small` failed" in report(home, *BOTH, "demo")["conclusion"]
+
+
+def test_it_ends_at_once_if_there_is_no_model_or_the_config_is_broken(home, monkeypatch):
+    home.config.write_text("cluster: [")
+    done = home.run("eval", *DATA, "demo")
+    assert (done.returncode, done.stdout, "config.yaml" in done.stderr) == (1, "", True)
+    home.config.unlink()
+    monkeypatch.setattr("intently.exec.models.local.extra.is_installed", lambda: True)
+    offers = []
+
+    class Refusing(CapturingHost):
+        async def offer_download(self, question, detail):
+            offers.append(question)
+            return False
+
+    examples = Examples(load_data_set(home.project / "rows.csv"), "text", "label")
+    evaluation = Evaluation(examples, {"demo": Library.around(home.project).titled("demo")}, [], home.project)
+    with refusing_url() as url:
+        monkeypatch.setenv("OLLAMA_HOST", url)
+        with pytest.raises(IntentlyError, match="There is no model to use"):
+            asyncio.run(evaluation.run(Refusing()))
+    assert (len(offers), evaluation.candidates[0].cells) == (1, {})
+
+
+def test_a_reader_that_leaves_early_skips_neither_the_gate_nor_the_junit_report(home):
+    with home.start("eval", *DATA, *BOTH, "--min-rate", 90, "--junit", "out.xml", "demo") as process:
+        process.stdout.close()
+        assert b"below 90%" in process.stderr.read()
+    assert (process.returncode, (home.project / "out.xml").exists()) == (1, True)
+
+
+def test_a_gate_does_not_pass_when_the_user_declines(home, monkeypatch):
+    monkeypatch.setenv("VIBE_LOG_TYPE", "json")
+    home.own(pipeline(step("tag_out", "{text}", "value", val("text", "query_raw"), ask=True)))
+    assert home.run("eval", *DATA, "--min-rate", 90, "demo", stdin=b"false\n" * 12).returncode == 1
+
+
+def test_an_interrupt_keeps_the_replies_for_reuse(home, model, small):
+    small.release.clear()
+    with home.start("eval", *DATA, *BOTH, "--reuse", "demo") as process:
+        assert model.wait_for_requests(12) and small.arrived.wait(30)
+        process.send_signal(signal.SIGINT)
+        errors = process.communicate()[1].decode()
+    assert process.returncode == 130
+    assert "nothing to reuse" in errors and "repeat the command with `--reuse`" in errors
+    assert "nothing to reuse" not in home.run("eval", *DATA, "--model", "large", "--reuse", "demo").stderr
+
+
+def test_a_key_in_the_data_is_hidden_even_where_the_text_is_cut(home, monkeypatch):
+    monkeypatch.setenv("MY_API_KEY", key := "hunter2-0123456789abcdef")
+    cell = f"{'x' * 85} {key}"
+    home.file("rows.csv", "text,label\n" + f"{cell},{cell}\n" * 2)
+    done = home.run("eval", *DATA, "--model", "small", "--junit", "out.xml", "demo")
+    assert "xxx" in done.stdout
+    assert "hunter2" not in done.stdout + done.stderr + (home.project / "out.xml").read_text()
+
+
 def test_it_fails_if_no_row_could_run(home, model):
     model.reply = lambda user: failure(400, "odd")
     assert home.run("eval", *DATA, "--model", "large", "--limit", 2, "demo").returncode == 1
@@ -105,19 +179,9 @@ def test_a_stopped_evaluation_goes_on_with_each_models_own_replies(home, model, 
 
 def test_the_rows_share_the_slots_of_a_node(home, model):
     home.configure(cluster=[home.node | {"parallel": 3}])
-    lock, three, busy = threading.Lock(), threading.Barrier(3), [0]
-
-    def reply(user):
-        with lock:
-            busy.append(busy[-1] + 1)
-        three.wait(30)
-        with lock:
-            busy.append(busy[-1] - 1)
-        return "bug"
-
-    model.reply = reply
+    model.reply = crowd = Crowd(3, lambda user: "bug")
     assert report(home, "demo")["results"][0]["passed"] == 6
-    assert max(busy) == 3
+    assert crowd.largest == 3
 
 
 def test_columns_fill_args_but_the_expected_value_does_not(home):
@@ -127,6 +191,9 @@ def test_columns_fill_args_but_the_expected_value_does_not(home):
     home.file("rows.jsonl", '{"word": "a", "label": "a"}\n{"word": "", "label": "none"}\n')
     done = home.run("eval", "--data", "rows.jsonl", "--expect", "label", "demo")
     assert "2/2" in done.stdout
+    home.own(pipeline(step("tag_out", "{n}", "value", val("n", "word")), args=[arg("word", "number")]))
+    done = home.run("eval", "--data", "rows.jsonl", "--expect", "label", "demo")
+    assert "The arg `word` needs a number, not ''" in done.stdout
 
 
 @pytest.mark.parametrize(
@@ -136,6 +203,9 @@ def test_columns_fill_args_but_the_expected_value_does_not(home):
         (["--query", "text", "--model", "smal"], "Did you mean `small`?"),
         ([], "Name one with `--query`"),
         (["--query", "text", "missing.yaml"], "There is no file missing.yaml"),
+        (["--query", "text", "--junit", "."], ". is a folder"),
+        (["--query", "text", "--junit", "rows.csv/a/b.xml"], "rows.csv is not a folder"),
+        (["--query", "text", "--junit", "./rows.csv"], "would overwrite rows.csv"),
     ],
 )
 def test_a_mistake_is_refused_before_any_call(home, model, small, words, message):

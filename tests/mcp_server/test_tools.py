@@ -9,6 +9,7 @@ from mcp import Client, StdioServerParameters
 
 from intently.mcp.tools import Toolbox
 from support.home import COMMAND, has_ended, wait_until
+from support.model_server import Crowd
 from support.pipelines import RecordingHost, arg, echo, pipeline, step, val
 
 KEY = "hunter2-0123456789abcdef"
@@ -133,6 +134,15 @@ def test_the_server_ends_with_its_runs_and_writes_only_the_protocol(home, ending
         [warning] = server.stderr.readlines()
     assert b"broken.yaml is left out" in warning
     wait_until(lambda: has_ended(pid))
+
+
+async def test_calls_that_overlap_share_the_slots_of_a_node(home, model):
+    home.configure(cluster=[home.node | {"parallel": 2}])
+    home.own(echo())
+    model.reply = crowd = Crowd(2, str.upper)
+    async with client_of("mcp", "--max-calls", "1") as client:
+        results = await asyncio.gather(*(call(client, "demo", query=word) for word in "abcdef"))
+    assert (results, crowd.largest) == ([(False, word) for word in "ABCDEF"], 2)
 
 
 def test_tool_names_are_valid_and_unique(home):

@@ -4,6 +4,7 @@ import json
 import select
 import socket
 import threading
+import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -67,6 +68,26 @@ class Raw:
 
 def failure(status: int, message: str, headers: Mapping[str, str] | None = None) -> Raw:
     return Raw(json.dumps({"error": message}).encode(), status, headers or {})
+
+
+class Crowd:
+    """A reply that waits until `size` requests are open, and notes the most that were open at once."""
+
+    def __init__(self, size: int, reply: Callable[[str], str]) -> None:
+        self.largest = self._open = 0
+        self._reply = reply
+        self._lock = threading.Lock()
+        # The pause lets a request too many arrive.
+        self._gathered = threading.Barrier(size, action=lambda: time.sleep(0.1))
+
+    def __call__(self, user: str) -> str:
+        with self._lock:
+            self._open += 1
+            self.largest = max(self.largest, self._open)
+        self._gathered.wait(30)
+        with self._lock:
+            self._open -= 1
+        return self._reply(user)
 
 
 class ScriptedModel:

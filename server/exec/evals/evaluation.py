@@ -15,10 +15,10 @@ from ..models.budget import Budget, Usage
 from ..models.choice import with_only
 from ..models.clusters import Clusters
 from ..run import TRACE_CAPACITY, Run
-from ..system.config_file import config_or_problem, load_config
+from ..system.config_file import load_config
 from ..system.secrets import Secrets
 from ..system.settings import keeps_traces
-from ..traces.kept_replies import KeptReplies
+from ..traces.kept_replies import KeptReplies, has_kept_replies
 from ..traces.marks import storable
 from ..traces.records import Trace
 from ..trust.approval import Approval
@@ -85,7 +85,7 @@ class Evaluation:
         self._directory = directory
         self.reuses = reuses
         self._keeps_replies = keeps_replies and keeps_traces()
-        self._config = load_config() if models else config_or_problem()[0]
+        self._config = load_config()
         self._secrets = Secrets(self._config)
         chosen: list[str | None] = [*dict.fromkeys(models)] or [None]
         self._configs = {model: with_only(self._config, model) for model in chosen}
@@ -112,6 +112,14 @@ class Evaluation:
     @property
     def kept_replies(self) -> int:
         return sum(candidate.kept.count for candidate in self.candidates if candidate.kept)
+
+    def has_replies_of(self, entry: LibraryEntry) -> bool:
+        return self._keeps_replies and has_kept_replies(entry.real_path)
+
+    def without_keys(self, text: str) -> str:
+        """Use it before a text is shortened, because a part of a key is not recognised."""
+        hidden: str = storable(text, self._secrets)
+        return hidden
 
     async def run(self, host: Host, on_cell: Callable[[int, int, Cell], None] = lambda *_: None) -> None:
         """`on_cell` gets the indexes of the candidate and of the row, as soon as that cell is there.
@@ -141,7 +149,7 @@ class Evaluation:
                 await _together(work(queue) for _ in range(min(width, _MAX_RUNS_FOR_A_MODEL)))
 
         host.report(StepStarted(_STEP, "rows", self._cell_count))
-        async with aclosing(Clusters(RowHost(user), self.budget)) as clusters:
+        async with aclosing(Clusters(RowHost(user), self.budget, serves_many_runs=True)) as clusters:
             with ExitStack() as stores:
                 for candidate in self.candidates:
                     file = candidate.entry.real_path
@@ -172,11 +180,14 @@ class Evaluation:
             with self.budget.counting_also_in(candidate.usage), self.budget.counting_also_in(own := Usage()):
                 result = host.text_with(printed(await run.result(candidate.approval, host))).strip()
         except (IntentlyError, OSError) as error:
-            if isinstance(error, Declined) or self.budget.has_stopped or user.has_unanswered_question:
+            stops_all_rows = (
+                self.budget.has_stopped or user.has_unanswered_question or clusters.found_no_model
+            )
+            if stops_all_rows or isinstance(error, Declined):
                 raise
-            cell = Cell(False, error=storable(str(error), self._secrets), trace=run.trace)
+            cell = Cell(False, error=self.without_keys(str(error)), trace=run.trace)
         else:
-            cell = Cell(examples.judge.passes(row, result), storable(result, self._secrets), trace=run.trace)
+            cell = Cell(examples.judge.passes(row, result), self.without_keys(result), trace=run.trace)
         self._done += 1
         self._reused += own.reused > 0 and not own.calls
         return cell

@@ -36,9 +36,13 @@ class Examples:
         self._others = [name for name in self._data.columns if name != expect]
 
     def args_of(self, row: int, entry: LibraryEntry) -> dict[str, str]:
-        """An empty cell leaves the arg its default. The expected value is never given to the workflow."""
-        cells, names = self._data.rows[row], (parameter.name for parameter in entry.workflow().parameters)
-        return {name: cells[name] for name in names if name != self._expect and cells.get(name)}
+        """An empty cell leaves the arg its default, if it has one. The expected value fills no arg."""
+        cells = self._data.rows[row]
+        return {
+            one.name: cells.get(one.name, "")
+            for one in entry.workflow().parameters
+            if one.name != self._expect and (cells.get(one.name) or one.is_mandatory)
+        }
 
     def input_of(self, row: int) -> str:
         """Stands for the row in a report."""

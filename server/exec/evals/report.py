@@ -7,7 +7,6 @@ from ...analysis.diagnostics import listed
 from ...analysis.evals.statistics import Comparison, compared_with_leader, interval
 from ...analysis.text import counted
 from .evaluation import Candidate, Evaluation
-from .examples import Examples
 
 
 @dataclass(frozen=True)
@@ -68,13 +67,14 @@ class Report:
     rows: list[Row]
 
 
-def _confusions(candidate: Candidate, examples: Examples) -> list[Confusion]:
+def _confusions(candidate: Candidate, evaluation: Evaluation) -> list[Confusion]:
+    examples, hide = evaluation.examples, evaluation.without_keys
     pairs = Counter(
         (examples.expected[row].strip(), examples.judge.label_in(cell.result))
         for row, cell in sorted(candidate.cells.items())
         if examples.judge.has_labels and not cell.passed and cell.error is None
     )
-    return [Confusion(*pair, count) for pair, count in pairs.most_common()]
+    return [Confusion(hide(wanted), got and hide(got), count) for (wanted, got), count in pairs.most_common()]
 
 
 def score_of(candidate: Candidate, confusions: list[Confusion]) -> Score:
@@ -100,10 +100,10 @@ def score_of(candidate: Candidate, confusions: list[Confusion]) -> Score:
     )
 
 
-def _conclusion(names: list[str], comparisons: list[Comparison], rows: int) -> str:
+def _conclusion(names: list[str], scores: list[Score], comparisons: list[Comparison]) -> str:
     if not comparisons:
         return ""
-    leader = names[comparisons[0].leader]
+    leader, rows = names[comparisons[0].leader], counted(scores[0].total, "row")
     worse = [names[one.other] for one in comparisons if one.is_significant]
     close = [names[one.other] for one in comparisons if not one.is_significant]
     sentences = []
@@ -111,9 +111,11 @@ def _conclusion(names: list[str], comparisons: list[Comparison], rows: int) -> s
         sentences.append(f"`{leader}` is better than {listed(worse, 'and')}, by more than chance explains.")
     if close:
         sentences.append(
-            f"With {counted(rows, 'row')}, chance may explain any difference between `{leader}` and "
+            f"With {rows}, chance may explain any difference between `{leader}` and "
             f"{listed(close)}. More rows could tell them apart."
         )
+    if broken := [name for name, one in zip(names, scores, strict=True) if one.failed_runs == one.total]:
+        sentences.append(f"Every run of {listed(broken, 'and')} failed, and the cause may not be the model.")
     return " ".join(sentences)
 
 
@@ -121,7 +123,8 @@ def _row(evaluation: Evaluation, index: int) -> Row:
     examples, cells = evaluation.examples, (candidate.cells[index] for candidate in evaluation.candidates)
     outcomes = [Outcome(cell.passed, cell.result, cell.error) for cell in cells]
     differs = len({outcome.passed for outcome in outcomes}) > 1
-    return Row(index + 1, examples.input_of(index), examples.expected[index], outcomes, differs)
+    input_, expected = map(evaluation.without_keys, (examples.input_of(index), examples.expected[index]))
+    return Row(index + 1, input_, expected, outcomes, differs)
 
 
 def report_of(evaluation: Evaluation) -> Report:
@@ -131,9 +134,10 @@ def report_of(evaluation: Evaluation) -> Report:
         [[row.outcomes[index].passed for row in rows] for index in range(len(candidates))]
     )
     has_winner = comparisons and all(one.is_significant for one in comparisons)
+    scores = [score_of(candidate, _confusions(candidate, evaluation)) for candidate in candidates]
     return Report(
-        [score_of(candidate, _confusions(candidate, examples)) for candidate in candidates],
+        scores,
         comparisons[0].leader if has_winner else None,
-        _conclusion(evaluation.names, comparisons, len(rows)),
+        _conclusion(evaluation.names, scores, comparisons),
         rows,
     )

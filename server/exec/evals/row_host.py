@@ -14,6 +14,7 @@ class SharedUser:
         self.has_unanswered_question = False
         self._turn = asyncio.Lock()
         self._trust: dict[Question, bool] = {}
+        self._downloads: dict[str, bool] = {}
         self._warnings: set[str] = set()
         self._announced: list[Container[str]] = []
 
@@ -34,6 +35,12 @@ class SharedUser:
             if question.kind == "trust":
                 self._trust[question] = answer
             return answer
+
+    async def offer_download(self, question: str, detail: str) -> bool:
+        async with self._turn:
+            if question not in self._downloads:
+                self._downloads[question] = await self.host.offer_download(question, detail)
+            return self._downloads[question]
 
     async def before_side_effects(self, sources: Container[str]) -> None:
         async with self._turn:
@@ -58,7 +65,7 @@ class RowHost(CapturingHost):
         self._user.warn(message)
 
     async def offer_download(self, question: str, detail: str) -> bool:
-        return await self._user.host.offer_download(question, detail)
+        return await self._user.offer_download(question, detail)
 
     async def confirm(self, question: Question) -> bool:
         return await self._user.confirm(question)

@@ -61,7 +61,7 @@ def _confusions(name: str, score: Score, listed: int) -> Iterator[str]:
         yield f"\nLabels that {name} confused:"
         for one in score.confusions[:listed]:
             got = "something that is not a label" if one.got is None else one_line(one.got)
-            yield f"  {one.count:3,} times {one_line(one.expected)}, but it gave {got}"
+            yield f"  {counted(one.count, 'time'):>9} {one_line(one.expected)}, but it gave {got}"
         yield from _rest(len(score.confusions) - listed)
 
 

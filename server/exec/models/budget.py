@@ -75,8 +75,12 @@ def _prompt_tokens(request: Request) -> int:
 class Budget:
     """All the clusters of a run share one budget."""
 
-    def __init__(self, max_calls: int | None = None, max_cost: float | None = None) -> None:
+    def __init__(
+        self, max_calls: int | None = None, max_cost: float | None = None, *, has_flags: bool = True
+    ) -> None:
+        """Without `has_flags`, messages name the limits as the Python API does."""
         self.usage = Usage()
+        self._has_flags = has_flags
         self._max_calls = max_calls
         self._max_cost = max_cost
         self._in_flight = 0
@@ -99,6 +103,10 @@ class Budget:
         finally:
             _PARTS.reset(token)
 
+    def _option(self, name: str, value: str = "") -> str:
+        words = f"--{name.replace('_', '-')} {value}" if self._has_flags else f"{name}={value}"
+        return f"`{words.rstrip(' =')}`"
+
     def _usages(self) -> tuple[Usage, ...]:
         return self.usage, *_PARTS.get()
 
@@ -110,9 +118,9 @@ class Budget:
         for node in nodes if self._max_cost is not None else ():
             if node.price is None:
                 self._stop = (
-                    f"`--max-cost` needs a price, and {node.model} ({node.provider}) has none. Give it a "
-                    "node in config.yaml with `price: {input: 0.3, output: 1.2}`, for a million tokens "
-                    "(0 if it is free), or use `--max-calls`."
+                    f"{self._option('max_cost')} needs a price, and {node.model} ({node.provider}) has none. "
+                    "Give it a node in config.yaml with `price: {input: 0.3, output: 1.2}`, for a million "
+                    f"tokens (0 if it is free), or use {self._option('max_calls')}."
                 )
                 raise BudgetStop(self._stop)
 
@@ -169,11 +177,13 @@ class Budget:
             self._max_calls is not None
             and usage.calls + usage.unanswered + self._in_flight >= self._max_calls
         ):
-            return f"The run stopped, because its next call would pass `--max-calls {self._max_calls}`."
+            option = self._option("max_calls", str(self._max_calls))
+            return f"The run stopped, because its next call would pass {option}."
         limit = inf if self._max_cost is None else self._max_cost
         if usage.cost + self._reserved + cost > limit + _ROUNDING_ERROR:
+            option = self._option("max_cost", f"{limit:g}")
             return (
-                f"The run stopped, because its next call could pass `--max-cost {limit:g}`. "
+                f"The run stopped, because its next call could pass {option}. "
                 f"It has spent {money(usage.cost)}, and that call may cost {money(cost)}."
             )
         return ""

@@ -64,12 +64,23 @@ def give_up(failure: ItemFailed) -> NoReturn:
 
 
 class Cluster:
-    def __init__(self, config: Config, host: ModelHost, budget: Budget | None = None) -> None:
+    def __init__(
+        self,
+        config: Config,
+        host: ModelHost,
+        budget: Budget | None = None,
+        slots: Slots | None = None,
+        *,
+        serves_many_runs: bool = False,
+    ) -> None:
+        self.found_no_model = False
+        """The config names no model, and a search for one has failed."""
+        self._serves_many_runs = serves_many_runs
         self._budget = budget or Budget()
         self._config = config
         self._host = host
-        self._members = [Member(node, host) for node in config.nodes]
-        self._slots = Slots()
+        self._slots = slots or Slots()
+        self._members = self._slots.members_for(config.nodes, host)
         self._choosing = asyncio.Lock()
         self._starting = asyncio.Lock()
         self._missing_roles: set[str] = set()
@@ -164,9 +175,13 @@ class Cluster:
 
         async with self._choosing:
             if not self._members:
-                node = await choose_node(self._host)
-                self._members.append(member := Member(node, self._host))
-                message = f"Using {member.adapter.name}, as the config names no model"
+                try:
+                    node = await choose_node(self._host)
+                except IntentlyError:
+                    self.found_no_model = True
+                    raise
+                self._members = self._slots.members_for([node], self._host)
+                message = f"Using {self._members[0].adapter.name}, as the config names no model"
                 # An editor's model may be a hosted one, which gets the user's text and uses up a quota.
                 self._host.report(Activity(message, is_notable=True, is_notice=node.provider == "vscode"))
 
@@ -183,8 +198,8 @@ class Cluster:
         self, members: list[Member], requests: Requests, index: int, retries: list[str]
     ) -> NodeReply:
         request: Request | None = None
-        candidates = members
-        while not all(member.failure for member in candidates):
+        candidates, tried = members, set[Member]()
+        while not all(member.failure for member in candidates) or self._revive(candidates, tried):
             member = await self._slots.take(candidates)
             if member is None:
                 continue
@@ -200,10 +215,22 @@ class Cluster:
                     retries.append(retry)
             except (NodeError, TransientError) as error:
                 retries.append(_at_node(error, member))
+                tried.add(member)
                 self._retire(member, error, candidates)
             finally:
                 self._slots.give_back(member)
         raise _nobody_left(members, candidates)
+
+    def _revive(self, members: list[Member], tried: set[Member]) -> bool:
+        """A server may fail on one text alone. Then the requests of other runs must not fail unsent."""
+        revived = [
+            member
+            for member in (members if self._serves_many_runs else ())
+            if member not in tried and isinstance(member.failure, TransientError)
+        ]
+        for member in revived:
+            member.failure = None
+        return bool(revived)
 
     async def _ask(self, member: Member, request: Request, retries: list[str]) -> NodeReply:
         attempts_left, first_failure, clock = self._config.attempts, "", asyncio.get_running_loop().time
@@ -235,7 +262,7 @@ class Cluster:
             except ModelError as error:
                 raise ModelError(_at_node(error, member)) from error
             else:
-                member.throttle.succeeded(sent_at)
+                member.load.throttle.succeeded(sent_at)
                 self._check_ending(member, reply)
                 return NodeReply(member.adapter.node, request, reply, clock() - sent_at, tuple(retries))
 
@@ -270,11 +297,11 @@ class Cluster:
 
     def _slow_down(self, member: Member, error: RateLimited, sent_at: float) -> None:
         """Pauses the node. Raises NodeError if the node has been without a success for too long."""
-        throttle, now = member.throttle, asyncio.get_running_loop().time()
-        was_paused = member.pause is not None
+        throttle, now = member.load.throttle, asyncio.get_running_loop().time()
+        was_paused = member.load.pause is not None
         if not throttle.was_limited(sent_at, now, error.retry_after):
             raise NodeError(f"{error} {_why_not_waiting(member.node, error)}") from error
-        self._slots.pause(member)
+        self._slots.pause(member.load)
         pause = throttle.paused_until - now
         if not was_paused and (member not in self._slowed or pause >= _NOTABLE_PAUSE_SECONDS):
             self._slowed.add(member)
@@ -288,7 +315,8 @@ class Cluster:
     async def _wait_to_retry(self, member: Member, error: TransientError, attempts_left: int) -> None:
         """Raises if there is to be no retry."""
         wait = RETRY_SECONDS if error.retry_after is None else error.retry_after
-        if attempts_left <= 0 or wait > LONGEST_WAIT_SECONDS or member.failure:
+        is_given_up = member.failure and not self._serves_many_runs
+        if attempts_left <= 0 or wait > LONGEST_WAIT_SECONDS or is_given_up:
             if error.retry_after:
                 raise TransientError(f"{error} The server asks to wait {_seconds(wait)}.") from error
             raise error

@@ -54,6 +54,10 @@ def kept_sentence(count: int) -> str:
     return "Its one reply is kept." if count == 1 else f"Its {count:,} replies are kept."
 
 
+def nothing_to_reuse(title: str) -> str:
+    return f"No replies of `{title}` are kept, so there is nothing to reuse."
+
+
 class KeptReplies:
     def __init__(
         self,

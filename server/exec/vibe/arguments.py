@@ -29,14 +29,14 @@ def given_value(arg: Arg, text: str, directory: Path) -> str:
     if arg.kind == "number":
         number = number_in(text)
         if number is None:
-            raise UsageError(f"`--{arg.name.value}` needs a number, not {quoted(text)}.")
+            raise UsageError(f"The arg `{arg.name.value}` needs a number, not {quoted(text)}.")
         return number_text(number)
     if arg.kind == "path":
         path = resolve(text, directory)
         if path is None:
             advice = "Check the path; for one that is yet to be made, start it with `./`."
             raise IntentlyError(
-                f"`--{arg.name.value}`: {quoted(text)} does not exist in {directory}. {advice}"
+                f"The arg `{arg.name.value}`: {quoted(text)} does not exist in {directory}. {advice}"
             )
         return str(path)
     return text

@@ -268,7 +268,7 @@ class _Run:
         _check_fan_out(items.count)
         if items.count < items.full_count:
             self._host.warn(
-                f"The result is partial: `--limit` lets step `{step.name}` run {items.count:,} of its "
+                f"The result is partial: the limit lets step `{step.name}` run {items.count:,} of its "
                 f"{items.full_count:,} items."
             )
         return items

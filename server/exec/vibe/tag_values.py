@@ -54,7 +54,7 @@ def check_not_blank(step: Step, candidate: Candidate, value: str) -> None:
         otherwise = (
             "the clipboard holds nothing of that kind. Copy something first."
             if TAGS[candidate.tag].reads_clipboard
-            else "the query is blank. Select some text, or give it after the pipeline's name."
+            else "the query is blank. Give it some text. In an editor, the selection is the query."
         )
         reason = _WHEN_BLANK.get(candidate.tag, otherwise)
         raise IntentlyError(f"Step `{step.name}` needs `{candidate.tag}`, but {reason}")

@@ -59,8 +59,8 @@ def page_of(run: EvaluationRun, filter_: str | None, start: int, limit: int) -> 
     rows: list[EvaluationRow] = [
         {
             "row": row,
-            "input": _text(examples.input_of(row)),
-            "expected": _text(examples.expected[row]),
+            "input": _text(run.evaluation.without_keys(examples.input_of(row))),
+            "expected": _text(run.evaluation.without_keys(examples.expected[row])),
             "cells": [_cell(candidate.cells.get(row)) for candidate in candidates],
         }
         for row in matching[start : start + min(limit or _MAX_PAGE_ROWS, _MAX_PAGE_ROWS)]
