@@ -21,6 +21,7 @@
     <!-- By name, as a file type of our own would turn the TextMate colours off. -->
     <fileNamePatternMapping patterns="*.ibci" serverId="intently" languageId="ibci"/>
     <fileNamePatternMapping patterns="*.yaml;*.yml" serverId="intently" languageId="yaml"/>
+    <debugAdapterServer id="intently" name="intently" factoryClass="dev.intently.glue.DebugAdapterFactory"/>
   </extensions>
 
   <extensions defaultExtensionNs="com.intellij">

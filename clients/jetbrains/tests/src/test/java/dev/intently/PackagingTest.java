@@ -76,7 +76,7 @@ class PackagingTest {
                 .filter(name -> !name.isEmpty())
                 .toList();
         Elements known = compiler(new DiagnosticCollector<>()).getElements();
-        assertThat(named).hasSize(7).allSatisfy(name -> {
+        assertThat(named).hasSize(8).allSatisfy(name -> {
             TypeElement type = known.getTypeElement(name.replace('$', '.'));
             assertThat(type).as(name).isNotNull();
             assertThat(known.getBinaryName(type)).hasToString(name);
