@@ -275,5 +275,5 @@ def test_a_recorded_reply_must_meet_its_expectation(home, source):
     for words in (["test"], ["test", "--update"]):
         done = home.run(*words)
         assert done.returncode == 1
-        assert 'gives "ONE", which does not match `expect: TWO`' in done.stdout
+        assert "gives 'ONE', which does not match `expect: TWO`" in done.stdout
     assert path.read_text("utf-8") == text
