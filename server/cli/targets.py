@@ -4,10 +4,10 @@ from argparse import REMAINDER, Namespace
 
 from ..analysis.errors import IntentlyError
 from ..analysis.languages import is_program
+from ..exec.flags import HelpWanted, read_invocation
 from ..exec.library.entry import LibraryEntry
 from ..exec.workflow import Invocation
 from .commands import CommandParser
-from .flags import HelpWanted, read_invocation
 from .library import fetch_group, library_here
 from .listing import print_group, print_help
 from .output import Output

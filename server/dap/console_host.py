@@ -3,7 +3,6 @@
 from ..analysis.text import printable
 from ..exec.capturing_host import CapturingHost
 from ..exec.host import Event, Output, Question
-from ..exec.models.provider import Activity
 from ..exec.system.threads import in_thread
 from .launching import Console
 
@@ -14,8 +13,7 @@ class ConsoleHost(CapturingHost):
         self._console = console
 
     def report(self, event: Event) -> None:
-        if isinstance(event, Activity) and event.is_notable:
-            self._console.say(event.message)
+        self._console.report(event)
 
     def warn(self, message: str) -> None:
         self._console.say(f"warning: {message}", "stderr")

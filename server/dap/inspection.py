@@ -1,6 +1,6 @@
 """Answers the requests that look at one stop. Its numbers are valid until the run goes on."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from ..analysis.errors import IntentlyError
@@ -13,11 +13,12 @@ _MAX_CHILDREN = 5000
 
 
 class Inspection:
-    def __init__(self, stop: Stop, numbers: Iterator[int], first_line: int) -> None:
+    def __init__(self, stop: Stop, numbers: Iterator[int], first_line: int, paths: Mapping[str, str]) -> None:
         """`numbers` never repeats, so that a late request cannot get the values of another stop."""
         self.stop = stop
         self._numbers = numbers
         self._first_line = first_line
+        self._paths = paths
         self._frames = {next(numbers): frame for frame in stop.frames}
         self._parents: dict[int, Variable] = {}
 
@@ -47,12 +48,16 @@ class Inspection:
             return []
         return list(await parent.children(part))
 
+    def _source(self, file: str) -> Json:
+        path = self._paths.get(file, file)
+        return {"name": Path(path).name, "path": path}
+
     async def stack_trace(self, arguments: Json) -> Json:
         start = arguments.get("startFrame") or 0
         shown = list(self._frames.items())[start:][: arguments.get("levels") or None]
         frames = [
             {"id": number, "name": frame.name, "line": frame.line - 1 + self._first_line, "column": 1}
-            | ({"source": {"name": Path(frame.file).name, "path": frame.file}} if frame.file else {})
+            | ({"source": self._source(frame.file)} if frame.file else {})
             for number, frame in shown
         ]
         return {"stackFrames": frames, "totalFrames": len(self._frames)}

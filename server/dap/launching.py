@@ -8,7 +8,10 @@ from typing import Any, Literal, Protocol
 
 from ..analysis.errors import UsageError
 from ..exec.debug.debugger import Debugger
+from ..exec.host import Event
 from ..exec.library.entry import LibraryEntry
+from ..exec.models.provider import Activity
+from ..exec.system.paths import is_folder
 
 Json = dict[str, Any]
 Category = Literal["console", "stdout", "stderr"]
@@ -23,9 +26,19 @@ class Console:
         self.write = write
         self._answer: asyncio.Future[str] | None = None
         self._turn = asyncio.Lock()
+        self._last_share = ""
 
     def say(self, line: str, category: Category = "console") -> None:
         self.write(f"{line}\n", category)
+
+    def report(self, event: Event) -> None:
+        """A download gets a line for each tenth."""
+        if isinstance(event, Activity) and event.total and event.done is not None:
+            if (share := f"{event.message}: {event.done * 10 // event.total * 10}%") != self._last_share:
+                self._last_share = share
+                self.say(share)
+        elif isinstance(event, Activity) and event.is_notable:
+            self.say(event.message)
 
     async def ask(self, prompt: str) -> str:
         async with self._turn:
@@ -79,7 +92,13 @@ class Launch:
             if isinstance(given, dict)
             else [*map(_word, given)]
         )
-        return cls(program, trace, query, args, Path(cwd).absolute() if cwd else None, arguments)
+        return cls(program, trace, query, args, Path(cwd) if cwd else None, arguments)
+
+    def directory(self, default: Path) -> Path:
+        directory = default / (self.cwd or "")
+        if not is_folder(directory):
+            raise UsageError(f"`cwd` names {directory}, which is not a folder.")
+        return directory
 
 
 class Launcher(Protocol):

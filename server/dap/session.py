@@ -8,6 +8,7 @@ from itertools import count
 from pathlib import Path
 
 from ..analysis.errors import Declined, IntentlyError
+from ..analysis.languages import SUFFIXES
 from ..analysis.text import LineIndex
 from ..exec.debug.breakpoints import Breakpoint, hit_test
 from ..exec.debug.debugger import Debugger, Filter, Move, Stop
@@ -48,7 +49,11 @@ _LOOKS = {
 
 
 class DebugSession:
-    def __init__(self, send: Callable[[Json], None], launcher: Launcher) -> None:
+    def __init__(
+        self, send: Callable[[Json], None], launcher: Launcher, shows_calls_as_exceptions: bool = True
+    ) -> None:
+        """VS Code draws an exception as a red box that takes the focus, which suits only a failure."""
+        self._exceptions = set(_STOP_TITLES) if shows_calls_as_exceptions else {"failure"}
         self.has_ended = asyncio.Event()
         self._send_message = send
         self._launcher = launcher
@@ -56,6 +61,10 @@ class DebugSession:
         self._debugger = Debugger(self._on_stop, self._console.say)
         self._sequence, self._numbers = count(1), count(1)
         self._first_line = 1
+        self._paths: dict[str, str] = {}
+        """The editor's spelling of each real path. Through a link, it would open the file a second time."""
+        self._given_reply: str | None = None
+        """The stopped call's reply before the user has changed it."""
         self._configured = asyncio.Event()
         self._configuring = asyncio.Lock()
         self._inspection: Inspection | None = None
@@ -78,6 +87,10 @@ class DebugSession:
             **{command: partial(self._resume, move) for command, move in _MOVES.items()},
             **{command: partial(self._look, look) for command, look in _LOOKS.items()},
         }
+
+    @property
+    def stop(self) -> Stop | None:
+        return self._debugger.stop
 
     def receive(self, message: Json) -> None:
         """Each request has its own task, so that a slow one never holds up `disconnect`."""
@@ -132,7 +145,10 @@ class DebugSession:
         async with self._configuring:
             if self._run:
                 raise IntentlyError("This session has already launched a run.")
-            start = await self._launcher.prepare(Launch.of(arguments), self._console)
+            launch = Launch.of(arguments)
+            start = await self._launcher.prepare(launch, self._console)
+            if launch.program and Path(launch.program).is_absolute():
+                self._real_path(launch.program)
             if arguments.get("stopOnEntry"):
                 self._debugger.pause("entry")
             self._run = asyncio.create_task(self._run_to_end(start, bool(arguments.get("noDebug"))))
@@ -147,7 +163,8 @@ class DebugSession:
             code = _STOPPED_EXIT_CODE
         except Declined as reason:
             code = 0
-            self._console.say(str(reason))
+            if str(reason):
+                self._console.say(str(reason))
         except (IntentlyError, OSError) as error:
             self._console.say(f"error: {error}", "stderr")
         finally:
@@ -161,7 +178,14 @@ class DebugSession:
             self._run.cancel()
             await asyncio.wait([self._run])
 
+    def _real_path(self, path: str) -> str:
+        self._paths[file := str(real(Path(path)))] = path
+        return file
+
     def _stop_lines(self, path: Path, lines: list[int]) -> list[int | None]:
+        # An editor sends the breakpoints of all its files.
+        if not path.name.lower().endswith(SUFFIXES):
+            raise IntentlyError("This file is not a pipeline or a program.")
         entry = self._launcher.entry_at(path)
         workflow, index = entry.workflow(), LineIndex(entry.text)
         last = index.line_of(len(entry.text)) + 1
@@ -169,7 +193,7 @@ class DebugSession:
         return [None if offset is None else index.line_of(offset) + 1 for offset in offsets]
 
     async def _set_breakpoints(self, arguments: Json) -> Json:
-        file, wanted = str(real(Path(arguments["source"]["path"]))), arguments.get("breakpoints") or []
+        file, wanted = self._real_path(arguments["source"]["path"]), arguments.get("breakpoints") or []
         shift, by_line, answers = 1 - self._first_line, dict[int, Breakpoint](), list[Json]()
         problem = "Nothing runs at this line."
         async with self._configuring:
@@ -206,11 +230,12 @@ class DebugSession:
         return {"threads": [{"id": _THREAD, "name": "Run"}]}
 
     def _on_stop(self, stop: Stop) -> None:
-        self._inspection = Inspection(stop, self._numbers, self._first_line)
+        self._inspection = Inspection(stop, self._numbers, self._first_line, self._paths)
+        self._given_reply = stop.call.reply if stop.call else None
         body: Json = {"reason": stop.reason, "threadId": _THREAD, "allThreadsStopped": True}
         if stop.reason in _STOP_TITLES:
             body |= {
-                "reason": "exception",
+                "reason": "exception" if stop.reason in self._exceptions else stop.reason,
                 "description": _STOP_TITLES[stop.reason],
                 "text": description_of(stop),
             }
@@ -250,10 +275,17 @@ class DebugSession:
     async def _ask_again(self, arguments: Json) -> None:
         await self._call.ask_again()
         self._debugger.resume("continue")
+        # An editor that sends this from a button of its own does not expect the run to move.
+        self._event("continued", {"threadId": _THREAD, "allThreadsContinued": True})
 
     async def _prompt(self, arguments: Json) -> Json:
         return {member.name: member.value for member in await self._call.members()}
 
     async def _set_reply(self, arguments: Json) -> None:
-        self._call.set_reply(str(arguments["text"]))
+        """A text of null takes a typed reply back."""
+        call, text = self._call, arguments["text"]
+        if text is None or text == self._given_reply:
+            call.reply, call.is_typed = self._given_reply, False
+        else:
+            call.set_reply(str(text))
         self._event("invalidated", {"areas": ["variables"]})

@@ -13,7 +13,17 @@ from .core.diagnostics import Publisher
 from .core.protocol import Protocol
 from .core.session import Session
 from .core.settings import settings_from
-from .extensions import cases, evaluations, live_preview, new_pipeline, offers, previews, samples, traces
+from .extensions import (
+    cases,
+    debugging,
+    evaluations,
+    live_preview,
+    new_pipeline,
+    offers,
+    previews,
+    samples,
+    traces,
+)
 from .features import code_actions, completion, hover, navigation, signature_help, structure, symbols
 from .features import code_lenses as lenses
 from .features import inlay_hints as hints
@@ -91,6 +101,6 @@ def create_session() -> Session:
         feature.register(session)
     sync.register(session, publisher)
     samples.register(session, publisher, active)
-    for feature in (previews, code_actions, runs, traces, new_pipeline, evaluations):
+    for feature in (previews, code_actions, runs, traces, new_pipeline, evaluations, debugging):
         feature.register(session, active)
     return session

@@ -8,7 +8,7 @@ import termios
 import pytest
 
 from intently.analysis.errors import UsageError
-from intently.cli.flags import read_invocation
+from intently.exec.flags import read_invocation
 from support.home import COMMAND, has_ended, wait_until
 from support.pipelines import arg, echo, entry_of, pipeline, step, val
 

@@ -249,3 +249,11 @@ def test_disconnecting_ends_a_command(client, home):
     assert client.process.wait(60) == 0
     wait_until(lambda: has_ended(int((home.project / "pid").read_text())))
     assert "cancelled" in home.run("trace").stdout
+
+
+def test_a_frame_has_the_path_that_the_editor_knows(client, home, steps):
+    (link := home.folder / "link").symlink_to(home.project)
+    (foreign,) = client.break_at(home.file("a.py", "pass"), 1)
+    assert "not a pipeline or a program" in foreign["message"]
+    client.launch(link / steps.name, query=QUERY, stopOnEntry=True)
+    assert client.frames()[0]["source"]["path"] == str(link / steps.name)

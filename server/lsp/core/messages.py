@@ -123,6 +123,7 @@ class TraceEntry(TracePlace):
     replyTokens: int | None
     retries: list[str]
     isReused: bool
+    isTyped: bool
 
 
 class TraceResult(RunInfo):
@@ -215,6 +216,22 @@ class ChangedParams(TypedDict):
 
 class OpenTraceParams(TypedDict):
     id: str
+
+
+class DebugParams(TypedDict):
+    session: str
+    message: str
+
+
+class DebugCall(TypedDict):
+    uri: str
+    line: int
+    canAskAgain: bool
+
+
+class DebugCallParams(TypedDict):
+    session: str
+    call: DebugCall | None
 
 
 class PickParams(TypedDict):

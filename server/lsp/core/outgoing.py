@@ -12,6 +12,8 @@ _EXACT_FIELDS = frozenset(
     | {"uri", "targetUri", "target", "id", "token", "method", "range", "selectionRange", "position"}
 )
 _RESULT_METHODS = ("intently/output", "intently/stream", "intently/writeClipboard", "intently/reviewEdit")
+# A debug session has hidden the keys itself, except in what the workflow prints.
+_DEBUG_METHOD = "intently/debug"
 
 
 class Exact(str):
@@ -28,7 +30,7 @@ def _hidden(data: Any, hide: Callable[[str], str]) -> Any:
 
 def without_keys(data: Any) -> Any:
     """Takes a message, or a part of one, as plain data."""
-    if isinstance(data, dict) and data.get("method") in _RESULT_METHODS:
+    if isinstance(data, dict) and data.get("method") in (*_RESULT_METHODS, _DEBUG_METHOD):
         return data
     hide = current_secrets().hide
     # The `data` of an error is a traceback.

@@ -26,7 +26,7 @@ class Protocol(LanguageServerProtocol):
     @lsp_method(types.INITIALIZE)
     def lsp_initialize(self, params: types.InitializeParams) -> Generator[Any, Any, types.InitializeResult]:
         result = yield from super().lsp_initialize(params)
-        result.capabilities.experimental = {"intently": {"version": PROTOCOL_VERSION}}
+        result.capabilities.experimental = {"intently": {"version": PROTOCOL_VERSION, "debug": True}}
         return result
 
     def _serialize_message(self, data: Any) -> Any:

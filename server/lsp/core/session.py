@@ -25,6 +25,7 @@ from ...exec.workflow import Setup
 from .capabilities import Capabilities
 from .documents import Document, Documents, Snapshot, path_of
 from .messages import ChangedParams
+from .paused_call import PausedCall
 from .scheduler import Priority, Scheduler
 from .settings import Settings
 
@@ -53,6 +54,8 @@ class Session:
         """The samples that were picked in the editor, by the key of the file that they are for."""
         self.chats: dict[str, Callable[[str], None]] = {}
         """For each open request to a model of the editor, the function that takes the pieces of its reply."""
+        self.paused_calls: dict[str, PausedCall] = {}
+        """They are listed by the id of their debug session, the latest last."""
         self.notices: set[str] = set()
         """The messages that are shown only once, and have been shown."""
         self.encoding: Encoding = "utf-16"

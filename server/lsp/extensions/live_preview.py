@@ -18,8 +18,10 @@ from ...exec.models.provider import Request, SilentHost
 from ...exec.system.config_file import config_or_problem
 from ..core.documents import Snapshot, path_of
 from ..core.messages import CurrentPrompt, PreviewMessage, PreviewResult
+from ..core.paused_call import PausedCall
 from ..core.protocol import text_of
 from ..core.session import Session
+from .paused_preview import call_in, stop_of, with_request
 
 LIVE_PREVIEW = "intently/preview"
 _SAMPLE_CHARACTERS = 50_000
@@ -110,7 +112,12 @@ def _described(preview: Preview, uri: str, snapshot: Snapshot, has_models: bool)
 
 
 def _answer(
-    analysis: Analysis, snapshot: Snapshot, uri: str, position: types.Position, has_models: bool
+    analysis: Analysis,
+    snapshot: Snapshot,
+    uri: str,
+    position: types.Position,
+    has_models: bool,
+    call: PausedCall | None,
 ) -> PreviewResult | None:
     features, path = analysis.features, path_of(uri)
     stops = features.stops()
@@ -118,6 +125,10 @@ def _answer(
         return None
     stop = _current(stops, snapshot.offset(position))
     preview, samples = stop.preview() if stop else None, features.samples.by_name
+    if call:
+        called = stop_of(call, snapshot, stops)
+        if position.line == call.line or (called and called is stop):
+            stop, preview = called, with_request(called.preview() if called else None, call)
     return {
         "title": path.stem if path else "Untitled",
         "steps": [
@@ -152,8 +163,9 @@ def register(session: Session) -> None:
         except (TypeError, ValueError) as error:
             raise JsonRpcInvalidParams(str(error)) from None
         has_models = "languageModels" in session.capabilities.extensions
+        call = call_in(session, session.documents.get(uri))
         return await session.answer(
             types.TextDocumentIdentifier(uri),
-            lambda analysis, snapshot: _answer(analysis, snapshot, uri, position, has_models),
+            lambda analysis, snapshot: _answer(analysis, snapshot, uri, position, has_models, call),
             outlives_edits=True,
         )

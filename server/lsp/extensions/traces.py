@@ -72,6 +72,7 @@ def _entry(record: Record, locate: Callable[[Site], TracePlace]) -> TraceEntry:
         "replyTokens": record.reply_tokens,
         "retries": record.retries,
         "isReused": record.is_reused,
+        "isTyped": record.is_typed,
     }
 
 

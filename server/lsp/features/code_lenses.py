@@ -11,6 +11,7 @@ from ...analysis.samples import QUERY, Sample
 from ...analysis.text import printable, shorten
 from ..core.documents import Snapshot
 from ..core.session import Session
+from ..extensions.debugging import DEBUG_FILE
 from ..extensions.evaluations import EVALUATE
 from ..extensions.previews import PREVIEW
 from ..extensions.samples import SET_SAMPLE, SampleArguments
@@ -42,9 +43,12 @@ def register(session: Session) -> None:
     @session.server.feature(types.TEXT_DOCUMENT_CODE_LENS)
     async def code_lens(params: types.CodeLensParams) -> list[types.CodeLens] | None:
         def find(analysis: Analysis, snapshot: Snapshot) -> list[types.CodeLens]:
-            return [
-                types.CodeLens(snapshot.range(lens.span), _command(lens, params.text_document.uri, analysis))
-                for lens in analysis.features.lenses()
-            ]
+            uri, lenses = params.text_document.uri, []
+            for lens in analysis.features.lenses():
+                commands = [_command(lens, uri, analysis)]
+                if lens.action == "run" and "debug" in session.capabilities.extensions:
+                    commands.append(types.Command("Debug", DEBUG_FILE, arguments=[FileArguments(uri)]))
+                lenses += [types.CodeLens(snapshot.range(lens.span), command) for command in commands]
+            return lenses
 
         return await session.answer(params.text_document, find) if session.settings.shows_lenses else None

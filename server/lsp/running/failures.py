@@ -35,7 +35,9 @@ def show_failure(
     if explanation.blames_config:
         buttons["Open config"] = partial(_open_config, session)
     if trace_id:
-        buttons["Show trace"] = partial(_open_trace, session, trace_id)
+        buttons["Show trace"] = partial(_tell_of_run, session, "intently/openTrace", trace_id)
+    if trace_id and "debug" in session.capabilities.extensions:
+        buttons["Debug"] = partial(_tell_of_run, session, "intently/debugTrace", trace_id)
     show_with_buttons(session, message, types.MessageType.Error, buttons)
 
 
@@ -77,5 +79,5 @@ async def _open_config(session: Session) -> None:
         session.tell(f"The config is {path}.")
 
 
-async def _open_trace(session: Session, trace_id: str) -> None:
-    session.server.protocol.notify("intently/openTrace", OpenTraceParams(id=trace_id))
+async def _tell_of_run(session: Session, method: str, trace_id: str) -> None:
+    session.server.protocol.notify(method, OpenTraceParams(id=trace_id))

@@ -19,5 +19,12 @@ def sampled(
     if document.path is None:
         raise IntentlyError("Save the file first, so that it has a project to run in.")
     entry = session.library_of(document.path).opened(document.path)
-    workflow, analysis = entry.workflow(), session.analysis_of(document, document.snapshot.text)
-    return entry, workflow, workflow.sampled(editor, analysis.features.samples.by_name if analysis else {})
+    workflow = entry.workflow()
+    return entry, workflow, sampled_input(session, document, workflow, editor)
+
+
+def sampled_input(
+    session: Session, document: Document, workflow: Workflow, editor: EditorState
+) -> Invocation:
+    analysis = session.analysis_of(document, document.snapshot.text)
+    return workflow.sampled(editor, analysis.features.samples.by_name if analysis else {})

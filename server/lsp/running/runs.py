@@ -3,9 +3,9 @@
 import asyncio
 import time
 from collections.abc import Awaitable, Callable, Coroutine
-from contextlib import ExitStack
+from contextlib import ExitStack, nullcontext
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import attrs
 from lsprotocol import types
@@ -20,6 +20,7 @@ from ...exec.run import Run
 from ...exec.system.threads import in_thread
 from ...exec.traces.kept_replies import kept_sentence
 from ...exec.traces.records import Trace
+from ...exec.workflow import EditorState
 from ..core.diagnostics import Publisher
 from ..core.documents import Document
 from ..core.protocol import text_of
@@ -32,6 +33,9 @@ from .invocations import editor_state, sampled
 from .printed import Printed
 from .progress import progress_of
 from .selections import selections_in
+
+if TYPE_CHECKING:
+    from .debugged_run import DebuggedRun
 
 RUN = "intently.run"
 RUN_FILE = "intently.runFile"
@@ -89,22 +93,19 @@ class Runs:
             self._session.tell("The document is not open.", types.MessageType.Error)
         return document
 
-    def start(self, arguments: RunArguments) -> None:
-        if (document := self._opened(arguments.uri)) is None:
-            return
-        ranges = arguments.ranges or ([arguments.range] if arguments.range else [])
-        try:
-            selections = selections_in(document.snapshot, ranges)
-        except IntentlyError as error:
-            show_failure(self._session, arguments.name, error)
-            return
-        anchors, editors = ExitStack(), {}
-        for span, line in selections.items():
+    def anchored(
+        self, document: Document, ranges: list[types.Range], anchors: ExitStack
+    ) -> dict[Anchor, EditorState]:
+        """Follows the selections through the user's typing, until `anchors` is closed."""
+        editors = {}
+        for span, line in selections_in(document.snapshot, ranges).items():
             anchor = anchors.enter_context(document.anchored(span))
             editors[anchor] = editor_state(self._session, document, anchor.text, line)
+        return editors
 
+    @staticmethod
+    def on_selections(entry: LibraryEntry, editors: dict[Anchor, EditorState]) -> Prepare:
         async def prepare(host_for: HostFor) -> tuple[Batch, EditorHost]:
-            entry = await self._find(self._session.library_of(document.path), arguments.name)
             host = host_for(entry)
             workflow = await in_thread(entry.workflow)
             batch: Batch = []
@@ -112,6 +113,23 @@ class Runs:
                 host.repeat_answers()
                 batch.append((Run(entry, await workflow.invocation_from(editor, host)), anchor))
             return batch, host
+
+        return prepare
+
+    def start(self, arguments: RunArguments) -> None:
+        if (document := self._opened(arguments.uri)) is None:
+            return
+        ranges = arguments.ranges or ([arguments.range] if arguments.range else [])
+        anchors = ExitStack()
+        try:
+            editors = self.anchored(document, ranges, anchors)
+        except IntentlyError as error:
+            show_failure(self._session, arguments.name, error)
+            return
+
+        async def prepare(host_for: HostFor) -> tuple[Batch, EditorHost]:
+            entry = await self._find(self._session.library_of(document.path), arguments.name)
+            return await self.on_selections(entry, editors)(host_for)
 
         task = self.spawn(arguments.name, self._run(arguments.name, prepare, document))
         task.add_done_callback(lambda _: anchors.close())
@@ -144,6 +162,16 @@ class Runs:
             return [(run, None)], host_for(run.entry)
 
         await self._run(trace.summary.title, prepare, None)
+
+    async def debug(
+        self, name: str, prepare: Prepare, document: Document | None, debugged: "DebuggedRun"
+    ) -> None:
+        """Runs in the debug session's own task, and also raises a failure for that session to report."""
+        task = asyncio.current_task()
+        assert task
+        self._tasks.add(task)
+        task.add_done_callback(self._tasks.discard)
+        await self._run(name, prepare, document, debugged)
 
     def clone(self, name: str) -> None:
         self.spawn(name, self._clone(name))
@@ -198,15 +226,19 @@ class Runs:
             detail = "If you cancel, this run asks the model for all of them again."
             run.reuses = await host.dialogs.confirm(f"{killed} Reuse them?", detail, "Reuse")
 
-    async def _run(self, name: str, prepare: Prepare, document: Document | None) -> None:
-        session, run, attention = self._session, None, Attention(self._session, time.monotonic())
-        printed = Printed(session, name, attention)
+    async def _run(
+        self, name: str, prepare: Prepare, document: Document | None, debugged: "DebuggedRun | None" = None
+    ) -> None:
+        session, run = self._session, None
+        attention = debugged.attention if debugged else Attention(session, time.monotonic())
+        printed = debugged.printed if debugged else Printed(session, name, attention)
+        shown_progress = nullcontext(debugged.progress) if debugged else progress_of(session, name)
         # A program file with errors fails before it has an entry.
         if is_program(name):
             printed.begin()
         try:
             with ExitStack() as closing:
-                async with progress_of(session, name) as progress:
+                async with shown_progress as progress:
 
                     def host_for(entry: LibraryEntry) -> EditorHost:
                         if is_program(entry.path.name):
@@ -222,12 +254,15 @@ class Runs:
                     output, approval = run.entry.workflow().output, await in_thread(run.entry.approval)
                     # With no selection, nothing can be replaced. A workflow must not write into itself.
                     output = output if document or not output else "dialog"
-                    host.streams = output == "dialog" and len(batch) == 1
+                    # In the debugger, the user may still replace a reply.
+                    host.streams = output == "dialog" and len(batch) == 1 and not debugged
                     delivery = Delivery(session, run.entry.title, host, document)
                     try:
                         for run, selection in batch:
                             run.is_kept = session.settings.keeps_traces
                             run.budget = progress.budget
+                            if debugged:
+                                debugged.attach(run)
                             if len(batch) > 1:
                                 host.repeat_answers()
                             delivery.collect(selection, output, await run.result(approval, host))
@@ -243,13 +278,16 @@ class Runs:
                 skipped = f"`{name}` skipped {counted(len(run.trace.skipped), 'item')}."
                 self._offer_to_go_on(run, skipped, RETRY_SKIPPED)
         except asyncio.CancelledError:
-            self._offer_to_go_on(run, f"`{name}` was cancelled.", GO_ON)
+            if not debugged:
+                self._offer_to_go_on(run, f"`{name}` was cancelled.", GO_ON)
             raise
         except Declined:
             raise
         except (IntentlyError, OSError) as error:
             printed.write_failure(error)
             show_failure(session, name, error, run.saved_id if run else None, self._going_on(run))
+            if debugged:
+                raise
         finally:
             printed.end()
 

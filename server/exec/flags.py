@@ -8,7 +8,7 @@ from pathlib import Path
 from ..analysis.diagnostics import did_you_mean
 from ..analysis.errors import UsageError
 from ..analysis.text import quoted, well_formed
-from ..exec.workflow import Invocation, Workflow, WorkflowParameter
+from .workflow import Invocation, Workflow, WorkflowParameter
 
 MAX_STDIN_BYTES = 250_000_000
 # Other words that start with a dash, such as a selected `- list item` or `-5`, are the query.
