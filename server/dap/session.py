@@ -52,7 +52,7 @@ class DebugSession:
     def __init__(
         self, send: Callable[[Json], None], launcher: Launcher, shows_calls_as_exceptions: bool = True
     ) -> None:
-        """VS Code draws an exception as a red box that takes the focus, which suits only a failure."""
+        """In VS Code an exception is a red box. A call needs the variables, which a breakpoint shows."""
         self._exceptions = set(_STOP_TITLES) if shows_calls_as_exceptions else {"failure"}
         self.has_ended = asyncio.Event()
         self._send_message = send
@@ -235,7 +235,7 @@ class DebugSession:
         body: Json = {"reason": stop.reason, "threadId": _THREAD, "allThreadsStopped": True}
         if stop.reason in _STOP_TITLES:
             body |= {
-                "reason": "exception" if stop.reason in self._exceptions else stop.reason,
+                "reason": "exception" if stop.reason in self._exceptions else "breakpoint",
                 "description": _STOP_TITLES[stop.reason],
                 "text": description_of(stop),
             }

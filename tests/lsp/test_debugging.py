@@ -110,7 +110,7 @@ async def test_it_runs_the_unsaved_text_on_its_sample(editor, debug, home, model
     uri = editor.open(path, echo(action="Unsaved {text}"))
     await editor.execute(types.Command("", "intently.setSample", arguments=[{"uri": uri, "text": "文本"}]))
     await editor.idle(uri)
-    assert (await debug.launch(program=str(path)))["reason"] == "modelCall"
+    assert (await debug.launch(program=str(path)))["reason"] == "breakpoint"
     assert (await debug.prompt())["user"] == "Unsaved 文本"
     editor.type(uri, editor.texts[uri].index("Unsaved"), "Still ")
     await debug.go(command="restartFrame")

@@ -11,6 +11,8 @@ export const SOURCES = DOCUMENTS.flatMap((filter) => [
   { ...filter, pattern: "**/*.{yaml,yml,ibci}" },
 ]);
 
+export const REPLY_SCHEME = "intently-reply";
+
 export function isShared(document: vscode.TextDocument): boolean {
   return vscode.languages.match(DOCUMENTS, document) > 0;
 }

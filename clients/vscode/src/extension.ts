@@ -2,6 +2,7 @@ import * as vscode from "vscode";
 import { ActiveRuns } from "./activeRuns";
 import type { Editor } from "./client";
 import { registerCommands } from "./commands";
+import { registerDebugger } from "./debugging/debugger";
 import { isSource, seemsOurs } from "./documents";
 import { EditReview } from "./editReview";
 import { EvaluationPanels } from "./panels/evaluationPanels";
@@ -32,6 +33,7 @@ export function activate(context: vscode.ExtensionContext): void {
     output: new ProgramOutput(),
     changes: new vscode.EventEmitter(),
     evaluations: new vscode.EventEmitter(),
+    debugNews: new vscode.EventEmitter(),
     activeRuns: new ActiveRuns(),
     recents: new RecentPipelines(context.globalState),
   };
@@ -57,6 +59,7 @@ export function activate(context: vscode.ExtensionContext): void {
     restoreAfterReload("preview", (tab) => preview.restore(tab)),
     restoreAfterReload("trace", (tab, id) => traces.restore(tab, id)),
     registerCommands({ server, working, recents: editor.recents, preview, traces }),
+    registerDebugger(server, working, preview, editor.debugNews.event),
     registerSideBar(server, working, editor.changes.event),
     registerStatusItem(server, editor.activeRuns),
     registerPreviewButton(server),

@@ -34,6 +34,26 @@ export interface Requests {
   "intently/closeEvaluation": { params: { id: string }; result: null };
 }
 
+export interface Notifications {
+  "intently/debug": { session: string; message: string };
+  "intently/endDebug": { session: string };
+}
+
+export interface DebugCall {
+  uri: string;
+  line: number;
+  canAskAgain: boolean;
+}
+
+/** What the server sends about a debug session. */
+export type DebugNews = Notifications["intently/debug"] | { session: string; call: DebugCall | null };
+
+export interface Selections {
+  uri: string;
+  version: number;
+  ranges: Range[];
+}
+
 export interface Pipeline {
   name: string;
   about: string;
@@ -194,6 +214,7 @@ export interface TraceEntry {
   replyTokens: number | null;
   retries: string[];
   isReused: boolean;
+  isTyped?: boolean;
 }
 
 export interface Trace extends Run {

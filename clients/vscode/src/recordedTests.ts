@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import * as vscode from "vscode";
+import { debugCase } from "./debugging/launches";
 import { withQuotes } from "./plainText";
 import { messageOf } from "./problem";
 import type { Case, TestOutcome } from "./protocol";
@@ -89,13 +90,15 @@ export class RecordedTests implements vscode.Disposable {
   private createController(): vscode.TestController {
     const controller = vscode.tests.createTestController("intently", "intently");
     controller.refreshHandler = () => this.refresh();
-    for (const [label, update] of [
-      ["Replay offline", false],
-      ["Run for real and record again", true],
+    const { Run, Debug } = vscode.TestRunProfileKind;
+    for (const [label, kind, update] of [
+      ["Replay offline", Run, false],
+      ["Run for real and record again", Run, true],
+      ["Debug the replay", Debug, false],
     ] as const) {
       const run = (request: vscode.TestRunRequest, token: vscode.CancellationToken) =>
         this.run(controller, request, update, token);
-      controller.createRunProfile(label, vscode.TestRunProfileKind.Run, run, !update);
+      controller.createRunProfile(label, kind, run, !update);
     }
     return controller;
   }
@@ -119,6 +122,10 @@ export class RecordedTests implements vscode.Disposable {
       }
       run.started(item);
       try {
+        // The verdict comes from a plain replay, so that a typed reply cannot make a test pass.
+        if (request.profile?.kind === vscode.TestRunProfileKind.Debug) {
+          await debugCase(vscode.Uri.parse(item.id), run, token);
+        }
         const outcome = await this.server.ask("intently/test", { uri: item.id, update }, token);
         if (outcome) {
           report(run, item, outcome);

@@ -10,6 +10,7 @@ import type { ProgramOutput } from "./programOutput";
 import type {
   ChatParams,
   ConfirmParams,
+  DebugNews,
   EvaluationChange,
   InputParams,
   OutputParams,
@@ -28,6 +29,7 @@ export interface Views {
   output: ProgramOutput;
   changes: vscode.EventEmitter<Topic>;
   evaluations: vscode.EventEmitter<EvaluationChange>;
+  debugNews: vscode.EventEmitter<DebugNews>;
 }
 
 const CAPABILITIES = [
@@ -45,12 +47,13 @@ const CAPABILITIES = [
   "languageModels",
   "pick",
   "evaluation",
+  "debug",
 ];
 
 /** Announces and answers the requests that the server makes of an editor. */
 export function editorRequests(
   client: LanguageClient,
-  { texts, results, review, output, changes, evaluations }: Views,
+  { texts, results, review, output, changes, evaluations, debugNews }: Views,
 ): StaticFeature {
   const models = new LanguageModels();
   return {
@@ -96,6 +99,12 @@ export function editorRequests(
       client.onNotification("intently/openTrace", (run: { id: string }) => {
         void vscode.commands.executeCommand("intently.openTrace", run);
       });
+      client.onNotification("intently/debugTrace", (run: { id: string }) => {
+        void vscode.commands.executeCommand("intently.debugRun", run);
+      });
+      for (const method of ["intently/debug", "intently/debugCall"]) {
+        client.onNotification(method, (news: DebugNews) => debugNews.fire(news));
+      }
       client.onNotification("intently/stream", (params: StreamParams) =>
         results.stream(params, () => void client.sendNotification("intently/cancelRun", { run: params.run })),
       );

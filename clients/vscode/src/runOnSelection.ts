@@ -1,12 +1,19 @@
 import * as vscode from "vscode";
 import { asPosition, isShared } from "./documents";
 import { pick } from "./picker";
-import { CLONE, RUN } from "./protocol";
+import { CLONE, RUN, type Selections } from "./protocol";
 import type { RecentPipelines } from "./recentPipelines";
 import type { Server } from "./server";
 import { mayRun } from "./trust";
 
 export const RUN_ON_SELECTION = "intently.runOnSelection";
+
+export type Starter = (name: string, selections: Selections) => Thenable<unknown>;
+
+function run(name: string, { uri, ranges }: Selections): Thenable<unknown> {
+  // An older server knows only `range`.
+  return vscode.commands.executeCommand(RUN, { name, uri, range: ranges[0], ranges });
+}
 
 /** Returns the chosen name, or undefined if the user chose nothing or something that cannot run yet. */
 async function chooseName(
@@ -36,6 +43,7 @@ export async function runOnSelection(
   recents: RecentPipelines,
   editor: vscode.TextEditor | undefined,
   givenName: string | undefined,
+  start: Starter = run,
 ): Promise<void> {
   if (!editor || !isShared(editor.document)) {
     void vscode.window.showInformationMessage(
@@ -64,6 +72,5 @@ export async function runOnSelection(
     start: asPosition(anchor),
     end: asPosition(active),
   }));
-  // An older server knows only `range`.
-  await vscode.commands.executeCommand(RUN, { name, uri, range: ranges[0], ranges });
+  await start(name, { uri, version, ranges });
 }

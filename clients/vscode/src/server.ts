@@ -4,7 +4,7 @@ import type { Editor } from "./client";
 import { type Launch, locateServer, type Occasion } from "./locate";
 import { notify, openSetting } from "./notify";
 import { messageOf, Problem } from "./problem";
-import type { Requests } from "./protocol";
+import type { Notifications, Requests } from "./protocol";
 
 export type ServerState = "stopped" | "missing" | "installing" | "starting" | "running" | "failed";
 
@@ -26,6 +26,12 @@ export class Server {
 
   get isRunning(): boolean {
     return this.state === "running";
+  }
+
+  get canDebug(): boolean {
+    const announced = this.client?.initializeResult?.capabilities.experimental as
+      { intently?: { debug?: boolean } } | undefined;
+    return announced?.intently?.debug === true;
   }
 
   get log(): vscode.LogOutputChannel {
@@ -68,6 +74,13 @@ export class Server {
         throw error;
       }
       return undefined;
+    }
+  }
+
+  /** Sends a notification, if the server runs. */
+  tell<Method extends keyof Notifications>(method: Method, params: Notifications[Method]): void {
+    if (this.isRunning) {
+      this.client?.sendNotification(method, params).catch((error: unknown) => this.log.warn(String(error)));
     }
   }
 

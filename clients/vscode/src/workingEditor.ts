@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { isShared } from "./documents";
+import { isShared, REPLY_SCHEME } from "./documents";
 import type { Location } from "./protocol";
 
 /** The editor that the user last worked in. VS Code's active one is undefined while a web view has the focus. */
@@ -68,6 +68,8 @@ function isOurs({ input }: vscode.Tab): boolean {
 function mayBeTypedIn(tab: vscode.Tab): boolean {
   const { input } = tab;
   const takesKeys =
-    input instanceof vscode.TabInputWebview && /intently\.(preview|evaluation)$/.test(input.viewType);
+    input instanceof vscode.TabInputWebview
+      ? /intently\.(preview|evaluation)$/.test(input.viewType)
+      : input instanceof vscode.TabInputText && input.uri.scheme === REPLY_SCHEME;
   return tab.isActive && tab.group.isActive && (takesKeys || !isOurs(tab));
 }

@@ -1,6 +1,7 @@
 // Takes the pictures in docs/images. It runs as a test file so that it can use the suite's clean-up.
 import { before, test } from "node:test";
 import { startCodeServer } from "./support/codeServer";
+import { DebugView } from "./support/debugView";
 import { startOllama } from "./support/ollama";
 import { Sandbox } from "./support/sandbox";
 import { Workbench } from "./support/workbench";
@@ -80,4 +81,23 @@ picture("trace", async () => {
   await editor.page.mouse.move(0, 0);
   await editor.webView.locator("figure.reply").waitFor();
   await editor.lens("Preview").waitFor();
+});
+
+picture("debugger", async () => {
+  const debug = new DebugView(editor);
+  await editor.openFile("release-note.yaml");
+  await editor.lens("Set a sample").click();
+  await editor.quickInput.locator("input[type=text]").fill("Cache the thumbnails");
+  await editor.press("Enter");
+  await editor.lens("Set a sample").waitFor({ state: "hidden" });
+  await editor.command("intently: Open live preview");
+  await editor.lens("Debug").click();
+  await debug.frame("tag_audience").waitFor();
+  await debug.filter("Model calls").check();
+  await editor.command("View: Toggle Panel Visibility");
+  await editor.page.getByRole("button", { name: "Watch Section" }).click();
+  await debug.press("Continue");
+  await debug.variable("user", "thumbnails").waitFor();
+  await editor.webView.getByText("The debugger has stopped at this call").waitFor();
+  await editor.page.mouse.move(0, 0);
 });

@@ -35,7 +35,8 @@ export interface Pages {
   };
   trace: {
     state: Trace;
-    action: Reveal | { kind: "runAgain"; id: string; reuse: boolean } | { kind: "saveCase"; id: string };
+    action:
+      Reveal | { kind: "runAgain"; id: string; reuse: boolean } | { kind: "saveCase" | "debug"; id: string };
   };
 }
 

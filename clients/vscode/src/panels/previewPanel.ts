@@ -3,7 +3,7 @@ import { copy } from "../copy";
 import { asPosition, isSource } from "../documents";
 import { notify } from "../notify";
 import { messageOf } from "../problem";
-import { type Preview, RUN_FILE, SET_SAMPLE } from "../protocol";
+import { type DebugCall, type Preview, RUN_FILE, SET_SAMPLE } from "../protocol";
 import type { Server } from "../server";
 import type { WorkingEditor } from "../workingEditor";
 import type { Pages } from "./messages";
@@ -24,10 +24,21 @@ function caretIn(editor: vscode.TextEditor | undefined): Caret | undefined {
     : undefined;
 }
 
+async function caretAt(call: DebugCall | undefined): Promise<Caret | undefined> {
+  return (
+    call && {
+      document: await vscode.workspace.openTextDocument(vscode.Uri.parse(call.uri)),
+      position: new vscode.Position(call.line, 0),
+    }
+  );
+}
+
 /** Shows the prompt at the caret. In a file that has no prompts, it keeps showing the last one. */
 export class PreviewPanel implements vscode.Disposable {
   private panel: Panel<"preview"> | undefined;
   private shown: Caret | undefined;
+  /** The call at which the debugger has stopped. It is shown until the user moves the caret. */
+  private call: DebugCall | undefined;
   private timer: NodeJS.Timeout | undefined;
   private latestUpdate = 0;
   private sentSamples: Promise<unknown> = Promise.resolve();
@@ -46,7 +57,17 @@ export class PreviewPanel implements vscode.Disposable {
     this.subscriptions = vscode.Disposable.from(
       server.onDidChangeState(() => this.refresh()),
       vscode.window.onDidChangeActiveTextEditor((editor) => follow(editor?.document)),
-      vscode.window.onDidChangeTextEditorSelection(({ textEditor }) => follow(textEditor.document)),
+      vscode.window.onDidChangeTextEditorSelection(({ textEditor, selections, kind }) => {
+        // The debugger moves the caret too, but only to the call's line.
+        if (
+          kind !== undefined &&
+          isSource(textEditor.document) &&
+          selections[0]?.active.line !== this.call?.line
+        ) {
+          this.call = undefined;
+        }
+        follow(textEditor.document);
+      }),
       vscode.workspace.onDidChangeTextDocument(({ document }) => follow(document)),
     );
   }
@@ -67,6 +88,11 @@ export class PreviewPanel implements vscode.Disposable {
     this.create(tab);
     await this.server.started("view");
     await this.update();
+  }
+
+  follow(call: DebugCall | undefined): void {
+    this.call = call;
+    this.refresh();
   }
 
   /** Updates the preview after a pause in the typing. */
@@ -98,7 +124,9 @@ export class PreviewPanel implements vscode.Disposable {
     const update = ++this.latestUpdate;
     try {
       const found =
-        (await this.previewAt(caretIn(this.working.current))) ?? (await this.previewAt(this.shown));
+        (await this.previewAt(await caretAt(this.call))) ??
+        (await this.previewAt(caretIn(this.working.current))) ??
+        (await this.previewAt(this.shown));
       if (update !== this.latestUpdate) {
         return;
       }

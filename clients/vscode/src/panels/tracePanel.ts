@@ -1,4 +1,5 @@
 import * as vscode from "vscode";
+import { debugRun } from "../debugging/launches";
 import { type Run, RUN_AGAIN, SAVE_CASE } from "../protocol";
 import type { Server } from "../server";
 import type { WorkingEditor } from "../workingEditor";
@@ -103,6 +104,8 @@ export class TracePanel {
         return this.working.reveal(action.location);
       case "runAgain":
         return this.server.execute(RUN_AGAIN, { id: action.id, reuse: action.reuse });
+      case "debug":
+        return debugRun(this.server, action.id);
       case "saveCase":
         return this.server.execute(SAVE_CASE, { id: action.id });
     }

@@ -41,7 +41,7 @@ function detailsOf(entry: TraceEntry): HTMLElement {
 }
 
 function rowOf(entry: TraceEntry, index: number, total: number): HTMLElement {
-  const { name, run, position, start, seconds, error, isReused, isStale } = entry;
+  const { name, run, position, start, seconds, error, isReused, isTyped, isStale } = entry;
   const badge = (text: string, kind = "") => element("span", { className: `badge ${kind}` }, text);
   const summary = element(
     "summary",
@@ -53,6 +53,7 @@ function rowOf(entry: TraceEntry, index: number, total: number): HTMLElement {
       badge(run),
       error !== null && badge("failed", "failed"),
       isReused && badge("reused"),
+      isTyped && badge("typed reply", "stale"),
       isStale && badge("source changed", "stale"),
       position && element("span", { className: "muted" }, position),
     ),
@@ -104,6 +105,7 @@ function draw(trace: Trace): void {
       element("h1", {}, title),
       button("Run again", () => send({ kind: "runAgain", id, reuse: false }), "primary"),
       calls > 0 && button("Reuse replies", () => send({ kind: "runAgain", id, reuse: true })),
+      status !== "cancelled" && button("Debug", () => send({ kind: "debug", id })),
       status === "ok" && button("Save as test", () => send({ kind: "saveCase", id })),
     ),
     element("p", { className: "muted" }, outline),
