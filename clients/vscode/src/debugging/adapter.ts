@@ -16,7 +16,7 @@ const MOVES = ["continue", "next", "stepIn", "stepOut"];
 const NO_SERVER = "The intently server has stopped.";
 
 /** Passes one debug session's messages to the language server, where the debugger runs, and back. */
-export class Adapter implements vscode.DebugAdapter {
+export class Adapter extends vscode.Disposable implements vscode.DebugAdapter {
   private readonly outgoing = new vscode.EventEmitter<vscode.DebugProtocolMessage>();
   readonly onDidSendMessage = this.outgoing.event;
   private readonly unanswered = new Map<number | undefined, Message>();
@@ -28,6 +28,10 @@ export class Adapter implements vscode.DebugAdapter {
     private readonly session: string,
     private readonly onMove: () => void,
   ) {
+    super(() => {
+      this.subscription.dispose();
+      server.tell("intently/endDebug", { session });
+    });
     this.subscription = server.onDidChangeState(() => this.endWithoutServer());
   }
 
@@ -52,11 +56,6 @@ export class Adapter implements vscode.DebugAdapter {
       message.body.description = withQuotes(message.body.description);
     }
     this.outgoing.fire(message);
-  }
-
-  dispose(): void {
-    this.subscription.dispose();
-    this.server.tell("intently/endDebug", { session: this.session });
   }
 
   private endWithoutServer(): void {
