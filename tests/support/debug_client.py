@@ -108,6 +108,10 @@ class DebugClient:
         frame_id = self.frames()[frame]["id"]
         return self.request("evaluate", expression=expression, frameId=frame_id, context=context)["result"]
 
+    def children(self, variable, **arguments):
+        found = self.request("variables", variablesReference=variable["variablesReference"], **arguments)
+        return found["variables"]
+
     def set_reply(self, text):
         reference = self.members()["Prompt"]["variablesReference"]
         self.request("setVariable", variablesReference=reference, name="reply", value=text)

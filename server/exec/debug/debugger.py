@@ -3,8 +3,9 @@
 import asyncio
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
-from contextvars import ContextVar
+from contextvars import ContextVar, copy_context
 from dataclasses import dataclass, field
+from functools import partial
 from math import inf
 from typing import Literal
 
@@ -43,11 +44,16 @@ class Debugger:
         self.is_muted = False
         """The user has chosen to run without debugging, so nothing stops."""
         self.has_typed_replies = False
+        self.last_failure: str | None = None
         self._on_stop = on_stop
         self._log = log
-        self._max_depth = 0.0
-        """The run stops at the next line whose stack is no deeper than this."""
+        self._move: Move = "continue"
         self._reason: Reason = "step"
+        self._depths: dict[Activation, int] = {}
+        """The workflows of the last stop that still run, the outermost first, each with its depth there."""
+        self._stepped: Activation | None = None
+        self.is_holding = False
+        """It is set from just before a stop, while the frames are read, until the user goes on."""
         self._turn = asyncio.Lock()
         self._watchers: list[Callable[[], None]] = []
 
@@ -60,14 +66,13 @@ class Debugger:
         self._tell_watchers()
 
     def pause(self, reason: Literal["entry", "pause"] = "pause") -> None:
-        self._max_depth, self._reason = inf, reason
+        self._reason = reason
         self._tell_watchers()
 
     def resume(self, move: Move) -> None:
         stop, self.stop = self.stop, None
         if stop:
-            depths = {"continue": 0, "over": stop.depth, "in": inf, "out": stop.depth - 1}
-            self._max_depth, self._reason = depths[move], "step"
+            self._move, self.is_holding = move, False
             self._tell_watchers()
             stop.left.set()
 
@@ -82,12 +87,14 @@ class Debugger:
         `on_change` is called when the places where a run may stop have changed.
         """
         token = _ACTIVATIONS.set((*_ACTIVATIONS.get(), activation))
-        self._watchers.append(on_change)
+        self._watchers.append(watcher := partial(copy_context().run, on_change))
         try:
             yield
         finally:
-            self._watchers.remove(on_change)
+            self._watchers.remove(watcher)
             _ACTIVATIONS.reset(token)
+            if self._depths.pop(activation, None) is not None:
+                self._tell_watchers()
 
     @property
     def activations(self) -> tuple[Activation, ...]:
@@ -96,8 +103,24 @@ class Debugger:
 
     @property
     def max_depth(self) -> float:
-        """A runtime need not report a line that is deeper than this and has no breakpoint."""
-        return self._max_depth
+        """This task's workflow need not report a line without a breakpoint, if it has more frames than this.
+
+        During a stop every line is reported, which holds the workflows that run in the background too.
+        """
+        if self.is_muted:
+            return 0
+        if self.is_holding or self._reason != "step":
+            return inf
+        followed, own = next(reversed(self._depths), None), self.activations[-1]
+        if self._move == "continue" or followed not in self.activations:
+            return 0
+        if self._move == "in":
+            return inf
+        return self._depths[own] - (self._move == "out" and own is self._stepped) if own is followed else 0
+
+    @property
+    def is_stepping(self) -> bool:
+        return self._move != "continue" and self._reason == "step" and not self.is_holding
 
     @property
     def is_pausing(self) -> bool:
@@ -106,8 +129,12 @@ class Debugger:
     def stops_at(self, kind: Filter) -> bool:
         return not self.is_muted and (kind in self.filters or (kind == "failure" and self.is_replay))
 
-    async def at_line(self, file: str, line: int, is_repeat: bool = False) -> None:
-        """A runtime calls it before a statement. A step over passes a repeat, such as a step's next item."""
+    async def at_line(self, file: str, line: int, is_repeat: bool = False, is_aside: bool = False) -> None:
+        """A runtime calls it before a statement.
+
+        A step over passes a repeat, such as a step's next item. Every step passes a line that is aside: it
+        belongs to work that runs while the stepped work waits.
+        """
 
         async def frame() -> Frame:
             return (await self.activations[-1].frames())[0]
@@ -118,17 +145,22 @@ class Debugger:
             point = self.breakpoints.get(file, {}).get(line)
             if point and await point.is_reached(frame, self._log):
                 await self._hold("breakpoint", breakpoint=point.id)
-            elif self._depth + is_repeat <= self._max_depth:
+            elif self.activations[-1].depth + is_repeat <= self.max_depth and not (
+                is_aside and self.is_stepping
+            ):
                 await self._hold(self._reason)
 
     async def at_call(self, reason: Reason, call: StoppedCall, text: str = "") -> None:
         async with self._turn:
-            await self._hold(reason, text, call)
+            # Another place may have taken the pause while this call waited for its turn.
+            if reason != "pause" or self.is_pausing:
+                await self._hold(reason, text, call)
         self.has_typed_replies |= call.is_typed
 
     async def at_failure(self, message: str) -> None:
         """A runtime calls it for an error that ends its workflow, while its frames still show the place."""
         if self.stops_at("failure"):
+            self.last_failure = message
             async with self._turn:
                 await self._hold("failure", message)
 
@@ -137,20 +169,21 @@ class Debugger:
         if self.check_ending and len(self.activations) == 1:
             await self.check_ending(result)
 
-    @property
-    def _depth(self) -> int:
-        return sum(activation.depth for activation in self.activations)
-
     async def _hold(
         self, reason: Reason, text: str = "", call: StoppedCall | None = None, breakpoint: int | None = None
     ) -> None:
         if self.is_muted:
             return
-        frames = [frame for activation in reversed(self.activations) for frame in await activation.frames()]
-        stop = self.stop = Stop(reason, frames, self._depth, text, call, breakpoint)
-        self._on_stop(stop)
+        self.is_holding = True
+        self._tell_watchers()
         try:
+            frames = [frame for one in reversed(self.activations) for frame in await one.frames()]
+            self._depths = {one: one.depth for one in self.activations}
+            self._stepped, self._reason = self.activations[-1], "step"
+            stop = self.stop = Stop(reason, frames, sum(self._depths.values()), text, call, breakpoint)
+            self._on_stop(stop)
             await stop.left.wait()
         finally:
-            if self.stop is stop:
-                self.stop = None
+            if self.is_holding:
+                self.stop, self.is_holding = None, False
+                self._tell_watchers()

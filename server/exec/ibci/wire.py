@@ -1,11 +1,13 @@
 """The protocol between a program's process, the child, and its parent. Both come from one installation.
 
 The parent first sends a `Job`. The child then calls the methods of `Requests` and `Notifications`, which the
-parent implements, so the type checker compares both ends.
+parent implements, so the type checker compares both ends. In a debugged run the parent also sends a `Watch`,
+and calls the methods of `Queries`.
 """
 
 import marshal
-from typing import Any, Literal, Protocol, TypedDict
+from types import CodeType
+from typing import Any, Literal, NotRequired, Protocol, TypedDict
 
 from ...analysis.ibci.prompts.assembly import AuthoredParts
 
@@ -42,6 +44,7 @@ class Job(TypedDict):
     """Whether any module may have an `llmexcept`, so that changes to data must be watched."""
     limit: int | None
     """How many items of each batch run."""
+    is_debugged: bool
 
 
 class Ending(TypedDict):
@@ -60,6 +63,16 @@ class Endpoint(TypedDict):
     timeout: float
 
 
+class DebuggedCall(TypedDict):
+    prompt: int
+    """The position of its behaviour or llm function among those of its module."""
+    intents: list[tuple[str, Place | None]]
+    """Each text, with the place that set it. An intent from a saved state has none."""
+    is_held: bool
+    """Whether the program stays at the call until the reply has come."""
+    is_concurrent: bool
+
+
 class ModelRequest(TypedDict):
     system: str
     user: str
@@ -69,6 +82,7 @@ class ModelRequest(TypedDict):
     """With None, the request goes to the configured cluster."""
     place: Place
     schema: dict[str, Any] | None
+    debugged: NotRequired[DebuggedCall]
 
 
 class ReplyText(TypedDict):
@@ -105,6 +119,92 @@ class EffectCall(TypedDict):
     """An id from the catalogue of effects."""
     asked: dict[str, Any]
     place: Place
+
+
+class Watch(TypedDict):
+    """Tells a debugged program where to report."""
+
+    lines: dict[str, set[int]]
+    """The lines with a breakpoint, by their module's key."""
+    max_depth: float
+    """Any line is reported while the program has no more frames than this."""
+    item: int | None
+    """The item of a batch that a step follows."""
+    holds_calls: bool
+
+
+class ScopeInfo(TypedDict):
+    number: int
+    """It is valid until the next `stack`."""
+    file: str
+    names: list[str]
+    """The Python names of its local variables."""
+
+
+class FrameInfo(TypedDict):
+    name: str
+    line: int
+    is_module: bool
+    scope: ScopeInfo
+
+
+class Stack(TypedDict):
+    frames: list[FrameInfo]
+    """The innermost comes first."""
+    item: int | None
+    """The item of a batch that has its turn."""
+
+
+class Expression(TypedDict):
+    code: CodeType
+    """It defines `main`, which takes the scope's local variables."""
+    only_reads: bool
+    """Whether it is sure to be quick and to change nothing, unless it enters one of the program's methods."""
+
+
+class Subject(TypedDict):
+    """Names a value. The child keeps no values for the debugger, and finds this one again at each query."""
+
+    scope: int
+    root: Literal["locals", "globals"] | Expression
+    path: tuple[int, ...]
+    """The position of each member on the way from the root."""
+
+
+class ShownValue(TypedDict):
+    name: str
+    value: str
+    type: str
+    size: int
+    """The number of its members."""
+    is_paged: bool
+    text: str | None
+    is_true: bool
+
+
+class Rewording(TypedDict):
+    """The parts of a prompt as the file now has them."""
+
+    user: str
+    system: str | None
+    """It is None for a behaviour."""
+    intents: list[str]
+
+
+class Queries(Protocol):
+    """What the debugger asks the child. None of them disturbs the program."""
+
+    def stack(self) -> Stack: ...
+
+    def value(self, subject: Subject) -> ShownValue: ...
+
+    def members(self, subject: Subject, start: int | None, stop: int | None) -> list[ShownValue]: ...
+
+    def intent_scope(self, index: int) -> ScopeInfo | None:
+        """Returns the scope in which an intent of the held call was written, if a statement set it."""
+
+    def reword(self, parts: Rewording) -> ModelRequest:
+        """Changes the prompt of the held call."""
 
 
 class Requests(Protocol):
@@ -149,6 +249,13 @@ class Requests(Protocol):
 
     async def collect(self, handle: str) -> Variables: ...
 
+    async def at_line(self, place: Place, depth: int, is_aside: bool) -> None:
+        """Only a debugged program calls this and the next two. Each returns when it may go on."""
+
+    async def at_failure(self, report: str) -> None: ...
+
+    async def at_end(self, exit_code: int) -> None: ...
+
 
 class Notifications(Protocol):
     """The child does not wait for these."""
@@ -175,12 +282,16 @@ class Notifications(Protocol):
 RequestFrame = tuple[Literal["request"], int, str, tuple[object, ...]]
 """It holds the request's number, the method's name and the arguments."""
 NotificationFrame = tuple[Literal["notification"], str, tuple[object, ...]]
-ChildFrame = RequestFrame | NotificationFrame | tuple[Literal["end"], Ending]
+AnswerFrame = tuple[Literal["answer"], int, Literal["result", "fault"], Any]
+"""It answers the query with that number. The value of a fault is its message."""
+ChildFrame = RequestFrame | NotificationFrame | AnswerFrame | tuple[Literal["end"], Ending]
 ResponseFrame = tuple[int, Literal["result", "fault"], Any]
 """The value of a fault is its `ErrorParts`."""
+QueryFrame = tuple[int, Literal["query"], tuple[str, tuple[object, ...]]]
+DebugFrame = QueryFrame | tuple[None, Literal["watch"], Watch]
 
 
-def encoded(frame: Job | ChildFrame | ResponseFrame) -> bytes:
+def encoded(frame: Job | ChildFrame | ResponseFrame | DebugFrame) -> bytes:
     body = marshal.dumps(frame)  # type: ignore[arg-type]
     if len(body) > MAX_MESSAGE_BYTES:
         raise ValueError(f"more than {MAX_MESSAGE_BYTES:,} bytes cannot be handed over at once")

@@ -4,10 +4,9 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from ...analysis.errors import UsageError
-from ...analysis.ibci.syntax.nodes import Statement
 from ...analysis.prompts import Plan, Preview
 from ...analysis.samples import QUERY, Sample
-from ...analysis.text import Span
+from ...analysis.text import LineIndex, Span
 from ..host import Host
 from ..system.config_file import config_or_problem
 from ..trust.approval import Approval
@@ -48,14 +47,12 @@ class ProgramWorkflow:
         raise UsageError("A program has no steps. Run all of it.")
 
     def stop_for(self, line: Span) -> int | None:
-        statements = (
-            placed.offset + node.start
-            for placed in self.analysis.program.entry.placed
-            for statement in placed.chunk.statements
-            for node in statement.walk()
-            if isinstance(node, Statement)
-        )
-        return min((start for start in statements if start >= line.start), default=None)
+        from .compiler.hooks import stop_line
+
+        # The module's own offsets do not count a BOM or a CR, but its lines are the same.
+        lines = LineIndex(self._source.text)
+        found = stop_line(self.analysis.program.entry, lines.line_of(line.start) + 1)
+        return None if found is None else lines.line_span(found - 1).start
 
     def plan(self, invocation: Invocation, approval: Approval) -> Plan:
         from ...analysis.ibci.prompts.plan import plan_of

@@ -20,7 +20,7 @@ from .module import Module
 from .placed import Placed
 
 _CLASS_NAME = re.compile(r"class[ \t]+(\w+)")
-_KEYWORD_TYPES = ("None", "fn", "auto")
+KEYWORD_TYPES = ("None", "fn", "auto")
 
 
 class ModulePasses:
@@ -127,7 +127,7 @@ class ModulePasses:
 
     def _is_type(self, dotted: str) -> bool:
         first, *rest = dotted.split(".")
-        if not rest and (first in _KEYWORD_TYPES or first in self._class_names):
+        if not rest and (first in KEYWORD_TYPES or first in self._class_names):
             return True
         symbol = self._imported[first][2] if first in self._imported else BUILTINS.get(first)
         for name in rest:

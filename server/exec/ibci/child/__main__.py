@@ -32,6 +32,11 @@ def main() -> None:
     sys.set_int_max_str_digits(0)
     sys.setrecursionlimit(MAX_FRAMES)
     machine = Machine(parent, ModuleLoader)
+    debug = None
+    if parent.job["is_debugged"]:
+        from .debug.debuggee import Debuggee
+
+        debug = Debuggee(machine).receive
 
     def run() -> None:
         try:
@@ -41,7 +46,7 @@ def main() -> None:
         os._exit(0)
 
     start_with_large_stack(run)
-    parent.listen()
+    parent.listen(debug)
 
 
 main()

@@ -12,7 +12,9 @@ from ....analysis.errors import Explanation
 from ..faults import Fault
 from ..wire import (
     HEADER_BYTES,
+    AnswerFrame,
     ChildFrame,
+    DebugFrame,
     Ending,
     ErrorParts,
     Job,
@@ -22,6 +24,7 @@ from ..wire import (
     decoded,
     encoded,
 )
+from .looking import Looking
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -77,6 +80,7 @@ class ParentConnection:
         self._has_output = Event()
         self._sending = RLock()
         self._warned: set[str] = set()
+        self.looking = Looking()
         self.job: Job = self._receive()
 
     def _receive(self) -> Any:
@@ -86,12 +90,15 @@ class ParentConnection:
             os._exit(1)
         return decoded(self._incoming.read(int.from_bytes(header)))
 
-    def listen(self) -> None:
+    def listen(self, debug: Callable[[DebugFrame], None] | None) -> None:
         Thread(target=self._flush_in_time, daemon=True).start()
         while True:
-            response: ResponseFrame = self._receive()
-            number, kind, value = response
-            self._waiting.pop(number).resolve(value, kind == "fault")
+            frame: ResponseFrame | DebugFrame = self._receive()
+            if frame[1] == "query" or frame[1] == "watch":
+                assert debug
+                debug(frame)
+            else:
+                self._waiting.pop(frame[0]).resolve(frame[2], frame[1] == "fault")
 
     def write(self, text: str) -> int:
         """Output is sent in batches, because a message for each `print` would cost more than the program."""
@@ -103,6 +110,9 @@ class ParentConnection:
         return len(text)
 
     def flush(self) -> None:
+        if self.looking.is_active:
+            self._held.clear()  # Only a copy of the process prints while it looks.
+            return
         with self._sending:
             size = len(self._held)
             text = "".join(self._held[:size])
@@ -131,6 +141,7 @@ class ParentConnection:
         **named: P.kwargs,
     ) -> PendingResponse[R]:
         assert not named
+        self.looking.refuse("would reach outside the program")
         number = next(self._numbers)
         response = self._waiting[number] = PendingResponse[R]()
         self.flush()
@@ -151,13 +162,16 @@ class ParentConnection:
     ) -> int:
         """Returns the number of bytes that were sent."""
         assert not named
-        return self._send(("notification", method.__name__, arguments))
+        return 0 if self.looking.is_active else self._send(("notification", method.__name__, arguments))
+
+    def answer(self, frame: AnswerFrame) -> None:
+        self._send(frame)
 
     def end(self, ending: Ending) -> None:
         self.flush()
         self._send(("end", ending))
 
     def warn(self, message: str) -> None:
-        if message not in self._warned and len(self._warned) < _MAX_WARNINGS:
+        if message not in self._warned and len(self._warned) < _MAX_WARNINGS and not self.looking.is_active:
             self._warned.add(message)
             self.request(Requests.warn, message)

@@ -24,6 +24,7 @@ from .building import (
     when,
 )
 from .expressions import given_or_default, target_of, text_of, value_of
+from .hooks import line_hook, prompt_number
 from .unit import Frame, Unit
 
 CompileBlock = Callable[[Unit, list[n.Statement]], Block]
@@ -32,15 +33,9 @@ CompileBlock = Callable[[Unit, list[n.Statement]], Block]
 def _model_call(unit: Unit, node: n.Llm) -> Block:
     sections = (node.section(marker) for marker in ("system", "user", "retry"))
     texts = (text_of(unit, section.template) if section else tree("") for section in sections)
-    return [
-        ast.Return(
-            call(
-                "calls.call_function",
-                *texts,
-                target_of(unit, unit.type_of(node.result) if node.result else None),
-            )
-        )
-    ]
+    target = target_of(unit, unit.type_of(node.result) if node.result else None)
+    asking = call("calls.call_function", *texts, target, *prompt_number(unit, node))
+    return [*line_hook(unit, node), ast.Return(asking)]
 
 
 def _may_be_context(unit: Unit, parameter: n.Typed) -> bool:

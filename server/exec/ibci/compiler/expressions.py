@@ -11,6 +11,7 @@ from ....analysis.ibci.syntax import nodes as n
 from ....analysis.ibci.types import DATA_KINDS, FLOAT, Builtin, Function, Instance, Type, name_of
 from ..child.runtime.objects import PREFIX
 from .building import call, dict_of, keeping, lenient, load, negated, same, thunk, tree, tuple_of, variable
+from .hooks import hooked, prompt_number
 from .unit import Unit
 
 DATA_TYPES = ("int", "float", "bool", "str", "list", "dict", "tuple")
@@ -218,7 +219,8 @@ def text_of(unit: Unit, template: n.Template) -> ast.expr:
 
 def model_call(unit: Unit, node: n.Behaviour, function: str) -> ast.expr:
     target = target_of(unit, unit.facts.targets.get(node))
-    return unit.located(node, call(function, text_of(unit, node.template), target, node.tag))
+    text = text_of(unit, node.template)
+    return unit.located(node, call(function, text, target, node.tag, *prompt_number(unit, node)))
 
 
 def given_or_default(unit: Unit, name: str, default: n.Expression) -> ast.expr:
@@ -230,7 +232,7 @@ def _lambda(unit: Unit, node: n.Lambda, copied: list[str]) -> ast.expr:
     parameters = [unit.python_name(parameter.name) for parameter in node.parameters]
     outer = unit.maybe_missing
     unit.maybe_missing |= {*parameters, *copied}
-    body = value_of(unit, node.body)
+    body = hooked(unit, node, value_of(unit, node.body))
     defaults = [
         keeping(name, given_or_default(unit, name, parameter.default))
         for name, parameter in zip(parameters, node.parameters, strict=True)

@@ -23,6 +23,7 @@ from .building import (
 )
 from .definitions import define_class, define_function, import_names
 from .expressions import comparison, test_of, text_of, value_of
+from .hooks import hooked, hooked_items, is_hooked_before, line_hook
 from .stores import assignment, store, unpack, update
 from .unit import Repeat, Unit
 
@@ -43,7 +44,7 @@ def _sequence(unit: Unit, statements: list[n.Statement]) -> list[Block]:
     for statement in reversed(statements):
         steps = _statement(unit, statement)
         if isinstance(statement, n.Intent) and statement.is_one_shot:
-            steps = one_shot(unit, statement, compiled.pop() if compiled else [])
+            steps += one_shot(unit, statement, compiled.pop() if compiled else [])
         compiled.append([unit.located(statement, step) for step in steps])
     return compiled[::-1]
 
@@ -59,6 +60,15 @@ def _optional(unit: Unit, node: n.Expression | None) -> ast.expr:
 
 
 def _statement(unit: Unit, node: n.Statement, guard: Guard = _unguarded) -> Block:
+    hook = line_hook(unit, node) if unit.debug and is_hooked_before(node) else []
+    return hook + _steps(unit, node, guard)
+
+
+def _clause_test(unit: Unit, clause: n.Clause) -> ast.expr | None:
+    return hooked(unit, clause, test_of(unit, clause.value)) if clause.value else None
+
+
+def _steps(unit: Unit, node: n.Statement, guard: Guard) -> Block:
     match node:
         case n.Declare() | n.Assign():
             return assignment(unit, node)
@@ -94,20 +104,15 @@ def _statement(unit: Unit, node: n.Statement, guard: Guard = _unguarded) -> Bloc
         case n.Class():
             return define_class(unit, node, block_of)
         case n.If():
-            return first_of(
-                [
-                    (test_of(unit, clause.value) if clause.value else None, block_of(unit, clause.body))
-                    for clause in node.clauses
-                ]
-            )
+            return first_of([(_clause_test(unit, one), block_of(unit, one.body)) for one in node.clauses])
         case n.Switch():
             return _switch(unit, node)
         case n.Try():
             return _try(unit, node)
         case n.Clause(value=n.Expression() as condition):
-            return _while(unit, [condition], node.body, guard)
+            return _while(unit, node, [condition], guard)
         case n.For(targets=[]):
-            return _while(unit, [node.subject, *([node.filter] if node.filter else [])], node.body, guard)
+            return _while(unit, node, [node.subject, *([node.filter] if node.filter else [])], guard)
         case n.For():
             return _for(unit, node, guard)
         case n.Protected():
@@ -160,9 +165,9 @@ def _unless(unit: Unit, condition: n.Expression, jump: ast.stmt, guard: Guard) -
     return [*steps, when(negated(test), [jump])]
 
 
-def _while(unit: Unit, conditions: list[n.Expression], body: list[n.Statement], guard: Guard) -> Block:
-    tests = [step for condition in conditions for step in _unless(unit, condition, ast.Break(), guard)]
-    return [ast.While(tree(True), tests + _loop_body(unit, body), [])]
+def _while(unit: Unit, node: n.Clause | n.For, conditions: list[n.Expression], guard: Guard) -> Block:
+    tests = [step for one in conditions for step in _unless(unit, one, ast.Break(), guard)]
+    return [ast.While(tree(True), line_hook(unit, node) + tests + _loop_body(unit, node.body), [])]
 
 
 def _items(unit: Unit, node: n.Expression) -> ast.expr:
@@ -183,11 +188,8 @@ def _for(unit: Unit, node: n.For, guard: Guard) -> Block:
     )
     if node.filter:
         start += _unless(unit, node.filter, ast.Continue(), guard)
-    return [
-        ast.For(
-            ast.Name(item, ast.Store()), _items(unit, node.subject), start + _loop_body(unit, node.body), []
-        )
-    ]
+    items = hooked_items(unit, node, _items(unit, node.subject))
+    return [ast.For(ast.Name(item, ast.Store()), items, start + _loop_body(unit, node.body), [])]
 
 
 def _jump(unit: Unit, keyword: str) -> ast.stmt:

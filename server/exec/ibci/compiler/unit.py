@@ -12,7 +12,7 @@ from ....analysis.ibci.checking.scopes import Variable
 from ....analysis.ibci.modules.module import Module, ModuleGraph
 from ....analysis.ibci.modules.placed import Placed
 from ....analysis.ibci.syntax import nodes as n
-from ....analysis.ibci.types import UNKNOWN, Instance, Type
+from ....analysis.ibci.types import UNKNOWN, Instance, Symbol, Type
 from ..child.runtime.objects import PREFIX
 from .building import Block, assign, call, variable
 
@@ -45,6 +45,17 @@ class Frame:
         return [kind(sorted(names)) for kind, names in kinds if names]
 
 
+@dataclass
+class DebugInfo:
+    """What the compiler notes of a module that it compiles for the debugger."""
+
+    has_line_hooks: bool = True
+    prompts: dict[n.Node, int] = field(default_factory=dict)
+    """The position of each behaviour and llm function among those of the module."""
+    symbols: dict[str, Symbol] = field(default_factory=dict)
+    """The local variables, by their Python names."""
+
+
 def has_handlers(program: ModuleGraph) -> bool:
     """The word in a comment counts too, which costs only a little speed."""
     texts = [module.text for module in program.modules.values()]
@@ -55,8 +66,9 @@ class Unit:
     placed: Placed
     """The chunk that is being compiled."""
 
-    def __init__(self, module: Module, samples: Mapping[str, str]) -> None:
+    def __init__(self, module: Module, samples: Mapping[str, str], debug: DebugInfo | None = None) -> None:
         self.module = module
+        self.debug = debug
         self.samples = samples
         self.has_handlers = has_handlers(module.program)
         self.frame = Frame(None)

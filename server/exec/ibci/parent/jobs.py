@@ -1,5 +1,7 @@
 """Compiles a checked program into the job that its process is given."""
 
+from collections.abc import Mapping
+
 from ....analysis.ibci.types import ModuleType
 from ...system.paths import real
 from ...system.settings import actions_folder, config_path, state_folder
@@ -7,12 +9,15 @@ from ...traces.recorder import Recorder
 from ...workflow import Invocation
 from ..child.plugins.packages import package_folders
 from ..compiler.module import compiled
-from ..compiler.unit import has_handlers
+from ..compiler.unit import DebugInfo, has_handlers
 from ..source import Source
 from ..wire import Job
 
 
-def job_of(source: Source, invocation: Invocation, is_child: bool, recorder: Recorder) -> Job:
+def job_of(
+    source: Source, invocation: Invocation, is_child: bool, recorder: Recorder, debug: Mapping[str, DebugInfo]
+) -> Job:
+    """`debug` has an entry for each module if the run is debugged, and is otherwise empty."""
     program = source.program
     # A program that could write these could decide what runs without approval later.
     protected = [
@@ -28,7 +33,7 @@ def job_of(source: Source, invocation: Invocation, is_child: bool, recorder: Rec
         root=str(source.project.root),
         source=source.text,
         code={
-            key: compiled(module, invocation.samples if module is program.entry else {})
+            key: compiled(module, invocation.samples if module is program.entry else {}, debug.get(key))
             for key, module in program.modules.items()
         },
         plugins=list(program.plugins),
@@ -45,4 +50,5 @@ def job_of(source: Source, invocation: Invocation, is_child: bool, recorder: Rec
         is_replay=recorder.is_replay,
         has_handlers=has_handlers(program),
         limit=invocation.limit,
+        is_debugged=bool(debug),
     )

@@ -15,7 +15,7 @@ from ...models.cluster import Cluster, ItemFailed
 from ...models.clusters import Clusters
 from ...models.provider import CutShort, Request, Requests
 from ...system.config_file import load_config
-from ...traces.recorder import Recorder
+from ...traces.recorder import NeverAnswered, Recorder
 from ...traces.records import Record, Site
 from ..faults import Fault
 from ..wire import Endpoint, ModelRequest
@@ -93,16 +93,24 @@ class ModelService:
             return sum(node.parallel for node in self._config_for(endpoint).nodes) or _DEFAULT_SLOTS
         return _DEFAULT_SLOTS
 
-    async def _reply(self, cluster: Cluster, site: Site, request: Request, batch: Batch | None) -> Record:
+    async def _reply(
+        self, cluster: Cluster, site: Site, request: Request, batch: Batch | None, position: str
+    ) -> Record:
         answered: list[Record] = []
         with self._order.asking(request.user) as put_in_place:
             try:
                 async with batch.calling() if batch else nullcontext():
                     await self._recorder.replies(
-                        cluster, site, Requests.of(request), lambda _, one: answered.append(put_in_place(one))
+                        cluster,
+                        site,
+                        Requests.of(request),
+                        lambda _, one: answered.append(put_in_place(one)),
+                        lambda _: position,
                     )
             except ItemFailed as failure:
                 raise failure.cause from None
+            except NeverAnswered as error:
+                raise Fault(str(error)) from None
             except TimeoutError:
                 if not answered:
                     # A replay makes this call too, so the trace must hold it.
@@ -115,7 +123,10 @@ class ModelService:
         request = Request(call["system"], call["user"], authored=call["authored"], schema=call["schema"])
         if batch is None:
             self._host.report(StepStarted(site.name, site.run, 1))
-        record = await self._reply(self._clusters.of(config), site, request, batch)
+        # A failed run may lack the reply of a call that it did not wait for. A position says so to a replay.
+        may_be_open = self._recorder.is_replay and "debugged" in call and call["debugged"]["is_concurrent"]
+        position = "a concurrent assignment" if may_be_open else ""
+        record = await self._reply(self._clusters.of(config), site, request, batch, position)
         if not record.is_reused:
             self._host.report(Exchange.of(record))
         if batch is None:

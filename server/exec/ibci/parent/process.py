@@ -4,8 +4,10 @@ import asyncio
 import os
 import sys
 from asyncio.subprocess import PIPE, Process
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
+from typing import Protocol
 
 from ....analysis.errors import Explanation, LocatedError
 from ...host import Host
@@ -15,6 +17,7 @@ from ...system.shell import end_with_descendants
 from ..faults import Fault
 from ..wire import (
     HEADER_BYTES,
+    AnswerFrame,
     ChildFrame,
     Ending,
     Job,
@@ -34,13 +37,28 @@ class ProgramFailed(LocatedError):
     """Its message is the report of an exception that nothing caught."""
 
 
+class DebugChannel(Protocol):
+    def open(self, write: Callable[[bytes], None]) -> None:
+        """The job has been sent, and the program waits for its first `Watch`."""
+
+    def receive(self, answer: AnswerFrame) -> None: ...
+
+    async def before_abort(self, error: Exception) -> None:
+        """This error of a request is about to end the process."""
+
+    def close(self) -> None: ...
+
+
 class _ChildConnection:
-    def __init__(self, process: Process, requests: Requests, notifications: Notifications) -> None:
+    def __init__(
+        self, process: Process, requests: Requests, notifications: Notifications, debug: DebugChannel | None
+    ) -> None:
         assert process.stdin
         assert process.stdout
         self._process, self._outgoing, self._incoming = process, process.stdin, process.stdout
         self._requests = requests
         self._notifications = notifications
+        self._debug = debug
 
     async def _respond(self, number: int, method: str, arguments: tuple[object, ...]) -> None:
         response: ResponseFrame
@@ -48,6 +66,10 @@ class _ChildConnection:
             response = (number, "result", await getattr(self._requests, method)(*arguments))
         except Fault as fault:
             response = (number, "fault", (str(fault), tuple(fault.explanation)))
+        except Exception as error:
+            if self._debug:
+                await self._debug.before_abort(error)
+            raise
         try:
             message = encoded(response)
         except ValueError as error:
@@ -66,6 +88,9 @@ class _ChildConnection:
                 elif frame[0] == "request":
                     responding.add(task := tasks.create_task(self._respond(*frame[1:])))
                     task.add_done_callback(responding.discard)
+                elif frame[0] == "answer":
+                    assert self._debug
+                    self._debug.receive(frame)
                 else:
                     for task in responding:
                         task.cancel()
@@ -81,11 +106,16 @@ class _ChildConnection:
             self._outgoing.write(encoded(job))
         except ValueError as error:
             raise ProgramFailed(f"The program cannot start: {error}.") from None
+        if self._debug:
+            self._debug.open(self._outgoing.write)
         try:
             async with asyncio.TaskGroup() as tasks:
                 ending = await self._listen(tasks)
         except ExceptionGroup as group:
             raise group.exceptions[0] from None
+        finally:
+            if self._debug:
+                self._debug.close()
         if ending["error"] is not None:
             report, explanation = ending["error"]
             raise ProgramFailed(report, Explanation(*explanation))
@@ -99,7 +129,12 @@ async def _relay(errors: asyncio.StreamReader, host: Host) -> None:
 
 
 async def run_job(
-    job: Job, requests: Requests, notifications: Notifications, host: Host, directory: Path
+    job: Job,
+    requests: Requests,
+    notifications: Notifications,
+    host: Host,
+    directory: Path,
+    debug: DebugChannel | None,
 ) -> Ending:
     """Returns how the program ended, or raises if it failed.
 
@@ -116,7 +151,7 @@ async def run_job(
     assert process.stderr
     relay = asyncio.create_task(_relay(process.stderr, host))
     try:
-        return await _ChildConnection(process, requests, notifications).run(job)
+        return await _ChildConnection(process, requests, notifications, debug).run(job)
     finally:
         end_with_descendants(process.pid, leads_session)
         assert process.stdout

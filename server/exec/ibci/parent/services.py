@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import asyncio
 from collections.abc import Awaitable, Callable
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, nullcontext
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
@@ -45,6 +45,7 @@ from .recording import ProgramRecorder, site_at
 
 if TYPE_CHECKING:
     from ...models.clusters import Clusters
+    from .debugging import ProgramActivation
     from .model_service import ModelService
 
 
@@ -107,22 +108,49 @@ class _Run:
         self._children = Children(
             shared.running_children, len(handles), record_output, shared.recorder.capacity
         )
+        self._watched: ProgramActivation | None = None
+        if invocation.debugger:
+            from .debugging import ProgramActivation
+
+            self._watched = ProgramActivation(invocation.debugger, source, invocation.samples)
 
     async def to_end(self) -> Variables:
         recorder = self._shared.recorder
         for key, module in self._source.program.modules.items():
             await self.approve_read(key)
             recorder.add_source(key, module.text)
-        job = await in_thread(lambda: job_of(self._source, self._invocation, bool(self._handles), recorder))
+        watched, is_child = self._watched, bool(self._handles)
+        debug = watched.modules if watched else {}
+        job = await in_thread(lambda: job_of(self._source, self._invocation, is_child, recorder, debug))
         try:
-            ending = await run_job(job, self, self._recording, self._host, self._shared.directory)
-            await self._children.collect_the_rest(self._host.warn)
-            if self._handles and ending["exit_code"]:
-                raise ProgramFailed(f"{self._source.path.name} ended with exit code {ending['exit_code']}.")
-            self._invocation.set_exit_code(ending["exit_code"])
+            with watched.running() if watched else nullcontext():
+                channel = watched.channel if watched else None
+                ending = await run_job(
+                    job, self, self._recording, self._host, self._shared.directory, channel
+                )
+            await self._finish(ending["exit_code"])
             return ending["variables"]
         finally:
             await self._children.cancel()
+
+    async def _finish(self, exit_code: int) -> None:
+        await self._children.collect_the_rest(self._host.warn)
+        if self._handles and exit_code:
+            raise ProgramFailed(f"{self._source.path.name} ended with exit code {exit_code}.")
+        self._invocation.set_exit_code(exit_code)
+
+    async def at_line(self, place: Place, depth: int, is_aside: bool) -> None:
+        assert self._watched
+        await self._watched.at_line(place, depth, is_aside)
+
+    async def at_failure(self, report: str) -> None:
+        assert self._invocation.debugger
+        await self._invocation.debugger.at_failure(report)
+
+    async def at_end(self, exit_code: int) -> None:
+        assert self._invocation.debugger
+        await self._finish(exit_code)
+        await self._invocation.debugger.at_end("")
 
     async def approve(self, effect: str, action: str) -> None:
         await self._effects.approve(EFFECTS[effect], action)
@@ -230,7 +258,8 @@ class _Run:
 
     async def ask_model(self, request: ModelRequest) -> ModelResponse:
         batch = self._recording.batch
-        record = await (await self._models(request["endpoint"])).ask(request, batch)
+        with self._watched.asking(request) if self._watched else nullcontext():
+            record = await (await self._models(request["endpoint"])).ask(request, batch)
         trials = [_text_of(trial) for trial in record.trials if trial.error is None]
         ticket = self._recording.ticket_for(record)
         return ModelResponse(reply=_text_of(record), ticket=ticket, trials=trials, is_reused=record.is_reused)
@@ -273,7 +302,7 @@ class _Run:
             path, source.fingerprint(), policy, lambda: permissions_of(source.program)
         )
         handles = (*self._handles, handle)
-        invocation = Invocation(path.parent, limit=self._invocation.limit)
+        invocation = Invocation(path.parent, limit=self._invocation.limit, debugger=self._invocation.debugger)
         return await _Run(source, invocation, effects, self._shared, handles, record_output).to_end()
 
     async def spawn(self, path: str, policy: set[str], variables: Variables) -> str:

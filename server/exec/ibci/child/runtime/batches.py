@@ -52,6 +52,8 @@ class Batch:
             Requests.start_batch, machine.place(), len(items), settings.endpoint, settings.is_mocking
         )
         self._items = items
+        self.count = len(items)
+        self.turn: tuple[int, int] | None = None
         self._width = min(plan["slots"], _MAX_THREADS)
         self._recorded_turns = plan["turns"]
         self._turns: list[int] = []
@@ -129,6 +131,7 @@ class Batch:
         while (index := inbox.get()) is not None:
             self._callers_state.activate()
             self._machine.handlers.item = index
+            self.turn = index, threading.get_ident()
             try:
                 self._results[index] = self._function(self._items[index])
                 self._done += 1
@@ -137,6 +140,9 @@ class Batch:
                 self._failure = self._failure or error
             self._idle.append(inbox)
             self._turn_ended.put(None)
+
+    def is_waiting(self, index: int | None) -> bool:
+        return index in self._waiting
 
     def stop_if_failed(self) -> None:
         if self._failure:
@@ -152,6 +158,7 @@ class Batch:
         self._turn_ended.put(None)
         inbox.get()
         state.activate()
+        self.turn = index, threading.get_ident()
         self.stop_if_failed()
         is_reused = False
         with suppress(Fault):

@@ -78,6 +78,7 @@ class ProgramEffects:
         captures_output: bool = False,
     ) -> object:
         """Asks for approval, calls `do` and records its outcome. A replay takes the outcome from the case."""
+        self._parent.looking.refuse(f"would call `{name}`")
         outer, call = self._running, None
         # One built-in may use another. Only the outer call is recorded, and only until the trace is full.
         if effect.recorded_as and outer is None and (self.is_replay or self._capacity > 0):

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from .....analysis.ibci.catalogue.printing import printed
 from .....analysis.ibci.prompts.assembly import INTENTS_HEADING
 from ...faults import Fault
+from ...wire import Place
 from .named_arguments import parameter_names
 from .objects import PREFIX, Class, type_name
 
@@ -16,15 +17,17 @@ class Intent(NamedTuple):
     """Returns the intent's text. Interpolations are evaluated again at each model call."""
     tag: str | None = None
     operator: str = "@+"
+    set_at: Place | None = None
+    """The call that has set it. A statement's place is that of its `read`."""
 
     @property
     def text(self) -> str:
         return self.read().strip()
 
 
-def fixed(text: object, tag: object = None, operator: str = "@+") -> Intent:
+def fixed(text: object, tag: object = None, operator: str = "@+", place: Place | None = None) -> Intent:
     written = printed(text)
-    return Intent(lambda: written, None if tag is None else printed(tag), operator)
+    return Intent(lambda: written, None if tag is None else printed(tag), operator, place)
 
 
 class IntentContext(NamedTuple):
@@ -47,7 +50,8 @@ def without_newest(stack: tuple[Intent, ...], is_meant: Callable[[Intent], bool]
 
 
 class Live:
-    def __init__(self) -> None:
+    def __init__(self, place: Callable[[], Place]) -> None:
+        self.place = place
         self.context = IntentContext()
         self.context_class = _context_class(self)
 
@@ -111,7 +115,7 @@ def _context_class(live: Live) -> Class:
         return _stack(other)
 
     def push(self: Any, text: object = "", tag: object = None, *_: object) -> None:
-        self.stack = (*_stack(self), fixed(text, tag))
+        self.stack = (*_stack(self), fixed(text, tag, place=live.place()))
 
     def pop(self: Any, *_: object) -> str | None:
         stack = _stack(self)

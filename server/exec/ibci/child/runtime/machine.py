@@ -48,11 +48,22 @@ class Loader(Protocol):
     def plugin(self, path: Path) -> dict[str, object]: ...
 
 
+class Observer(Protocol):
+    """The debugger's part of the process."""
+
+    def at_start(self) -> None: ...
+
+    def at_end(self, exit_code: int) -> None: ...
+
+    def at_failure(self, error: Exception, report: str) -> None: ...
+
+
 class Machine:
     def __init__(self, parent: ParentConnection, loader: Callable[["Machine"], Loader]) -> None:
         self.job = parent.job
         self.parent = parent
-        self.live = Live()
+        self.observer: Observer | None = None
+        self.live = Live(self.place)
         self.handlers = Handlers(self.live)
         self.effects = ProgramEffects(parent, self.place)
         self.calls = ModelCalls(parent, self.handlers, self.place)
@@ -103,6 +114,11 @@ class Machine:
             **self._modules,
         }
         return {PREFIX + name: value for name, value in names.items()}
+
+    def observe(self, observer: Observer, *hooks: Callable[..., object]) -> None:
+        """Compiled code calls each hook by its name."""
+        self.observer = observer
+        self._names |= {hook.__name__: hook for hook in hooks}
 
     def print_line(self, text: str) -> None:
         self.parent.write(text + "\n")
@@ -199,14 +215,20 @@ class Machine:
         return 0
 
     def run(self) -> Ending:
+        if self.observer:
+            self.observer.at_start()
         try:
             code = self._run_entry()
             self.calls.warn_of_unread_failures(shown_place)
             data = self.data_in(self.module(self.job["entry"]).variables) if self.job["is_child"] else {}
+            if self.observer:
+                self.observer.at_end(code)
             return Ending(error=None, variables=data, exit_code=code)
         except Exception as error:
             if places := places_of(error, self.job["code"]):
                 self.parent.notify(Notifications.record_failure, places)
             report = report_of(error, self.job["code"])
             self.calls.parse_arrived_replies()
+            if self.observer:
+                self.observer.at_failure(error, report[0])
             return Ending(error=report, variables={}, exit_code=1)

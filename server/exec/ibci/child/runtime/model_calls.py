@@ -12,6 +12,7 @@ from .....analysis.ibci.prompts.assembly import AuthoredParts, Prompt, format_hi
 from .....analysis.replies.errors import Unreadable
 from .....analysis.replies.hints import constraint_for
 from .....analysis.replies.reasoning import answer_in
+from .....analysis.replies.schemas import Schema
 from .....analysis.text import quoted
 from ...faults import Fault
 from ...wire import (
@@ -25,6 +26,7 @@ from ...wire import (
     Requests,
 )
 from ..connection import ParentConnection, PendingResponse
+from ..looking import IsPending
 from .attempts import Handlers, Turn
 from .exceptions import CALL_ERROR, PARSE_ERROR, Raised, described, raised
 from .intents import IntentContext
@@ -46,10 +48,27 @@ def _shown(result: object, reply: str) -> str:
 
 class RunningBatch(Protocol):
     caller: FrameType
+    count: int
+    turn: tuple[int, int] | None
+    """The item that had the last turn, and the id of its thread."""
+
+    def is_waiting(self, index: int | None) -> bool: ...
 
     def stop_if_failed(self) -> None: ...
 
     def pause_for(self, response: PendingResponse[ModelResponse]) -> None: ...
+
+
+class CallObserver(Protocol):
+    def send(self, call: "ModelCall", prompt: int, is_concurrent: bool) -> PendingResponse[ModelResponse]: ...
+
+
+def message_parts(prompt: Prompt, parts: AuthoredParts, target: Target) -> tuple[str, str, Schema | None]:
+    """Returns the system message, the user message and the schema, and notes the intents in `parts`."""
+    parts.pop("intents", None)
+    if sent_intents := prompt.sent_intents:
+        parts["intents"] = sent_intents
+    return prompt.system_message, prompt.user_message, constraint_for(target.schema, prompt.text)
 
 
 class Settings:
@@ -102,7 +121,11 @@ class ModelCall(Pending):
 
     def finish(self) -> None:
         """Waits for the reply and parses it, once. It raises nothing that a program can catch."""
-        if self._calls.batch and isinstance(self.source, PendingResponse):
+        if self.source is not None and (looking := self._calls.looking).is_active:
+            if isinstance(self.source, PendingResponse) and not self.source.has_arrived:
+                raise IsPending
+            looking.require_copy()
+        elif self._calls.batch and isinstance(self.source, PendingResponse):
             self._calls.batch.pause_for(self.source)
         source, self.source = self.source, None
         if source is None:
@@ -187,6 +210,9 @@ class ModelCalls:
         self.batch: RunningBatch | None = None
         self.unread: dict[ModelCall, None] = {}
         self.unparsed: dict[ModelCall, PendingResponse[ModelResponse]] = {}
+        self.observer: CallObserver | None = None
+        """In a debugged run, it sends the calls."""
+        self.looking = parent.looking
         self._parent = parent
         self._mocks_reported = 0
         self._live = handlers.live
@@ -194,7 +220,18 @@ class ModelCalls:
         self._mocks = Mocks(parent.warn)
         self._under_way: list[ModelCall] = []
 
-    def _send(self, user: str, parts: AuthoredParts, retry_hint: str, target: Target, tag: str) -> ModelCall:
+    def _send(
+        self,
+        user: str,
+        parts: AuthoredParts,
+        retry_hint: str,
+        target: Target,
+        tag: str,
+        number: int,
+        is_concurrent: bool = False,
+    ) -> ModelCall:
+        """`number` tells the debugger which prompt of its module this is."""
+        self.looking.refuse("would call a model")
         if self.batch:
             self.batch.stop_if_failed()
         if target.problem:
@@ -215,21 +252,24 @@ class ModelCalls:
         )
         if retry_hint:
             parts["retry"] = retry_hint
-        if sent_intents := prompt.sent_intents:
-            parts["intents"] = sent_intents
+        system, user, schema = message_parts(prompt, parts, target)
         request = ModelRequest(
-            system=prompt.system_message,
-            user=prompt.user_message,
+            system=system,
+            user=user,
             authored=parts,
             tag=tag,
             endpoint=self.settings.endpoint,
             place=place,
-            schema=constraint_for(target.schema, prompt.text),
+            schema=schema,
         )
         call = self.last = ModelCall(self, prompt, request, target, context)
         call.turn = turn
         if not self.settings.is_mocking:
-            call.source = self.unparsed[call] = self._parent.start(Requests.ask_model, request)
+            call.source = self.unparsed[call] = (
+                self.observer.send(call, number, is_concurrent)
+                if self.observer
+                else self._parent.start(Requests.ask_model, request)
+            )
             return call
         try:
             call.source = self._mocks.reply(prompt.user_message)
@@ -245,9 +285,9 @@ class ModelCalls:
             self._mocks_reported += 1
             self._parent.notify(Notifications.record_mock, call.request, call.raw, call.outcome())
 
-    def _behaviour(self, text: str, target: Target, tag: str) -> ModelCall:
+    def _behaviour(self, text: str, target: Target, tag: str, number: int, is_concurrent: bool) -> ModelCall:
         hint = self.handlers.take_hint("") or self.settings.sticky_hint
-        return self._send(text, target.format_parts(), hint, target, tag)
+        return self._send(text, target.format_parts(), hint, target, tag, number, is_concurrent)
 
     def _result(self, call: ModelCall) -> object:
         call.finish()
@@ -258,14 +298,14 @@ class ModelCalls:
             self.handlers.fail(call.problem, call.raw, call.hint)
         raise call.error()
 
-    def ask(self, text: str, target: Target, tag: str) -> object:
-        return self._result(self._behaviour(text, target, tag))
+    def ask(self, text: str, target: Target, tag: str, number: int = 0) -> object:
+        return self._result(self._behaviour(text, target, tag, number, False))
 
-    def start(self, text: str, target: Target, tag: str) -> object:
+    def start(self, text: str, target: Target, tag: str, number: int = 0) -> object:
         """Starts the call of an assignment. It waits only if a handler needs to know the outcome."""
         if self.handlers.attempting:
-            return self.ask(text, target, tag)
-        call = self._behaviour(text, target, tag)
+            return self.ask(text, target, tag, number)
+        call = self._behaviour(text, target, tag, number, True)
         self.unread[call] = None
         self._under_way.append(call)
         # A loop that never reads its replies must not pile up requests without end.
@@ -276,12 +316,13 @@ class ModelCalls:
                 self.unread.pop(oldest, None)
         return call
 
-    def call_function(self, system: str, user: str, retry: str, target: Target) -> object:
+    def call_function(self, system: str, user: str, retry: str, target: Target, number: int = 0) -> object:
         own_hint = self.settings.type_hints.get(target.base_name)
         own: AuthoredParts = {"hint": own_hint} if own_hint else {}
         parts = target.format_parts() if own_hint is None else own
         parts["system"] = system
-        return self._result(self._send(user, parts, self.handlers.take_hint(retry.strip()), target, ""))
+        hint = self.handlers.take_hint(retry.strip())
+        return self._result(self._send(user, parts, hint, target, "", number))
 
     def forget_calls_of(self, batch: RunningBatch) -> None:
         """The calls of a failed batch were cancelled, which needs no warning."""

@@ -213,6 +213,11 @@ class Module(Shared):
             load(self._variables)
         return self._variables
 
+    @property
+    def variables_so_far(self) -> dict[str, Any]:
+        """Unlike `variables`, this never runs the module."""
+        return self._variables
+
     def __repr__(self) -> str:
         return f"<Module {self.name}>"
 

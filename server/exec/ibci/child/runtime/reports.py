@@ -3,7 +3,7 @@
 from collections.abc import Container, Iterator
 from itertools import groupby
 from pathlib import Path
-from types import FrameType, TracebackType
+from types import CodeType, FrameType, TracebackType
 
 from .....analysis.errors import Explanation
 from ....system.paths import shown
@@ -29,22 +29,30 @@ def program_frames(frame: FrameType | None, files: Container[str]) -> Iterator[F
         frame = frame.f_back
 
 
-def _chain(trace: TracebackType | None, files: Container[str]) -> list[tuple[Place, str]]:
-    """Returns each place in the traceback with its function's name, the innermost first."""
-    chain: list[tuple[Place, str]] = []
+def failed_frames(trace: TracebackType | None, files: Container[str]) -> list[tuple[FrameType, int]]:
+    """Returns each of the program's frames in the traceback with its line, the innermost first."""
+    chain: list[tuple[FrameType, int]] = []
     previous = None
     while trace:
-        code = trace.tb_frame.f_code
-        if code.co_filename in files:
-            name = (
-                code.co_name.removeprefix(FUNCTION_PREFIX) if code.co_name.startswith(FUNCTION_PREFIX) else ""
-            )
+        if trace.tb_frame.f_code.co_filename in files:
             # An `except` that did not match raises again, in the frame that is listed next.
             if trace.tb_frame is previous:
                 chain.pop()
-            chain.append(((code.co_filename, trace.tb_lineno), name))
+            chain.append((trace.tb_frame, trace.tb_lineno))
         previous, trace = trace.tb_frame, trace.tb_next
     return chain[::-1]
+
+
+def function_name(code: CodeType) -> str:
+    """It is empty for a lambda and for the top level."""
+    return code.co_name.removeprefix(FUNCTION_PREFIX) if code.co_name.startswith(FUNCTION_PREFIX) else ""
+
+
+def _chain(trace: TracebackType | None, files: Container[str]) -> list[tuple[Place, str]]:
+    return [
+        ((frame.f_code.co_filename, line), function_name(frame.f_code))
+        for frame, line in failed_frames(trace, files)
+    ]
 
 
 def places_of(error: Exception, files: Container[str]) -> list[Place]:

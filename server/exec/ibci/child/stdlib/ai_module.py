@@ -115,7 +115,8 @@ class Ai:
         self._live.context = self._live.context._replace(global_intents=intents)
 
     def set_global_intent(self, text: object) -> None:
-        self._set_globals((*self._live.context.global_intents, fixed(text, operator="global")))
+        intent = fixed(text, operator="global", place=self._machine.place())
+        self._set_globals((*self._live.context.global_intents, intent))
 
     def remove_global_intent(self, text: object) -> None:
         meant = printed(text).strip()
