@@ -234,10 +234,11 @@ def test_looking_changes_nothing_and_has_no_effect(client, home, model):
                 pass
         Counter counter = Counter()
         int unset
+        isys.is_sandboxed()
         pass
         print(calls, seen)
         """
-    client.break_at(path := home.file("main.ibci", program(text)), 23)
+    client.break_at(path := home.file("main.ibci", program(text)), 24)
     client.launch(path)
     assert [client.evaluate(one) for one in ("count()", "count() + count()", "counter + 4")] == [
         "1",
@@ -248,7 +249,7 @@ def test_looking_changes_nothing_and_has_no_effect(client, home, model):
     for expression, message in {
         "@~ hello ~": "This would call a model, and the debugger only looks.",
         "ask()": "This would call a model, and the debugger only looks.",
-        'file.write("made.txt", "x")': "and the debugger only looks.",
+        'file.write("made.txt", "x")': "This would call `file.write`",
         "math.random()": "This would call `math.random`",
         'pipeline.run("faq")': "This would reach outside the program",
         "input()": "This would reach outside the program",
@@ -286,7 +287,7 @@ def test_the_stack_goes_into_a_pipeline_and_a_step_comes_back(client, home):
     client.go("stepIn")
     assert client.places()[1:] == [("ask", 2), ("main.ibci", 4)]
     assert client.frames()[0]["source"]["name"] == "own.yaml"
-    assert (client.evaluate("query"), client.evaluate("1 + 1", frame=1)) == ('"hi"', "2")
+    assert (client.evaluate("text"), client.evaluate("1 + 1", frame=1)) == ('"hi"', "2")
     client.go("stepOut")
     assert (client.places()[0], client.values("Locals")) == (("ask", 3), {"said": '"HI"'})
 
@@ -375,11 +376,14 @@ def test_only_code_for_the_debugger_has_hooks():
 def look_around(client, random):
     frames = client.frames()
     frame = random.choice(frames)["id"]
-    for scope in client.request("scopes", frameId=frame)["scopes"]:
+    scopes = client.request("scopes", frameId=frame)["scopes"]
+    first = next(one for one in scopes if one["name"] in ("Locals", "Globals"))
+    for scope in scopes:
         for variable in client.children(scope):
             if variable["variablesReference"]:
                 client.children(variable)
-            if variable["type"] == "list":
+            # A local variable that has no value yet may hide a global one.
+            if variable["type"] == "list" and scope == first:
                 expression = f"{variable['name']}.append(0)"
                 assert client.request("evaluate", expression=expression, frameId=frame)["result"] == "None"
 

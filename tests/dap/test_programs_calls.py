@@ -144,14 +144,16 @@ def test_a_failed_run_is_debugged_from_its_record(client, home, model):
         file.append("log.txt", "x")
         func ask(float chance) -> str:
             return (str) @~ second ~
-        ask(math.random())
+        float drawn = math.random()
+        print(drawn)
+        ask(drawn)
         """
-    assert home.run("run", home.file("main.ibci", program(text))).returncode == 1
+    failed = home.run("run", home.file("main.ibci", program(text)))
     has_ended_run.set()
     model.stop()
     assert "odd" in client.launch(trace="last")["text"]
-    assert client.places() == [("ask", 4), ("main.ibci", 5)]
-    assert client.values("Locals")["chance"][:8] in home.run("trace", "--json").stdout
+    assert client.places() == [("ask", 4), ("main.ibci", 7)]
+    assert client.values("Locals") == {"chance": failed.stdout.strip()}
     assert (client.go(), client.exit_code, (home.project / "log.txt").read_text()) == (None, 1, "x")
 
 
@@ -164,13 +166,13 @@ def test_a_failed_case_lands_at_what_has_changed(home, model):
     (home.project / "out.txt").unlink()
     for old, new, message, line in [
         ("Old", "New", "-Old\n+New", 1),
-        ("out.txt", "other.txt", "+other.txt", 2),
+        ("out.txt", "other.txt", '+["other.txt"', 2),
         ('"hi"', '"ho"', "+ho", 3),
         ("print(said)", "print(said, 1)", "The result has changed.", 4),
     ]:
         home.file("main.ibci", text.replace(old, new))
         with DebugClient() as client:
-            assert message in client.launch("a.case.yaml")["text"].replace("- ", "")
+            assert message in client.launch("a.case.yaml")["text"]
             assert client.places()[-1] == ("main.ibci", line)
             assert line == 1 or client.evaluate("said", frame=-1) == '"OLD"'
             assert (client.go(), client.exit_code) == (None, 1)
