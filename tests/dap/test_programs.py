@@ -274,7 +274,7 @@ def test_a_system_without_fork_evaluates_only_what_reads(home, monkeypatch):
     )
     with DebugClient() as client:
         stopped_at_end(client, home, "list items = [1, 2]")
-        assert client.evaluate("items[0] + 1 == 2") == "True"
+        assert client.evaluate("items[0] + 1 == len(items)") == "True"
         assert "only names, fields, items" in refusal(client, "items.append(3)")
         assert client.values("Globals") == {"items": "[1, 2]"}
 

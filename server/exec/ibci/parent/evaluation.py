@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
 from ....analysis.errors import IntentlyError
+from ....analysis.ibci.flow.constants import called_builtin
 from ....analysis.ibci.modules.fragments import Fragment, checked_expression, checked_fragment
 from ....analysis.ibci.modules.module import Module
 from ....analysis.ibci.syntax import nodes as n
@@ -35,6 +36,8 @@ def _only_reads(fragment: Fragment) -> bool:
         if isinstance(node, n.Attribute):
             # Reading a member of a class or a module may compute it for the first time.
             return isinstance(fragment.placed.facts.types.get(node.owner), Instance)
+        if isinstance(node, n.Call):
+            return called_builtin(fragment.placed.facts, node) == ".len"
         if isinstance(node, n.Binary):
             return node.operator not in _GROWING_OPERATORS
         return isinstance(node, _READING)

@@ -53,7 +53,7 @@ def _be_the_copy(machine: Machine, look: Callable[[], object], pipe: int) -> NoR
 
 def _in_copy(machine: Machine, look: Callable[[], T]) -> T:
     if not CAN_COPY:
-        raise Fault("On this system the debugger evaluates only names, fields, items and simple operators.")
+        raise Fault("This system evaluates only names, fields, items, `len` and simple operators.")
     reading, writing = os.pipe()
     with os.fdopen(reading, "rb") as stream:
         try:
