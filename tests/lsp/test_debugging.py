@@ -174,6 +174,27 @@ async def test_the_preview_shows_the_stopped_request_until_the_file_changes(edit
     assert (await debug.go(), editor.calls[-1]) == (None, None)
 
 
+async def test_the_preview_follows_a_programs_calls_within_a_line_and_into_a_function(editor, debug, home):
+    source = """\
+llm rate(str dish) -> str:
+__user__
+Rate $dish.
+llmend
+print(@~ Name a soup ~, rate(@~ Name a cake ~))
+"""
+    uri, shown = editor.open(path := home.file("a.ibci", source)), []
+    stop = await debug.launch(program=str(path))
+    while stop:
+        preview = await editor.request("preview", uri=uri, position={"line": editor.calls[-1].line})
+        shown.append([(piece.text, piece.origin) for piece in preview.current.messages[-1].pieces])
+        stop = await debug.go()
+    assert shown == [
+        [("Name a soup", "literal")],
+        [("Name a cake", "literal")],
+        [("Rate ", "literal"), ("NAME A CAKE", "value"), (".", "literal")],
+    ]
+
+
 async def test_a_failed_run_offers_to_debug_its_record(editor, debug, home, model):
     home.own(echo(reg="^[0-9]+$"))
     offered, uri = [], editor.open(home.file("a.txt", "word"))

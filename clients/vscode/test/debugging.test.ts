@@ -29,6 +29,13 @@ actions:
       type: integer
     attempts: 2
 `;
+const LEGS = `str animal = "spider"
+@ Count the legs of a $animal
+int legs = @~ How many? ~
+llmexcept:
+    retry "Only digits."
+print("It has", legs)
+`;
 
 const sandbox = new Sandbox();
 const model = new ScriptedModel();
@@ -38,6 +45,7 @@ let debug: DebugView;
 before(async () => {
   sandbox.configure({ provider: "ollama", host: await model.listen(), model: "scripted" });
   sandbox.write(COUNT, COUNT_TEXT);
+  sandbox.write("workspace/legs.ibci", LEGS);
   const launcher = `#!/bin/sh\necho $$ > '${sandbox.path("server.pid")}'\nexec '${onPath("intently")}' "$@"\n`;
   sandbox.write("bin/intently", launcher, 0o755);
   const searchPath = [sandbox.path("bin"), ...PATH_FOLDERS].join(delimiter);
@@ -103,6 +111,27 @@ scenario("a typed reply forces a second attempt, and the timeline marks it", asy
   await editor.webView.locator("figure", { hasText: /^result\s*6$/ }).waitFor();
   await editor.screenshot("typed replies");
   assert.equal(model.chats.length, 0);
+});
+
+scenario("in a program, a typed reply forces an llmexcept, whose advice is in the next prompt", async () => {
+  await editor.openFile("legs.ibci");
+  await editor.lens("Debug").waitFor();
+  await editor.command("intently: Open live preview");
+  await editor.goTo(5, 1);
+  await editor.press("F9", "F5");
+  await debug.variable("user", "How many?").waitFor();
+  await debug.setReply("lots");
+  await debug.press("Continue");
+  await debug.frame("5:1").waitFor();
+  await debug.press("Continue");
+  await editor.webView.locator(".messages", { hasText: /lots.*Only digits|Only digits.*lots/s }).waitFor();
+  await editor.webView.locator(".piece.intent", { hasText: "spider" }).waitFor();
+  await editor.screenshot("llmexcept");
+  await debug.setReply("8");
+  await debug.press("Continue");
+  await editor.page.locator(".repl .output", { hasText: "It has 8" }).first().waitFor();
+  assert.equal(model.chats.length, 0);
+  await editor.command("Remove All Breakpoints");
 });
 
 scenario("Ask again sends the prompt as the editor has it, without saving", async () => {

@@ -96,8 +96,8 @@ picture("debugger", async () => {
   await debug.filter("Model calls").check();
   await editor.command("View: Toggle Panel Visibility");
   await editor.page.getByRole("button", { name: "Watch Section" }).click();
-  await debug.press("Continue");
+  await editor.page.mouse.move(0, 0);
+  await editor.press("F5");
   await debug.variable("user", "thumbnails").waitFor();
   await editor.webView.getByText("The debugger has stopped at this call").waitFor();
-  await editor.page.mouse.move(0, 0);
 });

@@ -105,7 +105,7 @@ function draw(trace: Trace): void {
       element("h1", {}, title),
       button("Run again", () => send({ kind: "runAgain", id, reuse: false }), "primary"),
       calls > 0 && button("Reuse replies", () => send({ kind: "runAgain", id, reuse: true })),
-      status !== "cancelled" && button("Debug", () => send({ kind: "debug", id })),
+      status === "failed" && button("Debug", () => send({ kind: "debug", id })),
       status === "ok" && button("Save as test", () => send({ kind: "saveCase", id })),
     ),
     element("p", { className: "muted" }, outline),
