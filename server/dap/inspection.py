@@ -33,6 +33,9 @@ class Inspection:
         hint = {} if variable.set else {"presentationHint": {"attributes": ["readOnly"]}}
         return described | hint | ({"indexedVariables": variable.item_count} if variable.item_count else {})
 
+    def has_frame(self, arguments: Json) -> bool:
+        return arguments.get("frameId") in self._frames
+
     def _frame(self, arguments: Json) -> Frame:
         frame = self._frames.get(arguments.get("frameId") or next(iter(self._frames), 0))
         if frame is None:

@@ -41,7 +41,6 @@ _FEATURES = (
 _MOVES: dict[str, Move] = {"continue": "continue", "next": "over", "stepIn": "in", "stepOut": "out"}
 _LOOKS = {
     "stackTrace": Inspection.stack_trace,
-    "scopes": Inspection.scopes,
     "variables": Inspection.variables,
     "setVariable": Inspection.set_variable,
     "exceptionInfo": Inspection.exception_info,
@@ -78,6 +77,7 @@ class DebugSession:
             "configurationDone": self._finish_configuration,
             "threads": self._threads,
             "pause": self._pause,
+            "scopes": self._scopes,
             "evaluate": self._evaluate,
             "restartFrame": self._ask_again,
             "intently/prompt": self._prompt,
@@ -257,6 +257,12 @@ class DebugSession:
 
     async def _look(self, look: Callable[[Inspection, Json], Awaitable[Json]], arguments: Json) -> Json:
         return await look(self._stopped, arguments)
+
+    async def _scopes(self, arguments: Json) -> Json:
+        """During quick steps an editor asks about earlier frames, and would show an error in red."""
+        if self.stop and self._stopped.has_frame(arguments):
+            return await self._stopped.scopes(arguments)
+        return {"scopes": []}
 
     async def _evaluate(self, arguments: Json) -> Json:
         is_typed = arguments.get("context", "repl") == "repl" and self._debugger.stop is None

@@ -257,3 +257,11 @@ def test_a_frame_has_the_path_that_the_editor_knows(client, home, steps):
     assert "not a pipeline or a program" in foreign["message"]
     client.launch(link / steps.name, query=QUERY, stopOnEntry=True)
     assert client.frames()[0]["source"]["path"] == str(link / steps.name)
+
+
+def test_a_frame_of_an_earlier_stop_has_no_scopes(client, steps):
+    client.launch(steps, query=QUERY, stopOnEntry=True)
+    earlier = client.frames()[0]["id"]
+    client.go("next")
+    assert client.request("scopes", frameId=earlier) == {"scopes": []}
+    assert "Tags" in client.members()
