@@ -346,6 +346,26 @@ def test_a_failure_stops_with_its_frames_in_place(client, home):
     assert (client.go(), client.exit_code) == (None, 1)
 
 
+@pytest.mark.parametrize("call", ['pipeline.run("demo")', 'ihost.run_isolated("child.ibci", {})'])
+def test_a_failure_that_the_caller_catches_does_not_stop(client, home, call):
+    home.own(pipeline(step("tag_a", "x", reg="y")))
+    home.file("child.ibci", 'raise Exception("odd")\n')
+    text = f"""
+        func work():
+            {call}
+        try:
+            work()
+        except Exception:
+            print("caught")
+        try:
+            work()
+        finally:
+            pass
+        """
+    client.launch(home.file("main.ibci", program(text)), ["failure"])
+    assert (client.places()[1:], client.output()) == ([("work", 2), ("main.ibci", 8)], "caught\n")
+
+
 def test_disconnecting_ends_every_process(client, home):
     home.own(pipeline(step("tag_a", "touch started; sleep 600", "cmd")))
     home.file("inner.ibci", 'print("on")\nwhile True:\n    pass\n')

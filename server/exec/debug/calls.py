@@ -14,10 +14,6 @@ from .stopped_call import StoppedCall
 T = TypeVar("T")
 
 
-class ShownFailure(RunAborted):
-    """The debugger has already stopped at it."""
-
-
 class DebuggedCalls:
     def __init__(self, debugger: Debugger, recorder: Recorder) -> None:
         self._debugger = debugger
@@ -60,17 +56,43 @@ class DebuggedCalls:
         call = StoppedCall(request, node, debugger.activations[-1], debugger.is_replay)
         if debugger.stops_at("modelCall"):
             await debugger.at_call("modelCall", call)
+        earlier: str | None = None
         while True:
-            record = await self._record(call, cluster, site, position)
+            try:
+                record = await self._record(call, cluster, site, position)
+            except IntentlyError as error:
+                if not call.is_asked_again:
+                    raise
+                await self._after_failed_repeat(call, error, earlier)
+                if call.is_asked_again:
+                    continue
+                return await self._record(call, cluster, site, position)
             if not (debugger.stops_at("modelReply") or call.is_asked_again or debugger.is_pausing):
                 return record
             call.reply, call.node = record.answer, record.node or node
             call.is_typed = call.is_asked_again = False
             await debugger.at_call("pause" if debugger.is_pausing else "modelReply", call)
-            if not call.is_asked_again:
-                return self._with_typed_reply(record, call) if call.is_typed else record
-            # The trace still shows this exchange, but a test that is saved from it must not replay it.
-            record.kind, record.position = "value", ", ".join(filter(None, [position, "asked again"]))
+            if not (call.is_asked_again or call.is_typed):
+                return record
+            self._recorder.reject(record)
+            if call.is_typed:
+                return self._with_typed_reply(record, call)
+            earlier = record.answer
+            _set_aside(record)
+
+    async def _after_failed_repeat(
+        self, call: StoppedCall, error: IntentlyError, earlier: str | None
+    ) -> None:
+        """Trying another prompt must not cost the run, or the reply that it already had."""
+        failed = [one for one in self._recorder.records[-1:] if one.error and one.answer is None]
+        call.reply, call.is_asked_again = earlier, False
+        advice = "set `reply`" if earlier is None else "continue with the earlier reply"
+        await self._debugger.at_call("failure", call, f"{error}\n\nAsk again, or {advice}.")
+        if call.reply is None and not call.is_asked_again:
+            raise error
+        call.is_typed = not call.is_asked_again
+        for record in failed:
+            _set_aside(record)
 
     async def _record(self, call: StoppedCall, cluster: Cluster, site: Site, position: str) -> Record:
         try:
@@ -84,7 +106,8 @@ class DebuggedCalls:
             # The record has no reply to this prompt, but the user can give one.
             await self._debugger.at_call("failure", call, f"{mismatch.details}\n\nTo go on, set `reply`.")
             if not call.is_typed:
-                raise ShownFailure(mismatch.details) from None
+                self._debugger.shown_abort = mismatch
+                raise
         return self._recorder.add(self._with_typed_reply(record_of(call.request, site, position), call))
 
     @staticmethod
@@ -92,6 +115,11 @@ class DebuggedCalls:
         record.answer, record.reasoning, record.is_typed = call.reply, "", True
         record.is_version1, record.reply_key = False, None
         return record
+
+
+def _set_aside(record: Record) -> None:
+    """The trace still shows this exchange, but a test that is saved from it must not replay it."""
+    record.kind, record.position = "value", ", ".join(filter(None, [record.position, "asked again"]))
 
 
 def _itself(_: int, record: Record) -> Record:

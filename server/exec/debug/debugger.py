@@ -9,6 +9,7 @@ from functools import partial
 from math import inf
 from typing import Literal
 
+from ..traces.recorder import RunAborted
 from .breakpoints import Breakpoint
 from .stopped_call import StoppedCall
 from .views import Activation, Frame
@@ -24,7 +25,6 @@ _ACTIVATIONS: ContextVar[tuple[Activation, ...]] = ContextVar("activations", def
 class Stop:
     reason: Reason
     frames: list[Frame]
-    depth: int
     text: str = ""
     """The message of a failure."""
     call: StoppedCall | None = None
@@ -44,7 +44,8 @@ class Debugger:
         self.is_muted = False
         """The user has chosen to run without debugging, so nothing stops."""
         self.has_typed_replies = False
-        self.last_failure: str | None = None
+        self.shown_abort: RunAborted | None = None
+        """It passes through every workflow on the stack, and only the first one stops."""
         self._on_stop = on_stop
         self._log = log
         self._move: Move = "continue"
@@ -160,9 +161,17 @@ class Debugger:
     async def at_failure(self, message: str) -> None:
         """A runtime calls it for an error that ends its workflow, while its frames still show the place."""
         if self.stops_at("failure"):
-            self.last_failure = message
             async with self._turn:
-                await self._hold("failure", message)
+                # If the caller does not handle it after all, the run stops at the caller's own failure.
+                if not any([await caller.may_catch() for caller in self.activations[:-1]]):
+                    await self._hold("failure", message)
+
+    async def at_abort(self, error: RunAborted) -> None:
+        """It is `at_failure` for an error that no program can catch."""
+        if self.stops_at("failure") and error is not self.shown_abort:
+            self.shown_abort = error
+            async with self._turn:
+                await self._hold("failure", error.details)
 
     async def at_end(self, result: str) -> None:
         """A runtime calls it when its workflow has succeeded. It may raise RunAborted."""
@@ -180,7 +189,7 @@ class Debugger:
             frames = [frame for one in reversed(self.activations) for frame in await one.frames()]
             self._depths = {one: one.depth for one in self.activations}
             self._stepped, self._reason = self.activations[-1], "step"
-            stop = self.stop = Stop(reason, frames, sum(self._depths.values()), text, call, breakpoint)
+            stop = self.stop = Stop(reason, frames, text, call, breakpoint)
             self._on_stop(stop)
             await stop.left.wait()
         finally:

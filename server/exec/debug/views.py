@@ -56,6 +56,9 @@ class Activation(Protocol):
     async def frames(self) -> Sequence[Frame]:
         """The innermost comes first."""
 
+    async def may_catch(self) -> bool:
+        """Whether it is at a place where it may handle the failure of a workflow that it runs."""
+
     async def call_scopes(self, request: Request) -> list[Variable]:
         """The scopes that it adds to `Prompt` at a model call."""
 

@@ -104,6 +104,9 @@ class PipelineActivation:
     async def frames(self) -> Sequence[Frame]:
         return [self]
 
+    async def may_catch(self) -> bool:
+        return False
+
     async def call_scopes(self, request: Request) -> list[Variable]:
         return []
 
@@ -171,12 +174,13 @@ class PipelineActivation:
         text, values = trim(expression), {**self._tags, **self._placed()}
         head = cut_outside_braces(text, "|")[0]
         name = trim(head.of(text)).removeprefix("{").removesuffix("}")
-        if name in self._declared_tags and name not in values:
-            raise IntentlyError(f"The run has not computed `{name}` yet.")
+        chain = read_chain(Scalar(text[head.end :], Span(0, 0)), values)
+        for used in (name, *(braced for braced, _ in chain.braced_names())):
+            if used in self._declared_tags and used not in values:
+                raise IntentlyError(f"The run has not computed `{used}` yet.")
         if name not in values:
             advice = did_you_mean(name, values, "Write a name and then operators, as in `text|trim`.")
             raise IntentlyError(f"`{name}` is not a name of this step, or a tag.{advice}")
-        chain = read_chain(Scalar(text[head.end :], Span(0, 0)), values)
         for link in chain.links:
             if link.call is None:
                 advice = did_you_mean(link.stage.name, OPERATORS)
@@ -213,9 +217,7 @@ class PipelineActivation:
         items = Items(step, won, self._numberings)
         if items.full_count != self._items.full_count:
             raise IntentlyError(f"`{step.name}` now has another number of items. Start again.")
-        return ModelStep(step, items, self._system, None).request(
-            index, (request.authored or {}).get("attempt", 1)
-        )
+        return ModelStep(step, items, self._system, None).reworded(index, request)
 
     async def rebuilt(self, request: Request) -> Request:
         return await in_thread(lambda: self._rebuilt(request))

@@ -49,6 +49,14 @@ class ModelStep:
             self._step.temperature,
         )
 
+    def reworded(self, index: int, old: Request) -> Request:
+        """Builds the same attempt as `old`, with what that one says about the last reply."""
+        if old.authored is None:
+            return self.request(index)
+        without_note = StepPrompt(old.authored["system"], old.user, self._step.reply).system()
+        note = old.system.removeprefix(without_note).lstrip("\n")
+        return self.request(index, old.authored["attempt"], note)
+
     def _read(self, reply: Record, prompt: StepPrompt) -> None:
         """Sets the record's value. Raises Unreadable if `reply` or `reg` is not met."""
         if reply.is_version1:

@@ -166,7 +166,6 @@ class _Run:
         self._watched: PipelineActivation | None = None
 
     async def debugged_result(self, debugger: Debugger) -> str:
-        from ..debug.calls import ShownFailure
         from .debugging import PipelineActivation
 
         path, tags = Path(self._invocation.file), self._tags.values
@@ -177,11 +176,15 @@ class _Run:
         with debugger.running(watched):
             try:
                 await debugger.at_end(result := await self.result())
-            except (Declined, UsageError, ShownFailure):
+            except (Declined, UsageError):
                 raise
-            except (IntentlyError, RunAborted) as error:
+            except RunAborted as error:
                 if watched.file:
-                    await debugger.at_failure(error.details if isinstance(error, RunAborted) else str(error))
+                    await debugger.at_abort(error)
+                raise
+            except IntentlyError as error:
+                if watched.file:
+                    await debugger.at_failure(str(error))
                 raise
         return result
 

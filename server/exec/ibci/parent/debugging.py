@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import Literal
 
 from ....analysis.errors import IntentlyError
-from ...debug.calls import ShownFailure
+from ....analysis.ibci.modules.module import Module
+from ....analysis.ibci.syntax import nodes as n
 from ...debug.debugger import Debugger
 from ...debug.views import Frame, Variable, group
 from ...models.provider import Request
@@ -20,6 +21,19 @@ from ..wire import FrameInfo, ModelRequest, Place, Queries, Rewording, ScopeInfo
 from .evaluation import Evaluator
 from .queries import QueryChannel
 from .rewording import FreshSource, Text
+
+
+def _is_in_try(module: Module, line: int) -> bool:
+    """A `try` that has only a `finally` does not count."""
+    bodies = (
+        (placed, node.clauses[0])
+        for placed, node in module.walk()
+        if isinstance(node, n.Try) and any(clause.keyword == "except" for clause in node.clauses)
+    )
+    return any(
+        module.line_of(placed.offset + body.start) <= line <= module.line_of(placed.end_of(body))
+        for placed, body in bodies
+    )
 
 
 class _ProgramFrame:
@@ -72,11 +86,12 @@ class ProgramActivation:
         await self._debugger.at_line(*place, is_aside=is_aside)
 
     async def _before_abort(self, error: Exception) -> None:
-        if isinstance(error, ShownFailure):
-            return
-        # A pipeline or a child that this program runs has already stopped at its own failure.
-        if isinstance(error, RunAborted) and error.details != self._debugger.last_failure:
-            await self._debugger.at_failure(error.details)
+        if isinstance(error, RunAborted):
+            await self._debugger.at_abort(error)
+
+    async def may_catch(self) -> bool:
+        places = {(frame.file, frame.line) for frame in await self.frames()}
+        return any(_is_in_try(self._source.program.modules[file], line) for file, line in places)
 
     async def frames(self) -> Sequence[Frame]:
         try:
