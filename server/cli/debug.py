@@ -27,8 +27,9 @@ def _library(directory: Path) -> Library:
 
 
 async def _start(run: Run, console: Console, debugger: Debugger) -> int:
-    run.invocation = replace(run.invocation, debugger=debugger)
-    result = await run.result(await in_thread(run.entry.approval), ConsoleHost(console))
+    host = ConsoleHost(console)
+    run.invocation = replace(await run.entry.workflow().completed(run.invocation, host), debugger=debugger)
+    result = await run.result(await in_thread(run.entry.approval), host)
     return show_ending(console, run, result)
 
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import re
 from collections.abc import Awaitable, Callable
 from functools import partial
 from itertools import count
@@ -22,6 +23,7 @@ from .launching import Category, Console, Json, Launch, Launcher, Start
 Handler = Callable[[Json], Awaitable[Json | None]]
 
 _THREAD = 1
+_REPLY_ASSIGNMENT = re.compile(r"\s*reply\s*=(?!=) ?(.*)", re.DOTALL)
 _STOPPED_EXIT_CODE = 130
 _FILTERS: dict[Filter, tuple[str, str]] = {
     "modelCall": ("Model calls", "Stop before each request, to read it or to answer it yourself"),
@@ -187,7 +189,8 @@ class DebugSession:
         if not path.name.lower().endswith(SUFFIXES):
             raise IntentlyError("This file is not a pipeline or a program.")
         entry = self._launcher.entry_at(path)
-        workflow, index = entry.workflow(), LineIndex(entry.text)
+        # A module may have errors when it is checked alone, and none as a part of its program.
+        workflow, index = entry.loaded.workflow, LineIndex(entry.text)
         last = index.line_of(len(entry.text)) + 1
         offsets = (workflow.stop_for(index.line_span(one - 1)) if 0 < one <= last else None for one in lines)
         return [None if offset is None else index.line_of(offset) + 1 for offset in offsets]
@@ -265,9 +268,14 @@ class DebugSession:
         return {"scopes": []}
 
     async def _evaluate(self, arguments: Json) -> Json:
-        is_typed = arguments.get("context", "repl") == "repl" and self._debugger.stop is None
-        if is_typed and self._console.takes_answer(str(arguments["expression"])):
-            return {"result": "", "variablesReference": 0}
+        typed, stop = str(arguments["expression"]), self._debugger.stop
+        if (arguments.get("context") or "repl") == "repl":
+            if stop is None and self._console.takes_answer(typed):
+                return {"result": "", "variablesReference": 0}
+            # Some editors cannot set a variable.
+            if found := _REPLY_ASSIGNMENT.fullmatch(typed):
+                await self._set_reply({"text": found[1]})
+                return {"result": "The reply is set.", "variablesReference": 0}
         return await self._stopped.evaluate(arguments)
 
     async def _resume(self, move: Move, arguments: Json) -> Json:

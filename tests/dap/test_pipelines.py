@@ -265,3 +265,21 @@ def test_a_frame_of_an_earlier_stop_has_no_scopes(client, steps):
     client.go("next")
     assert client.request("scopes", frameId=earlier) == {"scopes": []}
     assert "Tags" in client.members()
+
+
+def test_the_console_asks_for_the_query_and_sets_the_reply(client, home, model):
+    client.start(home.file("demo.yaml", echo()), ["modelCall"])
+    assert "The query for demo" in client.answer("你好")
+    client.next_stop()
+    assert client.values("Prompt")["user"] == "你好"
+    assert client.evaluate("reply = a = b\nc") == "The reply is set."
+    assert (client.go(), client.output(), model.requests) == (None, "a = b\nc\n", [])
+
+
+def test_a_changed_prompt_is_the_only_difference_that_a_replay_shows(client, home, model):
+    path = home.file("demo.yaml", echo(reply={"type": "integer"}, attempts=2))
+    home.run("run", "--record", "demo.case.yaml", "demo.yaml", "7")
+    path.write_text(echo(action="Now {text}", reply={"type": "integer"}, attempts=2))
+    shown = client.launch(home.project / "demo.case.yaml")["text"]
+    assert "Now 7" in shown
+    assert "-[" not in shown

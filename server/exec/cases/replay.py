@@ -45,7 +45,7 @@ class UnmetExpectation(RunAborted):
 
 
 def _asked_text(asked: dict[str, object]) -> str:
-    return "\n".join(f"[{name}]\n{as_lines(part)}" for name, part in asked.items())
+    return "\n".join(f"[{name}]\n{as_lines(part)}" for name, part in sorted(asked.items()))
 
 
 class Replay(Recorder):

@@ -38,6 +38,14 @@ class Helix:
             time.sleep(1 if after else 0.05)
         return screen
 
+    def debug(self, keys: str, shows: str = "Toggle breakpoint") -> None:
+        """The debugger's menu stays open, and closing it clears the status line."""
+        self.press("Space", "G", *keys)
+        self.sees(shows)
+        self.press("Escape")
+        while "Toggle breakpoint" in self.tmux("capture-pane", "-p"):
+            time.sleep(0.05)
+
     def run(self, name: str) -> None:
         """Runs the pipeline on the emoji and the word after it."""
         self.press("%", "s", "😋 disk", "Enter")
@@ -99,3 +107,29 @@ def test_input_is_typed_in_a_scratch_file(home, helix):
     helix.sees("NOR")
     helix.press(":w", "Enter")
     helix.sees("A WISH")
+
+
+GREETING = {
+    "p.yaml": pipeline(step("tag_out", "Greet me.", "small")),
+    "p.ibci": "str greeting = @~ Greet me. ~\nprint(greeting)\n",
+}
+
+
+@pytest.mark.parametrize("name", GREETING)
+def test_a_call_is_answered_in_the_debugger(home, model, helix, name):
+    home.file(name, GREETING[name])
+    helix.open(name)
+    helix.press("/", "Greet me", "Enter")
+    helix.debug("b")
+    helix.press(f":debug-start file {name}", "Enter")
+    helix.sees("stopped because of breakpoint")
+    # Helix 25.07 selects no thread at a session's first stop.
+    helix.debug("st", shows="▶")
+    helix.debug("e")
+    helix.debug("c", shows="Paused before a model call")
+    helix.press(":debug-eval 'reply = Good day'", "Enter")
+    helix.sees("The reply is set.")
+    helix.debug("c", shows="Paused after a reply")
+    helix.press("Space", "G", "v")
+    assert "= Greet me." in helix.sees("= Good day")
+    assert not model.requests
