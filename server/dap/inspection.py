@@ -92,8 +92,18 @@ class Inspection:
         changed = setter(str(arguments["value"]))
         return {"value": changed.value, "type": changed.type, "variablesReference": 0}
 
+    async def _value_of(self, expression: str, frame: Frame) -> Variable:
+        """The workflow's own names come before those of the scope `Prompt`."""
+        try:
+            return await frame.evaluate(expression)
+        except IntentlyError:
+            members = await self.stop.call.members() if self.stop.call else ()
+            if found := next((one for one in members if one.name == expression.strip()), None):
+                return found
+            raise
+
     async def evaluate(self, arguments: Json) -> Json:
-        found = await self._frame(arguments).evaluate(str(arguments["expression"]))
+        found = await self._value_of(str(arguments["expression"]), self._frame(arguments))
         is_copied = arguments.get("context") == "clipboard" and found.text is not None
         return {"result": found.text if is_copied else found.value} | self._described(found)
 

@@ -298,7 +298,9 @@ class DebugSession:
     async def _set_reply(self, arguments: Json) -> None:
         """A text of null takes a typed reply back."""
         call, text = self._call, arguments["text"]
-        if text is None or text == self._given_reply:
+        if text is None or (
+            self._given_reply is not None and text == current_secrets().hide(self._given_reply)
+        ):
             call.reply, call.is_typed = self._given_reply, False
         else:
             call.set_reply(str(text))

@@ -271,7 +271,7 @@ def test_the_console_asks_for_the_query_and_sets_the_reply(client, home, model):
     client.start(home.file("demo.yaml", echo()), ["modelCall"])
     assert "The query for demo" in client.answer("你好")
     client.next_stop()
-    assert client.values("Prompt")["user"] == "你好"
+    assert client.evaluate("user", context="watch") == "你好"
     assert client.evaluate("reply = a = b\nc") == "The reply is set."
     assert (client.go(), client.output(), model.requests) == (None, "a = b\nc\n", [])
 
