@@ -14,6 +14,8 @@ settings.register_profile(
 settings.load_profile("seeded")
 # A shell's background job ignores interrupts, and so would every command that the tests interrupt.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+# The tests expect English, whatever the developer's language is.
+os.environ |= {"LANG": "C.UTF-8", "LC_ALL": "", "LC_MESSAGES": "", "INTENTLY_LANGUAGE": ""}
 
 
 @pytest.fixture

@@ -6,6 +6,7 @@ from difflib import get_close_matches
 from enum import Enum
 from typing import Literal
 
+from .messages import joined, tr
 from .text import Span
 
 Severity = Literal["error", "warning", "info", "hint"]
@@ -74,9 +75,14 @@ def closest(word: str, known: Iterable[str], cutoff: float = 0.65) -> str | None
     return by_lower[matches[0]] if matches else None
 
 
-def listed(words: Iterable[str], conjunction: str = "or") -> str:
+def listed(words: Iterable[str], conjunction: Literal["or", "and"] = "or") -> str:
     *others, last = [f"`{word}`" for word in words]
-    return f"{', '.join(others)} {conjunction} {last}" if others else last
+    if not others:
+        return last
+    first = joined(tr(", "), others)
+    if conjunction == "or":
+        return tr("{first} or {last}", first=first, last=last)
+    return tr("{first} and {last}", first=first, last=last)
 
 
 @dataclass(frozen=True)
@@ -88,7 +94,7 @@ class Advice:
     """The replacement that the sentence suggests, if it suggests one."""
 
     def __str__(self) -> str:
-        return f" {self.sentence}" if self.sentence else ""
+        return tr(" {sentence}", sentence=self.sentence) if self.sentence else ""
 
 
 def write_instead(word: str) -> Advice:

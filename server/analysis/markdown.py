@@ -1,6 +1,11 @@
-"""Puts users' text into Markdown so that it is not read as markup."""
+"""Puts users' text into Markdown so that it is not read as markup.
+
+Markdown is only ever shown, so our messages are translated as they go into it.
+"""
 
 import re
+
+from .messages import localized
 
 _BACKTICKS = re.compile(r"`+")
 _CODE_OR_PUNCTUATION = re.compile(r"(`[^`\r\n]+`)(?!`)|([\\`*_\[\]<>&!#|~$])")
@@ -12,25 +17,25 @@ def _longest_backticks(text: str) -> int:
 
 def fenced(text: str, language: str = "text") -> str:
     fence = "`" * max(3, _longest_backticks(text) + 1)
-    body = text.removesuffix("\n")
+    body = localized(text).removesuffix("\n")
     return f"{fence}{language}\n{body}\n{fence}"
 
 
 def code(text: str) -> str:
     ticks = "`" * (_longest_backticks(text) + 1)
-    line = " ".join(text.splitlines()) or " "
+    line = " ".join(localized(text).splitlines()) or " "
     return f"{ticks} {line} {ticks}" if "`" in line else f"{ticks}{line}{ticks}"
 
 
 def sentence(text: str) -> str:
     """Formats one line of a message. Text in backticks stays code, and all other markup is escaped."""
-    line = " ".join(text.split())
+    line = " ".join(localized(text).split())
     return _CODE_OR_PUNCTUATION.sub(lambda found: found[1] or f"\\{found[2]}", line)
 
 
 def paragraphs(*parts: str) -> str:
-    return "\n\n".join(part for part in parts if part)
+    return "\n\n".join(localized(part) for part in parts if part)
 
 
 def sections(*parts: str) -> str:
-    return "\n\n---\n\n".join(part for part in parts if part)
+    return "\n\n---\n\n".join(localized(part) for part in parts if part)

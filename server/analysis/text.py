@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from itertools import accumulate
 from typing import Literal
 
+from .messages import tr_plural
+
 Encoding = Literal["utf-8", "utf-16", "utf-32"]
 
 MAX_SOURCE_BYTES = 2_000_000
@@ -136,7 +138,7 @@ def with_pairs_joined(text: str) -> str:
 
 
 def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+    return tr_plural(f"{{count:,}} {noun}", f"{{count:,}} {noun}s", count)
 
 
 def file_name(path: str) -> str:

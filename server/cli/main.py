@@ -7,6 +7,7 @@ from importlib import import_module
 
 from .. import __version__
 from ..analysis.errors import Declined, IntentlyError, UsageError
+from ..exec.system.language import use_language
 from . import streams
 from .commands import COMMANDS, YIELDING
 from .output import Output
@@ -50,6 +51,7 @@ def main() -> int:
     # httpx would load its own command line, with click and rich, which takes a fifth of a short run.
     sys.modules.setdefault("httpx._main", None)  # type: ignore[arg-type]
     streams.prepare()
+    use_language()
     output = Output()
     try:
         status = _dispatch(sys.argv[1:], output)

@@ -8,6 +8,7 @@ from contextlib import suppress
 from typing import Literal
 
 from ..analysis.fences import printed, unfenced
+from ..analysis.messages import localized, tr
 from ..analysis.text import printable
 from ..exec.system.settings import is_test_mode
 from . import streams
@@ -17,7 +18,7 @@ Level = Literal["error", "warn", "info", "debug", "trace"]
 
 _LEVELS: tuple[Level, ...] = ("error", "warn", "info", "debug", "trace")
 _NAMED_MODES: dict[str, Mode] = {"plain": "plain", "json": "json", "tracing": "tracing"}
-_PREFIXES = {"error": ("error: ", "31"), "warn": ("warning: ", "33")}
+_PREFIXES = {"error": (tr("error: "), "31"), "warn": (tr("warning: "), "33")}
 
 
 def _mode() -> Mode:
@@ -40,7 +41,7 @@ class Output:
 
     def record(self, level: str, value: Mapping[str, object], is_exact: bool = False) -> None:
         """Prints one line in `json` mode."""
-        value = value if is_exact else streams.without_keys(dict(value))
+        value = value if is_exact else streams.for_display(dict(value))
         plain = {key: unfenced(item) if isinstance(item, str) else item for key, item in value.items()}
         line = json.dumps({"level": level, "value": plain}, ensure_ascii=False)
         # Some JSON-lines readers treat these characters as line ends.
@@ -58,8 +59,8 @@ class Output:
         if self.mode == "tracing":
             prefix = f"{time.strftime('%Y-%m-%dT%H:%M:%S')} {level.upper():<5} "
         elif prefix and streams.is_terminal("stderr") and not os.environ.get("NO_COLOR"):
-            prefix = f"\x1b[1;{colour}m{prefix}\x1b[0m"
-        streams.write(prefix + printable(message), to="stderr")
+            prefix = f"\x1b[1;{colour}m{localized(prefix)}\x1b[0m"
+        streams.write(localized(prefix) + printable(localized(message)), to="stderr")
 
     def error(self, message: str) -> None:
         self.log("error", message)

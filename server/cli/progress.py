@@ -23,7 +23,7 @@ def duration(seconds: float) -> str:
 
 def _on_bar(text: str) -> str:
     """tqdm writes to the terminal itself."""
-    return text and printable(streams.without_keys(text))
+    return text and printable(streams.for_display(text))
 
 
 class Progress:

@@ -1,4 +1,7 @@
-"""The only way to stdout and stderr. Keys are hidden here, in everything but a workflow's own result."""
+"""The only way to stdout and stderr.
+
+Here keys are hidden and our messages are translated, in everything but a workflow's own result.
+"""
 
 import io
 import json
@@ -6,14 +9,23 @@ import os
 import sys
 from typing import Any, Literal
 
+from ..analysis.messages import localized
+
 Stream = Literal["stdout", "stderr"]
 
 
 def without_keys(data: Any) -> Any:
-    """Takes text or plain data. Use it before text is escaped, and for a report that goes to a file."""
+    """Takes text or plain data. It is for a report that goes to a file, which stays in English."""
     from ..exec.system.secrets import current_secrets, map_texts
 
     return map_texts(data, current_secrets().hide)
+
+
+def for_display(data: Any) -> Any:
+    """Takes text or plain data. Use it before text is escaped, measured or cut."""
+    from ..exec.system.secrets import map_texts
+
+    return without_keys(map_texts(data, localized))
 
 
 def write_exactly(text: str, end: str = "\n", to: Stream = "stdout") -> None:
@@ -22,11 +34,11 @@ def write_exactly(text: str, end: str = "\n", to: Stream = "stdout") -> None:
 
 
 def write(text: str, end: str = "\n", to: Stream = "stdout") -> None:
-    write_exactly(without_keys(text), end, to)
+    write_exactly(for_display(text), end, to)
 
 
 def write_json(data: object) -> None:
-    write_exactly(json.dumps(without_keys(data), ensure_ascii=False, indent=2))
+    write_exactly(json.dumps(for_display(data), ensure_ascii=False, indent=2))
 
 
 def is_terminal(stream: Stream) -> bool:

@@ -7,6 +7,7 @@ from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
 from .. import __version__
+from ..exec.system.language import use_language
 from .core import sync
 from .core.capabilities import capabilities_of
 from .core.diagnostics import Publisher
@@ -63,6 +64,7 @@ def create_session() -> Session:
 
     @server.feature(types.INITIALIZE)
     def initialize(params: types.InitializeParams) -> None:
+        use_language(params.locale)
         session.capabilities = capabilities_of(
             params.capabilities, params.client_info.name if params.client_info else ""
         )

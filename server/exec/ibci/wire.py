@@ -10,6 +10,7 @@ from types import CodeType
 from typing import Any, Literal, NotRequired, Protocol, TypedDict
 
 from ...analysis.ibci.prompts.assembly import AuthoredParts
+from ...analysis.messages import Message, message_of
 
 HEADER_BYTES = 4
 MAX_MESSAGE_BYTES = 250_000_000
@@ -291,12 +292,34 @@ QueryFrame = tuple[int, Literal["query"], tuple[str, tuple[object, ...]]]
 DebugFrame = QueryFrame | tuple[None, Literal["watch"], Watch]
 
 
+def _packed(data: Any) -> Any:
+    """marshal refuses a `Message`, so it becomes a tuple that starts with `...`, as no other data does."""
+    if isinstance(data, Message):
+        return ..., data.template, data.plural, _packed(data.values)
+    if isinstance(data, dict):
+        return {_packed(key): _packed(one) for key, one in data.items()}
+    return type(data)(map(_packed, data)) if type(data) in (list, tuple) else data
+
+
+def _unpacked(data: Any) -> Any:
+    if isinstance(data, tuple) and data and data[0] is ...:
+        return message_of(data[1], data[2], _unpacked(data[3]))
+    if isinstance(data, dict):
+        return {_unpacked(key): _unpacked(one) for key, one in data.items()}
+    return type(data)(map(_unpacked, data)) if type(data) in (list, tuple) else data
+
+
 def encoded(frame: Job | ChildFrame | ResponseFrame | DebugFrame) -> bytes:
-    body = marshal.dumps(frame)  # type: ignore[arg-type]
+    try:
+        body = marshal.dumps((False, frame))  # type: ignore[arg-type]
+    except ValueError:
+        # Few frames hold a message, so only those are searched for one.
+        body = marshal.dumps((True, _packed(frame)))
     if len(body) > MAX_MESSAGE_BYTES:
         raise ValueError(f"more than {MAX_MESSAGE_BYTES:,} bytes cannot be handed over at once")
     return len(body).to_bytes(HEADER_BYTES) + body
 
 
 def decoded(body: bytes) -> Any:
-    return marshal.loads(body)
+    has_messages, frame = marshal.loads(body)
+    return _unpacked(frame) if has_messages else frame

@@ -1,9 +1,10 @@
-"""Hides keys in all that the server sends or logs. Only the user's own data stays exact."""
+"""Hides keys and translates our messages, in all that the server sends. The user's own data stays exact."""
 
 import logging
 from collections.abc import Callable
 from typing import Any
 
+from ...analysis.messages import localized
 from ...exec.system.secrets import current_secrets, map_texts
 
 # The editor writes these into a document, finds something by them, or sends them back to us.
@@ -32,7 +33,11 @@ def without_keys(data: Any) -> Any:
     """Takes a message, or a part of one, as plain data."""
     if isinstance(data, dict) and data.get("method") in (*_RESULT_METHODS, _DEBUG_METHOD):
         return data
-    hide = current_secrets().hide
+    secrets = current_secrets()
+
+    def hide(text: str) -> str:
+        return secrets.hide(localized(text))
+
     # The `data` of an error is a traceback.
     is_failure = isinstance(data, dict) and "jsonrpc" in data and data.get("error")
     return data | {"error": map_texts(data["error"], hide)} if is_failure else _hidden(data, hide)

@@ -11,6 +11,7 @@ A function that is not a method ends its signature with `{EFFECT}`, an id from t
 import re
 
 from ...effects import EFFECTS
+from ...messages import tr
 from ..types import VOID, Builtin, Function, Instance, Parameter, Symbol, Type
 
 _FUNCTION = re.compile(r"(!?)(\w+)\((.*)\)(?: -> (.+?))?(?: \{(via )?(\w+)\})?")
@@ -33,6 +34,7 @@ def table(owner: str, text: str, *, of_methods: bool = False) -> dict[str, Symbo
     symbols = {}
     for line in re.split(r"\n(?! )", text.strip()):
         signature, doc = (" ".join(part.split()) for part in line.split("::"))
+        doc = tr(doc)
         if found := _FUNCTION.fullmatch(signature):
             name, parameters = found[2], tuple(map(_parameter, filter(None, found[3].split(", "))))
             result = _type(found[4]) if found[4] else VOID

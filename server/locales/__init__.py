@@ -1,0 +1,1 @@
+"""The gettext catalogues of our messages, one for each language."""
