@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from .config.model import Config, Node
 from .diagnostics import Diagnostic, FileCode
 from .features import HintKind
+from .messages import tr
 from .prompts import Preview
 from .replies.hints import FAILURE_HOLE
 from .text import Span
@@ -32,14 +33,14 @@ class Cost:
         names = [model.partition(" (")[0] for model in self.models]
         return {
             "model": names[0] if len(set(names)) == 1 else self.role or "",
-            "tokens": f"~{self.tokens:,}{'+' if self.holes else ''} tokens",
+            "tokens": tr("~{tokens:,}{value} tokens", tokens=self.tokens, value="+" if self.holes else ""),
             "calls": self.times and f"× {self.times}",
         }
 
     @property
     def explanation(self) -> str:
-        without = f", without {', '.join(self.holes)}" if self.holes else ""
-        return f"An estimate of the prompt{without}."
+        without = tr(", without {holes}", holes=", ".join(self.holes)) if self.holes else ""
+        return tr("An estimate of the prompt{without}.", without=without)
 
 
 def tokens_of(preview: Preview) -> int:
@@ -122,13 +123,20 @@ def overflow(cost: Cost | None, config: Config, span: Span) -> list[Diagnostic]:
     reply = max(node.num_predict or 0, 0)
     if cost.tokens + reply <= node.num_ctx:
         return []
-    size = f"{cost.tokens:,} tokens"
+    size = tr("{tokens:,} tokens", tokens=cost.tokens)
     if cost.holes:
-        size += " before its holes are filled"
+        size += tr(" before its holes are filled")
     if reply:
-        size += f", and {cost.tokens + reply:,} with the {reply:,} of `num_predict` for the reply"
-    message = (
-        f"This prompt has about {size}. `{node.model}` has a `num_ctx` of {node.num_ctx:,}. "
-        "Shorten the prompt, or raise `num_ctx`."
+        size += tr(
+            ", and {tokens:,} with the {reply:,} of `num_predict` for the reply",
+            tokens=cost.tokens + reply,
+            reply=reply,
+        )
+    message = tr(
+        "This prompt has about {size}. `{model}` has a `num_ctx` of {num_ctx:,}. "
+        "Shorten the prompt, or raise `num_ctx`.",
+        size=size,
+        model=node.model,
+        num_ctx=node.num_ctx,
     )
     return [Diagnostic(FileCode.PROMPT_TOO_LONG, span, message, FileCode.PROMPT_TOO_LONG.severity)]

@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from .errors import IntentlyError
 from .fences import unfenced
+from .messages import tr
 
 _SEPARATORS = ",;\t"
 _SEPARATOR_LINE = re.compile(r'"?sep=([^"\r\n])"?[,;\t]*(?:\r\n|\r|\n|$)', re.IGNORECASE)
@@ -58,7 +59,9 @@ def read_rows(text: str) -> list[dict[str, str]]:
     """Gives one dict for each row, with the header's names as keys. Empty rows and a title are left out."""
     text = unfenced(text.removeprefix("\ufeff"))
     if "\0" in text:
-        raise CsvError("This is not CSV text, because it has NUL characters. Save the file as CSV in UTF-8.")
+        raise CsvError(
+            tr("This is not CSV text, because it has NUL characters. Save the file as CSV in UTF-8.")
+        )
     if declared := _SEPARATOR_LINE.match(text):
         separator, text = declared[1], "\n" + text[declared.end() :]
     else:
@@ -94,11 +97,17 @@ def _rows(text: str, separator: str, *, strict: bool = True, skips_spaces: bool 
             line = reader.line_num + 1
     except csv.Error as error:
         cause = (
-            "is never closed" if "end of data" in str(error) else "is followed by more text in the same cell"
+            tr("is never closed")
+            if "end of data" in str(error)
+            else tr("is followed by more text in the same cell")
         )
         raise CsvError(
-            f"The CSV row on line {line} has a quote that {cause}. "
-            'Put the whole cell in quotes, and write each quote inside it twice ("").'
+            tr(
+                "The CSV row on line {line} has a quote that {cause}. "
+                'Put the whole cell in quotes, and write each quote inside it twice ("").',
+                line=line,
+                cause=cause,
+            )
         ) from None
 
 
@@ -137,8 +146,13 @@ def _column_names(header: _Row) -> list[str]:
     for name, count in Counter(names).items():
         if name and count > 1:
             raise CsvError(
-                f"The CSV header on line {header.line} has the name '{name}' {count} times. "
-                "Give each column its own name."
+                tr(
+                    "The CSV header on line {line} has the name '{name}' {count} times. "
+                    "Give each column its own name.",
+                    line=header.line,
+                    name=name,
+                    count=count,
+                )
             )
     return names
 
@@ -146,11 +160,18 @@ def _column_names(header: _Row) -> list[str]:
 def _record(row: _Row, names: list[str], header: _Row, separator: str) -> dict[str, str]:
     """A short row is filled with empty cells, because some programs leave them out."""
     if any(cell.strip() for cell in row.cells[len(names) :]):
-        shown = "a tab" if separator == "\t" else f"'{separator}'"
+        shown = tr("a tab") if separator == "\t" else f"'{separator}'"
         raise CsvError(
-            f"The CSV row on line {row.line} has {len(row.cells)} cells, but the header "
-            f"on line {header.line} has {len(names)}. Put quotes around a cell that contains {shown}. "
-            f"If line {header.line} is not the header, remove it."
+            tr(
+                "The CSV row on line {line} has {count} cells, but the header on line {line2} has {count2}. "
+                "Put quotes around a cell that contains {shown}. "
+                "If line {line2} is not the header, remove it.",
+                line=row.line,
+                count=len(row.cells),
+                line2=header.line,
+                count2=len(names),
+                shown=shown,
+            )
         )
     record = {}
     for column, name in enumerate(names):
@@ -159,8 +180,13 @@ def _record(row: _Row, names: list[str], header: _Row, separator: str) -> dict[s
             record[name] = _unguarded(cell).replace("\r\n", "\n")
         elif cell.strip():
             raise CsvError(
-                f"Column {column + 1} of the CSV has a value on line {row.line}, but no name in the "
-                f"header on line {header.line}. Give each column one name, in a header of one row."
+                tr(
+                    "Column {column} of the CSV has a value on line {line}, but no name in the header on "
+                    "line {line2}. Give each column one name, in a header of one row.",
+                    column=column + 1,
+                    line=row.line,
+                    line2=header.line,
+                )
             )
     return record
 
@@ -183,7 +209,7 @@ def _cell(value: object) -> str:
             value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, separators=(",", ":"))
         )
     except (TypeError, ValueError, RecursionError):
-        raise CsvError("A CSV cell takes text, a number, a bool, or a list or dict of these.") from None
+        raise CsvError(tr("A CSV cell takes text, a number, a bool, or a list or dict of these.")) from None
     return f"'{text}" if _needs_guard(text) else text
 
 

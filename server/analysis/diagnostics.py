@@ -30,12 +30,18 @@ class Code(Enum):
 class FileCode(Code):
     """Faults of any file, whatever its language."""
 
-    UNREADABLE = "error", "The file cannot be read, is not UTF-8, or is past a size limit."
-    NAME_CLASH = "error", "Two pipelines of one folder or group, or a pipeline and a group, share a name."
-    SHADOWED = "warning", "A workspace pipeline is hidden by your own pipeline or a starter of that name."
-    PROMPT_TOO_LONG = "warning", "A prompt, with the room for its reply, will not fit the node's `num_ctx`."
-    RUN_FAILED = "warning", "The last run failed at this step. An edit, or a run that succeeds, clears it."
-    BAD_COMMENT = "warning", "An `# intently:` comment is malformed, or its sample cannot be read."
+    UNREADABLE = "error", tr("The file cannot be read, is not UTF-8, or is past a size limit.")
+    NAME_CLASH = "error", tr("Two pipelines of one folder or group, or a pipeline and a group, share a name.")
+    SHADOWED = "warning", tr("A workspace pipeline is hidden by your own pipeline or a starter of that name.")
+    PROMPT_TOO_LONG = (
+        "warning",
+        tr("A prompt, with the room for its reply, will not fit the node's `num_ctx`."),
+    )
+    RUN_FAILED = (
+        "warning",
+        tr("The last run failed at this step. An edit, or a run that succeeds, clears it."),
+    )
+    BAD_COMMENT = "warning", tr("An `# intently:` comment is malformed, or its sample cannot be read.")
 
 
 @dataclass(frozen=True)
@@ -98,9 +104,9 @@ class Advice:
 
 
 def write_instead(word: str) -> Advice:
-    return Advice(f"Write `{word}`.", word)
+    return Advice(tr("Write `{word}`.", word=word), word)
 
 
 def did_you_mean(word: str, known: Iterable[str], otherwise: str = "", cutoff: float = 0.65) -> Advice:
     match = closest(word, known, cutoff)
-    return Advice(f"Did you mean `{match}`?" if match else otherwise, match)
+    return Advice(tr("Did you mean `{match}`?", match=match) if match else otherwise, match)

@@ -6,6 +6,8 @@ Each of them declares one entry, which decides whether the user is asked first a
 from dataclasses import dataclass
 from typing import Literal
 
+from .messages import tr
+
 
 @dataclass(frozen=True)
 class Effect:
@@ -26,35 +28,39 @@ PURE = Effect("pure", None)
 READ = Effect("read", "read")
 """It reads something that needs no approval, such as the clock, typed input or a file in the sandbox."""
 
-READ_FILE = Effect("read_file", "read", "by target", ("read any of your files",))
-DOWNLOAD = Effect("download", "read", "by target", ("download any URL",))
+READ_FILE = Effect("read_file", "read", "by target", (tr("read any of your files"),))
+DOWNLOAD = Effect("download", "read", "by target", (tr("download any URL"),))
 READ_FILE_OR_URL = Effect(
     "read_file_or_url", "read", "by target", DOWNLOAD.permissions + READ_FILE.permissions
 )
-READ_CLIPBOARD = Effect("read_clipboard", "read", "always", ("read the clipboard",))
-WRITE_CLIPBOARD = Effect("write_clipboard", "effect", "always", ("write to the clipboard",))
-SCREENSHOT = Effect("screenshot", "read", "always", ("take a screenshot",))
-WRITE_FILE = Effect("write_file", "effect", "always", ("write the file {}",), changes_files=True)
-SAVE_FILES = Effect("save_files", "effect", "always", ("write the files {}",), changes_files=True)
-RUN_COMMAND = Effect("run_command", "command", "always", ("run: {}",), changes_files=True)
+READ_CLIPBOARD = Effect("read_clipboard", "read", "always", (tr("read the clipboard"),))
+WRITE_CLIPBOARD = Effect("write_clipboard", "effect", "always", (tr("write to the clipboard"),))
+SCREENSHOT = Effect("screenshot", "read", "always", (tr("take a screenshot"),))
+WRITE_FILE = Effect("write_file", "effect", "always", (tr("write the file {}"),), changes_files=True)
+SAVE_FILES = Effect("save_files", "effect", "always", (tr("write the files {}"),), changes_files=True)
+RUN_COMMAND = Effect("run_command", "command", "always", (tr("run: {}"),), changes_files=True)
 
 WRITE_IN_PROJECT = Effect(
-    "write_in_project", "effect", "by target", ("write files in its project",), changes_files=True
+    "write_in_project", "effect", "by target", (tr("write files in its project"),), changes_files=True
 )
 REMOVE_IN_PROJECT = Effect(
-    "remove_in_project", "effect", "by target", ("remove files in its project",), changes_files=True
+    "remove_in_project", "effect", "by target", (tr("remove files in its project"),), changes_files=True
 )
 LEAVE_PROJECT = Effect(
-    "leave_project", None, "always", ("read and write files outside its project",), policy="external_access"
+    "leave_project",
+    None,
+    "always",
+    (tr("read and write files outside its project"),),
+    policy="external_access",
 )
-HTTP_READ = Effect("http_read", "read", "by target", ("use the network",), policy="net")
-HTTP_WRITE = Effect("http_write", "effect", "by target", ("use the network",), policy="net")
+HTTP_READ = Effect("http_read", "read", "by target", (tr("use the network"),), policy="net")
+HTTP_WRITE = Effect("http_write", "effect", "by target", (tr("use the network"),), policy="net")
 CALL_MODEL = Effect("call_model", "model")
 OWN_ENDPOINT = Effect(
-    "own_endpoint", None, "always", ("send prompts to an address that it names",), policy="net"
+    "own_endpoint", None, "always", (tr("send prompts to an address that it names"),), policy="net"
 )
 LOAD_PLUGIN = Effect(
-    "load_plugin", "read", "by target", ("load the Python plugin {}, which can do anything that you can",)
+    "load_plugin", "read", "by target", (tr("load the Python plugin {}, which can do anything that you can"),)
 )
 CALL_PLUGIN = Effect("call_plugin", "effect")
 """The user has already approved the plugin when it was loaded."""
@@ -63,7 +69,7 @@ DELIVER = Effect("deliver", "effect")
 RUN_WORKFLOW = Effect("run_workflow", None)
 """The other workflow asks for its own effects, and records them."""
 RUN_PIPELINE = Effect(
-    "run_pipeline", None, permissions=("run any pipeline, including your own, on input that it chooses",)
+    "run_pipeline", None, permissions=(tr("run any pipeline, including your own, on input that it chooses"),)
 )
 """Once the program is approved, the user's own pipelines run their commands without a further question."""
 
@@ -71,4 +77,6 @@ EFFECTS = {effect.id: effect for effect in globals().values() if isinstance(effe
 
 
 def undeclared(name: str) -> str:
-    return f"`{name}` did not run, because it does not declare its effect. This is a bug in intently."
+    return tr(
+        "`{name}` did not run, because it does not declare its effect. This is a bug in intently.", name=name
+    )

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from .diagnostics import Diagnostic
+from .messages import tr
 from .prompts import Preview
 from .samples import Samples, Skip
 from .text import Span
@@ -129,7 +130,7 @@ class LanguageFeatures:
     def objection(self, referent: Referent, new_name: str) -> str | None:
         """Why the thing may not have that name, apart from clashes."""
         if not _NAME.fullmatch(new_name):
-            return "A name has only letters, digits and `_`, and starts with no digit."
+            return tr("A name has only letters, digits and `_`, and starts with no digit.")
         return None
 
     def tokens(self) -> list[Token]:
@@ -155,7 +156,12 @@ class LanguageFeatures:
     def fixes(self, diagnostic: Diagnostic) -> list[Fix]:
         if diagnostic.replacement is None:
             return []
-        return [Fix(f"Write `{diagnostic.replacement}`", (Edit(diagnostic.span, diagnostic.replacement),))]
+        return [
+            Fix(
+                tr("Write `{replacement}`", replacement=diagnostic.replacement),
+                (Edit(diagnostic.span, diagnostic.replacement),),
+            )
+        ]
 
     def improvements(self, offset: int) -> list[Fix]:
         """What can be added at a place where nothing is wrong."""

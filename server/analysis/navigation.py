@@ -11,6 +11,7 @@ from .diagnostics import errors_in
 from .errors import IntentlyError
 from .features import Edit, Mention, Referent, edited
 from .interface import Analysis
+from .messages import tr
 from .text import LineIndex, file_name
 
 Found = dict[str, list[Mention]]
@@ -90,11 +91,15 @@ def definitions(workspace: Workspace, key: str, referent: Referent) -> Found:
 
 def check_renamable(referent: Referent) -> None:
     if referent.why_fixed or not (referent.home or referent.reach == "any member"):
-        raise Refused(referent.why_fixed or f"`{referent.name}` is built in.")
+        raise Refused(referent.why_fixed or tr("`{name}` is built in.", name=referent.name))
 
 
 def _place(workspace: Workspace, key: str, offset: int) -> str:
-    return f"line {LineIndex(workspace.text(key)).line_of(offset) + 1} of {file_name(key)}"
+    return tr(
+        "line {offset} of {key}",
+        offset=LineIndex(workspace.text(key)).line_of(offset) + 1,
+        key=file_name(key),
+    )
 
 
 def rename(workspace: Workspace, key: str, referent: Referent, new_name: str) -> dict[str, list[Edit]]:
@@ -107,9 +112,12 @@ def rename(workspace: Workspace, key: str, referent: Referent, new_name: str) ->
                 one not in found.get(file, ()) or len(_members(namesakes)) != 1
             ):
                 raise Refused(
-                    f"On {_place(workspace, file, one.span.start)}, `{referent.name}` is read from a "
-                    "value of "
-                    "unknown type, so it may be another member. Give that value a type first."
+                    tr(
+                        "On {workspace}, `{name}` is read from a value of unknown type, so it may be "
+                        "another member. Give that value a type first.",
+                        workspace=_place(workspace, file, one.span.start),
+                        name=referent.name,
+                    )
                 )
     for mentions in found.values():
         check_renamable(mentions[0].referent)
@@ -143,10 +151,19 @@ def _check_meanings(before: Workspace, after: Workspace, keys: list[str], names:
             for index, ones in zip(lines, (old, new), strict=True)
         )
         for line in sorted((old_lines - new_lines) + (new_lines - old_lines)):
-            verb = "would no longer be read as a name" if new_lines[line] < old_lines[line] else "is text"
+            verb = (
+                tr("would no longer be read as a name")
+                if new_lines[line] < old_lines[line]
+                else tr("is text")
+            )
             place = _place(before, key, lines[0].line_span(line).start)
             raise Refused(
-                f"On {place}, `{names[1]}` {verb}, so this would change its meaning. Choose another."
+                tr(
+                    "On {place}, `{names}` {verb}, so this would change its meaning. Choose another.",
+                    place=place,
+                    names=names[1],
+                    verb=verb,
+                )
             )
         for was, now in zip(old, new, strict=True):
             if was.referent.reach == now.referent.reach == "any member":
@@ -157,7 +174,13 @@ def _check_meanings(before: Workspace, after: Workspace, keys: list[str], names:
                 or was.referent.home != now.referent.home
             ):
                 place = _place(before, key, was.span.start)
-                raise Refused(f"`{names[1]}` would clash with another name on {place}. Choose another.")
+                raise Refused(
+                    tr(
+                        "`{names}` would clash with another name on {place}. Choose another.",
+                        names=names[1],
+                        place=place,
+                    )
+                )
 
 
 def _check_errors(before: Workspace, after: Workspace, key: str, new_name: str) -> None:
@@ -166,8 +189,17 @@ def _check_errors(before: Workspace, after: Workspace, key: str, new_name: str) 
     )
     if unreadable := next((one for one in old if one.code.hides_names), None):
         place = _place(before, key, unreadable.span.start)
-        raise Refused(f"A mention could hide behind the syntax error on {place}. Correct that first.")
+        raise Refused(
+            tr("A mention could hide behind the syntax error on {place}. Correct that first.", place=place)
+        )
     added = Counter(one.code for one in new) - Counter(one.code for one in old)
     if error := next((one for one in new if one.code in added), None):
         place = _place(after, key, error.span.start)
-        raise Refused(f"`{new_name}` would cause an error on {place}: {error.message}")
+        raise Refused(
+            tr(
+                "`{new_name}` would cause an error on {place}: {message}",
+                new_name=new_name,
+                place=place,
+                message=error.message,
+            )
+        )

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from .messages import tr
 from .text import Span
 
 Origin = Literal["literal", "value", "hole", "intent", "config", "builtIn"]
@@ -28,10 +29,10 @@ def _found(text: str, clues: Iterable[Piece]) -> Iterator[Piece]:
         forms = (clue.text, clue.text.lstrip())
         part = next((form for form in forms if text.startswith(form, reached)), clue.text.strip())
         if part and (start := text.find(part, reached)) >= 0:
-            yield Piece(text[reached:start], "builtIn", "added by intently")
+            yield Piece(text[reached:start], "builtIn", tr("added by intently"))
             yield replace(clue, text=part)
             reached = start + len(part)
-    yield Piece(text[reached:], "builtIn", "added by intently")
+    yield Piece(text[reached:], "builtIn", tr("added by intently"))
 
 
 def pieces_of(text: str, clues: Iterable[Piece], holes: Sequence[str]) -> list[Piece]:

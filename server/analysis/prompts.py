@@ -7,6 +7,7 @@ from typing import Literal
 from .config.model import Config
 from .config.providers import PROVIDERS
 from .markdown import code, fenced, paragraphs, sentence
+from .messages import tr
 from .pieces import Piece
 from .replies.json_text import compact
 from .replies.schemas import Schema
@@ -27,7 +28,7 @@ class Message:
 
     @property
     def title(self) -> str:
-        return "system, on a second attempt" if self.role == "retry" else self.role
+        return tr("system, on a second attempt") if self.role == "retry" else self.role
 
 
 @dataclass(frozen=True)
@@ -69,8 +70,8 @@ class Preview:
     @property
     def position(self) -> str:
         if self.items is None:
-            return "once per item"
-        return f"item {self.item:,} of {self.items:,}" if self.items > 1 else ""
+            return tr("once per item")
+        return tr("item {item:,} of {items:,}", item=self.item, items=self.items) if self.items > 1 else ""
 
 
 @dataclass(frozen=True)
@@ -91,7 +92,9 @@ class Plan:
     @property
     def ending(self) -> str:
         return (
-            f"The result is that of {', or if that is off, of '.join(self.results)}." if self.results else ""
+            tr("The result is that of {results}.", results=tr(", or if that is off, of ").join(self.results))
+            if self.results
+            else ""
         )
 
 
@@ -104,7 +107,7 @@ def system_role_notes(config: Config, role: str) -> tuple[str, ...]:
     """Returns a note for each provider of the role that does not get the messages as a preview shows them."""
     providers = dict.fromkeys(node.provider for node in config.nodes_for(role))
     return tuple(
-        f"`{name}` has no system role, so it gets the system message as a first user message."
+        tr("`{name}` has no system role, so it gets the system message as a first user message.", name=name)
         for name in providers
         if name in PROVIDERS and not PROVIDERS[name].has_system_role
     )
@@ -118,7 +121,7 @@ def as_markdown(preview: Preview) -> str:
         parts.append(fenced(message.text[:HOVER_LIMIT], _LANGUAGES.get(message.role, "text")))
         if len(message.text) > HOVER_LIMIT:
             rest = counted(len(message.text) - HOVER_LIMIT, "more character")
-            parts.append(f"{rest} follow; `intently preview` prints them all.")
+            parts.append(tr("{rest} follow; `intently preview` prints them all.", rest=rest))
     sources = "\n".join(f"- {sentence(source)}" for source in preview.sources)
     return paragraphs(*parts, sources, *map(sentence, preview.notes))
 

@@ -3,10 +3,12 @@
 from collections.abc import Callable, Mapping
 from functools import lru_cache
 
+from .messages import tr
+
 ADVICE = {
-    "look-around": "Match the surrounding text too.",
-    "backreferences": "Write the repeated part out.",
-    "unrecognized escape": "The end of the text is `$` or `\\z`; a plain backslash is `\\\\`.",
+    "look-around": tr("Match the surrounding text too."),
+    "backreferences": tr("Write the repeated part out."),
+    "unrecognized escape": tr("The end of the text is `$` or `\\z`; a plain backslash is `\\\\`."),
 }
 
 
@@ -31,5 +33,5 @@ def regex_problem(pattern: str, advice: Mapping[str, str] = ADVICE) -> str | Non
         matcher_of(pattern)
     except ValueError as reason:
         remedy = next((f" {text}" for sign, text in advice.items() if sign in str(reason)), "")
-        return f"The regular expression does not compile: {reason}.{remedy}"
+        return tr("The regular expression does not compile: {reason}.{remedy}", reason=reason, remedy=remedy)
     return None

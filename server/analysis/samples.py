@@ -9,6 +9,7 @@ from typing import Literal
 from .diagnostics import Diagnostic, FileCode, Report, did_you_mean
 from .directives import Directive
 from .errors import IntentlyError
+from .messages import tr
 from .text import Span
 
 QUERY = ""
@@ -32,7 +33,7 @@ class Sample:
 
 
 def _no_files(path: str) -> Sample:
-    raise IntentlyError("Open the folder that holds it.")
+    raise IntentlyError(tr("Open the folder that holds it."))
 
 
 @dataclass(frozen=True)
@@ -89,7 +90,7 @@ def as_comment(name: str, value: str, is_file: bool) -> str:
         for sign in json.dumps(value, ensure_ascii=False)
     )
     words = filter(None, ["sample-file" if is_file else "sample", name])
-    return f"# intently: {' '.join(words)} = {value if is_bare else quoted}"
+    return tr("# intently: {words} = {value}", words=" ".join(words), value=value if is_bare else quoted)
 
 
 def after_renaming(picked: Mapping[str, Sample], old: str, new: str) -> dict[str, Sample]:
@@ -105,7 +106,7 @@ def _sample_of(comment: SampleComment, sources: SampleSources) -> Sample:
             value = json.loads(value)
             value.encode()
         except ValueError:
-            raise IntentlyError("Text that starts with a quote must be one JSON string.") from None
+            raise IntentlyError(tr("Text that starts with a quote must be one JSON string.")) from None
     return sources.read(value) if comment.is_file else Sample(value)
 
 
@@ -115,18 +116,22 @@ def samples_of(directives: Iterable[Directive], names: Collection[str], sources:
     for directive in directives:
         comment = sample_comment(directive)
         if comment is None and not (directive.word in ("ignore", "ignore-file") and directive.rest.strip()):
-            message = "Write `ignore CODE`, `ignore-file CODE`, `sample = TEXT` or `sample-file = PATH`."
+            message = tr("Write `ignore CODE`, `ignore-file CODE`, `sample = TEXT` or `sample-file = PATH`.")
             report.add(FileCode.BAD_COMMENT, directive.span, message)
         elif comment and comment.name != QUERY and comment.name not in names:
-            advice = did_you_mean(comment.name, names, "For the query, leave the name out.")
-            message = f"Nothing named `{comment.name}` takes a sample.{advice}"
+            advice = did_you_mean(comment.name, names, tr("For the query, leave the name out."))
+            message = tr("Nothing named `{name}` takes a sample.{advice}", name=comment.name, advice=advice)
             report.add(FileCode.BAD_COMMENT, comment.name_span, message, write=advice.word)
         elif comment:
             samples.files += [comment.link[1]] if comment.is_file else []
             try:
                 samples.by_name[comment.name] = _sample_of(comment, sources)
             except IntentlyError as error:
-                report.add(FileCode.BAD_COMMENT, comment.value_span, f"This sample is not used. {error}")
+                report.add(
+                    FileCode.BAD_COMMENT,
+                    comment.value_span,
+                    tr("This sample is not used. {error}", error=error),
+                )
     samples.by_name |= {name: one for name, one in sources.picked.items() if name == QUERY or name in names}
     samples.problems = report.in_order()
     return samples

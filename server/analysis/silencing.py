@@ -7,6 +7,7 @@ from .diagnostics import Diagnostic
 from .directives import Directive, directives_in
 from .features import Edit, Fix, LanguageFeatures
 from .lazy import cached_property
+from .messages import tr
 from .text import LineIndex, Span
 
 _INDENT = re.compile(r"(\ufeff?)([ \t]*)")
@@ -68,5 +69,8 @@ class Silencer:
         is_continued = self._text[:start].rstrip("\r\n").endswith("\\")
         if diagnostic.severity == "error" or indent is None or is_continued:
             return None
-        comment = f"{indent[2]}# intently: ignore {diagnostic.code.id}\n"
-        return Fix(f"Ignore {diagnostic.code.id} here", (Edit(Span(indent.end(1), indent.end(1)), comment),))
+        comment = tr("{indent}# intently: ignore {code}\n", indent=indent[2], code=diagnostic.code.id)
+        return Fix(
+            tr("Ignore {code} here", code=diagnostic.code.id),
+            (Edit(Span(indent.end(1), indent.end(1)), comment),),
+        )

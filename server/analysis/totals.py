@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from math import floor, log10
 
 from .diagnostics import listed
+from .messages import tr
 
 _NAMED = 5
 
@@ -53,32 +54,67 @@ class Totals:
     @property
     def lines(self) -> list[str]:
         if not (self.calls or self.uncounted):
-            return ["It calls no model."]
+            return [tr("It calls no model.")]
         if not self.calls:
-            return [f"Only a run can count the calls, tokens and cost of {_some(self.uncounted)}."]
+            return [
+                tr(
+                    "Only a run can count the calls, tokens and cost of {uncounted}.",
+                    uncounted=_some(self.uncounted),
+                )
+            ]
         lines = [
-            f"Calls: {self.calls:,}{', and more if a reply is asked for again' * self.may_retry}.",
-            f"Tokens in: ~{self.tokens_in:,}{', and the text that only a run can know' * self.has_holes}.",
-            "Tokens out: only a run can count them. A node's `num_predict` sets a maximum."
+            tr(
+                "Calls: {calls:,}{value}.",
+                calls=self.calls,
+                value=tr(", and more if a reply is asked for again") * self.may_retry,
+            ),
+            tr(
+                "Tokens in: ~{tokens_in:,}{value}.",
+                tokens_in=self.tokens_in,
+                value=tr(", and the text that only a run can know") * self.has_holes,
+            ),
+            tr("Tokens out: only a run can count them. A node's `num_predict` sets a maximum.")
             if self.max_tokens_out is None
-            else f"Tokens out: at most {self.max_tokens_out:,}.",
+            else tr("Tokens out: at most {max_tokens_out:,}.", max_tokens_out=self.max_tokens_out),
         ]
         if self.cost_in is not None:
             replies = (
-                "only a run can count the replies"
+                tr("only a run can count the replies")
                 if self.max_cost_out is None
-                else f"at most {money(self.max_cost_out)} for the replies"
+                else tr("at most {max_cost_out} for the replies", max_cost_out=money(self.max_cost_out))
             )
-            unpriced = f" There is no `price` for {_some(self.unpriced)}." if self.unpriced else ""
-            prompts = f"~{money(self.cost_in)}{'+' * self.has_holes} for the prompts"
-            lines.append(f"Cost: {prompts}, and {replies}.{unpriced}")
+            unpriced = (
+                tr(" There is no `price` for {unpriced}.", unpriced=_some(self.unpriced))
+                if self.unpriced
+                else ""
+            )
+            prompts = tr(
+                "~{cost_in}{value} for the prompts", cost_in=money(self.cost_in), value="+" * self.has_holes
+            )
+            lines.append(
+                tr(
+                    "Cost: {prompts}, and {replies}.{unpriced}",
+                    prompts=prompts,
+                    replies=replies,
+                    unpriced=unpriced,
+                )
+            )
         if self.uncounted:
-            lines.append(f"Only a run can count the calls of {_some(self.uncounted)}. They come on top.")
+            lines.append(
+                tr(
+                    "Only a run can count the calls of {uncounted}. They come on top.",
+                    uncounted=_some(self.uncounted),
+                )
+            )
         return lines
 
 
 def _some(names: tuple[str, ...]) -> str:
     distinct = list(dict.fromkeys(names))
     if len(distinct) > _NAMED:
-        return f"{', '.join(f'`{name}`' for name in distinct[:_NAMED])} and {len(distinct) - _NAMED:,} more"
+        return tr(
+            "{distinct} and {count:,} more",
+            distinct=", ".join(f"`{name}`" for name in distinct[:_NAMED]),
+            count=len(distinct) - _NAMED,
+        )
     return listed(distinct, "and")

@@ -5,13 +5,14 @@ from collections.abc import Callable
 from contextlib import suppress
 from math import isfinite
 
+from ..analysis.messages import tr
 from .commands import CommandParser
 
 
 def _whole_number(minimum: int) -> Callable[[str], int]:
     def read(text: str) -> int:
         if not (text.isdecimal() and int(text) >= minimum):
-            raise ArgumentTypeError(f"write a whole number from {minimum}, such as 20")
+            raise ArgumentTypeError(tr("write a whole number from {minimum}, such as 20", minimum=minimum))
         return int(text)
 
     return read
@@ -21,21 +22,30 @@ def _amount(text: str) -> float:
     with suppress(ValueError):
         if isfinite(amount := float(text)) and amount >= 0:
             return amount
-    raise ArgumentTypeError("write a number from 0 without a currency, such as 2.50")
+    raise ArgumentTypeError(tr("write a number from 0 without a currency, such as 2.50"))
 
 
 def add_batch_flags(parser: CommandParser, limited: str) -> None:
     """`limited` says what `--limit` counts."""
-    parser.add_argument("-y", "--yes", action="store_true", help="answer yes to every question, for this run")
-    parser.add_argument("--reuse", action="store_true", help="give unchanged requests their earlier replies")
-    parser.add_argument("--limit", metavar="N", type=_whole_number(1), help=f"run only the first N {limited}")
+    parser.add_argument(
+        "-y", "--yes", action="store_true", help=tr("answer yes to every question, for this run")
+    )
+    parser.add_argument(
+        "--reuse", action="store_true", help=tr("give unchanged requests their earlier replies")
+    )
+    parser.add_argument(
+        "--limit",
+        metavar="N",
+        type=_whole_number(1),
+        help=tr("run only the first N {limited}", limited=limited),
+    )
     add_budget_flags(parser)
 
 
 def add_budget_flags(parser: CommandParser) -> None:
     parser.add_argument(
-        "--max-calls", metavar="N", type=_whole_number(0), help="stop before model call N + 1"
+        "--max-calls", metavar="N", type=_whole_number(0), help=tr("stop before model call N + 1")
     )
     parser.add_argument(
-        "--max-cost", metavar="X", type=_amount, help="stop before a call that could take the cost past X"
+        "--max-cost", metavar="X", type=_amount, help=tr("stop before a call that could take the cost past X")
     )

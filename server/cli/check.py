@@ -4,6 +4,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from ..analysis.languages import is_program
+from ..analysis.messages import tr
 from ..analysis.text import counted, printable
 from ..exec.checking import Checker, Finding, Skipped, files_to_check
 from . import streams
@@ -30,21 +31,27 @@ def _as_github(finding: Finding) -> str:
     place = (
         f"line={finding.line},col={finding.column},endLine={finding.end_line},endColumn={finding.end_column}"
     )
-    return (
-        f"::{_GITHUB_LEVELS[finding.severity]} "
-        f"file={path},{place},title={finding.code}::{escaped(finding.message)}"
+    return tr(
+        "::{github_levels} file={path},{place},title={code}::{message}",
+        github_levels=_GITHUB_LEVELS[finding.severity],
+        path=path,
+        place=place,
+        code=finding.code,
+        message=escaped(finding.message),
     )
 
 
 def command_line() -> CommandParser:
     parser = CommandParser(
-        "check", epilog="Exits with 0, with 1 if there are errors, or with 2 for a wrong command line."
+        "check", epilog=tr("Exits with 0, with 1 if there are errors, or with 2 for a wrong command line.")
     )
     parser.add_argument("--format", choices=("text", "json", "github"), default="text")
-    parser.add_argument("paths", metavar="PATH", nargs="+", type=Path, help="a file, or a folder to search")
-    parser.add_argument("--ignore", metavar="CODE", action="append", default=[], help="hide this warning")
     parser.add_argument(
-        "--portable", action="store_true", help="report what the original Vibe Action ignores"
+        "paths", metavar="PATH", nargs="+", type=Path, help=tr("a file, or a folder to search")
+    )
+    parser.add_argument("--ignore", metavar="CODE", action="append", default=[], help=tr("hide this warning"))
+    parser.add_argument(
+        "--portable", action="store_true", help=tr("report what the original Vibe Action ignores")
     )
     add_setup_flags(parser)
     return parser
@@ -77,12 +84,17 @@ def main(words: list[str], output: Output) -> int:
         for finding in findings:
             streams.write(_as_github(finding) if options.format == "github" else _as_text(finding))
         for path in passed:
-            streams.write(printable(f"Check successful: {path}"))
+            streams.write(printable(tr("Check successful: {path}", path=path)))
     errors, warnings = (
         sum(finding.severity == severity for finding in findings) for severity in ("error", "warning")
     )
     if options.format == "text":
         output.note(
-            f"{counted(checked, 'file')} checked: {counted(errors, 'error')}, {counted(warnings, 'warning')}."
+            tr(
+                "{files} checked: {errors}, {warnings}.",
+                files=counted(checked, "file"),
+                errors=counted(errors, "error"),
+                warnings=counted(warnings, "warning"),
+            )
         )
     return 1 if errors else 0

@@ -2,6 +2,7 @@
 
 import shutil
 
+from ..analysis.messages import tr
 from ..exec.library.clones import clones_root
 from ..exec.readers.folders import downloads_folder
 from ..exec.system.paths import exists
@@ -11,9 +12,9 @@ from .output import Output
 
 
 def command_line() -> CommandParser:
-    parser = CommandParser("clean", epilog="A git group is cloned again at its next use.")
+    parser = CommandParser("clean", epilog=tr("A git group is cloned again at its next use."))
     parser.add_argument(
-        "--models", action="store_true", help="also delete the models of the `local` provider"
+        "--models", action="store_true", help=tr("also delete the models of the `local` provider")
     )
     return parser
 
@@ -28,7 +29,7 @@ def main(words: list[str], output: Output) -> int:
     present = [folder for folder in folders if exists(folder)]
     for folder in present:
         shutil.rmtree(folder)
-        output.note(f"Deleted {folder}")
+        output.note(tr("Deleted {folder}", folder=folder))
     if not present:
-        output.note("There is nothing to delete.")
+        output.note(tr("There is nothing to delete."))
     return 0

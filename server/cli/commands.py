@@ -5,24 +5,25 @@ from collections.abc import Mapping
 from typing import NoReturn
 
 from ..analysis.errors import UsageError
+from ..analysis.messages import tr
 from . import streams
 
 COMMANDS = {
-    "run": "Run a pipeline or a program, given its name or its file",
-    "preview": "Print every prompt that a pipeline or a program would send, and send nothing",
-    "check": "Report the mistakes in pipelines, programs and configs",
-    "trace": "Show what the last run sent and got",
-    "test": "Replay recorded runs, or try them on a real model",
-    "eval": "Judge workflows and models on labelled examples",
-    "serve": "Start the language server on standard input and output",
-    "debug": "Start the debug adapter on standard input and output",
-    "mcp": "Offer workflows as tools to a coding agent",
-    "init": "Write a commented config",
-    "doctor": "Say which nodes and models answer, and what to fix",
-    "status": "Show counts, versions and folders",
-    "clean": "Delete downloads and the clones of groups",
-    "stop": "End the runs that were started from a command line",
-    "completion": "Print a completion script for bash, zsh or fish",
+    "run": tr("Run a pipeline or a program, given its name or its file"),
+    "preview": tr("Print every prompt that a pipeline or a program would send, and send nothing"),
+    "check": tr("Report the mistakes in pipelines, programs and configs"),
+    "trace": tr("Show what the last run sent and got"),
+    "test": tr("Replay recorded runs, or try them on a real model"),
+    "eval": tr("Judge workflows and models on labelled examples"),
+    "serve": tr("Start the language server on standard input and output"),
+    "debug": tr("Start the debug adapter on standard input and output"),
+    "mcp": tr("Offer workflows as tools to a coding agent"),
+    "init": tr("Write a commented config"),
+    "doctor": tr("Say which nodes and models answer, and what to fix"),
+    "status": tr("Show counts, versions and folders"),
+    "clean": tr("Delete downloads and the clones of groups"),
+    "stop": tr("End the runs that were started from a command line"),
+    "completion": tr("Print a completion script for bash, zsh or fish"),
 }
 YIELDING = {"eval": "--data", "mcp": "--stdio", "debug": "--stdio"}
 """Users may have had workflows of these names before the commands came, so such a workflow still runs.
@@ -34,7 +35,10 @@ Each has an option here that always selects the command.
 class CommandParser(ArgumentParser):
     def __init__(self, command: str, epilog: str | None = None) -> None:
         super().__init__(
-            f"intently {command}", description=f"{COMMANDS[command]}.", epilog=epilog, allow_abbrev=False
+            tr("intently {command}", command=command),
+            description=f"{COMMANDS[command]}.",
+            epilog=epilog,
+            allow_abbrev=False,
         )
 
     @property
@@ -55,4 +59,11 @@ class CommandParser(ArgumentParser):
         streams.write_exactly(self.format_help(), end="")
 
     def error(self, message: str) -> NoReturn:
-        raise UsageError(f"{message[0].upper()}{message[1:]}. See `{self.prog} --help`.")
+        raise UsageError(
+            tr(
+                "{message}{message2}. See `{prog} --help`.",
+                message=message[0].upper(),
+                message2=message[1:],
+                prog=self.prog,
+            )
+        )

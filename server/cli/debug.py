@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from ..analysis.messages import tr
 from ..dap.console_host import ConsoleHost
 from ..dap.launching import Console, Launch, Start
 from ..dap.stdio import serve
@@ -53,8 +54,8 @@ class _LogHandler(logging.Handler):
 
 
 def command_line() -> CommandParser:
-    parser = CommandParser("debug", epilog="An editor starts this for you.")
-    parser.add_argument("--stdio", action="store_true", help="serve even if a workflow is named `debug`")
+    parser = CommandParser("debug", epilog=tr("An editor starts this for you."))
+    parser.add_argument("--stdio", action="store_true", help=tr("serve even if a workflow is named `debug`"))
     return parser
 
 

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Iterator
 
+from ..analysis.messages import tr
 from ..analysis.text import counted, printable
 from ..exec.library.library import Library
 from ..exec.models.health import Finding, examine
@@ -18,21 +19,31 @@ def _library_findings(library: Library) -> Iterator[Finding]:
     for group in library.groups:
         count = len(library.in_group(group.name))
         if library.needs_clone(group):
-            yield Finding(f"group {group.name}", True, f"Not cloned yet. `intently {group.name}` clones it.")
+            yield Finding(
+                tr("group {name}", name=group.name),
+                True,
+                tr("Not cloned yet. `intently {name}` clones it.", name=group.name),
+            )
         else:
-            message = f"{counted(count, 'pipeline')}." if count else "No pipelines found. Check its `path`."
-            yield Finding(f"group {group.name}", count > 0, message)
+            message = (
+                f"{counted(count, 'pipeline')}." if count else tr("No pipelines found. Check its `path`.")
+            )
+            yield Finding(tr("group {name}", name=group.name), count > 0, message)
     offered = library.offered()
     for entry in (entry for entry in offered if entry.errors):
         yield Finding(
-            shown(entry.path), False, f"{entry.errors[0].message} `intently check` shows the place."
+            shown(entry.path),
+            False,
+            tr("{message} `intently check` shows the place.", message=entry.errors[0].message),
         )
-    yield Finding("pipelines", True, f"{sum(not entry.errors for entry in offered)} can run.")
+    yield Finding(
+        "pipelines", True, tr("{offered} can run.", offered=sum(not entry.errors for entry in offered))
+    )
 
 
 def command_line() -> CommandParser:
     return CommandParser(
-        "doctor", epilog="Nothing is generated or downloaded. Exits with 1 if something needs fixing."
+        "doctor", epilog=tr("Nothing is generated or downloaded. Exits with 1 if something needs fixing.")
     )
 
 
@@ -40,9 +51,9 @@ def main(words: list[str], output: Output) -> int:
     command_line().parse_args(words)
     library, path = library_here(), config_path()
     state = (
-        "No errors."
+        tr("No errors.")
         if exists(path)
-        else ("The file does not exist, so the defaults apply. `intently init` writes one.")
+        else (tr("The file does not exist, so the defaults apply. `intently init` writes one."))
     )
     findings = [Finding(shown(path), not library.config_problem, library.config_problem or state)]
     for warning in library.config.warnings:

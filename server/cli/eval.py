@@ -10,6 +10,7 @@ from typing import get_args
 
 from ..analysis.errors import Declined, IntentlyError, UsageError
 from ..analysis.evals.matching import Match
+from ..analysis.messages import tr
 from ..analysis.text import counted, printable
 from ..exec.evals.evaluation import Evaluation
 from ..exec.evals.examples import Examples, load_data_set
@@ -35,21 +36,32 @@ def _least_rate(text: str) -> Fraction:
     with suppress(ValueError, ZeroDivisionError):
         if 0 <= (number := Fraction(text.removesuffix("%"))) <= 100:
             return number / 100 if number > 1 or text.endswith("%") else number
-    raise ArgumentTypeError("write a percentage such as 90, or a share such as 0.9")
+    raise ArgumentTypeError(tr("write a percentage such as 90, or a share such as 0.9"))
 
 
 def command_line() -> CommandParser:
-    parser = CommandParser("eval", epilog="A column that is named like an arg fills that arg.")
+    parser = CommandParser("eval", epilog=tr("A column that is named like an arg fills that arg."))
     add = parser.add_argument
-    add("targets", metavar="TARGET", nargs="+", help="a file, a workflow's name, or a group and a name")
-    add("--data", metavar="FILE", type=Path, required=True, help="the examples, as CSV or JSON Lines")
-    add("--query", metavar="COLUMN", help="the column that holds each row's query")
-    add("--expect", metavar="COLUMN", required=True, help="the column that holds the expected result")
-    add("--match", choices=get_args(Match), default="equals", help="how to compare; default `equals`")
-    add("--model", metavar="NAME", action="append", default=[], help="a model to try; give it for each one")
-    add("--min-rate", metavar="RATE", type=_least_rate, help="exit with 1 below this rate, such as 90 or 0.9")
-    add("--format", choices=("text", "json"), default="text", help="how to print the report")
-    add("--junit", metavar="FILE", type=junit_path, help="also write a JUnit report")
+    add("targets", metavar="TARGET", nargs="+", help=tr("a file, a workflow's name, or a group and a name"))
+    add("--data", metavar="FILE", type=Path, required=True, help=tr("the examples, as CSV or JSON Lines"))
+    add("--query", metavar="COLUMN", help=tr("the column that holds each row's query"))
+    add("--expect", metavar="COLUMN", required=True, help=tr("the column that holds the expected result"))
+    add("--match", choices=get_args(Match), default="equals", help=tr("how to compare; default `equals`"))
+    add(
+        "--model",
+        metavar="NAME",
+        action="append",
+        default=[],
+        help=tr("a model to try; give it for each one"),
+    )
+    add(
+        "--min-rate",
+        metavar="RATE",
+        type=_least_rate,
+        help=tr("exit with 1 below this rate, such as 90 or 0.9"),
+    )
+    add("--format", choices=("text", "json"), default="text", help=tr("how to print the report"))
+    add("--junit", metavar="FILE", type=junit_path, help=tr("also write a JUnit report"))
     add_batch_flags(parser, "rows")
     add_setup_flags(parser)
     return parser
@@ -67,13 +79,20 @@ def _targets(options: Namespace, output: Output) -> dict[str, LibraryEntry]:
 
 def _tests(report: Report, index: int) -> Iterator[Test]:
     for row in report.rows:
-        name, outcome = f"row {row.number}: {one_line(row.input)}", row.outcomes[index]
+        name, outcome = (
+            tr("row {number}: {input}", number=row.number, input=one_line(row.input)),
+            row.outcomes[index],
+        )
         if outcome.error is not None:
             yield Test(name, "error", outcome.error)
         elif outcome.passed:
             yield Test(name, "passed", "")
         else:
-            summary = f"Expected {one_line(row.expected)}, but got {one_line(outcome.result)}"
+            summary = tr(
+                "Expected {expected}, but got {result}",
+                expected=one_line(row.expected),
+                result=one_line(outcome.result),
+            )
             yield Test(name, "failed", f"{summary}\n\nExpected:\n{row.expected}\n\nGot:\n{outcome.result}")
 
 
@@ -86,7 +105,10 @@ def _run(evaluation: Evaluation, options: Namespace, output: Output) -> None:
     except (IntentlyError, OSError, KeyboardInterrupt) as error:
         if count := evaluation.kept_replies:
             output.close_with(
-                f"{kept_sentence(count)} To go on from here, repeat the command with `--reuse`."
+                tr(
+                    "{count} To go on from here, repeat the command with `--reuse`.",
+                    count=kept_sentence(count),
+                )
             )
         if isinstance(error, Declined) and options.min_rate is not None:
             # Saying no is not an error elsewhere, but a gate must not pass without its runs.
@@ -102,12 +124,25 @@ def _status(report: Report, names: list[str], least_rate: Fraction | None, outpu
     for index, (name, score) in enumerate(zip(names, report.results, strict=True)):
         if first := next((row for row in report.rows if row.outcomes[index].error is not None), None):
             output.warn(
-                f"With {name}, {counted(score.failed_runs, 'run')} failed and counted as wrong. "
-                f"Row {first.number:,}: {first.outcomes[index].error}"
+                tr(
+                    "With {name}, {runs} failed and counted as wrong. Row {number:,}: {error}",
+                    name=name,
+                    runs=counted(score.failed_runs, "run"),
+                    number=first.number,
+                    error=first.outcomes[index].error,
+                )
             )
         if least_rate is not None and Fraction(score.passed, score.total) < least_rate:
             wanted = f"{float(least_rate * 100):g}%"
-            output.error(f"{name} passed {score.passed:,} of {score.total:,} rows, which is below {wanted}.")
+            output.error(
+                tr(
+                    "{name} passed {passed:,} of {total:,} rows, which is below {wanted}.",
+                    name=name,
+                    passed=score.passed,
+                    total=score.total,
+                    wanted=wanted,
+                )
+            )
             status = 1
     return status
 
@@ -128,7 +163,9 @@ def main(words: list[str], output: Output) -> int:
     data, targets = load_data_set(options.data), _targets(options, output)
     inputs = [options.data, *(entry.path for entry in targets.values())]
     if options.junit and real(options.junit) in map(real, inputs):
-        raise UsageError(f"The JUnit report would overwrite {options.junit}. Give `--junit` another name.")
+        raise UsageError(
+            tr("The JUnit report would overwrite {junit}. Give `--junit` another name.", junit=options.junit)
+        )
     evaluation = Evaluation(
         Examples(data, options.query, options.expect, options.match, options.limit),
         targets,

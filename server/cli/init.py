@@ -1,6 +1,7 @@
 """`intently init`."""
 
 from ..analysis.errors import IntentlyError
+from ..analysis.messages import tr
 from ..exec.system.config_template import create_config
 from ..exec.system.paths import exists
 from ..exec.system.settings import actions_folder, config_path
@@ -10,14 +11,18 @@ from .output import Output
 
 
 def command_line() -> CommandParser:
-    return CommandParser("init", epilog="VIBE_CONFIG names another file. An existing file is never changed.")
+    return CommandParser(
+        "init", epilog=tr("VIBE_CONFIG names another file. An existing file is never changed.")
+    )
 
 
 def main(words: list[str], output: Output) -> int:
     command_line().parse_args(words)
     path = config_path()
     if exists(path):
-        raise IntentlyError(f"{path} exists, and was not changed. `intently doctor` tests it.")
+        raise IntentlyError(tr("{path} exists, and was not changed. `intently doctor` tests it.", path=path))
     create_config(path)
-    streams.write(f"Wrote {path}\nYour pipelines go in {actions_folder()}")
+    streams.write(
+        tr("Wrote {path}\nYour pipelines go in {actions_folder}", path=path, actions_folder=actions_folder())
+    )
     return 0

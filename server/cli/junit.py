@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 from xml.etree import ElementTree
 
+from ..analysis.messages import tr
 from ..exec.system.files import write_file
 from ..exec.system.paths import exists, is_folder
 from . import streams
@@ -29,11 +30,11 @@ def junit_path(text: str) -> Path:
     path = Path(text)
     nearest = next(filter(exists, (path, *path.absolute().parents)), path)
     if is_folder(path):
-        raise ArgumentTypeError(f"{path} is a folder. Name a file, such as report.xml")
+        raise ArgumentTypeError(tr("{path} is a folder. Name a file, such as report.xml", path=path))
     if nearest != path and not is_folder(nearest):
-        raise ArgumentTypeError(f"{nearest} is not a folder. Choose another path")
+        raise ArgumentTypeError(tr("{nearest} is not a folder. Choose another path", nearest=nearest))
     if not os.access(nearest, os.W_OK):
-        raise ArgumentTypeError(f"you may not write to {nearest}. Choose another path")
+        raise ArgumentTypeError(tr("you may not write to {nearest}. Choose another path", nearest=nearest))
     return path
 
 

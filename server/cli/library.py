@@ -4,6 +4,7 @@ import asyncio
 from pathlib import Path
 
 from ..analysis.config.model import Group
+from ..analysis.messages import tr
 from ..exec.library.library import Library
 from ..exec.workflow import Setup
 from .output import Output
@@ -15,5 +16,5 @@ def library_here(setup: Setup | None = None) -> Library:
 
 def fetch_group(library: Library, group: Group, output: Output) -> None:
     if library.needs_clone(group):
-        output.note(f"Cloning the group `{group.name}`…")
+        output.note(tr("Cloning the group `{name}`…", name=group.name))
     asyncio.run(library.fetch(group))

@@ -3,6 +3,7 @@
 from .. import __version__
 from ..analysis.config.model import Group
 from ..analysis.errors import IntentlyError
+from ..analysis.messages import tr
 from ..analysis.text import counted, printable
 from ..exec.library.entry import LibraryEntry
 from ..exec.library.library import Library
@@ -13,10 +14,10 @@ from .commands import COMMANDS
 from .library import fetch_group, library_here
 from .output import Output
 
-_USAGE = """\
+_USAGE = tr("""\
 Usage: intently [group] NAME [query] [flags]    run a pipeline; `--help` after NAME explains it
        intently COMMAND ...                     `--help` after COMMAND explains it
-       intently -V | --version"""
+       intently -V | --version""")
 
 
 def _print_table(title: str, rows: list[tuple[str, str]]) -> None:
@@ -31,7 +32,11 @@ def _row(entry: LibraryEntry) -> tuple[str, str]:
     if entry.errors:
         return (
             entry.name,
-            f"({counted(len(entry.errors), 'error')}; see `intently check {shown(entry.path)}`)",
+            tr(
+                "({errors}; see `intently check {path}`)",
+                errors=counted(len(entry.errors), "error"),
+                path=shown(entry.path),
+            ),
         )
     is_behind_command = entry.search_root.group is None and entry.name in COMMANDS
     return entry.name, entry.loaded.about + (f" (`intently run {entry.name}`)" if is_behind_command else "")
@@ -56,7 +61,9 @@ def _as_record(entry: LibraryEntry) -> dict[str, object]:
 def _usable(entries: list[LibraryEntry], output: Output) -> list[LibraryEntry]:
     for entry in entries:
         if entry.errors:
-            output.warn(f"{shown(entry.path)} is left out: {entry.errors[0].message}")
+            output.warn(
+                tr("{path} is left out: {message}", path=shown(entry.path), message=entry.errors[0].message)
+            )
     return [entry for entry in entries if not entry.errors]
 
 
@@ -68,30 +75,50 @@ def print_group(library: Library, group: Group, output: Output) -> None:
             "plain", {"export": "groups", "name": group.name, "about": group.about, "actions": actions}
         )
     else:
-        streams.write(printable(f"{group.about}\n\nUsage: intently {group.name} NAME [query] [flags]"))
+        streams.write(
+            printable(
+                tr(
+                    "{about}\n\nUsage: intently {name} NAME [query] [flags]",
+                    about=group.about,
+                    name=group.name,
+                )
+            )
+        )
         _print_table("Pipelines", [_row(entry) for entry in entries])
 
 
 def _describe(parameter: WorkflowParameter) -> tuple[str, str]:
     value = "[=false]" if parameter.is_flag else f" {parameter.kind.upper()}"
     flags = f"{f'-{parameter.short},' if parameter.short else '   '} --{parameter.name}{value}"
-    default = "" if parameter.default is None else f"(default: {parameter.default or 'empty'})"
+    default = (
+        "" if parameter.default is None else tr("(default: {default})", default=parameter.default or "empty")
+    )
     return flags, f"{parameter.help or ''} {'(required)' if parameter.is_mandatory else default}"
 
 
 def print_help(entry: LibraryEntry) -> None:
     workflow = entry.workflow()
     if entry.search_root.origin == "file":
-        words = f"run {shown(entry.path)}"
+        words = tr("run {path}", path=shown(entry.path))
     else:
-        words = f"run {entry.title}" if entry.title in COMMANDS else entry.title
+        words = tr("run {title}", title=entry.title) if entry.title in COMMANDS else entry.title
     query = " [query]" if workflow.takes_query else ""
     flags = " [flags]" if workflow.parameters else ""
-    streams.write(printable(f"{entry.loaded.about}\n\nUsage: intently {words}{query}{flags}"))
+    streams.write(
+        printable(
+            tr(
+                "{about}\n\nUsage: intently {words}{query}{flags}",
+                about=entry.loaded.about,
+                words=words,
+                query=query,
+                flags=flags,
+            )
+        )
+    )
     if workflow.takes_query:
-        streams.write("\nA query of `-` is read from standard input.")
+        streams.write(tr("\nA query of `-` is read from standard input."))
     _print_table("Flags", [_describe(parameter) for parameter in workflow.parameters])
-    streams.write(printable(f"\nFile: {shown(entry.path)}"))
+    streams.write(printable(tr("\nFile: {path}", path=shown(entry.path))))
 
 
 def _print_records(library: Library, entries: list[LibraryEntry], output: Output) -> None:
@@ -115,21 +142,31 @@ def main(words: list[str], output: Output) -> int:
         _print_records(library, entries, output)
         return 0
     for entry in library.shadowed:
-        output.warn(f"{shown(entry.path)} is not listed. {entry.why_shadowed}")
+        output.warn(
+            tr(
+                "{path} is not listed. {why_shadowed}",
+                path=shown(entry.path),
+                why_shadowed=entry.why_shadowed,
+            )
+        )
     streams.write(
-        f"intently {__version__}: check, preview and run pipelines that call a language model.\n\n{_USAGE}"
+        tr(
+            "intently {version}: check, preview and run pipelines that call a language model.\n\n{usage}",
+            version=__version__,
+            usage=_USAGE,
+        )
     )
     _print_table("Commands", list(COMMANDS.items()))
     for origin, title in (
-        ("user", "Your pipelines"),
-        ("workspace", "This workspace's pipelines"),
+        ("user", tr("Your pipelines")),
+        ("workspace", tr("This workspace's pipelines")),
         ("starter", "Starters"),
     ):
         _print_table(title, [_row(entry) for entry in entries if entry.search_root.origin == origin])
     groups = []
     for group in library.groups:
         names = ", ".join(entry.name for entry in library.in_group(group.name))
-        state = "cloned at its first use" if library.needs_clone(group) else "no pipelines found"
+        state = tr("cloned at its first use") if library.needs_clone(group) else tr("no pipelines found")
         groups.append((group.name, f"{group.about} ({names or state})"))
     _print_table("Groups", groups)
     return 0

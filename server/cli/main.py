@@ -7,6 +7,7 @@ from importlib import import_module
 
 from .. import __version__
 from ..analysis.errors import Declined, IntentlyError, UsageError
+from ..analysis.messages import tr
 from ..exec.system.language import use_language
 from . import streams
 from .commands import COMMANDS, YIELDING
@@ -24,14 +25,20 @@ def _is_a_workflow(command: str, words: list[str], output: Output) -> bool:
     library = library_here()
     if not (library.group_named(command) or any(entry.name == command for entry in library.unshadowed)):
         return False
-    output.note(f"`{command}` names a workflow here. For the command of that name, add `{option}`.")
+    output.note(
+        tr(
+            "`{command}` names a workflow here. For the command of that name, add `{option}`.",
+            command=command,
+            option=option,
+        )
+    )
     return True
 
 
 def _dispatch(words: list[str], output: Output) -> int:
     first = words[0] if words else "--help"
     if first in ("-V", "--version"):
-        streams.write_exactly(f"intently {__version__}")
+        streams.write_exactly(tr("intently {version}", version=__version__))
         return 0
     if first in ("-h", "--help") or words == ["help"]:
         module, rest = "listing", []
@@ -63,10 +70,10 @@ def main() -> int:
         output.error(str(error))
         return 2 if isinstance(error, UsageError) else 1
     except KeyboardInterrupt:
-        output.note("Stopped.")
+        output.note(tr("Stopped."))
         return INTERRUPTED
     except MemoryError:
-        output.error("Memory ran out. Use a smaller input.")
+        output.error(tr("Memory ran out. Use a smaller input."))
         return 1
     except BrokenPipeError:
         # The reader, such as `head`, has seen enough. Python would complain again when it flushes at exit.

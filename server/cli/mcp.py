@@ -5,6 +5,7 @@ import logging
 from contextlib import suppress
 from pathlib import Path
 
+from ..analysis.messages import tr
 from ..exec.models.budget import Budget
 from ..exec.system.paths import shown
 from ..exec.system.settings import actions_folder
@@ -21,12 +22,17 @@ class _LogHandler(logging.Handler):
 
 
 def command_line() -> CommandParser:
-    parser = CommandParser("mcp", epilog="An MCP client starts this for you. The limits hold for each call.")
-    parser.add_argument(
-        "targets", metavar="NAME", nargs="*", help="a workflow's name or file; by default, all of your own"
+    parser = CommandParser(
+        "mcp", epilog=tr("An MCP client starts this for you. The limits hold for each call.")
     )
     parser.add_argument(
-        "--stdio", action="store_true", help="start the server even if a workflow is named `mcp`"
+        "targets",
+        metavar="NAME",
+        nargs="*",
+        help=tr("a workflow's name or file; by default, all of your own"),
+    )
+    parser.add_argument(
+        "--stdio", action="store_true", help=tr("start the server even if a workflow is named `mcp`")
     )
     add_budget_flags(parser)
     return parser
@@ -43,9 +49,16 @@ def main(words: list[str], output: Output) -> int:
     entries = toolbox.entries().values()
     for entry in entries:
         if entry.errors:
-            output.warn(f"{shown(entry.path)} is left out: {entry.errors[0].message}")
+            output.warn(
+                tr("{path} is left out: {message}", path=shown(entry.path), message=entry.errors[0].message)
+            )
     if not entries:
-        output.warn(f"There are no tools. Put workflows in {shown(actions_folder())}, or name some.")
+        output.warn(
+            tr(
+                "There are no tools. Put workflows in {actions_folder}, or name some.",
+                actions_folder=shown(actions_folder()),
+            )
+        )
     logging.basicConfig(level=logging.ERROR, handlers=[_LogHandler()])
     asyncio.run(ToolServer(toolbox, lambda: Budget(options.max_calls, options.max_cost)).serve())
     return 0

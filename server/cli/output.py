@@ -86,4 +86,4 @@ class Output:
         elif printed(text) or self.mode != "cli":
             streams.write_exactly(printed(text))
         else:
-            self.note("The result is empty.")
+            self.note(tr("The result is empty."))

@@ -3,6 +3,7 @@
 from dataclasses import asdict
 
 from ..analysis.costs import tokens_of
+from ..analysis.messages import tr
 from ..analysis.prompts import Plan, Preview, as_text
 from ..analysis.text import printable
 from . import streams
@@ -24,13 +25,13 @@ def _plan_data(plan: Plan) -> dict[str, object]:
 
 
 def command_line() -> CommandParser:
-    epilog = (
+    epilog = tr(
         "It reads local files, but runs no command, calls no model and fetches nothing. "
         "Their results appear as ‹holes›."
     )
     parser = CommandParser("preview", epilog)
     parser.add_argument("--format", choices=("text", "json"), default="text")
-    parser.add_argument("--plan", action="store_true", help="print only the plan, with its totals")
+    parser.add_argument("--plan", action="store_true", help=tr("print only the plan, with its totals"))
     add_target(parser)
     return parser
 
@@ -51,5 +52,5 @@ def main(words: list[str], output: Output) -> int:
     text = as_text(plan, previews)
     streams.write(printable(text) if streams.is_terminal("stdout") else text, end="")
     if not (previews or options.plan):
-        output.note(f"`{entry.title}` sends no prompt and runs no command.")
+        output.note(tr("`{title}` sends no prompt and runs no command.", title=entry.title))
     return 0

@@ -3,6 +3,7 @@
 import time
 from typing import TYPE_CHECKING, NoReturn
 
+from ..analysis.messages import tr
 from ..analysis.text import counted, printable
 from ..exec.host import Event, Exchange, ItemDone, StepStarted
 from ..exec.models.provider import Activity
@@ -73,7 +74,13 @@ class Progress:
         if self._output.shows("debug"):
             self.clear()
             self._output.log(
-                "debug", f"{event.model} answered in {took}, {event.tokens or 'uncounted'} tokens"
+                "debug",
+                tr(
+                    "{model} answered in {took}, {tokens} tokens",
+                    model=event.model,
+                    took=took,
+                    tokens=event.tokens or "uncounted",
+                ),
             )
             self._output.log("trace", f"--- prompt\n{event.prompt}\n--- reply\n{event.reply}")
 

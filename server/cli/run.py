@@ -6,6 +6,7 @@ from pathlib import Path
 
 from ..analysis.errors import IntentlyError, UsageError
 from ..analysis.languages import CASE_SUFFIX, is_case, is_program
+from ..analysis.messages import tr
 from ..exec.models.budget import Budget, Usage
 from ..exec.models.choice import with_only
 from ..exec.run import Run
@@ -20,7 +21,7 @@ from .stoppable import until_stopped
 from .targets import add_target, parse_options, resolve_target
 from .terminal import Terminal
 
-_WITH_REUSE = "repeat the command with `--reuse` before the workflow's name"
+_WITH_REUSE = tr("repeat the command with `--reuse` before the workflow's name")
 
 
 async def _result(run: Run, terminal: Terminal, assumes_yes: bool) -> str:
@@ -56,17 +57,17 @@ def _record(run: Run, path: Path, output: Output) -> None:
 
     assert run.trace
     until_stopped(saving.save(run.trace, path, library_here()))
-    output.note(f"Recorded {path}.")
+    output.note(tr("Recorded {path}.", path=path))
 
 
 def command_line() -> CommandParser:
-    parser = CommandParser("run", epilog="A query of `-` is read from standard input.")
-    add_batch_flags(parser, "items of each fan-out")
-    parser.add_argument("--record", metavar="NAME.case.yaml", type=Path, help="save the run as a test")
+    parser = CommandParser("run", epilog=tr("A query of `-` is read from standard input."))
+    add_batch_flags(parser, tr("items of each fan-out"))
+    parser.add_argument("--record", metavar="NAME.case.yaml", type=Path, help=tr("save the run as a test"))
     parser.add_argument(
-        "--model", metavar="NAME", help="send every request to the config's nodes of this model"
+        "--model", metavar="NAME", help=tr("send every request to the config's nodes of this model")
     )
-    parser.add_argument("--up-to", metavar="STEP", help="run only this step and those that it needs")
+    parser.add_argument("--up-to", metavar="STEP", help=tr("run only this step and those that it needs"))
     add_target(parser)
     return parser
 
@@ -75,7 +76,7 @@ def main(words: list[str], output: Output) -> int:
     parser = command_line()
     options = parse_options(parser, words)
     if options.record and not is_case(options.record.name):
-        parser.error(f"the name after --record must end in `{CASE_SUFFIX}`")
+        parser.error(tr("the name after --record must end in `{case_suffix}`", case_suffix=CASE_SUFFIX))
     target = resolve_target(options, output, may_clone=True)
     if target is None:
         return 0
@@ -87,7 +88,10 @@ def main(words: list[str], output: Output) -> int:
         invocation = replace(invocation, limit=options.limit)
         if is_program(entry.path.name):
             output.note(
-                "`--limit` shortens `ai.run_batch` and pipelines, but no loop. `--max-calls` stops a loop."
+                tr(
+                    "`--limit` shortens `ai.run_batch` and pipelines, but no loop. "
+                    "`--max-calls` stops a loop."
+                )
             )
     if options.up_to is not None:
         entry.workflow().up_to(options.up_to)  # A wrong name must leave no trace of a run.
@@ -100,17 +104,29 @@ def main(words: list[str], output: Output) -> int:
     if options.reuse and not run.reuse():
         output.note(nothing_to_reuse(entry.title))
     if killed := run.left_by_a_killed_run():
-        output.note(f"{killed} To use them, stop this run, and {_WITH_REUSE}.")
+        output.note(
+            tr(
+                "{killed} To use them, stop this run, and {with_reuse}.",
+                killed=killed,
+                with_reuse=_WITH_REUSE,
+            )
+        )
     try:
         result = until_stopped(_result(run, terminal, options.yes))
     except (IntentlyError, OSError, KeyboardInterrupt):
         if run.kept_replies:
-            output.close_with(f"{kept_sentence(run.kept_replies)} To go on from here, {_WITH_REUSE}.")
+            output.close_with(
+                tr(
+                    "{kept_replies} To go on from here, {with_reuse}.",
+                    kept_replies=kept_sentence(run.kept_replies),
+                    with_reuse=_WITH_REUSE,
+                )
+            )
         raise
     finally:
         _report_usage(run.budget.usage, output)
     if run.kept_replies and run.trace and run.trace.skipped:
-        output.note(f"To ask again for only the skipped items, {_WITH_REUSE}.")
+        output.note(tr("To ask again for only the skipped items, {with_reuse}.", with_reuse=_WITH_REUSE))
     if output.mode == "json":
         output.record("info", {"duration": duration(time.monotonic() - started)})
     if entry.workflow().output:
@@ -122,5 +138,5 @@ def main(words: list[str], output: Output) -> int:
     if output.mode == "cli" and entry.workflow().notifies:
         from ..exec.desktop.notices import notify
 
-        notify("intently", f"{entry.title} has finished.")
+        notify("intently", tr("{title} has finished.", title=entry.title))
     return run.exit_code

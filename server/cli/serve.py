@@ -2,18 +2,21 @@
 
 import gc
 
+from ..analysis.messages import tr
 from ..lsp.preload import preload_protocol
 from .commands import CommandParser
 from .output import Output
 
 
 def command_line() -> CommandParser:
-    parser = CommandParser("serve", epilog="An editor starts this for you.")
+    parser = CommandParser("serve", epilog=tr("An editor starts this for you."))
     parser.add_argument(
-        "--stdio", action="store_true", help="accepted for the editors that pass it; there is no other way"
+        "--stdio",
+        action="store_true",
+        help=tr("accepted for the editors that pass it; there is no other way"),
     )
     parser.add_argument(
-        "--clientProcessId", metavar="PID", help="accepted and ignored; `initialize` names the editor"
+        "--clientProcessId", metavar="PID", help=tr("accepted and ignored; `initialize` names the editor")
     )
     return parser
 

@@ -4,6 +4,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from ..analysis.errors import UsageError
+from ..analysis.messages import tr
 from ..analysis.text import quoted
 from ..exec.system.paths import is_file, is_folder
 from ..exec.workflow import Setup
@@ -12,10 +13,10 @@ SETUP_FLAGS = ("--root", "--auto", "--plugin", "--no-sniff", "--core-debug", "--
 
 
 def add_setup_flags(parser: ArgumentParser) -> None:
-    group = parser.add_argument_group("for .ibci programs")
-    group.add_argument("--root", metavar="DIR", type=Path, help="the project's root")
+    group = parser.add_argument_group(tr("for .ibci programs"))
+    group.add_argument("--root", metavar="DIR", type=Path, help=tr("the project's root"))
     group.add_argument(
-        "--auto", metavar="NAME=VALUE", action="append", default=[], help="define a global str"
+        "--auto", metavar="NAME=VALUE", action="append", default=[], help=tr("define a global str")
     )
     group.add_argument(
         "--plugin",
@@ -23,24 +24,24 @@ def add_setup_flags(parser: ArgumentParser) -> None:
         type=Path,
         action="append",
         default=[],
-        help="offer the file as a module",
+        help=tr("offer the file as a module"),
     )
-    group.add_argument("--no-sniff", action="store_true", help="load no plugin folders")
-    group.add_argument("--core-debug", metavar="JSON", help="accepted and ignored")
-    group.add_argument("--max-inst", metavar="N", help="accepted and ignored")
+    group.add_argument("--no-sniff", action="store_true", help=tr("load no plugin folders"))
+    group.add_argument("--core-debug", metavar="JSON", help=tr("accepted and ignored"))
+    group.add_argument("--max-inst", metavar="N", help=tr("accepted and ignored"))
 
 
 def setup_from(options: Namespace) -> Setup:
     if options.root and not is_folder(options.root):
-        raise UsageError(f"`--root` is not a folder: {options.root}.")
+        raise UsageError(tr("`--root` is not a folder: {root}.", root=options.root))
     for plugin in options.plugin:
         if not is_file(plugin) or plugin.suffix != ".py":
-            raise UsageError(f"`--plugin` is not a Python file: {plugin}.")
+            raise UsageError(tr("`--plugin` is not a Python file: {plugin}.", plugin=plugin))
     variables = {}
     for given in options.auto:
         name, equals, variables[name] = given.partition("=")
         if not (equals and name.isidentifier()):
-            raise UsageError(f"`--auto` takes NAME=VALUE, not {quoted(given)}.")
+            raise UsageError(tr("`--auto` takes NAME=VALUE, not {given}.", given=quoted(given)))
     return Setup(
         root=options.root,
         variables=variables,

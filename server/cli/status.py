@@ -2,6 +2,7 @@
 
 from .. import __version__
 from ..analysis.config_file.shape import VERSION as CONFIG_VERSION
+from ..analysis.messages import tr
 from ..exec.library.languages import PIPELINE_VERSION
 from ..exec.system.paths import exists
 from ..exec.system.settings import actions_folder, cache_folder, config_path, state_folder
@@ -42,10 +43,20 @@ def main(words: list[str], output: Output) -> int:
         )
         return 0
     streams.write(
-        f"intently {__version__}; pipeline format {PIPELINE_VERSION}; config format {CONFIG_VERSION}"
+        tr(
+            "intently {version}; pipeline format {pipeline_version}; config format {config_version}",
+            version=__version__,
+            pipeline_version=PIPELINE_VERSION,
+            config_version=CONFIG_VERSION,
+        )
     )
     streams.write(
-        f"Pipelines: {len(usable)} ({len(with_api)} with `api`), and {len(offered) - len(usable)} with errors"
+        tr(
+            "Pipelines: {count} ({count2} with `api`), and {count3} with errors",
+            count=len(usable),
+            count2=len(with_api),
+            count3=len(offered) - len(usable),
+        )
     )
     streams.write(f"Groups:    {len(library.groups)}")
     streams.write(f"Nodes:     {len(library.config.nodes)}")

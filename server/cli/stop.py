@@ -4,6 +4,7 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
+from ..analysis.messages import tr
 from ..analysis.text import counted
 from .commands import CommandParser
 from .output import Output
@@ -13,7 +14,7 @@ GRACE_SECONDS = 3
 
 
 def command_line() -> CommandParser:
-    return CommandParser("stop", epilog="A run with VIBE_SKIP_LOCK set is left alone.")
+    return CommandParser("stop", epilog=tr("A run with VIBE_SKIP_LOCK set is left alone."))
 
 
 def main(words: list[str], output: Output) -> int:
@@ -36,5 +37,5 @@ def main(words: list[str], output: Output) -> int:
         if marker.exists():
             with suppress(psutil.Error):
                 process.kill()
-    output.note(f"Stopped {counted(len(runs), 'run')}." if runs else "Nothing is running.")
+    output.note(tr("Stopped {runs}.", runs=counted(len(runs), "run")) if runs else tr("Nothing is running."))
     return 0

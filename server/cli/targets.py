@@ -4,6 +4,7 @@ from argparse import REMAINDER, Namespace
 
 from ..analysis.errors import IntentlyError
 from ..analysis.languages import is_program
+from ..analysis.messages import tr
 from ..exec.flags import HelpWanted, read_invocation
 from ..exec.library.entry import LibraryEntry
 from ..exec.workflow import Invocation
@@ -15,9 +16,11 @@ from .setup_flags import SETUP_FLAGS, add_setup_flags, setup_from
 
 
 def add_target(parser: CommandParser) -> None:
-    parser.add_argument("target", metavar="TARGET", help="a file, a pipeline's name, or a group and a name")
     parser.add_argument(
-        "rest", metavar="[query] [flags]", nargs=REMAINDER, help="these belong to the pipeline"
+        "target", metavar="TARGET", help=tr("a file, a pipeline's name, or a group and a name")
+    )
+    parser.add_argument(
+        "rest", metavar="[query] [flags]", nargs=REMAINDER, help=tr("these belong to the pipeline")
     )
     add_setup_flags(parser)
     parser.usage = f"{parser.prog} [options] TARGET [query] [flags]"
@@ -28,7 +31,7 @@ def parse_options(parser: CommandParser, words: list[str]) -> Namespace:
     end = parser.past_options(words)
     if end >= len(words) and not {"-h", "--help"} & set(words):
         parser.parse_args([*words, ""])
-        parser.error("name a pipeline, a program or a file")
+        parser.error(tr("name a pipeline, a program or a file"))
     target, rest = words[end : end + 1], words[end + 1 :]
     ours, rest = _program_flags(parser, rest) if any(map(is_program, target)) else ([], rest)
     options = parser.parse_args([*words[:end], *ours, *target])
@@ -63,7 +66,10 @@ def _find(options: Namespace, output: Output, may_clone: bool) -> tuple[LibraryE
         return library.find(target), rest
     if library.needs_clone(group) and not may_clone:
         raise IntentlyError(
-            f"The group `{target}` is not cloned yet. `intently {target}` clones and lists it."
+            tr(
+                "The group `{target}` is not cloned yet. `intently {target}` clones and lists it.",
+                target=target,
+            )
         )
     fetch_group(library, group, output)
     if not rest or rest[0] in ("-h", "--help"):

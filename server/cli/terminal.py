@@ -8,6 +8,7 @@ from pathlib import Path
 
 from ..analysis.errors import Declined, UsageError
 from ..analysis.lazy import cached_property
+from ..analysis.messages import tr
 from ..analysis.text import printable
 from ..exec.host import Event, NobodyToAsk, Question
 from ..exec.host import Output as Destination
@@ -99,17 +100,21 @@ class Terminal:
             return None
         if has_unread_input():
             raise UsageError(
-                "The pipeline asks for a text, and does not take it from standard input by itself. "
-                "To use the piped text, give `-` as the query."
+                tr(
+                    "The pipeline asks for a text, and does not take it from standard input by itself. "
+                    "To use the piped text, give `-` as the query."
+                )
             )
         if self._keyboard is None:
             raise UsageError(
-                "The pipeline asks for a text, and there is no terminal. Give the text as the query, "
-                "or give `-` to read it from standard input."
+                tr(
+                    "The pipeline asks for a text, and there is no terminal. Give the text as the query, "
+                    "or give `-` to read it from standard input."
+                )
             )
         answer = await self._typed(self._keyboard, f"{prompt}\n>")
         if answer is None:
-            raise Declined("Nothing was typed, so nothing was run.")
+            raise Declined(tr("Nothing was typed, so nothing was run."))
         return answer
 
     def output(self, text: str) -> None:
@@ -132,8 +137,10 @@ class Terminal:
         if self._expects_no_input and has_unread_input():
             self._expects_no_input = False
             self.warn(
-                "The text on standard input is not used. To use it as the query, give `-` in the query's "
-                "place. To silence this, add `< /dev/null`."
+                tr(
+                    "The text on standard input is not used. To use it as the query, give `-` in the query's "
+                    "place. To silence this, add `< /dev/null`."
+                )
             )
 
     def deliver(self, output: Destination, text: str) -> None:

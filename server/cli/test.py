@@ -8,6 +8,7 @@ from textwrap import indent
 from ..analysis.config.model import ROLES
 from ..analysis.errors import UsageError
 from ..analysis.languages import CASE_SUFFIX
+from ..analysis.messages import tr
 from ..analysis.text import printable
 from ..exec.cases import testing
 from ..exec.cases.live import Rate
@@ -35,20 +36,27 @@ class _Silent(Terminal):
 
 
 def command_line() -> CommandParser:
-    parser = CommandParser("test", epilog=f"`intently run --record NAME{CASE_SUFFIX} TARGET` makes a case.")
-    parser.add_argument("paths", metavar="PATH", nargs="*", type=Path, help="a case or a folder; default `.`")
-    mode = parser.add_mutually_exclusive_group()
-    mode.add_argument("--update", action="store_true", help="run for real, and record again")
-    mode.add_argument(
-        "--live", action="store_true", help="ask the real model, and print each step's pass rate"
+    parser = CommandParser(
+        "test",
+        epilog=tr("`intently run --record NAME{case_suffix} TARGET` makes a case.", case_suffix=CASE_SUFFIX),
     )
-    parser.add_argument("--repeat", metavar="N", type=int, help="with --live, ask each prompt N times")
-    parser.add_argument("--role", choices=ROLES, help="with --live, ask this role instead of each step's own")
     parser.add_argument(
-        "--min-rate", metavar="PERCENT", type=float, help="with --live, the rate that passes; default 100"
+        "paths", metavar="PATH", nargs="*", type=Path, help=tr("a case or a folder; default `.`")
     )
-    parser.add_argument("--junit", metavar="FILE", type=junit_path, help="also write a JUnit report")
-    parser.add_argument("-y", "--yes", action="store_true", help="answer yes to every question")
+    mode = parser.add_mutually_exclusive_group()
+    mode.add_argument("--update", action="store_true", help=tr("run for real, and record again"))
+    mode.add_argument(
+        "--live", action="store_true", help=tr("ask the real model, and print each step's pass rate")
+    )
+    parser.add_argument("--repeat", metavar="N", type=int, help=tr("with --live, ask each prompt N times"))
+    parser.add_argument(
+        "--role", choices=ROLES, help=tr("with --live, ask this role instead of each step's own")
+    )
+    parser.add_argument(
+        "--min-rate", metavar="PERCENT", type=float, help=tr("with --live, the rate that passes; default 100")
+    )
+    parser.add_argument("--junit", metavar="FILE", type=junit_path, help=tr("also write a JUnit report"))
+    parser.add_argument("-y", "--yes", action="store_true", help=tr("answer yes to every question"))
     return parser
 
 
@@ -56,11 +64,11 @@ def _options(words: list[str]) -> Namespace:
     parser = command_line()
     options = parser.parse_intermixed_args(words)
     if not options.live and (options.repeat, options.role, options.min_rate) != (None, None, None):
-        parser.error("--repeat, --role and --min-rate need --live")
+        parser.error(tr("--repeat, --role and --min-rate need --live"))
     if options.repeat is not None and not 1 <= options.repeat <= MAX_REPEAT:
-        parser.error(f"--repeat takes a number from 1 to {MAX_REPEAT:,}")
+        parser.error(tr("--repeat takes a number from 1 to {max_repeat:,}", max_repeat=MAX_REPEAT))
     if options.min_rate is not None and not 0 <= options.min_rate <= 100:
-        parser.error("--min-rate takes a number from 0 to 100")
+        parser.error(tr("--min-rate takes a number from 0 to 100"))
     return options
 
 
@@ -68,10 +76,16 @@ def _cases(paths: list[Path]) -> list[Path]:
     found = []
     for path in paths:
         if not exists(path):
-            raise UsageError(f"There is no file or folder {path}.")
+            raise UsageError(tr("There is no file or folder {path}.", path=path))
         inside = testing.cases_in(path) if is_folder(path) else [path]
         if not inside:
-            raise UsageError(f"{path} holds no `*{CASE_SUFFIX}`. `intently run --record` makes one.")
+            raise UsageError(
+                tr(
+                    "{path} holds no `*{case_suffix}`. `intently run --record` makes one.",
+                    path=path,
+                    case_suffix=CASE_SUFFIX,
+                )
+            )
         found += inside
     return list(dict.fromkeys(found))
 
@@ -120,7 +134,7 @@ def main(words: list[str], output: Output) -> int:
         )
     )
     if any(verdict.diff for verdict in verdicts.values()):
-        output.note("If that is intended, `intently test --update` records the run again.")
+        output.note(tr("If that is intended, `intently test --update` records the run again."))
     if options.junit:
         write_junit(options.junit, {"intently": [_junit_test(*one) for one in verdicts.items()]})
     return 0 if counts["passed"] == len(verdicts) else 1

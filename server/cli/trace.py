@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from ..analysis.messages import tr
 from ..analysis.text import counted, printable
 from ..exec.traces import store
 from ..exec.traces.rendering import as_text, headline, skipped_line
@@ -11,21 +12,21 @@ from .output import Output
 
 
 def command_line() -> CommandParser:
-    parser = CommandParser("trace", epilog="INTENTLY_TRACES=off turns traces off.")
-    parser.add_argument("id", metavar="ID", nargs="?", help="an earlier run, as --list names it")
+    parser = CommandParser("trace", epilog=tr("INTENTLY_TRACES=off turns traces off."))
+    parser.add_argument("id", metavar="ID", nargs="?", help=tr("an earlier run, as --list names it"))
     parser.add_argument("--format", choices=("text", "json"), default="text")
     instead = parser.add_mutually_exclusive_group()
-    instead.add_argument("--list", action="store_true", help="list the kept runs, the newest first")
-    instead.add_argument("--save", metavar="NAME.case.yaml", type=Path, help="save the run as a test")
-    instead.add_argument("--skipped", action="store_true", help="list the items that the run skipped")
-    instead.add_argument("--clear", action="store_true", help="delete all traces and kept replies")
+    instead.add_argument("--list", action="store_true", help=tr("list the kept runs, the newest first"))
+    instead.add_argument("--save", metavar="NAME.case.yaml", type=Path, help=tr("save the run as a test"))
+    instead.add_argument("--skipped", action="store_true", help=tr("list the items that the run skipped"))
+    instead.add_argument("--clear", action="store_true", help=tr("delete all traces and kept replies"))
     return parser
 
 
 def main(words: list[str], output: Output) -> int:
     options = command_line().parse_args(words)
     if options.clear:
-        streams.write(f"Deleted {counted(store.forget_all(), 'trace')}.")
+        streams.write(tr("Deleted {traces}.", traces=counted(store.forget_all(), "trace")))
     elif options.list and options.format == "json":
         streams.write_json(list(map(vars, store.summaries())))
     elif options.list:
@@ -35,7 +36,7 @@ def main(words: list[str], output: Output) -> int:
         streams.write_json(list(map(vars, store.require(options.id).skipped)))
     elif options.skipped:
         lines = [skipped_line(item) for item in store.require(options.id).skipped]
-        streams.write(printable("\n".join(lines)) or "The run skipped no item.")
+        streams.write(printable("\n".join(lines)) or tr("The run skipped no item."))
     elif options.save:
         from ..exec.cases import case, saving
         from .library import library_here
@@ -43,7 +44,7 @@ def main(words: list[str], output: Output) -> int:
 
         case.require_case_name(options.save)
         until_stopped(saving.save(store.require(options.id), options.save, library_here()))
-        output.note(f"Saved {options.save}.")
+        output.note(tr("Saved {save}.", save=options.save))
     elif options.format == "json":
         streams.write_json(store.plain(store.require(options.id)))
     else:

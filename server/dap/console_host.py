@@ -1,5 +1,6 @@
 """The host of a run in `intently debug`. It reaches the user through the debug console."""
 
+from ..analysis.messages import tr
 from ..analysis.text import printable
 from ..exec.capturing_host import CapturingHost
 from ..exec.host import Event, Output, Question
@@ -16,7 +17,7 @@ class ConsoleHost(CapturingHost):
         self._console.report(event)
 
     def warn(self, message: str) -> None:
-        self._console.say(f"warning: {message}", "stderr")
+        self._console.say(tr("warning: {message}", message=message), "stderr")
 
     async def _agrees(self, question: str, detail: str) -> bool:
         answer = await self._console.ask(printable(f"{detail.rstrip()}\n\n{question} [y/N]"))

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from ..analysis.errors import IntentlyError
+from ..analysis.messages import tr
 from ..exec.debug.debugger import Stop
 from ..exec.debug.views import Frame, Variable
 from .launching import Json
@@ -39,13 +40,13 @@ class Inspection:
     def _frame(self, arguments: Json) -> Frame:
         frame = self._frames.get(arguments.get("frameId") or next(iter(self._frames), 0))
         if frame is None:
-            raise IntentlyError("That frame is gone, because the run has moved on.")
+            raise IntentlyError(tr("That frame is gone, because the run has moved on."))
         return frame
 
     async def _children(self, arguments: Json, part: slice) -> list[Variable]:
         parent = self._parents.get(arguments["variablesReference"])
         if parent is None or parent.children is None:
-            raise IntentlyError("That value is gone, because the run has moved on.")
+            raise IntentlyError(tr("That value is gone, because the run has moved on."))
         # A list has only indexed children, and all else has only named ones.
         if arguments.get("filter") == ("named" if parent.item_count else "indexed"):
             return []
@@ -88,7 +89,7 @@ class Inspection:
         children = await self._children(arguments, slice(_MAX_CHILDREN))
         setter = next((one.set for one in children if one.name == arguments["name"]), None)
         if setter is None:
-            raise IntentlyError("Only `reply` in the scope `Prompt` can be set.")
+            raise IntentlyError(tr("Only `reply` in the scope `Prompt` can be set."))
         changed = setter(str(arguments["value"]))
         return {"value": changed.value, "type": changed.type, "variablesReference": 0}
 
@@ -114,7 +115,9 @@ class Inspection:
 
 def description_of(stop: Stop) -> str:
     descriptions = {
-        "modelCall": "The model is about to be asked. To answer for it, set `reply` in the scope `Prompt`.",
-        "modelReply": "The reply has come. To replace it, set `reply` in the scope `Prompt`.",
+        "modelCall": tr(
+            "The model is about to be asked. To answer for it, set `reply` in the scope `Prompt`."
+        ),
+        "modelReply": tr("The reply has come. To replace it, set `reply` in the scope `Prompt`."),
     }
     return stop.text or descriptions.get(stop.reason, "")

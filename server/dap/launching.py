@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, Literal, Protocol
 
 from ..analysis.errors import UsageError
+from ..analysis.messages import tr
 from ..exec.debug.debugger import Debugger
 from ..exec.host import Event
 from ..exec.library.entry import LibraryEntry
@@ -42,7 +43,7 @@ class Console:
 
     async def ask(self, prompt: str) -> str:
         async with self._turn:
-            self.say(f"{prompt}\nType the answer in this console.".lstrip("\n"))
+            self.say(tr("{prompt}\nType the answer in this console.", prompt=prompt).lstrip("\n"))
             self._answer = asyncio.get_running_loop().create_future()
             return await self._answer
 
@@ -56,13 +57,15 @@ class Console:
 def _text(arguments: Json, name: str) -> str | None:
     value = arguments.get(name)
     if not isinstance(value, str | None):
-        raise UsageError(f"In the launch configuration, `{name}` must be a string.")
+        raise UsageError(tr("In the launch configuration, `{name}` must be a string.", name=name))
     return value
 
 
 def _word(value: object) -> str:
     if not isinstance(value, str | int | float):
-        raise UsageError("In the launch configuration, each of `args` must be a string, a number or a bool.")
+        raise UsageError(
+            tr("In the launch configuration, each of `args` must be a string, a number or a bool.")
+        )
     return str(value).lower() if isinstance(value, bool) else str(value)
 
 
@@ -83,10 +86,10 @@ class Launch:
     def of(cls, arguments: Json) -> "Launch":
         program, trace, query, cwd = (_text(arguments, name) for name in ("program", "trace", "query", "cwd"))
         if not (program or trace):
-            raise UsageError("The launch configuration needs `program`, or `trace` for a past run.")
+            raise UsageError(tr("The launch configuration needs `program`, or `trace` for a past run."))
         given = arguments.get("args") or {}
         if not isinstance(given, dict | list):
-            raise UsageError('In the launch configuration, write `args` as in `{"name": "value"}`.')
+            raise UsageError(tr('In the launch configuration, write `args` as in `{"name": "value"}`.'))
         args = (
             {name: _word(one) for name, one in given.items()}
             if isinstance(given, dict)
@@ -97,7 +100,7 @@ class Launch:
     def directory(self, default: Path) -> Path:
         directory = default / (self.cwd or "")
         if not is_folder(directory):
-            raise UsageError(f"`cwd` names {directory}, which is not a folder.")
+            raise UsageError(tr("`cwd` names {directory}, which is not a folder.", directory=directory))
         return directory
 
 

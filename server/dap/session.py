@@ -10,6 +10,7 @@ from pathlib import Path
 
 from ..analysis.errors import Declined, IntentlyError
 from ..analysis.languages import SUFFIXES
+from ..analysis.messages import tr
 from ..analysis.text import LineIndex
 from ..exec.debug.breakpoints import Breakpoint, hit_test
 from ..exec.debug.debugger import Debugger, Filter, Move, Stop
@@ -26,14 +27,14 @@ _THREAD = 1
 _REPLY_ASSIGNMENT = re.compile(r"\s*reply\s*=(?!=) ?(.*)", re.DOTALL)
 _STOPPED_EXIT_CODE = 130
 _FILTERS: dict[Filter, tuple[str, str]] = {
-    "modelCall": ("Model calls", "Stop before each request, to read it or to answer it yourself"),
-    "modelReply": ("Model replies", "Stop after each reply, to read it or to replace it"),
-    "failure": ("Failures", "Stop at an error that ends the run"),
+    "modelCall": (tr("Model calls"), tr("Stop before each request, to read it or to answer it yourself")),
+    "modelReply": (tr("Model replies"), tr("Stop after each reply, to read it or to replace it")),
+    "failure": ("Failures", tr("Stop at an error that ends the run")),
 }
 _STOP_TITLES = {
-    "modelCall": "Paused before a model call",
-    "modelReply": "Paused after a reply",
-    "failure": "Paused on a failure",
+    "modelCall": tr("Paused before a model call"),
+    "modelReply": tr("Paused after a reply"),
+    "failure": tr("Paused on a failure"),
 }
 _FEATURES = (
     "ConfigurationDoneRequest", "ConditionalBreakpoints", "HitConditionalBreakpoints", "LogPoints",
@@ -122,14 +123,22 @@ class DebugSession:
         response = {"type": "response", "request_seq": request.get("seq"), "command": command}
         try:
             if command not in self._handlers:
-                raise IntentlyError(f"This debugger does not support `{command}`.")
+                raise IntentlyError(tr("This debugger does not support `{command}`.", command=command))
             body = await self._handlers[command](request.get("arguments") or {})
             self._send(response | {"success": True, "body": body or {}})
         except (IntentlyError, OSError) as error:
             self._send(response | {"success": False, "message": str(error)})
         except Exception as error:
             logging.exception("The request `%s` failed.", command)
-            self._send(response | {"success": False, "message": f"`{command}` could not be read: {error!r}"})
+            self._send(
+                response
+                | {
+                    "success": False,
+                    "message": tr(
+                        "`{command}` could not be read: {error}", command=command, error=repr(error)
+                    ),
+                }
+            )
         if command == "initialize":
             self._event("initialized")
         elif command == "disconnect":
@@ -146,7 +155,7 @@ class DebugSession:
     async def _launch(self, arguments: Json) -> None:
         async with self._configuring:
             if self._run:
-                raise IntentlyError("This session has already launched a run.")
+                raise IntentlyError(tr("This session has already launched a run."))
             launch = Launch.of(arguments)
             start = await self._launcher.prepare(launch, self._console)
             if launch.program and Path(launch.program).is_absolute():
@@ -168,7 +177,7 @@ class DebugSession:
             if str(reason):
                 self._console.say(str(reason))
         except (IntentlyError, OSError) as error:
-            self._console.say(f"error: {error}", "stderr")
+            self._console.say(tr("error: {error}", error=error), "stderr")
         finally:
             self._event("exited", {"exitCode": code})
             self._event("terminated")
@@ -187,7 +196,7 @@ class DebugSession:
     def _stop_lines(self, path: Path, lines: list[int]) -> list[int | None]:
         # An editor sends the breakpoints of all its files.
         if not path.name.lower().endswith(SUFFIXES):
-            raise IntentlyError("This file is not a pipeline or a program.")
+            raise IntentlyError(tr("This file is not a pipeline or a program."))
         entry = self._launcher.entry_at(path)
         # A module may have errors when it is checked alone, and none as a part of its program.
         workflow, index = entry.loaded.workflow, LineIndex(entry.text)
@@ -198,7 +207,7 @@ class DebugSession:
     async def _set_breakpoints(self, arguments: Json) -> Json:
         file, wanted = self._real_path(arguments["source"]["path"]), arguments.get("breakpoints") or []
         shift, by_line, answers = 1 - self._first_line, dict[int, Breakpoint](), list[Json]()
-        problem = "Nothing runs at this line."
+        problem = tr("Nothing runs at this line.")
         async with self._configuring:
             try:
                 lines = await in_thread(
@@ -210,7 +219,7 @@ class DebugSession:
                 number = next(self._numbers)
                 try:
                     if line is None or line in by_line:
-                        raise IntentlyError(problem if line is None else "Another breakpoint stops here.")
+                        raise IntentlyError(problem if line is None else tr("Another breakpoint stops here."))
                     test = hit_test(one.get("hitCondition") or "")
                     by_line[line] = Breakpoint(
                         number, one.get("condition") or "", test, one.get("logMessage") or ""
@@ -247,14 +256,14 @@ class DebugSession:
     @property
     def _stopped(self) -> Inspection:
         if self._inspection is None or self._inspection.stop is not self._debugger.stop:
-            raise IntentlyError("The run is not stopped. Pause it first.")
+            raise IntentlyError(tr("The run is not stopped. Pause it first."))
         return self._inspection
 
     @property
     def _call(self) -> StoppedCall:
         if (call := self._stopped.stop.call) is None:
             raise IntentlyError(
-                "The run is not stopped at a model call. Turn on `Model calls` or `Model replies`."
+                tr("The run is not stopped at a model call. Turn on `Model calls` or `Model replies`.")
             )
         return call
 
@@ -275,7 +284,7 @@ class DebugSession:
             # Some editors cannot set a variable.
             if found := _REPLY_ASSIGNMENT.fullmatch(typed):
                 await self._set_reply({"text": found[1]})
-                return {"result": "The reply is set.", "variablesReference": 0}
+                return {"result": tr("The reply is set."), "variablesReference": 0}
         return await self._stopped.evaluate(arguments)
 
     async def _resume(self, move: Move, arguments: Json) -> Json:

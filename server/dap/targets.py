@@ -7,6 +7,7 @@ from pathlib import Path
 from ..analysis.errors import UsageError
 from ..analysis.fences import printed
 from ..analysis.languages import SUFFIXES, is_case
+from ..analysis.messages import tr
 from ..exec.cases.debugging import RecordedRun
 from ..exec.debug.debugger import Debugger
 from ..exec.flags import HelpWanted, read_invocation
@@ -29,7 +30,7 @@ def entry_of(launch: Launch, directory: Path, library: Library) -> LibraryEntry:
     """A launch configuration may come with a workspace, so a file that it names needs approval."""
     path = file_of(launch, directory)
     if path and not is_file(path) and library.setup.buffer(path) is None:
-        raise UsageError(f"There is no file {launch.program}.")
+        raise UsageError(tr("There is no file {program}.", program=launch.program))
     return library.opened(path) if path else library.titled(launch.program or "")
 
 
@@ -40,7 +41,7 @@ def with_input(launch: Launch, entry: LibraryEntry, invocation: Invocation) -> I
     try:
         given = read_invocation(entry.title, entry.workflow(), words, ())
     except HelpWanted:
-        raise UsageError("Remove `--help` from `args`.") from None
+        raise UsageError(tr("Remove `--help` from `args`.")) from None
     query = next((one for one in (launch.query, given.query) if one is not None), invocation.query)
     return replace(invocation, query=query, args={**invocation.args, **given.args})
 

@@ -4,6 +4,7 @@ from collections.abc import Container
 from pathlib import Path
 
 from ..analysis.errors import IntentlyError
+from ..analysis.messages import tr
 from .host import Event, NobodyToAsk, Output, Question
 from .models.editor_models import EditorModels
 
@@ -59,7 +60,7 @@ class CapturingHost:
         raise AssertionError("This host has no buffers.")
 
     async def read_clipboard(self) -> str:
-        raise IntentlyError("The clipboard is not read in this kind of run. Give the text as the query.")
+        raise IntentlyError(tr("The clipboard is not read in this kind of run. Give the text as the query."))
 
     async def write_clipboard(self, content: str | bytes) -> None:
         """The text is the operator's value too, so nothing is lost."""

@@ -8,6 +8,7 @@ from pathlib import Path
 from ..analysis.diagnostics import Diagnostic, FileCode
 from ..analysis.errors import IntentlyError, UsageError
 from ..analysis.languages import SUFFIXES, analyse, is_program
+from ..analysis.messages import tr
 from ..analysis.samples import SampleSources
 from ..analysis.silencing import Silencer
 from ..analysis.text import LineIndex, Span
@@ -40,7 +41,7 @@ def files_to_check(paths: Iterable[Path]) -> dict[Path, bool]:
     files: dict[Path, bool] = {}
     for given in paths:
         if not exists(given):
-            raise UsageError(f"There is no file or folder {given}.")
+            raise UsageError(tr("There is no file or folder {given}.", given=given))
         files |= (
             dict.fromkeys(files_in(given, SUFFIXES, skipped=SKIPPED_FOLDERS), False)
             if is_folder(given)
@@ -75,14 +76,19 @@ class Checker:
             if is_named or location != "elsewhere" or is_program(path.name):
                 unreadable = Diagnostic(FileCode.UNREADABLE, Span(0, 0), str(error), "error")
                 return list(_findings(path, "", [unreadable]))
-            raise Skipped(f"{path} is skipped, though it may be a pipeline. {error}") from None
+            raise Skipped(
+                tr("{path} is skipped, though it may be a pipeline. {error}", path=path, error=error)
+            ) from None
         samples = SampleSources(read=partial(read_sample, self.directory, library.setup))
         analysis = analyse(text, library.inputs_for(path, samples))
         if analysis is None:
             if is_named:
                 raise Skipped(
-                    f"{path} is skipped: it does not look like a pipeline (`version`, `name`, "
-                    "`about`), a config or an .ibci program."
+                    tr(
+                        "{path} is skipped: it does not look like a pipeline (`version`, `name`, `about`), "
+                        "a config or an .ibci program.",
+                        path=path,
+                    )
                 )
             return None
         clashes = library.problems_of(path) if location == "actions" else []

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from ..analysis.diagnostics import did_you_mean
 from ..analysis.errors import UsageError
+from ..analysis.messages import tr
 from ..analysis.text import quoted, well_formed
 from .workflow import Invocation, Workflow, WorkflowParameter
 
@@ -23,11 +24,18 @@ class HelpWanted(Exception):
 def _standard_input() -> str:
     data = sys.stdin.buffer.read(MAX_STDIN_BYTES + 1)
     if len(data) > MAX_STDIN_BYTES:
-        raise UsageError(f"Standard input is larger than {MAX_STDIN_BYTES:,} bytes. Give less at a time.")
+        raise UsageError(
+            tr(
+                "Standard input is larger than {max_stdin_bytes:,} bytes. Give less at a time.",
+                max_stdin_bytes=MAX_STDIN_BYTES,
+            )
+        )
     try:
         return data.decode("utf-8-sig")
     except UnicodeDecodeError:
-        raise UsageError("Standard input is not UTF-8 text. Convert it, for example with `iconv`.") from None
+        raise UsageError(
+            tr("Standard input is not UTF-8 text. Convert it, for example with `iconv`.")
+        ) from None
 
 
 class _Reader:
@@ -62,7 +70,9 @@ class _Reader:
         rest, parameter = word[len(flag) :], self._parameter(flag)
         if parameter.is_flag and rest.startswith("="):
             if rest[1:].lower() not in _SWITCH_WORDS:
-                raise UsageError(f"`{flag}` takes `true` or `false`, not {quoted(rest[1:])}.")
+                raise UsageError(
+                    tr("`{flag}` takes `true` or `false`, not {rest}.", flag=flag, rest=quoted(rest[1:]))
+                )
             value = _SWITCH_WORDS[rest[1:].lower()]
         elif parameter.is_flag:
             value = "true"
@@ -71,10 +81,10 @@ class _Reader:
         else:
             given = rest.removeprefix("=") if rest else next(self._words, None)
             if given is None:
-                raise UsageError(f"`{flag}` needs a value.")
+                raise UsageError(tr("`{flag}` needs a value.", flag=flag))
             value = given
         if parameter.name in self.args:
-            raise UsageError(f"`--{parameter.name}` is given twice. Keep one.")
+            raise UsageError(tr("`--{name}` is given twice. Keep one.", name=parameter.name))
         self.args[parameter.name] = value
 
     def _parameter(self, flag: str) -> WorkflowParameter:
@@ -84,28 +94,47 @@ class _Reader:
             raise HelpWanted
         if flag in self._own_flags:
             raise UsageError(
-                f"intently's own options come before the pipeline: put `{flag}` before `{self._title}`."
+                tr(
+                    "intently's own options come before the pipeline: put `{flag}` before `{title}`.",
+                    flag=flag,
+                    title=self._title,
+                )
             )
-        otherwise = "`--help` lists the flags. For a query that starts with a dash, put `--` before it."
+        otherwise = tr("`--help` lists the flags. For a query that starts with a dash, put `--` before it.")
         longs = [known for known in self._by_flag if known.startswith("--")]
-        raise UsageError(f"`{self._title}` has no flag `{flag}`.{did_you_mean(flag, longs, otherwise)}")
+        raise UsageError(
+            tr(
+                "`{title}` has no flag `{flag}`.{advice}",
+                title=self._title,
+                flag=flag,
+                advice=did_you_mean(flag, longs, otherwise),
+            )
+        )
 
 
 def read_invocation(
     title: str, workflow: Workflow, words: list[str], own_flags: Container[str]
 ) -> Invocation:
     if any(well_formed(word) != word for word in words):
-        raise UsageError("An argument is not UTF-8 text. Convert it, for example with `iconv`.")
+        raise UsageError(tr("An argument is not UTF-8 text. Convert it, for example with `iconv`."))
     reader = _Reader(title, workflow, words, own_flags)
     reader.read()
     positionals = reader.positionals
     if positionals and not workflow.takes_query:
         raise UsageError(
-            f"`{title}` takes no query, but got {quoted(positionals[0], 60)}. `--help` lists its flags."
+            tr(
+                "`{title}` takes no query, but got {positionals}. `--help` lists its flags.",
+                title=title,
+                positionals=quoted(positionals[0], 60),
+            )
         )
     if len(positionals) > 1:
         raise UsageError(
-            f"`{title}` takes one query, but got {len(positionals)} words. Put the query in quotes."
+            tr(
+                "`{title}` takes one query, but got {count} words. Put the query in quotes.",
+                title=title,
+                count=len(positionals),
+            )
         )
     query = _standard_input() if reader.reads_stdin else next(iter(positionals), None)
     return Invocation(Path.cwd(), query, reader.args)

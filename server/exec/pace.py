@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable
 
+from ..analysis.messages import tr
 from .host import ItemDone
 
 _SECONDS_BEFORE_AN_ESTIMATE = 1
@@ -12,7 +13,11 @@ def _roughly(seconds: float) -> str:
     if seconds < 90:
         return f"{max(round(seconds), 1)} s"
     hours, minutes = divmod(round(seconds / 60), 60)
-    return f"{hours:,} h {minutes} min" if hours else f"{minutes} min"
+    return (
+        tr("{hours:,} h {minutes} min", hours=hours, minutes=minutes)
+        if hours
+        else tr("{minutes} min", minutes=minutes)
+    )
 
 
 class Pace:
@@ -23,9 +28,11 @@ class Pace:
         self._started = clock()
 
     def remarks(self, event: ItemDone) -> list[str]:
-        remarks = [f"{event.skipped:,} skipped"] if event.skipped else []
+        remarks = [tr("{skipped:,} skipped", skipped=event.skipped)] if event.skipped else []
         # A reused reply takes no time, so it says nothing about the items that are left.
         worked, elapsed = event.done - event.reused, self._clock() - self._started
         if worked > 0 and event.done < event.items and elapsed >= _SECONDS_BEFORE_AN_ESTIMATE:
-            remarks.append(f"about {_roughly(elapsed / worked * (event.items - event.done))} left")
+            remarks.append(
+                tr("about {elapsed} left", elapsed=_roughly(elapsed / worked * (event.items - event.done)))
+            )
         return remarks

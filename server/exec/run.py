@@ -15,6 +15,7 @@ from typing import Any, TypeVar
 
 from ..analysis.errors import Declined, IntentlyError
 from ..analysis.keys import MARK
+from ..analysis.messages import tr
 from .host import Host
 from .library.entry import LibraryEntry
 from .library.library import Library
@@ -157,7 +158,7 @@ class Run:
         if target.is_named:
             entry = library.titled(target.title)
         elif not is_file(path):
-            raise IntentlyError(f"There is no file {path} to run.")
+            raise IntentlyError(tr("There is no file {path} to run.", path=path))
         else:
             entry = library.opened(path)
         editor = None
@@ -195,7 +196,11 @@ class Run:
         count = replies_of_killed_runs(self.entry.real_path)
         if not count or self.reuses:
             return None
-        return f"The last run of `{self.entry.title}` was killed. {kept_sentence(count)}"
+        return tr(
+            "The last run of `{title}` was killed. {count}",
+            title=self.entry.title,
+            count=kept_sentence(count),
+        )
 
     async def through(self, recorder: Recorder, approval: Approval, host: Host) -> str:
         workflow = self.entry.workflow()
@@ -219,7 +224,9 @@ class Run:
         if self.is_stored and holds_mark(
             [self.invocation.query, self.invocation.args, self.invocation.samples]
         ):
-            raise IntentlyError(f"Its input holds {MARK}, where a key was not stored. Give the input afresh.")
+            raise IntentlyError(
+                tr("Its input holds {mark}, where a key was not stored. Give the input afresh.", mark=MARK)
+            )
         is_kept = self.is_kept and keeps_traces()
         trace_capacity = TRACE_CAPACITY if is_kept else self.held_capacity
         capacity = CASE_CAPACITY if self.is_for_a_case else trace_capacity
@@ -259,7 +266,13 @@ class Run:
                     store.save(self.trace)
                     self.saved_id = self.trace.summary.id
                 except OSError as fault:
-                    host.warn(f"The trace could not be saved in {store.traces_folder()}: {fault.strerror}.")
+                    host.warn(
+                        tr(
+                            "The trace could not be saved in {traces_folder}: {strerror}.",
+                            traces_folder=store.traces_folder(),
+                            strerror=fault.strerror,
+                        )
+                    )
         return result
 
     def _target(self, query: str | None) -> Target:

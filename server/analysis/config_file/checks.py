@@ -7,6 +7,7 @@ from ..config.model import RESERVED_NAMES
 from ..config.providers import PROVIDERS, ProviderInfo
 from ..diagnostics import Code, Diagnostic, Report, did_you_mean, listed
 from ..keys import VARIABLE
+from ..messages import tr
 from ..yaml.codes import YamlCode
 from ..yaml.nodes import Mapping, is_null
 from ..yaml.parser import Document
@@ -19,9 +20,9 @@ _FRAMING_HEADERS = ("content-length", "transfer-encoding")
 
 
 class ConfigCode(Code):
-    UNKNOWN_PROVIDER = "warning", "A node's provider is not known, so the node fails when it is used."
-    MISSING_API_KEY = "warning", "A hosted provider has no `api_key`, or the key is written as `$NAME`."
-    BAD_GROUP = "error", "A group's name is not allowed or is repeated, or it has no usable source."
+    UNKNOWN_PROVIDER = "warning", tr("A node's provider is not known, so the node fails when it is used.")
+    MISSING_API_KEY = "warning", tr("A hosted provider has no `api_key`, or the key is written as `$NAME`.")
+    BAD_GROUP = "error", tr("A group's name is not allowed or is repeated, or it has no usable source.")
 
 
 def check_config(document: Document) -> list[Diagnostic]:
@@ -31,7 +32,12 @@ def check_config(document: Document) -> list[Diagnostic]:
         check_shape(document, CONFIG, report)
     if isinstance(root, Mapping):
         if "version" not in root.names:
-            report.add(YamlCode.MISSING_KEY, root.first_key, f"Add `version: {VERSION}`.", "warning")
+            report.add(
+                YamlCode.MISSING_KEY,
+                root.first_key,
+                tr("Add `version: {version}`.", version=VERSION),
+                "warning",
+            )
         check_version(root.required("version"), KNOWN_VERSIONS, report)
         for node in root.mappings("cluster"):
             _check_node(node, report)
@@ -51,28 +57,29 @@ def _check_node(node: Mapping, report: Report) -> None:
     provider = node.required("provider")
     info = PROVIDERS.get(provider.value)
     if info is None and provider.value.strip():
-        advice = did_you_mean(provider.value, PROVIDERS, f"Use {listed(PROVIDERS)}.")
+        advice = did_you_mean(provider.value, PROVIDERS, tr("Use {providers}.", providers=listed(PROVIDERS)))
         report.add(
             ConfigCode.UNKNOWN_PROVIDER,
             provider.span_of(),
-            f"`{provider.value}` is not a provider.{advice}",
+            tr("`{provider}` is not a provider.{advice}", provider=provider.value, advice=advice),
             write=advice.word,
         )
     elif info and info.needs_key and not (node.text("api_key") or node.mapping("headers")):
-        message = (
-            f"`{info.name}` needs a key. Add `api_key: ${{{info.name.upper()}_API_KEY}}`, "
-            "and set that variable."
+        message = tr(
+            "`{name}` needs a key. Add `api_key: ${{{name2}_API_KEY}}`, and set that variable.",
+            name=info.name,
+            name2=info.name.upper(),
         )
         report.add(ConfigCode.MISSING_API_KEY, provider.span_of(), message)
     key = node.optional("api_key")
     if key and re.fullmatch(r"\$[A-Z_][A-Z0-9_]*", key.value):
-        message = "This is sent as the key itself. To read a variable, put its name in braces: `${NAME}`."
+        message = tr("This is sent as the key itself. To read a variable, put its name in braces: `${NAME}`.")
         report.add(ConfigCode.MISSING_API_KEY, key.span_of(), message)
     for name in ("host", "auth_url"):
         url = node.optional(name)
         # Only a run knows what a variable holds.
         if url and not (VARIABLE.search(url.value) or _is_http_url(url.value)):
-            message = f"`{name}` must be a URL that starts with `http://` or `https://`."
+            message = tr("`{name}` must be a URL that starts with `http://` or `https://`.", name=name)
             report.add(YamlCode.BAD_VALUE, url.span_of(), message)
     if info:
         _check_provider_keys(node, info, report)
@@ -82,11 +89,11 @@ def _check_node(node: Mapping, report: Report) -> None:
 def _check_provider_keys(node: Mapping, info: ProviderInfo, report: Report) -> None:
     for name in info.needs:
         if not node.text(name):
-            message = f"`{info.name}` needs `{name}`. {info.about}"
+            message = tr("`{name}` needs `{name2}`. {about}", name=info.name, name2=name, about=info.about)
             report.add(YamlCode.MISSING_KEY, node.key_span("provider"), message, "warning")
     for other in PROVIDERS.values():
         for name in sorted(node.names.intersection(other.own_keys).difference(info.own_keys)):
-            message = f"Only `{other.name}` reads `{name}`. Remove it."
+            message = tr("Only `{name}` reads `{name2}`. Remove it.", name=other.name, name2=name)
             report.add(YamlCode.UNKNOWN_KEY, node.key_span(name), message)
 
 
@@ -94,13 +101,15 @@ def _check_request_parts(node: Mapping, report: Report) -> None:
     headers, extra_body = node.mapping("headers"), node.mapping("extra_body")
     for entry in headers.entries if headers else ():
         if not re.fullmatch(r"[A-Za-z0-9_.-]+", entry.name):
-            message = "A header's name may contain only ASCII letters, digits, `-`, `_` and `.`."
+            message = tr("A header's name may contain only ASCII letters, digits, `-`, `_` and `.`.")
             report.add(YamlCode.BAD_VALUE, entry.key.span, message)
         elif entry.name.lower() in _FRAMING_HEADERS:
-            report.add(YamlCode.BAD_VALUE, entry.key.span, "intently sets this header itself. Remove it.")
+            report.add(YamlCode.BAD_VALUE, entry.key.span, tr("intently sets this header itself. Remove it."))
     for entry in extra_body.entries if extra_body else ():
         if entry.name in _PROMPT_FIELDS:
-            message = f"`{entry.name}` would replace the prompt that the preview shows. Remove it."
+            message = tr(
+                "`{name}` would replace the prompt that the preview shows. Remove it.", name=entry.name
+            )
             report.add(YamlCode.BAD_VALUE, entry.key.span, message)
 
 
@@ -109,28 +118,32 @@ def _check_groups(groups: list[Mapping], report: Report) -> None:
     for group in groups:
         name, git, path = group.required("name"), group.optional("git"), group.optional("path")
         if name.origin and not re.fullmatch(r"[a-z0-9_-]+", name.value):
-            message = "A group's name may contain only lower-case ASCII letters, digits, `_` and `-`."
+            message = tr("A group's name may contain only lower-case ASCII letters, digits, `_` and `-`.")
             report.add(ConfigCode.BAD_GROUP, name.span_of(), message)
         elif name.value in (*RESERVED_NAMES, "help"):
             report.add(
-                ConfigCode.BAD_GROUP, name.span_of(), f"`{name.value}` is a reserved name. Choose another."
+                ConfigCode.BAD_GROUP,
+                name.span_of(),
+                tr("`{name}` is a reserved name. Choose another.", name=name.value),
             )
         elif name.origin and name.value in seen:
             report.add(
                 ConfigCode.BAD_GROUP,
                 name.span_of(),
-                f"An earlier group is named `{name.value}`. Rename one of them.",
+                tr("An earlier group is named `{name}`. Rename one of them.", name=name.value),
             )
         seen.add(name.value)
         if git is None and path is None:
-            report.add(ConfigCode.BAD_GROUP, group.first_key, "This group needs `path` or `git`.")
+            report.add(ConfigCode.BAD_GROUP, group.first_key, tr("This group needs `path` or `git`."))
         if git is None and group.optional("ref"):
             report.add(
-                ConfigCode.BAD_GROUP, group.key_span("ref"), "`ref` needs `git`. Add `git`, or remove `ref`."
+                ConfigCode.BAD_GROUP,
+                group.key_span("ref"),
+                tr("`ref` needs `git`. Add `git`, or remove `ref`."),
             )
         if git and path and ".." in re.split(r"[/\\]", path.value):
             report.add(
                 ConfigCode.BAD_GROUP,
                 path.span_of(),
-                "With `git`, `path` must stay inside the clone. Remove `..`.",
+                tr("With `git`, `path` must stay inside the clone. Remove `..`."),
             )

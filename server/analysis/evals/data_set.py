@@ -7,6 +7,7 @@ from ..csv_text import read_rows
 from ..diagnostics import did_you_mean, listed
 from ..errors import IntentlyError, UsageError
 from ..exact_json import bare, read_exactly
+from ..messages import tr
 
 MAX_ROWS = 100_000
 _JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
@@ -24,10 +25,19 @@ class DataSet:
     def column(self, name: str) -> list[str]:
         columns = self.columns
         if name not in columns:
-            advice = did_you_mean(name, columns, f"Use {listed(columns)}.")
-            raise UsageError(f"{self.name} has no column `{name}`.{advice}")
+            advice = did_you_mean(name, columns, tr("Use {columns}.", columns=listed(columns)))
+            raise UsageError(
+                tr("{name} has no column `{name2}`.{advice}", name=self.name, name2=name, advice=advice)
+            )
         if lacking := next((number for number, row in enumerate(self.rows, 1) if name not in row), None):
-            raise IntentlyError(f"Row {lacking:,} of {self.name} has no `{name}`. Add it, or remove the row.")
+            raise IntentlyError(
+                tr(
+                    "Row {lacking:,} of {name} has no `{name2}`. Add it, or remove the row.",
+                    lacking=lacking,
+                    name=self.name,
+                    name2=name,
+                )
+            )
         return [row[name] for row in self.rows]
 
 
@@ -37,7 +47,9 @@ def _json_row(number: int, line: str) -> dict[str, str]:
     except ValueError:
         row = None
     if not isinstance(row, dict):
-        raise IntentlyError(f"Line {number:,} is not a JSON object. Write one whole object on each line.")
+        raise IntentlyError(
+            tr("Line {number:,} is not a JSON object. Write one whole object on each line.", number=number)
+        )
     return {name: "" if value is None else bare(value) for name, value in row.items()}
 
 
@@ -50,7 +62,13 @@ def read_data_set(name: str, text: str) -> DataSet:
     else:
         rows = read_rows(text)
     if not rows:
-        raise IntentlyError("It has no rows. Add examples, and in a CSV file a header above them.")
+        raise IntentlyError(tr("It has no rows. Add examples, and in a CSV file a header above them."))
     if len(rows) > MAX_ROWS:
-        raise IntentlyError(f"It has {len(rows):,} rows, and the limit is {MAX_ROWS:,}. Use a sample.")
+        raise IntentlyError(
+            tr(
+                "It has {count:,} rows, and the limit is {max_rows:,}. Use a sample.",
+                count=len(rows),
+                max_rows=MAX_ROWS,
+            )
+        )
     return DataSet(name, rows)

@@ -8,6 +8,7 @@ from typing import Literal
 from unicodedata import normalize
 
 from ..errors import IntentlyError
+from ..messages import tr
 from ..regex import matcher_of, regex_problem
 from ..replies.decoration import undecorated
 from ..replies.errors import Unreadable
@@ -78,9 +79,11 @@ class Judge:
         self._match = match
         for number, text in enumerate(self._expected, 1):
             if match != "equals" and not text:
-                raise IntentlyError(f"Row {number:,} expects nothing, so any result would pass. Fill it in.")
+                raise IntentlyError(
+                    tr("Row {number:,} expects nothing, so any result would pass. Fill it in.", number=number)
+                )
             if match == "regex" and (problem := regex_problem(text)):
-                raise IntentlyError(f"Row {number:,}: {problem}")
+                raise IntentlyError(tr("Row {number:,}: {problem}", number=number, problem=problem))
         self._labels = self._find_labels()
 
     def _find_labels(self) -> list[str]:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from ..diagnostics import Diagnostic, FileCode
 from ..interface import AnalysisInputs, Completion, Hover, Signature
 from ..lazy import cached_property, locked_property
+from ..messages import tr
 from ..project import NoProject
 from ..text import MAX_SOURCE_BYTES, Span, is_too_large
 from .flow.intent_checks import intent_warnings
@@ -47,7 +48,7 @@ class ProgramAnalysis:
                 name,
                 "variable",
                 ANY if value is None else Builtin(type(value).__name__),
-                "Given to the program.",
+                tr("Given to the program."),
             )
             for name, value in inputs.predefined.items()
         ]
@@ -62,7 +63,10 @@ class ProgramAnalysis:
     @cached_property
     def diagnostics(self) -> list[Diagnostic]:
         if self._is_too_large:
-            message = f"The file is larger than {MAX_SOURCE_BYTES:,} bytes. Split it into modules."
+            message = tr(
+                "The file is larger than {max_source_bytes:,} bytes. Split it into modules.",
+                max_source_bytes=MAX_SOURCE_BYTES,
+            )
             return [Diagnostic(FileCode.UNREADABLE, Span(0, 1), message, "error")]
         entry = self.program.entry
         found = sorted([*entry.diagnostics, *intent_warnings(entry)], key=lambda one: one.span)

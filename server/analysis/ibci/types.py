@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from ..effects import Effect
+from ..messages import tr
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,7 @@ class ClassOf:
     instance: Builtin | Instance
 
     def __str__(self) -> str:
-        return f"class {self.instance}"
+        return tr("class {instance}", instance=self.instance)
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,7 @@ class ModuleType:
     name: str
 
     def __str__(self) -> str:
-        return f"module {self.name}"
+        return tr("module {name}", name=self.name)
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 import json
 
+from ..messages import tr
 from ..text import shorten
 
 Path = tuple[str | int, ...]
@@ -22,4 +23,6 @@ def shown(value: object) -> str:
 def mismatch(path: Path, problem: str) -> Unreadable:
     """Names a part of the reply by its path, such as `items[1].count`."""
     name = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in path).removeprefix(".")
-    return Unreadable(f"`{shorten(name, 200)}` {problem}." if path else f"The reply {problem}.")
+    return Unreadable(
+        f"`{shorten(name, 200)}` {problem}." if path else tr("The reply {problem}.", problem=problem)
+    )

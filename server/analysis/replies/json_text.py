@@ -4,6 +4,8 @@ import json
 import re
 from itertools import accumulate
 
+from ..messages import tr
+
 MAX_DEPTH = 200
 
 _STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"?', re.DOTALL)
@@ -15,7 +17,7 @@ def check_depth(text: str) -> None:
     if text.count("[") + text.count("{") > MAX_DEPTH:
         brackets = _BRACKET.findall(_STRING.sub("", text))
         if max(accumulate(1 if bracket in "[{" else -1 for bracket in brackets), default=0) > MAX_DEPTH:
-            raise ValueError(f"It is nested more than {MAX_DEPTH} deep")
+            raise ValueError(tr("It is nested more than {max_depth} deep", max_depth=MAX_DEPTH))
 
 
 def from_json(text: str) -> object:

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 
 from ..fences import code_blocks
+from ..messages import tr
 from .errors import Unreadable, shown
 from .json_text import check_depth
 from .python_literals import from_python_literal
@@ -46,13 +47,13 @@ def _object(pairs: Iterable[tuple[str, object]]) -> dict[str, object]:
     found: dict[str, object] = {}
     for key, value in pairs:
         if not _are_same(found.setdefault(key, value), value):
-            raise Unreadable(f"The reply gives the key {shown(key)} two different values.")
+            raise Unreadable(tr("The reply gives the key {key} two different values.", key=shown(key)))
     return found
 
 
 def _finite(text: str) -> float:
     if not math.isfinite(number := float(text)):
-        raise Unreadable(f"The reply holds `{text[:20]}`, which is not a finite number.")
+        raise Unreadable(tr("The reply holds `{text}`, which is not a finite number.", text=text[:20]))
     return number
 
 
@@ -71,7 +72,7 @@ def parsed(text: str) -> object:
         with suppress(ValueError, RecursionError):
             return json5.loads(source, object_pairs_hook=_object, parse_float=_finite, parse_constant=_finite)
     if not text.startswith(("[", "{", "(")):
-        raise ValueError("It is not JSON.")
+        raise ValueError(tr("It is not JSON."))
     return from_python_literal(text, is_strict=True)
 
 
@@ -99,13 +100,13 @@ def _top_level_spans(text: str) -> Iterator[str]:
     while opener := _OPENER.search(text, at):
         if end := _end_of_brackets(text, opener.start()):
             if _is_part_of_broken_json(text, opener.start(), end):
-                raise Unreadable("The JSON in the reply is not valid.")
+                raise Unreadable(tr("The JSON in the reply is not valid."))
             if not _INDEX_OR_CHECKBOX.match(text, opener.start()):
                 yield text[opener.start() : end]
         elif (
             _STARTS_AS_JSON.match(text, opener.start()) or (unclosed := unclosed + 1) > _MAX_UNCLOSED_BRACKETS
         ):
-            raise Unreadable("The JSON in the reply is cut short.")
+            raise Unreadable(tr("The JSON in the reply is cut short."))
         at = end or opener.end()
 
 
@@ -120,7 +121,7 @@ def _values_in_prose(text: str, shapes: tuple[type, ...], may_hold_numbers: bool
             # sketch.
             is_wanted = (list if span.startswith("[") else dict) in shapes
             if is_wanted and _STARTS_AS_JSON.match(span) and not re.search(r"\.\.\.|…", span):
-                raise Unreadable("The JSON in the reply is not valid.") from None
+                raise Unreadable(tr("The JSON in the reply is not valid.")) from None
 
 
 def json_in(
@@ -139,7 +140,13 @@ def json_in(
     values = [value for value in map(plain, found) if isinstance(value, shapes)]
     if not values:
         noun = "object" if list not in shapes else "array" if dict not in shapes else "value"
-        raise Unreadable(f"The reply holds no JSON {noun}.")
+        raise Unreadable(tr("The reply holds no JSON {noun}.", noun=noun))
     if other := [one for one in values if not _are_same(one, values[0])]:
-        raise Unreadable(f"The reply holds two different values, {shown(values[0])} and {shown(other[0])}.")
+        raise Unreadable(
+            tr(
+                "The reply holds two different values, {values} and {other}.",
+                values=shown(values[0]),
+                other=shown(other[0]),
+            )
+        )
     return values[0]

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from decimal import Decimal, InvalidOperation
 
+from ..messages import tr
 from ..text import shorten
 from .decoration import undecorated
 from .errors import Unreadable
@@ -57,27 +58,33 @@ def _number(found: re.Match[str], is_whole: bool) -> Decimal | None:
     written, suffix = shorten(found[0], 40), found["suffix"]
     # `5m` may be a length, but `$5m` is millions.
     if suffix and (_CHANGES_THE_NUMBER.fullmatch(suffix) or (found["currency"] and suffix in ("m", "b"))):
-        raise Unreadable(f"`{written}` is not a plain number. Write all of its digits.")
+        raise Unreadable(tr("`{written}` is not a plain number. Write all of its digits.", written=written))
     if suffix and not _UNIT.fullmatch(suffix):
         return None
     if not _WELL_FORMED.fullmatch(found["digits"]):
-        raise Unreadable(f"`{written}` can be read in more than one way. Write it as in 1234.5.")
+        raise Unreadable(
+            tr("`{written}` can be read in more than one way. Write it as in 1234.5.", written=written)
+        )
     if not is_whole and found["whole"] in _DENOMINATORS and found["digits"].isdigit():
-        raise Unreadable(f"`{written}` may be a fraction or a score. Write one decimal number.")
+        raise Unreadable(
+            tr("`{written}` may be a fraction or a score. Write one decimal number.", written=written)
+        )
     try:
         return Decimal("-" * bool(found["sign"] or found["late_sign"]) + found["digits"].replace(",", ""))
     except InvalidOperation:
-        raise Unreadable("The number in the reply is too large.") from None
+        raise Unreadable(tr("The number in the reply is too large.")) from None
 
 
 def _numbers(text: str, is_whole: bool) -> Iterator[Decimal]:
     text = _GROUP_MARK.sub(",", _SPACED_MINUS.sub(" -", _EMPHASIS.sub("", text)))
     # `10^10` would pass as a repeat of one number.
     if _CALCULATION.search(text):
-        raise Unreadable("The reply holds a calculation. Write only its result.")
+        raise Unreadable(tr("The reply holds a calculation. Write only its result."))
     for found in _TOKEN.finditer(text.translate(_PLAIN_FORMS)):
         if found["date"]:
-            raise Unreadable(f"The reply holds `{shorten(found[0], 40)}`, which is not one number.")
+            raise Unreadable(
+                tr("The reply holds `{found}`, which is not one number.", found=shorten(found[0], 40))
+            )
         if found["digits"] and (number := _number(found, is_whole)) is not None:
             yield number
 
@@ -85,10 +92,14 @@ def _numbers(text: str, is_whole: bool) -> Iterator[Decimal]:
 def _one_number(answer: str, is_whole: bool) -> Decimal:
     numbers = _numbers(undecorated(answer), is_whole)
     if (first := next(numbers, None)) is None:
-        raise Unreadable("The reply holds no number.")
+        raise Unreadable(tr("The reply holds no number."))
     if (other := next((number for number in numbers if number != first), None)) is not None:
         raise Unreadable(
-            f"The reply holds two different numbers, {shorten(str(first), 40)} and {shorten(str(other), 40)}."
+            tr(
+                "The reply holds two different numbers, {first} and {other}.",
+                first=shorten(str(first), 40),
+                other=shorten(str(other), 40),
+            )
         )
     return first
 
@@ -101,7 +112,7 @@ def is_exact_integer(number: float) -> bool:
 def read_int(answer: str) -> int:
     """A fraction is cut off, as a cast does."""
     if (number := _one_number(answer, is_whole=True)).adjusted() > _MAX_DIGITS:
-        raise Unreadable("The number in the reply has too many digits.")
+        raise Unreadable(tr("The number in the reply has too many digits."))
     return int(number) if number.adjusted() >= 0 else 0
 
 
@@ -111,5 +122,5 @@ def read_number(answer: str) -> Decimal:
 
 def read_float(answer: str) -> float:
     if math.isinf(number := float(read_number(answer))):
-        raise Unreadable("The number in the reply is too large for a float.")
+        raise Unreadable(tr("The number in the reply is too large for a float."))
     return number

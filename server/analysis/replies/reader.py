@@ -4,6 +4,7 @@ from contextlib import suppress
 from functools import partial
 
 from ..fences import unfenced
+from ..messages import tr
 from ..text import trim
 from .decoration import undecorated
 from .errors import Unreadable, mismatch, shown
@@ -32,7 +33,7 @@ def _mixed_scalar(answer: str, kinds: set[str]) -> object:
         with suppress(ValueError):
             return unwrapped(parsed(text))
     if "string" not in kinds:
-        raise Unreadable("The reply is not a number, true or false.")
+        raise Unreadable(tr("The reply is not a number, true or false."))
     return program_text(answer)
 
 
@@ -88,5 +89,7 @@ def read_value(answer: str, schema: Schema, request: str = "", choices: Choices 
         and kinds <= _SHAPES.keys()
         and not (isinstance(value, shapes) or (value is None and may_be_null))
     ):
-        raise mismatch((), f"is {shown(value)}, not a JSON {' or '.join(sorted(kinds))}")
+        raise mismatch(
+            (), tr("is {shown}, not a JSON {kinds}", shown=shown(value), kinds=" or ".join(sorted(kinds)))
+        )
     return value

@@ -3,6 +3,7 @@
 import re
 
 from ..fences import unfenced
+from ..messages import tr
 from ..text import trim
 from .errors import Unreadable
 from .json_text import is_json
@@ -56,7 +57,7 @@ def answer_in(reply: str, reasoning: str, request: str) -> str:
     """
     answer = without_reasoning(reply, request)
     if not answer and (trim(reply) or trim(reasoning)):
-        raise Unreadable("The reply has reasoning, but no answer after it.")
+        raise Unreadable(tr("The reply has reasoning, but no answer after it."))
     return answer
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ..diagnostics import closest, did_you_mean
+from ..messages import tr
 from ..text import shorten
 from .errors import Path, shown
 from .schemas import Schema, branches_of, parts_with_paths, resolved
@@ -44,12 +45,18 @@ class SchemaProblem(NamedTuple):
 
 def _misspellings(path: Path, part: Schema) -> Iterator[SchemaProblem]:
     for key in (key for key in part if key not in _KEYWORDS and not key.startswith("x-")):
-        advice = did_you_mean(key, _KEYWORDS, "The keys of an object belong under `properties`.")
-        message = f"`{shorten(key, 40)}` is not a keyword of JSON Schema, so it would check nothing.{advice}"
+        advice = did_you_mean(key, _KEYWORDS, tr("The keys of an object belong under `properties`."))
+        message = tr(
+            "`{key}` is not a keyword of JSON Schema, so it would check nothing.{advice}",
+            key=shorten(key, 40),
+            advice=advice,
+        )
         yield SchemaProblem((*path, key), message, True, advice.word)
     if isinstance(kind := part.get("type"), str) and kind not in _TYPES:
         meant = _OTHER_TYPE_NAMES.get(kind) or closest(kind, _TYPES)
-        yield SchemaProblem((*path, "type"), f"`type` must be one of {', '.join(_TYPES)}.", False, meant)
+        yield SchemaProblem(
+            (*path, "type"), tr("`type` must be one of {types}.", types=", ".join(_TYPES)), False, meant
+        )
 
 
 def _bad_values(path: Path, part: Schema, root: Schema) -> Iterator[SchemaProblem]:
@@ -57,12 +64,12 @@ def _bad_values(path: Path, part: Schema, root: Schema) -> Iterator[SchemaProble
         isinstance(resolved(part["$ref"], root), dict) and any(True for _ in branches_of(part, root))
     ):
         yield SchemaProblem(
-            (*path, "$ref"), "`$ref` must name another part of this schema, such as `#/$defs/Item`."
+            (*path, "$ref"), tr("`$ref` must name another part of this schema, such as `#/$defs/Item`.")
         )
     if "$id" in part and path:
-        yield SchemaProblem((*path, "$id"), "`$id` may stand only at the top. Remove it.", True)
+        yield SchemaProblem((*path, "$id"), tr("`$id` may stand only at the top. Remove it."), True)
     if part.get("enum") == []:
-        yield SchemaProblem((*path, "enum"), "No reply can fit an empty `enum`. List the allowed values.")
+        yield SchemaProblem((*path, "enum"), tr("No reply can fit an empty `enum`. List the allowed values."))
     patterns = [
         ("pattern", part.get("pattern", "")),
         *(("patternProperties", one) for one in part.get("patternProperties", ())),
@@ -71,7 +78,9 @@ def _bad_values(path: Path, part: Schema, root: Schema) -> Iterator[SchemaProble
         try:
             re.compile(pattern)
         except (re.error, RecursionError, OverflowError) as error:
-            yield SchemaProblem((*path, key), f"This is not a valid regular expression: {error}.")
+            yield SchemaProblem(
+                (*path, key), tr("This is not a valid regular expression: {error}.", error=error)
+            )
 
 
 def problems_in(schema: Schema) -> list[SchemaProblem]:
@@ -87,7 +96,13 @@ def problems_in(schema: Schema) -> list[SchemaProblem]:
         )
         return [
             SchemaProblem(
-                path, f"`{path[-1] if path else 'reply'}` cannot be {shown(error.instance)}: {reason}."
+                path,
+                tr(
+                    "`{value}` cannot be {instance}: {reason}.",
+                    value=path[-1] if path else "reply",
+                    instance=shown(error.instance),
+                    reason=reason,
+                ),
             )
         ]
     return [problem for path, part in parts for problem in _bad_values(path, part, schema)]

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from ..messages import tr
 from ..text import shorten
 from .errors import Path, mismatch, shown
 from .numbers import is_exact_integer
@@ -16,12 +17,12 @@ from .words import choice_for, not_one_of
 if TYPE_CHECKING:
     from jsonschema import ValidationError
 
-_NOUNS = {"integer": "an integer", "array": "an array", "object": "an object", "null": "null"}
+_NOUNS = {"integer": tr("an integer"), "array": tr("an array"), "object": tr("an object"), "null": "null"}
 _LIMITS = {
-    "minimum": "below the minimum of",
-    "maximum": "above the maximum of",
-    "exclusiveMinimum": "not above",
-    "exclusiveMaximum": "not below",
+    "minimum": tr("below the minimum of"),
+    "maximum": tr("above the maximum of"),
+    "exclusiveMinimum": tr("not above"),
+    "exclusiveMaximum": tr("not below"),
 }
 
 
@@ -67,15 +68,23 @@ def _described(error: ValidationError) -> tuple[Path, str]:
         error.instance,
     )
     if rule == "required" and isinstance(limit, list) and isinstance(value, dict):
-        return (*path, next(key for key in limit if key not in value)), "is missing"
+        return (*path, next(key for key in limit if key not in value)), tr("is missing")
     if rule == "type" and isinstance(limit, str | list):
         names = [limit] if isinstance(limit, str) else limit
-        return path, f"is {shown(value)}, not {' or '.join(_NOUNS.get(name, f'a {name}') for name in names)}"
+        return path, tr(
+            "is {shown}, not {names}",
+            shown=shown(value),
+            names=" or ".join(_NOUNS.get(name, f"a {name}") for name in names),
+        )
     if rule == "enum" and isinstance(limit, list):
-        return path, f"is {shown(value)}, which {not_one_of(map(shown, limit))}"
+        return path, tr(
+            "is {shown}, which {shown2}", shown=shown(value), shown2=not_one_of(map(shown, limit))
+        )
     if rule in _LIMITS:
-        return path, f"is {shown(value)}, which is {_LIMITS[rule]} {limit}"
-    return path, f"breaks the rule `{rule}`: {shorten(error.message, 300)}"
+        return path, tr(
+            "is {shown}, which is {limits} {limit}", shown=shown(value), limits=_LIMITS[rule], limit=limit
+        )
+    return path, tr("breaks the rule `{rule}`: {message}", rule=rule, message=shorten(error.message, 300))
 
 
 def checked(value: object, schema: Schema) -> object:
@@ -88,7 +97,7 @@ def checked(value: object, schema: Schema) -> object:
         # With an empty registry, a `$ref` to a URL is never fetched.
         error = next(Draft202012Validator(schema, registry=Registry()).iter_errors(value), None)
     except (RecursionError, OverflowError):
-        raise mismatch((), "is too deep or too large to be checked against the schema") from None
+        raise mismatch((), tr("is too deep or too large to be checked against the schema")) from None
     if error:
         raise mismatch(*_described(_cause(error)))
     return value

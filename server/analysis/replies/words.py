@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 
+from ..messages import tr
 from ..text import shorten
 from .decoration import layers_of, undecorated
 from .errors import Unreadable
@@ -33,7 +34,7 @@ def _first_bool(answer: str) -> tuple[bool | None, str]:
 def read_bool(answer: str) -> bool:
     value, rest = _first_bool(answer)
     if value is None or _first_bool(rest)[0] not in (value, None):
-        raise Unreadable("The reply is not true, yes, false or no.")
+        raise Unreadable(tr("The reply is not true, yes, false or no."))
     return value
 
 
@@ -52,7 +53,7 @@ def choice_for(word: str, choices: Choices) -> str | None:
 
 
 def not_one_of(choices: Iterable[str]) -> str:
-    return f"is not one of {shorten(', '.join(choices), 500)}"
+    return tr("is not one of {choices}", choices=shorten(", ".join(choices), 500))
 
 
 def read_choice(answer: str, choices: Choices) -> str:
@@ -60,7 +61,7 @@ def read_choice(answer: str, choices: Choices) -> str:
     for text in layers_of(answer):
         if (name := choice_for(text, choices)) is not None:
             return name
-    raise Unreadable(f"The reply {not_one_of(choices)}.")
+    raise Unreadable(tr("The reply {choices}.", choices=not_one_of(choices)))
 
 
 def is_null(answer: str) -> bool:

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 
+from ..messages import tr
 from ..regex import ADVICE, matcher_of, regex_problem
 from .values import StepError
 
-_ADVICE = ADVICE | {"look-around": "Match the surrounding text too, or add `:not` to the operator."}
+_ADVICE = ADVICE | {"look-around": tr("Match the surrounding text too, or add `:not` to the operator.")}
 
 
 class BadRegex(StepError):

@@ -7,6 +7,7 @@ from decimal import Decimal
 from math import isinf, isnan
 
 from ..errors import IntentlyError
+from ..messages import tr
 
 Value = str | tuple[str, ...]
 """Text, or a list of any length."""
@@ -15,10 +16,10 @@ MAX_CHARACTERS = 250_000_000
 MAX_PIECES = 5_000_000
 UNIT_SEPARATOR = "\x1f"
 SEPARATORS = {
-    "\\n": "A line end.",
-    "\\t": "A tab.",
-    "\\s": "A space.",
-    "\\x1F": "The boundary between a list's items.",
+    "\\n": tr("A line end."),
+    "\\t": tr("A tab."),
+    "\\s": tr("A space."),
+    "\\x1F": tr("The boundary between a list's items."),
 }
 
 _MNEMONICS = {"\\n": "\n", "\\t": "\t", "\\s": " ", "\\x1F": UNIT_SEPARATOR, "\\x1f": UNIT_SEPARATOR}
@@ -52,7 +53,12 @@ class Unknown:
 
 def check_size(characters: int) -> None:
     if characters > MAX_CHARACTERS:
-        raise StepError(f"A value would grow past {MAX_CHARACTERS:,} characters. Work on less at a time.")
+        raise StepError(
+            tr(
+                "A value would grow past {max_characters:,} characters. Work on less at a time.",
+                max_characters=MAX_CHARACTERS,
+            )
+        )
 
 
 def items_of(value: Value) -> tuple[str, ...]:
@@ -74,7 +80,10 @@ def cut(text: str, separator: str) -> list[str]:
         text = text.replace("\r\n", "\n")
     if len(text) > MAX_PIECES and text.count(separator) >= MAX_PIECES:
         raise StepError(
-            f"The text would be cut into too many items: the limit is {MAX_PIECES:,}. Narrow the input."
+            tr(
+                "The text would be cut into too many items: the limit is {max_pieces:,}. Narrow the input.",
+                max_pieces=MAX_PIECES,
+            )
         )
     return text.split(separator)
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from ..interface import Completion, CompletionKind, Hover
 from ..markdown import code, fenced, paragraphs
+from ..messages import tr
 from ..text import Span, line_around
 from .layout import Layout
 from .nodes import Mapping, Node, Scalar, Sequence
@@ -121,7 +122,7 @@ def cursor_at(text: str, offset: int, record: Record) -> Cursor | None:
 
 def field_markdown(field: Field) -> str:
     heading = f"**{field.name}**{' (required)' if field.is_required else ''}"
-    heading += " (intently only)" if field.is_ours else ""
+    heading += tr(" (intently only)") if field.is_ours else ""
     return paragraphs(heading, field.doc, fenced(field.example, "yaml") if field.example else "")
 
 
@@ -147,7 +148,7 @@ def _complete_keys(cursor: Cursor, record: Record) -> list[Completion]:
             text = field.name if has_colon else f"{field.name}: "
             is_bare = has_colon or mapping.is_flow or field.snippet is None
             snippet = None if is_bare else f"{field.name}:{field.snippet}".replace("\n", newline)
-            detail = "required" if field.is_required else "intently only" if field.is_ours else ""
+            detail = "required" if field.is_required else tr("intently only") if field.is_ours else ""
             completions.append(
                 Completion(field.name, "key", word, text, field_markdown(field), detail, snippet)
             )

@@ -8,6 +8,7 @@ import yaml
 
 from ..cancellation import check_cancelled
 from ..diagnostics import Diagnostic, FileCode, Report
+from ..messages import tr
 from ..text import MAX_SOURCE_BYTES, LineIndex, Span, is_too_large
 from .codes import YamlCode
 from .nodes import Mapping, MappingEntry, Node, Scalar, Sequence
@@ -18,7 +19,7 @@ from .tabs import without_idle_tabs
 MAX_DEPTH = 100
 MAX_ALIASED_NODES = 200_000
 
-_TOO_DEEP = f"This is nested more than {MAX_DEPTH} levels deep."
+_TOO_DEEP = tr("This is nested more than {max_depth} levels deep.", max_depth=MAX_DEPTH)
 _FORBIDDEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ud800-\udfff\ufffe\uffff]")
 # libyaml follows YAML 1.1, which ends a line at these, and it does not count a BOM.
 _MISREAD = "\x85\u2028\u2029\ufeff"
@@ -97,14 +98,23 @@ class _Builder:
     def _aliased(self, event: yaml.AliasEvent) -> Node:
         span = self._span(event, event)
         if event.anchor not in self._anchors:
-            message = f"No anchor `&{event.anchor}` comes before this alias. If it is text, put it in quotes."
+            message = tr(
+                "No anchor `&{anchor}` comes before this alias. If it is text, put it in quotes.",
+                anchor=event.anchor,
+            )
             self._report.add(YamlCode.YAML_SYNTAX, span, message)
             return Scalar(f"*{event.anchor}", span)
         node, size = self._anchors[event.anchor]
         self._nodes += size
         self._aliased_nodes += size
         if self._aliased_nodes > MAX_ALIASED_NODES:
-            raise _PastLimit(span, f"Aliases expand to more than {MAX_ALIASED_NODES:,} values. Use fewer.")
+            raise _PastLimit(
+                span,
+                tr(
+                    "Aliases expand to more than {max_aliased_nodes:,} values. Use fewer.",
+                    max_aliased_nodes=MAX_ALIASED_NODES,
+                ),
+            )
         return node
 
     def _scalar(self, event: yaml.ScalarEvent) -> Scalar:
@@ -128,7 +138,9 @@ class _Builder:
         for entry in entries:
             if entry.name and entry.name in seen:
                 self._report.add(
-                    YamlCode.DUPLICATE_KEY, entry.key.span, f"`{entry.name}` is repeated. Keep one."
+                    YamlCode.DUPLICATE_KEY,
+                    entry.key.span,
+                    tr("`{name}` is repeated. Keep one.", name=entry.name),
                 )
             seen.add(entry.name)
         return Mapping(entries, self._span(start, event), bool(start.flow_style))
@@ -138,8 +150,9 @@ def _readable(text: str, report: Report) -> Source:
     """Hides what libyaml would refuse or miscount, keeping every offset."""
     if found := _FORBIDDEN.search(text):
         point = ord(found[0])
-        message = (
-            f'YAML does not allow U+{point:04X} here. Remove it, or write "\\u{point:04X}" in double quotes.'
+        message = tr(
+            'YAML does not allow U+{point:04X} here. Remove it, or write "\\u{point:04X}" in double quotes.',
+            point=point,
         )
         report.add(YamlCode.YAML_SYNTAX, Span(*found.span()), message)
         text = _FORBIDDEN.sub("\ufffd", text)
@@ -171,7 +184,11 @@ def parse(text: str, moved: tuple[int, int] | None = None) -> Document:
     try:
         if is_too_large(text):
             raise _PastLimit(
-                Span(0, 1), f"The file is larger than {MAX_SOURCE_BYTES:,} bytes. Make it smaller."
+                Span(0, 1),
+                tr(
+                    "The file is larger than {max_source_bytes:,} bytes. Make it smaller.",
+                    max_source_bytes=MAX_SOURCE_BYTES,
+                ),
             )
         source, repairs = mend(_readable(text, report))
         roots = _Builder(replace(source, moved=moved), report).roots()

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from yaml import CBaseLoader, MarkedYAMLError
 
 from ..cancellation import check_cancelled
+from ..messages import tr
 from ..text import LineIndex, Span
 from .source import Source
 
@@ -82,7 +83,9 @@ def _closing_quotes(source: Source, failure: _Failure) -> Iterator[Repair]:
         end = found.start() + len(found[0].rstrip())
         span = source.original_span(found.start(group), end)
         yield Repair(
-            source.inserting(end, found[group]), span, f"This quote is not closed. Add {found[group]}."
+            source.inserting(end, found[group]),
+            span,
+            tr("This quote is not closed. Add {found}.", found=found[group]),
         )
 
 
@@ -90,30 +93,32 @@ def _mending_line(source: Source, line: Span) -> Iterator[Repair]:
     text = source.text
     if found := _BARE_KEY.fullmatch(text, line.start, line.end):
         span = source.original_span(*found.span("key"))
-        yield Repair(source.inserting(found.end("key"), ":"), span, "This key needs a `:` after it.")
+        yield Repair(source.inserting(found.end("key"), ":"), span, tr("This key needs a `:` after it."))
     if found := _ODD_SPACE.match(text, line.start, line.end):
-        message = f"This U+{ord(found[1]):04X} looks like a space, but is text. Type a plain space."
+        message = tr(
+            "This U+{found:04X} looks like a space, but is text. Type a plain space.", found=ord(found[1])
+        )
         odd = Span(*found.span(1))
         yield Repair(source.blanking(odd), source.original_span(odd.start, odd.end), message)
     if found := _TIGHT_COLON.match(text, line.start, line.end):
         colon = Span(found.end() - 1, found.end())
         mended = source.blanking(colon).inserting(colon.start, ":")
         span = source.original_span(*found.span("key"))
-        yield Repair(mended, span, "A key ends with a plain `:` and a space.")
+        yield Repair(mended, span, tr("A key ends with a plain `:` and a space."))
     if found := _KEY_AND_VALUE.fullmatch(text, line.start, line.end):
         value = Span(*found.span("value"))
         span = source.original_span(value.start, value.end)
         if found["value"][0] == '"' and "\\" in found["value"]:
-            advice = "Inside double quotes a backslash starts an escape. Use single quotes."
+            advice = tr("Inside double quotes a backslash starts an escape. Use single quotes.")
         elif _ODD_ANCHOR.match(found["value"]):
-            advice = (
+            advice = tr(
                 "An anchor's name may hold only ASCII letters, digits, `-` and `_`. "
                 "If this value is text, put it in quotes."
             )
         elif found["value"][0] in "'\"":
-            advice = "The quotes end before this value does. Inside single quotes, write ' as ''."
+            advice = tr("The quotes end before this value does. Inside single quotes, write ' as ''.")
         else:
-            advice = "YAML reads a leading symbol or a `: ` as syntax. Put this value in quotes."
+            advice = tr("YAML reads a leading symbol or a `: ` as syntax. Put this value in quotes.")
         if "'" not in found["value"]:
             yield Repair(source.inserting(value.end, "'").inserting(value.start, "'"), span, advice)
         yield Repair(source.blanking(value), span, advice, lost=span)
@@ -122,15 +127,17 @@ def _mending_line(source: Source, line: Span) -> Iterator[Repair]:
 def _dropping(source: Source, dropped: Span, line: Span, failure: _Failure) -> Repair:
     visible = _visible_part(source.text, line)
     if "Unicode character escape" in failure.problem:
-        message = "This `\\u` escape is half of a character. Write the character itself."
+        message = tr("This `\\u` escape is half of a character. Write the character itself.")
     elif "\t" in source.text[line.start : visible.start]:
-        message = "YAML does not allow a tab in indentation. Indent with spaces."
+        message = tr("YAML does not allow a tab in indentation. Indent with spaces.")
         if "block scalar" in failure.problem:
-            message += " If the text starts with a tab, give its indentation after the `|`, as in `|2`."
+            message += tr(" If the text starts with a tab, give its indentation after the `|`, as in `|2`.")
     elif visible.of(source.text).startswith("```"):
-        message = "A Markdown code fence is not YAML. Remove the lines with ```."
+        message = tr("A Markdown code fence is not YAML. Remove the lines with ```.")
     else:
-        message = f"Not valid YAML: {failure.problem}. Check this line's indentation and quotes."
+        message = tr(
+            "Not valid YAML: {problem}. Check this line's indentation and quotes.", problem=failure.problem
+        )
     span = source.original_span(visible.start, visible.end)
     return Repair(source.blanking(dropped), span, message, source.original_span(dropped.start, dropped.end))
 

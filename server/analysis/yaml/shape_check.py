@@ -5,13 +5,14 @@ from math import isfinite
 
 from ..cancellation import check_cancelled
 from ..diagnostics import Report, closest, did_you_mean, listed
+from ..messages import tr
 from ..text import Span
 from .codes import YamlCode
 from .nodes import Mapping, MappingEntry, Node, Scalar, Sequence, is_null
 from .parser import Document
 from .shapes import Anything, Flag, FlagOr, JsonObject, ListOf, MapOf, Number, Record, Shape, Text, number_in
 
-_NO_MERGING = "YAML 1.2 has no merge keys: write the keys out."
+_NO_MERGING = tr("YAML 1.2 has no merge keys: write the keys out.")
 
 
 def check_shape(
@@ -22,10 +23,17 @@ def check_shape(
         _check(document.root, record, f"A {record.noun}", Span(0, 0), report, checked_apart)
     elif not document.problems:
         required = listed((field.name for field in record.fields if field.is_required), "and")
-        report.add(YamlCode.MISSING_KEY, Span(0, 0), f"The file is empty. A {record.noun} needs {required}.")
+        report.add(
+            YamlCode.MISSING_KEY,
+            Span(0, 0),
+            tr("The file is empty. A {noun} needs {required}.", noun=record.noun, required=required),
+        )
     for extra in document.roots[1:]:
         if not is_null(extra):
-            message = f"A file holds one {record.noun}. Move this second YAML document to a file of its own."
+            message = tr(
+                "A file holds one {noun}. Move this second YAML document to a file of its own.",
+                noun=record.noun,
+            )
             report.add(YamlCode.YAML_SYNTAX, _head(extra, extra.span), message)
 
 
@@ -50,11 +58,15 @@ def _check(
             pass
         case Number() as number, Scalar() as scalar if number_in(scalar) is not None:
             if not _is_in_range(number_in(scalar) or 0, number):
-                report.add(YamlCode.BAD_VALUE, node.span, f"{subject} must be {describe(number)}.")
+                report.add(
+                    YamlCode.BAD_VALUE,
+                    node.span,
+                    tr("{subject} must be {number}.", subject=subject, number=describe(number)),
+                )
         case ListOf(item), Sequence(items):
             for child in items:
                 if item is not apart or not isinstance(child, Mapping):
-                    _check(child, item, f"Each item of {subject}", key, report)
+                    _check(child, item, tr("Each item of {subject}", subject=subject), key, report)
         case MapOf(value), Mapping(entries):
             for entry in entries:
                 _check(entry.value, value, f"`{entry.name}`", entry.key.span, report)
@@ -63,7 +75,12 @@ def _check(
         case (Record() as record) | FlagOr(record), Mapping() as mapping:
             check_record(mapping, record, report, apart)
         case _:
-            message = f"{subject} must be {describe(shape)}.{_advice(node, shape)}"
+            message = tr(
+                "{subject} must be {shape}.{node}",
+                subject=subject,
+                shape=describe(shape),
+                node=_advice(node, shape),
+            )
             words = shape.words if isinstance(shape, FlagOr) else {}
             meant = closest(node.value, words) if isinstance(node, Scalar) else None
             report.add(YamlCode.WRONG_TYPE, _head(node, key), message, write=meant)
@@ -83,44 +100,58 @@ def describe(shape: Shape) -> str:
         case Text():
             return listed(shape.choices) if shape.choices and not shape.is_open else "text"
         case Flag():
-            return "`true` or `false`"
+            return tr("`true` or `false`")
         case Number(is_whole, minimum, maximum):
-            start = "" if minimum is None else f" from {minimum}"
-            end = "" if maximum is None else f" to {maximum}"
+            start = "" if minimum is None else tr(" from {minimum}", minimum=minimum)
+            end = "" if maximum is None else tr(" to {maximum}", maximum=maximum)
             return f"a {'whole ' if is_whole else ''}number{start}{end}"
         case Anything(description):
             return description
         case ListOf():
-            return "a list"
+            return tr("a list")
         case MapOf() | JsonObject():
-            return "a block of `name: value` lines"
+            return tr("a block of `name: value` lines")
         case FlagOr(record, words):
-            return f"{', '.join(f'`{word}`' for word in ('true', 'false', *words))} or {describe(record)}"
+            return tr(
+                "{join} or {record}",
+                join=", ".join(f"`{word}`" for word in ("true", "false", *words)),
+                record=describe(record),
+            )
         case Record():
             required = [field.name for field in shape.fields if field.is_required]
-            return f"a block with {listed(required, 'and')}" if required else "a block of keys"
+            return (
+                tr("a block with {required}", required=listed(required, "and"))
+                if required
+                else tr("a block of keys")
+            )
 
 
 def _advice(node: Node, shape: Shape) -> str:
     if isinstance(shape, Text) and isinstance(node, Mapping) and node.is_flow:
-        return " YAML reads a leading `{` as a mapping: put the text in quotes."
+        return tr(" YAML reads a leading `{` as a mapping: put the text in quotes.")
     if isinstance(shape, Text):
-        return " Put it in quotes, or start a block of text with `|`."
+        return tr(" Put it in quotes, or start a block of text with `|`.")
     if isinstance(shape, ListOf):
-        return " Start each item with `- `."
+        return tr(" Start each item with `- `.")
     if isinstance(shape, Flag | Number) and isinstance(node, Scalar) and node.style in ("'", '"'):
-        return " Write it without quotes."
+        return tr(" Write it without quotes.")
     return ""
 
 
 def _check_text(scalar: Scalar, shape: Text, subject: str, span: Span, report: Report) -> None:
     if shape.choices and not shape.is_open and scalar.value not in shape.choices:
         guess = did_you_mean(scalar.value, shape.choices)
-        message = f"{subject} must be {listed(shape.choices)}.{guess}"
+        message = tr(
+            "{subject} must be {choices}.{guess}", subject=subject, choices=listed(shape.choices), guess=guess
+        )
         report.add(YamlCode.BAD_VALUE, scalar.span_of() if scalar.value else span, message, write=guess.word)
     elif shape.needs_content and not scalar.value.strip():
-        advice = " Indent its text further than its key." if scalar.style in ("|", ">") else ""
-        report.add(YamlCode.BAD_VALUE, span, f"{subject} must not be blank.{advice}")
+        advice = tr(" Indent its text further than its key.") if scalar.style in ("|", ">") else ""
+        report.add(
+            YamlCode.BAD_VALUE,
+            span,
+            tr("{subject} must not be blank.{advice}", subject=subject, advice=advice),
+        )
 
 
 def check_record(mapping: Mapping, record: Record, report: Report, apart: Record | None = None) -> None:
@@ -133,8 +164,15 @@ def check_record(mapping: Mapping, record: Record, report: Report, apart: Record
             _check(entry.value, field.shape, f"`{field.name}`", entry.key.span, report, apart)
     missing = [field.name for field in record.fields if field.is_required and field.name not in mapping.names]
     if missing:
-        advice = f" `<<` brings none in. {_NO_MERGING}" if "<<" in mapping.names else ""
-        message = f"This {record.noun} needs {listed(missing, 'and')}.{advice}"
+        advice = (
+            tr(" `<<` brings none in. {no_merging}", no_merging=_NO_MERGING) if "<<" in mapping.names else ""
+        )
+        message = tr(
+            "This {noun} needs {missing}.{advice}",
+            noun=record.noun,
+            missing=listed(missing, "and"),
+            advice=advice,
+        )
         report.add(YamlCode.MISSING_KEY, mapping.first_key, message)
 
 
@@ -148,29 +186,37 @@ def _holds_key(shape: Shape, name: str) -> bool:
 def _report_unknown_key(entry: MappingEntry, record: Record, report: Report) -> None:
     span, severity = entry.key.span, record.unknown_keys
     if entry.name in record.old_keys:
-        message = f"`{entry.name}` belongs to the old format and has no effect. {record.old_keys[entry.name]}"
+        message = tr(
+            "`{name}` belongs to the old format and has no effect. {old_keys}",
+            name=entry.name,
+            old_keys=record.old_keys[entry.name],
+        )
         report.add(YamlCode.OLD_FORMAT, span, message, severity)
         return
     names = [field.name for field in record.fields]
     # In `{api_key:sk-1}` the value has become part of the key, and it may be a secret.
     name, *joined = re.split(r"[\s:=]", entry.name, maxsplit=1)
     if joined and name in names:
-        message = f"Write `{name}: ` with a colon and a space. As it is, the value is part of the key."
+        message = tr(
+            "Write `{name}: ` with a colon and a space. As it is, the value is part of the key.", name=name
+        )
         report.add(YamlCode.UNKNOWN_KEY, span, message, severity)
         return
     match = closest(entry.name, names)
     if entry.name == "<<":
         advice = _NO_MERGING
     elif match:
-        advice = f"Did you mean `{match}`?"
+        advice = tr("Did you mean `{match}`?", match=match)
     elif holders := [field.name for field in record.fields if _holds_key(field.shape, entry.name)]:
-        advice = f"It belongs under {listed(holders)}."
+        advice = tr("It belongs under {holders}.", holders=listed(holders))
     else:
-        advice = f"The keys are {listed(names, 'and')}."
+        advice = tr("The keys are {names}.", names=listed(names, "and"))
     report.add(
         YamlCode.UNKNOWN_KEY,
         span,
-        f"`{entry.name}` is not a key of this {record.noun}. {advice}",
+        tr(
+            "`{name}` is not a key of this {noun}. {advice}", name=entry.name, noun=record.noun, advice=advice
+        ),
         severity,
         match,
     )

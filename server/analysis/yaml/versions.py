@@ -3,6 +3,7 @@
 import re
 
 from ..diagnostics import Report
+from ..messages import tr
 from .codes import YamlCode
 from .nodes import Scalar
 
@@ -18,10 +19,17 @@ def check_version(version: Scalar, known: tuple[str, ...], report: Report) -> No
     if version.origin is None or version.value in known:
         return
     if _numbers(version.value) > _numbers(newest):
-        message = (
-            f"Version {version.value} is newer than this intently knows, so the file is read as {newest}. "
-            "Upgrade intently if something in it is not understood."
+        message = tr(
+            "Version {version} is newer than this intently knows, so the file is read as {newest}. "
+            "Upgrade intently if something in it is not understood.",
+            version=version.value,
+            newest=newest,
         )
         report.add(YamlCode.NEWER_VERSION, version.span_of(), message)
     else:
-        report.add(YamlCode.BAD_VALUE, version.span_of(), f"`version` must be `{newest}`.", write=newest)
+        report.add(
+            YamlCode.BAD_VALUE,
+            version.span_of(),
+            tr("`version` must be `{newest}`.", newest=newest),
+            write=newest,
+        )

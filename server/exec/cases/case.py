@@ -11,6 +11,7 @@ import yaml
 
 from ...analysis.errors import IntentlyError
 from ...analysis.languages import CASE_SUFFIX, is_case
+from ...analysis.messages import tr
 from ...analysis.text import quoted, well_formed
 from ...analysis.vibe.regex import compile_regex
 from ..system.files import read_source
@@ -19,7 +20,7 @@ from ..traces.records import Record, Site, Target, Trace
 from .validation import VERSION, damaged, validated
 
 MAX_BYTES = 50_000_000
-_HEADER = (
+_HEADER = tr(
     "# A recorded run. `intently test` replays it offline, and `intently test --update` records it afresh.\n"
 )
 _ASKED = ("system", "user", "images", "command", "operator", "input", "call", "arguments")
@@ -36,11 +37,14 @@ class Case:
 
 def case_of(trace: Trace) -> Case:
     if trace.summary.status != "ok":
-        raise IntentlyError("Only a run that succeeded can be saved as a test.")
+        raise IntentlyError(tr("Only a run that succeeded can be saved as a test."))
     if trace.omitted:
         raise IntentlyError(
-            "The run was too large to keep whole, so it cannot be replayed. `intently run --record` has five "
-            "times a trace's capacity; past that, use a smaller input."
+            tr(
+                "The run was too large to keep whole, so it cannot be replayed. "
+                "`intently run --record` has five "
+                "times a trace's capacity; past that, use a smaller input."
+            )
         )
     records = [record for record in trace.records if record.kind != "value"]
     return Case(trace.target, records, trace.result, trace.exit_code)
@@ -50,7 +54,7 @@ class _Dumper(yaml.SafeDumper):
     def represent_str(self, data: str) -> yaml.ScalarNode:
         if well_formed(data) != data:
             raise IntentlyError(
-                f"A case cannot hold {quoted(data)}: a file's name is not UTF-8. Rename that."
+                tr("A case cannot hold {data}: a file's name is not UTF-8. Rename that.", data=quoted(data))
             )
         style = "|" if "\n" in data else None
         if _ESCAPED_BREAKS.search(data):
@@ -87,7 +91,7 @@ def _record_data(record: Record) -> dict[str, Any]:
         "step": record.site.name,
         "child": record.site.child or None,
         "kind": record.kind,
-        "model": "typed in the debugger" if record.is_typed else record.model,
+        "model": tr("typed in the debugger") if record.is_typed else record.model,
     }
     outcome = {
         "reasoning": record.reasoning or None,
@@ -107,7 +111,13 @@ def _record_data(record: Record) -> dict[str, Any]:
 
 def require_case_name(path: Path) -> None:
     if not is_case(path.name):
-        raise IntentlyError(f"A case's name must end in `{CASE_SUFFIX}`, unlike {path.name}.")
+        raise IntentlyError(
+            tr(
+                "A case's name must end in `{case_suffix}`, unlike {name}.",
+                case_suffix=CASE_SUFFIX,
+                name=path.name,
+            )
+        )
 
 
 def as_yaml(case: Case, path: Path) -> str:
@@ -142,13 +152,15 @@ def as_yaml(case: Case, path: Path) -> str:
         explicit_end=case.result is not None and case.result.endswith("\n"),
     )
     if len(text.encode()) > MAX_BYTES:
-        raise IntentlyError(f"The case would have more than {MAX_BYTES:,} bytes. Use a smaller input.")
+        raise IntentlyError(
+            tr("The case would have more than {max_bytes:,} bytes. Use a smaller input.", max_bytes=MAX_BYTES)
+        )
     return _HEADER + text
 
 
 def _record(number: int, data: dict[str, Any]) -> Record:
     if data["kind"] in ("model", "command") and ("answer" in data) == ("error" in data):
-        raise damaged(f"record {number} needs either `answer` or `error`")
+        raise damaged(tr("record {number} needs either `answer` or `error`", number=number))
     if "expect" in data:
         compile_regex(data["expect"])
     return Record(

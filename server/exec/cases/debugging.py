@@ -4,6 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from ...analysis.errors import IntentlyError
+from ...analysis.messages import tr
 from ..debug.debugger import Debugger
 from ..host import Host
 from ..library.library import Library
@@ -22,8 +23,12 @@ class _ReplayOfFailure(Replay):
         """A failure cancels the calls of a step's other items, even of earlier ones."""
         if record.kind == "model" and record.position:
             raise NeverAnswered(
-                f"The past run has no reply for `{record.site.name}`, {record.position}. "
-                "It ended before that reply came, or the prompt has changed."
+                tr(
+                    "The past run has no reply for `{name}`, {position}. "
+                    "It ended before that reply came, or the prompt has changed.",
+                    name=record.site.name,
+                    position=record.position,
+                )
             )
         return super()._when_missing(record)
 
@@ -56,7 +61,7 @@ class RecordedRun:
         trace = await in_thread(lambda: store.require(id_))
         if trace.omitted:
             raise IntentlyError(
-                "That run was too large to keep whole. Debug the workflow on a smaller input."
+                tr("That run was too large to keep whole. Debug the workflow on a smaller input.")
             )
         # An answer that could not be used must be read again, so that the run fails where it did.
         records = [

@@ -7,6 +7,7 @@ import asyncio
 from dataclasses import dataclass, field
 
 from ...analysis.config.model import Config
+from ...analysis.messages import tr
 from ...analysis.text import quoted
 from ...analysis.vibe.regex import compile_regex
 from ..models.cluster import Cluster, ItemFailed
@@ -82,10 +83,10 @@ def _is_one_word(value: str) -> bool:
 def _judged(recorded: Record, value: str) -> tuple[bool, str]:
     """Returns whether a usable reply passes, and the rule that decided it."""
     if recorded.expect is not None:
-        return compile_regex(recorded.expect)(value), "matches `expect`"
+        return compile_regex(recorded.expect)(value), tr("matches `expect`")
     if recorded.value and _is_one_word(recorded.value):
-        return _word(value) == _word(recorded.value), "same as recorded"
-    return bool(value.strip()), "any usable reply"
+        return _word(value) == _word(recorded.value), tr("same as recorded")
+    return bool(value.strip()), tr("any usable reply")
 
 
 def rates(tried: list[Record]) -> list[Rate]:
@@ -98,5 +99,5 @@ def rates(tried: list[Record]) -> list[Rate]:
         rate.rules[rule] = None
         rate.models |= {trial.model: None} if trial.model else {}
         if not (passes or rate.failure):
-            rate.failure = trial.error or f"The reply was {quoted(trial.value or '', 200)}."
+            rate.failure = trial.error or tr("The reply was {trial}.", trial=quoted(trial.value or "", 200))
     return list(found.values())

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from ...analysis.config.model import Config
+from ...analysis.messages import tr
 from ...analysis.text import quoted
 from ...analysis.vibe.regex import compile_regex
 from ..host import Event, Host, Question
@@ -103,18 +104,25 @@ class Replay(Recorder):
 
     def _when_missing(self, record: Record) -> Record:
         """Handles a request that the case does not hold."""
-        nearest, subject = self._nearest(record), f"The {_NOUNS[record.kind]} of `{record.site.name}`"
+        nearest, subject = (
+            self._nearest(record),
+            tr("The {nouns} of `{name}`", nouns=_NOUNS[record.kind], name=record.site.name),
+        )
         if nearest is None:
-            raise ReplayMismatch(f"{subject} is not in the case.", "", _asked_text(record.asked))
+            raise ReplayMismatch(
+                tr("{subject} is not in the case.", subject=subject), "", _asked_text(record.asked)
+            )
         if matches(nearest, record):
             first = next(
                 one for one in self._unused.values() if one.kind in ("command", "effect") or one is nearest
             )
-            message = f"{subject} has moved among the commands and writes."
+            message = tr("{subject} has moved among the commands and writes.", subject=subject)
             raise ReplayMismatch(message, _asked_text(first.asked), _asked_text(nearest.asked))
         actual = storable(identities_for(record, nearest)[0], self.secrets)
         raise ReplayMismatch(
-            f"{subject} has changed.", _asked_text(identity_of(nearest)), _asked_text(actual)
+            tr("{subject} has changed.", subject=subject),
+            _asked_text(identity_of(nearest)),
+            _asked_text(actual),
         )
 
     def recall(self, record: Record) -> bool:
@@ -136,25 +144,31 @@ class Replay(Recorder):
         self._check_all_was_used()
         self._check_expectations()
         if not fits(case.result, result):
-            raise ReplayMismatch("The result has changed.", case.result, storable(result, self.secrets))
+            raise ReplayMismatch(tr("The result has changed."), case.result, storable(result, self.secrets))
         if exit_code != case.exit_code:
-            raise ReplayMismatch("The exit code has changed.", str(case.exit_code), str(exit_code))
+            raise ReplayMismatch(tr("The exit code has changed."), str(case.exit_code), str(exit_code))
 
     def _check_expectations(self) -> None:
         for record in self.records:
             value = record.answer if record.value is None else record.value
             if record.expect is not None and not compile_regex(record.expect)(value or ""):
                 raise UnmetExpectation(
-                    f"The recorded reply of `{record.site.name}` gives {quoted(value or '', 200)}, "
-                    f"which does not match `expect: {record.expect}`. Improve the prompt, "
-                    "or correct `expect`."
+                    tr(
+                        "The recorded reply of `{name}` gives {quoted}, which does not match `expect: "
+                        "{expect}`. Improve the prompt, or correct `expect`.",
+                        name=record.site.name,
+                        quoted=quoted(value or "", 200),
+                        expect=record.expect,
+                    )
                 )
 
     def _check_all_was_used(self) -> None:
         """An unused read is allowed, because reading less changes nothing that the case promises."""
         for record in self._unused.values():
             if record.kind != "read":
-                message = f"The {_NOUNS[record.kind]} of `{record.site.name}` is gone."
+                message = tr(
+                    "The {nouns} of `{name}` is gone.", nouns=_NOUNS[record.kind], name=record.site.name
+                )
                 raise ReplayMismatch(message, _asked_text(record.asked), "")
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from ...analysis.config.model import Config
 from ...analysis.errors import IntentlyError
 from ...analysis.keys import MARK
+from ...analysis.messages import tr
 from ..library.library import Library
 from ..system.files import write_file
 from ..system.threads import in_thread
@@ -67,7 +68,9 @@ async def _verified(text: str, path: Path, library: Library) -> str:
 
 
 def _refusal(cause: Exception, advice: str) -> IntentlyError:
-    return IntentlyError(f"The case was not saved, because it would fail. {cause} {advice}")
+    return IntentlyError(
+        tr("The case was not saved, because it would fail. {cause} {advice}", cause=cause, advice=advice)
+    )
 
 
 async def _replaying_text(case: Case, trace: Trace, path: Path, library: Library) -> str:
@@ -75,17 +78,22 @@ async def _replaying_text(case: Case, trace: Trace, path: Path, library: Library
     try:
         return await _verified(text, path, library)
     except UnmetExpectation as failure:
-        raise _refusal(failure, "`intently trace` shows the run.") from None
+        raise _refusal(failure, tr("`intently trace` shows the run.")) from None
     except _FAILURES as failure:
         if await in_thread(lambda: _has_changed(trace, library)):
-            raise _refusal(failure, "The source has changed since that run. Run it again.") from None
+            raise _refusal(failure, tr("The source has changed since that run. Run it again.")) from None
         if not holds_mark(text):
-            raise _refusal(failure, "Something that a case does not hold differs from run to run.") from None
+            raise _refusal(
+                failure, tr("Something that a case does not hold differs from run to run.")
+            ) from None
     try:
         again = await _recomputed(case, library)
         return await _verified(await in_thread(lambda: cases.as_yaml(again, path)), path, library)
     except _FAILURES as failure:
-        advice = f"The run depends on a key's text, but a case holds only {MARK}. Record it without the key."
+        advice = tr(
+            "The run depends on a key's text, but a case holds only {mark}. Record it without the key.",
+            mark=MARK,
+        )
         raise _refusal(failure, advice) from None
 
 

@@ -9,6 +9,7 @@ from typing import Literal
 
 from ...analysis.errors import IntentlyError
 from ...analysis.languages import CASE_SUFFIX
+from ...analysis.messages import tr
 from ..host import Host
 from ..library.library import Library
 from ..models.cluster import Cluster
@@ -56,9 +57,10 @@ async def _verdict(
     try:
         verdict = await judge(case, run)
     except ReplayMismatch as change:
-        advice = (
-            f" The starter `{run.entry.title}` has changed since this case was recorded. "
-            "`intently test --update` records it afresh."
+        advice = tr(
+            " The starter `{title}` has changed since this case was recorded. "
+            "`intently test --update` records it afresh.",
+            title=run.entry.title,
         )
         verdict = Verdict(
             "failed", f"{change}{advice if run.entry.is_starter else ''}", change.expected, change.actual
@@ -78,7 +80,7 @@ async def replay(path: Path, library: Library) -> Verdict:
         await verify(case, run, library.config)
         return Verdict("passed")
 
-    return await _verdict(path, library, judge, "The run failed.")
+    return await _verdict(path, library, judge, tr("The run failed."))
 
 
 @dataclass(frozen=True)
@@ -100,11 +102,11 @@ async def try_live(path: Path, library: Library, host: Host, trial: Trial, assum
             await run.through(recorder, approval, quiet)
         found = rates(recorder.tried)
         if not found:
-            return Verdict("passed", "It calls no model.")
+            return Verdict("passed", tr("It calls no model."))
         is_enough = all(rate.passed * 100 >= trial.least_percent * rate.tried for rate in found)
         return Verdict("passed" if is_enough else "failed", rates=found)
 
-    return await _verdict(path, library, judge, "The run failed.")
+    return await _verdict(path, library, judge, tr("The run failed."))
 
 
 def _keep_expectations(fresh: Case, old: Case) -> int:
@@ -140,7 +142,7 @@ async def update(
         assert run.trace
         lost = _keep_expectations(fresh := cases.case_of(run.trace), case)
         await save(run.trace, path, library, fresh)
-        advice = f" {lost} `expect` could not be placed; add it again." if lost else ""
-        return Verdict("passed", f"Recorded afresh.{advice}")
+        advice = tr(" {lost} `expect` could not be placed; add it again.", lost=lost) if lost else ""
+        return Verdict("passed", tr("Recorded afresh.{advice}", advice=advice))
 
-    return await _verdict(path, library, judge, "The case is as it was.")
+    return await _verdict(path, library, judge, tr("The case is as it was."))

@@ -7,6 +7,7 @@ from pydantic_core import SchemaValidator, ValidationError
 from pydantic_core import core_schema as schema
 
 from ...analysis.errors import IntentlyError
+from ...analysis.messages import tr
 from ...analysis.yaml.tabs import without_idle_tabs
 
 VERSION = 2
@@ -108,11 +109,11 @@ def _check_size(text: str) -> None:
             total += sizes.get(event.anchor, 0)
         total += 20
         if total > MAX_EXPANDED_CHARACTERS or len(open_) > MAX_DEPTH:
-            raise IntentlyError("It nests too deep, or its aliases make it too large. Record it afresh.")
+            raise IntentlyError(tr("It nests too deep, or its aliases make it too large. Record it afresh."))
 
 
 def damaged(reason: str) -> IntentlyError:
-    return IntentlyError(f"The case is damaged: {reason}. Restore it, or record it afresh.")
+    return IntentlyError(tr("The case is damaged: {reason}. Restore it, or record it afresh.", reason=reason))
 
 
 def validated(text: str) -> dict[str, Any]:
@@ -121,13 +122,19 @@ def validated(text: str) -> dict[str, Any]:
         _check_size(text)
         data = yaml.load(text, yaml.CSafeLoader)
     except yaml.MarkedYAMLError as error:
-        line = f" on line {error.problem_mark.line + 1}" if error.problem_mark else ""
+        line = tr(" on line {line}", line=error.problem_mark.line + 1) if error.problem_mark else ""
         raise damaged(f"{error.problem}{line}") from None
     except (yaml.YAMLError, ValueError) as error:
         raise damaged(" ".join(str(error).split())) from None
     version = data.get("version") if isinstance(data, dict) else None
     if isinstance(version, int) and version > VERSION:
-        raise IntentlyError(f"The case has version {version}, and this intently reads {VERSION}. Upgrade it.")
+        raise IntentlyError(
+            tr(
+                "The case has version {version}, and this intently reads {version2}. Upgrade it.",
+                version=version,
+                version2=VERSION,
+            )
+        )
     try:
         valid: dict[str, Any] = _CASE.validate_python(data)
     except ValidationError as error:
@@ -135,8 +142,12 @@ def validated(text: str) -> dict[str, Any]:
         place, message = first["loc"], first["msg"][0].lower() + first["msg"][1:]
         if first["type"].startswith("union_tag"):
             place += ("kind",)
-        record = f"record {place[1] + 1}, " if len(place) > 1 and isinstance(place[1], int) else ""
-        raise damaged(f"{record}`{place[-1]}`: {message}" if place else "it holds no recorded run") from None
+        record = (
+            tr("record {place}, ", place=place[1] + 1) if len(place) > 1 and isinstance(place[1], int) else ""
+        )
+        raise damaged(
+            f"{record}`{place[-1]}`: {message}" if place else tr("it holds no recorded run")
+        ) from None
     if ("pipeline" in valid) == ("file" in valid):
-        raise damaged("it needs either `pipeline` or `file`")
+        raise damaged(tr("it needs either `pipeline` or `file`"))
     return valid

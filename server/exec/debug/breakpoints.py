@@ -6,6 +6,7 @@ from collections.abc import Awaitable, Callable, Iterator
 from dataclasses import dataclass
 
 from ...analysis.errors import IntentlyError
+from ...analysis.messages import tr
 from .views import Frame
 
 _HIT_CONDITION = re.compile(r"\s*(==|>=|<=|[=><%])?\s*([1-9][0-9]{0,17})\s*")
@@ -22,7 +23,7 @@ def hit_test(text: str) -> Callable[[int], bool]:
     if not text.strip():
         return lambda _: True
     if not (found := _HIT_CONDITION.fullmatch(text)):
-        raise IntentlyError("Write the hit count as `3` (the third hit), `>= 3`, or `% 3` (every third).")
+        raise IntentlyError(tr("Write the hit count as `3` (the third hit), `>= 3`, or `% 3` (every third)."))
     compare, number = _COMPARISONS.get(found[1], operator.eq), int(found[2])
     return lambda hits: compare(hits, number)
 
@@ -63,7 +64,13 @@ class Breakpoint:
             if self.condition.strip() and not (await (await frame()).evaluate(self.condition)).is_true:
                 return False
         except IntentlyError as error:
-            log(f"The condition `{self.condition}` could not be evaluated. {error}")
+            log(
+                tr(
+                    "The condition `{condition}` could not be evaluated. {error}",
+                    condition=self.condition,
+                    error=error,
+                )
+            )
             return True
         self.hits += 1
         if not self.stops_at_hit(self.hits):

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from ...analysis.errors import IntentlyError
+from ...analysis.messages import tr
 from ..models.cluster import Cluster, ItemFailed, give_up
 from ..models.provider import AskAgain, Request, Requests
 from ..traces.recorder import NeverAnswered, Recorder, RunAborted, record_of
@@ -52,7 +53,7 @@ class DebuggedCalls:
 
     async def _answered(self, cluster: Cluster, site: Site, request: Request, position: str) -> Record:
         debugger = self._debugger
-        node = "the record" if debugger.is_replay else cluster.describe_nodes(site.run)
+        node = tr("the record") if debugger.is_replay else cluster.describe_nodes(site.run)
         call = StoppedCall(request, node, debugger.activations[-1], debugger.is_replay)
         if debugger.stops_at("modelCall"):
             await debugger.at_call("modelCall", call)
@@ -86,8 +87,10 @@ class DebuggedCalls:
         """Trying another prompt must not cost the run, or the reply that it already had."""
         failed = [one for one in self._recorder.records[-1:] if one.error and one.answer is None]
         call.reply, call.is_asked_again = earlier, False
-        advice = "set `reply`" if earlier is None else "continue with the earlier reply"
-        await self._debugger.at_call("failure", call, f"{error}\n\nAsk again, or {advice}.")
+        advice = tr("set `reply`") if earlier is None else tr("continue with the earlier reply")
+        await self._debugger.at_call(
+            "failure", call, tr("{error}\n\nAsk again, or {advice}.", error=error, advice=advice)
+        )
         if call.reply is None and not call.is_asked_again:
             raise error
         call.is_typed = not call.is_asked_again
@@ -104,7 +107,9 @@ class DebuggedCalls:
             raise
         except RunAborted as mismatch:
             # The record has no reply to this prompt, but the user can give one.
-            await self._debugger.at_call("failure", call, f"{mismatch.details}\n\nTo go on, set `reply`.")
+            await self._debugger.at_call(
+                "failure", call, tr("{details}\n\nTo go on, set `reply`.", details=mismatch.details)
+            )
             if not call.is_typed:
                 self._debugger.shown_abort = mismatch
                 raise
@@ -119,7 +124,7 @@ class DebuggedCalls:
 
 def _set_aside(record: Record) -> None:
     """The trace still shows this exchange, but a test that is saved from it must not replay it."""
-    record.kind, record.position = "value", ", ".join(filter(None, [record.position, "asked again"]))
+    record.kind, record.position = "value", ", ".join(filter(None, [record.position, tr("asked again")]))
 
 
 def _itself(_: int, record: Record) -> Record:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ...analysis.errors import IntentlyError
+from ...analysis.messages import tr
 from ..models.provider import Request
 from .views import Activation, Variable
 
@@ -25,7 +26,9 @@ class StoppedCall:
 
     async def ask_again(self) -> None:
         if self.is_replay:
-            raise IntentlyError("A recorded run asks no model. Set `reply`, or debug the workflow itself.")
+            raise IntentlyError(
+                tr("A recorded run asks no model. Set `reply`, or debug the workflow itself.")
+            )
         self.request = await self.activation.rebuilt(self.request)
         self.reply, self.is_typed, self.is_asked_again = None, False, True
 

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from ...analysis.errors import IntentlyError
+from ...analysis.messages import tr
 from ..readers.images import as_png, decode_image
 
 T = TypeVar("T")
@@ -57,4 +58,6 @@ def _copy(copy: Callable[[], None]) -> None:
     try:
         copy()
     except CopykittenError as error:
-        raise IntentlyError(f"Could not copy to the clipboard ({error}). Try again.") from None
+        raise IntentlyError(
+            tr("Could not copy to the clipboard ({error}). Try again.", error=error)
+        ) from None

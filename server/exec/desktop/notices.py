@@ -4,8 +4,10 @@ import html
 import subprocess
 import sys
 
+from ...analysis.messages import tr
+
 _TIMEOUT_SECONDS = 5
-_APPLESCRIPT = "on run argv\ndisplay notification (item 2 of argv) with title (item 1 of argv)\nend run"
+_APPLESCRIPT = tr("on run argv\ndisplay notification (item 2 of argv) with title (item 1 of argv)\nend run")
 
 
 def notify(title: str, message: str) -> bool:

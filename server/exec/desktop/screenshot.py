@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ...analysis.errors import IntentlyError
+from ...analysis.messages import tr
 from ..readers.folders import downloads_folder, partial_file
 from ..system.tools import Finished, run_program
 
@@ -48,8 +49,12 @@ async def capture_area() -> Path:
         if not (finished.ok and partial.is_file() and partial.stat().st_size):
             detail = f" ({finished.complaint.splitlines()[0]})" if finished.complaint else ""
             raise IntentlyError(
-                f"The screenshot was cancelled, or {tool.command[0]} could not take it{detail}. "
-                "Run again and select an area."
+                tr(
+                    "The screenshot was cancelled, or {command} could not take it{detail}. "
+                    "Run again and select an area.",
+                    command=tool.command[0],
+                    detail=detail,
+                )
             )
         return partial.replace(downloads_folder() / partial.name)
 
@@ -68,8 +73,10 @@ def _find_tool() -> _Tool:
     display = next((name for name in (_WAYLAND, _X11) if os.environ.get(name)), None)
     if display is None:
         raise IntentlyError(
-            "`screenshot` needs macOS, or a desktop with DISPLAY or WAYLAND_DISPLAY set. "
-            "Give the pipeline an image file instead."
+            tr(
+                "`screenshot` needs macOS, or a desktop with DISPLAY or WAYLAND_DISPLAY set. "
+                "Give the pipeline an image file instead."
+            )
         )
     desktops = os.environ.get("XDG_CURRENT_DESKTOP", "").upper().split(":")
     suitable = [tool for tool in _TOOLS if display in tool.displays]
@@ -78,4 +85,4 @@ def _find_tool() -> _Tool:
         if all(map(shutil.which, tool.programs)):
             return tool
     names = ", ".join(" with ".join(tool.programs) for tool in suitable)
-    raise IntentlyError(f"`screenshot` found no capture tool. Install one of: {names}.")
+    raise IntentlyError(tr("`screenshot` found no capture tool. Install one of: {names}.", names=names))

@@ -11,6 +11,7 @@ import tempfile
 from dataclasses import dataclass
 
 from ...analysis.errors import IntentlyError
+from ...analysis.messages import tr
 from ..system.paths import path_of_uri
 
 _TIMEOUT_SECONDS = 10
@@ -79,8 +80,10 @@ class ToolClipboard:
     def _copy(self, data: bytes, kind: str | None) -> None:
         if self._tool is None:
             raise IntentlyError(
-                "There is no clipboard to copy to. Install xclip (X11) or wl-clipboard (Wayland), "
-                "and run in a desktop session, where DISPLAY or WAYLAND_DISPLAY is set."
+                tr(
+                    "There is no clipboard to copy to. Install xclip (X11) or wl-clipboard (Wayland), "
+                    "and run in a desktop session, where DISPLAY or WAYLAND_DISPLAY is set."
+                )
             )
         # This is a file, because the process that keeps running would hold a pipe open.
         with tempfile.TemporaryFile() as error_output:
@@ -98,8 +101,12 @@ class ToolClipboard:
                 error_output.seek(0)
                 cause = error_output.read().decode(errors="replace").strip() or error
                 raise IntentlyError(
-                    f"Could not copy to the clipboard ({cause}). "
-                    f"Check that {self._tool.display} names your desktop session."
+                    tr(
+                        "Could not copy to the clipboard ({cause}). "
+                        "Check that {display} names your desktop session.",
+                        cause=cause,
+                        display=self._tool.display,
+                    )
                 ) from None
 
 

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from ...analysis.errors import Declined, IntentlyError
 from ...analysis.fences import printed
+from ...analysis.messages import tr
 from ..host import Host, ItemDone, StepStarted
 from ..library.entry import LibraryEntry
 from ..models.budget import Budget, Usage
@@ -107,7 +108,7 @@ class Evaluation:
             return [one.target for one in self.candidates]
         if len(self._configs) == len(self.candidates):
             return [str(one.model) for one in self.candidates]
-        return [f"{one.target} on {one.model}" for one in self.candidates]
+        return [tr("{target} on {model}", target=one.target, model=one.model) for one in self.candidates]
 
     @property
     def kept_replies(self) -> int:

@@ -6,6 +6,7 @@ from ...analysis.diagnostics import listed
 from ...analysis.errors import IntentlyError, UsageError
 from ...analysis.evals.data_set import DataSet, read_data_set
 from ...analysis.evals.matching import Judge, Match
+from ...analysis.messages import tr
 from ..library.entry import LibraryEntry
 from ..system.files import read_source
 from ..system.paths import exists, shown
@@ -15,7 +16,7 @@ MAX_DATA_BYTES = 100_000_000
 
 def load_data_set(path: Path) -> DataSet:
     if not exists(path):
-        raise UsageError(f"There is no file {shown(path)}.")
+        raise UsageError(tr("There is no file {path}.", path=shown(path)))
     try:
         return read_data_set(path.name, read_source(path, MAX_DATA_BYTES))
     except IntentlyError as error:
@@ -56,11 +57,27 @@ class Examples:
         for parameter in workflow.parameters:
             if parameter.is_mandatory and parameter.name not in self._others:
                 raise UsageError(
-                    f"`{title}` needs the arg `{parameter.name}`. Give {self._data.name} a column of that "
-                    "name, apart from the one with the expected values."
+                    tr(
+                        "`{title}` needs the arg `{name}`. Give {name2} a column of that name, apart from "
+                        "the one with the expected values.",
+                        title=title,
+                        name=parameter.name,
+                        name2=self._data.name,
+                    )
                 )
         if self.queries is not None and not workflow.takes_query:
-            raise UsageError(f"`{title}` takes no query. Name the columns like its args, and give no query.")
+            raise UsageError(
+                tr(
+                    "`{title}` takes no query. Name the columns like its args, and give no query.",
+                    title=title,
+                )
+            )
         if self.queries is None and not any(one.name in self._others for one in workflow.parameters):
             columns = f": {listed(self._others)}" if self._others else ""
-            raise UsageError(f"No column gives `{title}` its input. Name one with `--query`{columns}.")
+            raise UsageError(
+                tr(
+                    "No column gives `{title}` its input. Name one with `--query`{columns}.",
+                    title=title,
+                    columns=columns,
+                )
+            )

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from ...analysis.diagnostics import listed
 from ...analysis.evals.statistics import Comparison, compared_with_leader, interval
+from ...analysis.messages import tr
 from ...analysis.text import counted
 from .evaluation import Candidate, Evaluation
 
@@ -108,14 +109,30 @@ def _conclusion(names: list[str], scores: list[Score], comparisons: list[Compari
     close = [names[one.other] for one in comparisons if not one.is_significant]
     sentences = []
     if worse:
-        sentences.append(f"`{leader}` is better than {listed(worse, 'and')}, by more than chance explains.")
+        sentences.append(
+            tr(
+                "`{leader}` is better than {worse}, by more than chance explains.",
+                leader=leader,
+                worse=listed(worse, "and"),
+            )
+        )
     if close:
         sentences.append(
-            f"With {rows}, chance may explain any difference between `{leader}` and "
-            f"{listed(close)}. More rows could tell them apart."
+            tr(
+                "With {rows}, chance may explain any difference between `{leader}` and {close}. "
+                "More rows could tell them apart.",
+                rows=rows,
+                leader=leader,
+                close=listed(close),
+            )
         )
     if broken := [name for name, one in zip(names, scores, strict=True) if one.failed_runs == one.total]:
-        sentences.append(f"Every run of {listed(broken, 'and')} failed, and the cause may not be the model.")
+        sentences.append(
+            tr(
+                "Every run of {broken} failed, and the cause may not be the model.",
+                broken=listed(broken, "and"),
+            )
+        )
     return " ".join(sentences)
 
 

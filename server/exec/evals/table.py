@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from math import floor
 from unicodedata import east_asian_width
 
+from ...analysis.messages import tr
 from ...analysis.text import counted, shorten
 from ...analysis.totals import money
 from .report import Outcome, Report, Row, Score
@@ -58,16 +59,21 @@ def _table(scores: list[Score]) -> Iterator[str]:
 
 def _confusions(name: str, score: Score, listed: int) -> Iterator[str]:
     if score.confusions:
-        yield f"\nLabels that {name} confused:"
+        yield tr("\nLabels that {name} confused:", name=name)
         for one in score.confusions[:listed]:
-            got = "something that is not a label" if one.got is None else one_line(one.got)
-            yield f"  {counted(one.count, 'time'):>9} {one_line(one.expected)}, but it gave {got}"
+            got = tr("something that is not a label") if one.got is None else one_line(one.got)
+            yield tr(
+                "  {times:>9} {expected}, but it gave {got}",
+                times=counted(one.count, "time"),
+                expected=one_line(one.expected),
+                got=got,
+            )
         yield from _rest(len(score.confusions) - listed)
 
 
 def _rest(count: int) -> Iterator[str]:
     if count > 0:
-        yield f"  `--format json` lists the other {count:,}."
+        yield tr("  `--format json` lists the other {count:,}.", count=count)
 
 
 def _outcome(outcome: Outcome) -> list[str]:
@@ -80,7 +86,7 @@ def _rows(title: str, rows: list[Row], names: list[str], listed: int) -> Iterato
     if rows:
         yield f"\n{title} {counted(len(rows), 'row')}:"
     for row in rows[:listed]:
-        yield f"  Row {row.number:,}: {one_line(row.input)}"
+        yield tr("  Row {number:,}: {input}", number=row.number, input=one_line(row.input))
         outcomes = ([name, *_outcome(outcome)] for name, outcome in zip(names, row.outcomes, strict=True))
         yield from (f"    {line}" for line in _aligned([["expected", "", one_line(row.expected)], *outcomes]))
     yield from _rest(len(rows) - listed)
@@ -93,6 +99,6 @@ def report_lines(report: Report, names: list[str], listed: int = _LISTED) -> Ite
         yield f"\n{report.conclusion}"
     for name, score in zip(names, report.results, strict=True):
         yield from _confusions(name, score, listed)
-    yield from _rows("They differ on", [row for row in report.rows if row.differs], names, listed)
+    yield from _rows(tr("They differ on"), [row for row in report.rows if row.differs], names, listed)
     missed = [row for row in report.rows if not any(outcome.passed for outcome in row.outcomes)]
-    yield from _rows("All of them missed" if len(names) > 1 else "It missed", missed, names, listed)
+    yield from _rows(tr("All of them missed") if len(names) > 1 else tr("It missed"), missed, names, listed)

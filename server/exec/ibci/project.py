@@ -7,6 +7,7 @@ from ...analysis.errors import IntentlyError
 from ...analysis.ibci.modules.plugins import read_spec
 from ...analysis.languages import PROGRAM_SUFFIX
 from ...analysis.lazy import cached_property
+from ...analysis.messages import tr
 from ...analysis.project import Found
 from ..system.paths import exists, is_file, is_folder, real
 from ..workflow import Setup
@@ -63,22 +64,29 @@ class DiskProject:
 
     def _incomplete_plugin(self, name: str) -> Found | None:
         """Finds Python code of this name that the user probably meant as a plugin."""
-        spec = "a _spec.py that lists its functions (see docs/plugins.md)"
+        spec = tr("a _spec.py that lists its functions (see docs/plugins.md)")
         for parent in (*PLUGIN_FOLDERS, "") if self._setup.has_plugin_folders else ():
             home = f"{parent or PLUGIN_FOLDERS[0]}/{name}"
             folder, file = self.root / parent / name, self.root / parent / f"{name}.py"
             if parent and is_file(folder / "_spec.py"):
                 declared = next((key for key, one in self._plugins.items() if one.key == str(folder)), None)
-                advice = (
-                    declared and f"The _spec.py in {home} names that plugin `{declared}`. Import that name."
+                advice = declared and tr(
+                    "The _spec.py in {home} names that plugin `{declared}`. Import that name.",
+                    home=home,
+                    declared=declared,
                 )
             elif parent and is_folder(folder):
-                advice = f"{home} is not a plugin yet. It needs an __init__.py, and {spec}."
+                advice = tr(
+                    "{home} is not a plugin yet. It needs an __init__.py, and {spec}.", home=home, spec=spec
+                )
             elif is_file(file):
                 written = file.relative_to(self.root).as_posix()
-                advice = (
-                    f"{written} is not a plugin, because a plugin is a folder. Move it to {home}/__init__.py "
-                    f"and add {spec}, or run with `--plugin {written}`."
+                advice = tr(
+                    "{written} is not a plugin, because a plugin is a folder. "
+                    "Move it to {home}/__init__.py and add {spec}, or run with `--plugin {written}`.",
+                    written=written,
+                    home=home,
+                    spec=spec,
                 )
             else:
                 continue

@@ -10,7 +10,7 @@ from types import CodeType
 from typing import Any, Literal, NotRequired, Protocol, TypedDict
 
 from ...analysis.ibci.prompts.assembly import AuthoredParts
-from ...analysis.messages import Message, message_of
+from ...analysis.messages import Message, message_of, tr
 
 HEADER_BYTES = 4
 MAX_MESSAGE_BYTES = 250_000_000
@@ -316,7 +316,12 @@ def encoded(frame: Job | ChildFrame | ResponseFrame | DebugFrame) -> bytes:
         # Few frames hold a message, so only those are searched for one.
         body = marshal.dumps((True, _packed(frame)))
     if len(body) > MAX_MESSAGE_BYTES:
-        raise ValueError(f"more than {MAX_MESSAGE_BYTES:,} bytes cannot be handed over at once")
+        raise ValueError(
+            tr(
+                "more than {max_message_bytes:,} bytes cannot be handed over at once",
+                max_message_bytes=MAX_MESSAGE_BYTES,
+            )
+        )
     return len(body).to_bytes(HEADER_BYTES) + body
 
 

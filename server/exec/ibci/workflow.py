@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from ...analysis.errors import UsageError
+from ...analysis.messages import tr
 from ...analysis.prompts import Plan, Preview
 from ...analysis.samples import QUERY, Sample
 from ...analysis.text import LineIndex, Span
@@ -44,7 +45,7 @@ class ProgramWorkflow:
         return invocation
 
     def up_to(self, step: str) -> "ProgramWorkflow":
-        raise UsageError("A program has no steps. Run all of it.")
+        raise UsageError(tr("A program has no steps. Run all of it."))
 
     def stop_for(self, line: Span) -> int | None:
         from .compiler.hooks import stop_line

@@ -9,6 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory, mkdtemp
 
 from ...analysis.errors import IntentlyError
+from ...analysis.messages import tr
 from ..system.credentials import without_credentials
 from ..system.settings import cache_folder
 from ..system.tools import Finished, run_program
@@ -54,28 +55,46 @@ async def ensure_clone(git: str, ref: str | None) -> Path:
                 await _check_out(git, ref, Path(scratch, "repository"), files)
             _publish(files, folder)
     except TimeoutError:
-        raise _failure(git, f"it took more than {TIMEOUT_SECONDS} s. Check the network and retry") from None
+        raise _failure(
+            git,
+            tr(
+                "it took more than {timeout_seconds} s. Check the network and retry",
+                timeout_seconds=TIMEOUT_SECONDS,
+            ),
+        ) from None
     except OSError as error:
-        raise _failure(git, f"{error.strerror}. Check that {folder.parent} can be written") from None
+        raise _failure(
+            git,
+            tr(
+                "{strerror}. Check that {parent} can be written",
+                strerror=error.strerror,
+                parent=folder.parent,
+            ),
+        ) from None
     return folder
 
 
 async def _check_out(git: str, ref: str | None, repository: Path, files: Path) -> None:
     """Only the files are kept, because the repository's config holds the URL's password."""
     if shutil.which("git") is None:
-        raise _failure(git, "git is not installed. Install it, or give the group a local `path`")
+        raise _failure(git, tr("git is not installed. Install it, or give the group a local `path`"))
     cloned = await _git("clone", "--quiet", "--bare", "--", git, str(repository))
     if not cloned.ok:
         raise _failure(
             git,
-            f"{_reason(cloned)}. Check the group's `git` URL and the network. "
-            "A private repository needs an SSH key or a git credential helper",
+            tr(
+                "{cloned}. Check the group's `git` URL and the network. "
+                "A private repository needs an SSH key or a git credential helper",
+                cloned=_reason(cloned),
+            ),
         )
     place = (f"--git-dir={repository}", f"--work-tree={files}")
     commit = await _git(*place, "rev-parse", "--verify", "--end-of-options", f"{ref or 'HEAD'}^{{commit}}")
     if not commit.ok:
-        missing = f"branch, tag or commit `{ref}`" if ref else "default branch"
-        raise _failure(git, f"it has no {missing}. Set the group's `ref` to one that exists")
+        missing = tr("branch, tag or commit `{ref}`", ref=ref) if ref else tr("default branch")
+        raise _failure(
+            git, tr("it has no {missing}. Set the group's `ref` to one that exists", missing=missing)
+        )
     written = await _git(*place, "checkout", "--quiet", "--force", "--detach", commit.output)
     if not written.ok:
         raise _failure(git, _reason(written))
@@ -98,8 +117,10 @@ async def _git(*arguments: str) -> Finished:
 def _reason(finished: Finished) -> str:
     """Git names the cause first and follows it with general advice."""
     lines = [line for line in finished.complaint.splitlines() if not line.lower().startswith("warning:")]
-    return lines[0].removeprefix("fatal: ").rstrip(". ") if lines else "git failed"
+    return lines[0].removeprefix("fatal: ").rstrip(". ") if lines else tr("git failed")
 
 
 def _failure(git: str, cause: str) -> IntentlyError:
-    return IntentlyError(f"Could not clone {without_credentials(git)}: {without_credentials(cause)}.")
+    return IntentlyError(
+        tr("Could not clone {git}: {cause}.", git=without_credentials(git), cause=without_credentials(cause))
+    )

@@ -8,6 +8,7 @@ from ...analysis.cancellation import check_cancelled
 from ...analysis.diagnostics import Diagnostic, FileCode, errors_in
 from ...analysis.errors import IntentlyError
 from ...analysis.languages import is_program
+from ...analysis.messages import tr
 from ...analysis.silencing import Silencer
 from ...analysis.text import Span
 from ..system.config_file import error_lines, ignored_parts
@@ -71,7 +72,11 @@ class LibraryEntry:
     def workflow(self) -> Workflow:
         if self.errors:
             raise IntentlyError(
-                f"`{self.title}` has errors:\n{error_lines(self.path, self.text, self.errors)}"
+                tr(
+                    "`{title}` has errors:\n{path}",
+                    title=self.title,
+                    path=error_lines(self.path, self.text, self.errors),
+                )
             )
         return self.loaded.workflow
 

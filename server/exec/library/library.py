@@ -9,6 +9,7 @@ from ...analysis.errors import IntentlyError, UsageError
 from ...analysis.interface import AnalysisInputs
 from ...analysis.languages import SUFFIXES, is_case, is_program
 from ...analysis.lazy import cached_property
+from ...analysis.messages import tr
 from ...analysis.samples import SampleSources
 from ..system.config_file import config_or_problem
 from ..system.files import files_in
@@ -83,10 +84,12 @@ class Library:
                 _add(
                     entry,
                     FileCode.NAME_CLASH,
-                    f"{shown(rival.path)} is named `{entry.name}` too. Rename one.",
+                    tr("{path} is named `{name}` too. Rename one.", path=shown(rival.path), name=entry.name),
                 )
             elif search_root.group and entry.name == search_root.group.name:
-                _add(entry, FileCode.NAME_CLASH, "A pipeline may not be named like its group. Rename one.")
+                _add(
+                    entry, FileCode.NAME_CLASH, tr("A pipeline may not be named like its group. Rename one.")
+                )
         return entries
 
     @cached_property
@@ -96,15 +99,23 @@ class Library:
             taken = {entry.name: entry for entry in reversed(entries)}
             for entry in self._entries_in(search_root):
                 if winner := taken.get(entry.name):
-                    kind = "The starter" if winner.is_starter else shown(winner.path)
+                    kind = tr("The starter") if winner.is_starter else shown(winner.path)
                     _add(
                         entry,
                         FileCode.SHADOWED,
-                        f"{kind} has the name `{entry.name}` and wins. Rename this one.",
+                        tr(
+                            "{kind} has the name `{name}` and wins. Rename this one.",
+                            kind=kind,
+                            name=entry.name,
+                        ),
                     )
                 elif self.group_root(entry.name):
                     code = FileCode.NAME_CLASH if search_root.origin == "user" else FileCode.SHADOWED
-                    _add(entry, code, f"A group in the config is named `{entry.name}` too. Rename one.")
+                    _add(
+                        entry,
+                        code,
+                        tr("A group in the config is named `{name}` too. Rename one.", name=entry.name),
+                    )
                 entries.append(entry)
         return entries
 
@@ -173,10 +184,15 @@ class Library:
             await ensure_clone(group.git, group.ref)
         entries = self.in_group(group.name)
         if not entries:
-            place = "its repository" if group.git and not group.path else f"`{group.path}`"
-            state = "does not exist" if self._is_missing(group) else "holds no pipeline"
+            place = tr("its repository") if group.git and not group.path else f"`{group.path}`"
+            state = tr("does not exist") if self._is_missing(group) else tr("holds no pipeline")
             raise IntentlyError(
-                f"The group `{group.name}` is empty: {place} {state}. Check its `path` in the config."
+                tr(
+                    "The group `{name}` is empty: {place} {state}. Check its `path` in the config.",
+                    name=group.name,
+                    place=place,
+                    state=state,
+                )
             )
         return entries
 
@@ -197,7 +213,7 @@ class Library:
         if not (target.lower().endswith(SUFFIXES) or ("/" in target and is_file(path))):
             return None
         if not exists(path):
-            raise UsageError(f"There is no file {target}.")
+            raise UsageError(tr("There is no file {target}.", target=target))
         return entry_at(path, SearchRoot(self._directory, "file"), self.setup)
 
     def text_of(self, path: Path) -> str:
@@ -210,17 +226,28 @@ class Library:
             return found
         if group is None and self.config_problem:
             raise IntentlyError(
-                f"No pipeline is named `{name}`, and no group could be loaded. {self.config_problem}"
+                tr(
+                    "No pipeline is named `{name}`, and no group could be loaded. {config_problem}",
+                    name=name,
+                    config_problem=self.config_problem,
+                )
             )
         known = [entry.name for entry in entries] + ([] if group else [other.name for other in self.groups])
         grouped = next((entry.title for entry in self.offered() if entry.name == name), None)
-        listing = f"intently {group.name}" if group else "intently"
+        listing = tr("intently {name}", name=group.name) if group else "intently"
         advice = (
-            f" Did you mean `{grouped}`?"
+            tr(" Did you mean `{grouped}`?", grouped=grouped)
             if grouped
-            else did_you_mean(name, known, f"`{listing}` lists them.")
+            else did_you_mean(name, known, tr("`{listing}` lists them.", listing=listing))
         )
-        raise UsageError(f"No pipeline{f' in `{group.name}`' if group else ''} is named `{name}`.{advice}")
+        raise UsageError(
+            tr(
+                "No pipeline{value} is named `{name}`.{advice}",
+                value=tr(" in `{name}`", name=group.name) if group else "",
+                name=name,
+                advice=advice,
+            )
+        )
 
 
 def _add(entry: LibraryEntry, code: FileCode, message: str) -> None:

@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 
 from ...analysis.errors import IntentlyError
+from ...analysis.messages import tr
 from ...analysis.samples import MAX_SAMPLE_BYTES, Sample
 from ..system.files import read_source
 from ..system.paths import is_file, real
@@ -20,18 +21,27 @@ def sample_of_file(path: Path, text: str) -> Sample:
 
 def read_sample(workspace: Path | None, setup: Setup, written: str) -> Sample:
     if re.match(r"\w\w+://|\\\\|//", written):
-        raise IntentlyError("An address is never fetched. Save the text in the project, and name that file.")
+        raise IntentlyError(
+            tr("An address is never fetched. Save the text in the project, and name that file.")
+        )
     if workspace is None:
-        raise IntentlyError("Open the folder that holds it.")
-    not_in_workspace = IntentlyError("It is outside the workspace. Copy it in, or pick it in the editor.")
+        raise IntentlyError(tr("Open the folder that holds it."))
+    not_in_workspace = IntentlyError(tr("It is outside the workspace. Copy it in, or pick it in the editor."))
     if "\0" in written or not Path(os.path.normpath(workspace / written)).is_relative_to(workspace):
         raise not_in_workspace
     path = real(workspace / written)
     if not path.is_relative_to(real(workspace)):
         raise not_in_workspace
     if not is_file(path):
-        raise IntentlyError(f"It is not a regular file. Paths are relative to {workspace}.")
+        raise IntentlyError(
+            tr("It is not a regular file. Paths are relative to {workspace}.", workspace=workspace)
+        )
     text = setup.buffer(path)
     if (path.stat().st_size if text is None else len(text)) > MAX_SAMPLE_BYTES:
-        raise IntentlyError(f"It is larger than {MAX_SAMPLE_BYTES:,} bytes. Use a part of it.")
+        raise IntentlyError(
+            tr(
+                "It is larger than {max_sample_bytes:,} bytes. Use a part of it.",
+                max_sample_bytes=MAX_SAMPLE_BYTES,
+            )
+        )
     return sample_of_file(path, read_source(path) if text is None else text)

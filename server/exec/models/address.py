@@ -3,6 +3,7 @@
 from contextlib import suppress
 from urllib.parse import SplitResult, urlsplit
 
+from ...analysis.messages import tr
 from .provider import NodeError
 
 SCHEME_PORTS = {"http": 80, "https": 443}
@@ -18,4 +19,9 @@ def checked_url(url: str, source: str) -> SplitResult:
         parts = urlsplit(url.strip())
         if parts.scheme in SCHEME_PORTS and parts.hostname and parts.port != 0:
             return parts._replace(path=parts.path.rstrip("/"), fragment="")
-    raise NodeError(f"{source} is not a valid address. Write it as http://HOST:PORT or https://HOST/PATH.")
+    raise NodeError(
+        tr(
+            "{source} is not a valid address. Write it as http://HOST:PORT or https://HOST/PATH.",
+            source=source,
+        )
+    )

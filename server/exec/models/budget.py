@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from math import ceil, inf
 
 from ...analysis.config.model import Node
+from ...analysis.messages import tr
 from ...analysis.text import counted
 from ...analysis.tokens import TOKENS_AROUND_A_MESSAGE, estimate
 from ...analysis.totals import money
@@ -41,18 +42,31 @@ class Usage:
     @property
     def summary(self) -> str:
         """It is empty if the run got no reply."""
-        reused = f"Reused {self.reused:,} {'reply' if self.reused == 1 else 'replies'}." * bool(self.reused)
+        reused = tr(
+            "Reused {reused:,} {value}.", reused=self.reused, value="reply" if self.reused == 1 else "replies"
+        ) * bool(self.reused)
         if not self.calls:
-            return reused and f"Used no calls. {reused}"
+            return reused and tr("Used no calls. {reused}", reused=reused)
         about = "~" if self.is_estimated else ""
-        used = (
-            f"Used {counted(self.calls, 'call')}: {about}{counted(self.tokens_in, 'token')} in, "
-            f"{about}{self.tokens_out:,} out"
+        used = tr(
+            "Used {calls}: {about}{tokens} in, {about}{tokens_out:,} out",
+            calls=counted(self.calls, "call"),
+            about=about,
+            tokens=counted(self.tokens_in, "token"),
+            tokens_out=self.tokens_out,
         )
         if self.unpriced < self.calls:
-            used += f", cost {about}{money(self.cost)}"
-            used += f" without {counted(self.unpriced, 'call')} with no price" if self.unpriced else ""
-        unanswered = f"{counted(self.unanswered, 'more call')} got no reply." if self.unanswered else ""
+            used += tr(", cost {about}{cost}", about=about, cost=money(self.cost))
+            used += (
+                tr(" without {calls} with no price", calls=counted(self.unpriced, "call"))
+                if self.unpriced
+                else ""
+            )
+        unanswered = (
+            tr("{more_calls} got no reply.", more_calls=counted(self.unanswered, "more call"))
+            if self.unanswered
+            else ""
+        )
         return " ".join(filter(None, [f"{used}.", unanswered, reused]))
 
 
@@ -117,10 +131,14 @@ class Budget:
     def require_prices(self, nodes: Iterable[Node]) -> None:
         for node in nodes if self._max_cost is not None else ():
             if node.price is None:
-                self._stop = (
-                    f"{self._option('max_cost')} needs a price, and {node.model} ({node.provider}) has none. "
-                    "Give it a node in config.yaml with `price: {input: 0.3, output: 1.2}`, for a million "
-                    f"tokens (0 if it is free), or use {self._option('max_calls')}."
+                self._stop = tr(
+                    "{option} needs a price, and {model} ({provider}) has none. Give it a node in "
+                    "config.yaml with `price: {{input: 0.3, output: 1.2}}`, for a million tokens (0 if it "
+                    "is free), or use {option2}.",
+                    option=self._option("max_cost"),
+                    model=node.model,
+                    provider=node.provider,
+                    option2=self._option("max_calls"),
                 )
                 raise BudgetStop(self._stop)
 
@@ -178,13 +196,16 @@ class Budget:
             and usage.calls + usage.unanswered + self._in_flight >= self._max_calls
         ):
             option = self._option("max_calls", str(self._max_calls))
-            return f"The run stopped, because its next call would pass {option}."
+            return tr("The run stopped, because its next call would pass {option}.", option=option)
         limit = inf if self._max_cost is None else self._max_cost
         if usage.cost + self._reserved + cost > limit + _ROUNDING_ERROR:
             option = self._option("max_cost", f"{limit:g}")
-            return (
-                f"The run stopped, because its next call could pass {option}. "
-                f"It has spent {money(usage.cost)}, and that call may cost {money(cost)}."
+            return tr(
+                "The run stopped, because its next call could pass {option}. "
+                "It has spent {cost}, and that call may cost {cost2}.",
+                option=option,
+                cost=money(usage.cost),
+                cost2=money(cost),
             )
         return ""
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 from ...analysis.config.model import Config, Node
 from ...analysis.diagnostics import did_you_mean, listed
 from ...analysis.errors import UsageError
+from ...analysis.messages import tr
 from .provider import NodeError
 from .variables import expanded
 
@@ -25,5 +26,9 @@ def with_only(config: Config, model: str | None) -> Config:
         return replace(config, nodes=chosen)
     names = list(dict.fromkeys(map(model_of, nodes)))
     raise UsageError(
-        f"No node of the config has the model `{model}`.{did_you_mean(model, names, f'Use {listed(names)}.')}"
+        tr(
+            "No node of the config has the model `{model}`.{advice}",
+            model=model,
+            advice=did_you_mean(model, names, tr("Use {names}.", names=listed(names))),
+        )
     )

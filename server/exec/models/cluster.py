@@ -8,6 +8,7 @@ from typing import NoReturn, TypeVar
 
 from ...analysis.config.model import Config, Node
 from ...analysis.errors import IntentlyError
+from ...analysis.messages import tr
 from ...analysis.replies.endings import ending_of
 from ...analysis.text import quoted
 from ...analysis.tokens import estimate
@@ -53,7 +54,7 @@ class NodeReply:
 
 class ItemFailed(IntentlyError):
     def __init__(self, index: int, cause: IntentlyError, retries: tuple[str, ...] = ()) -> None:
-        super().__init__(f"Item {index + 1}: {cause}")
+        super().__init__(tr("Item {index}: {cause}", index=index + 1, cause=cause))
         self.index = index
         self.cause = cause
         self.retries = retries
@@ -150,7 +151,7 @@ class Cluster:
         """Names the nodes that may get a request. Unlike a request, it never looks for a model."""
         nodes = self._config.nodes_for(role) if self._config.nodes else [one.node for one in self._members]
         names = dict.fromkeys(f"{model_of(node)} ({node.provider})" for node in nodes)
-        return " or ".join(names) or "chosen when the first request is sent"
+        return " or ".join(names) or tr("chosen when the first request is sent")
 
     async def aclose(self) -> None:
         for member in self._members:
@@ -181,7 +182,7 @@ class Cluster:
                     self.found_no_model = True
                     raise
                 self._members = self._slots.members_for([node], self._host)
-                message = f"Using {self._members[0].adapter.name}, as the config names no model"
+                message = tr("Using {name}, as the config names no model", name=self._members[0].adapter.name)
                 # An editor's model may be a hosted one, which gets the user's text and uses up a quota.
                 self._host.report(Activity(message, is_notable=True, is_notice=node.provider == "vscode"))
 
@@ -191,7 +192,10 @@ class Cluster:
         self._missing_roles.add(role)
         if any(node.role for node in self._config.nodes):
             self._host.warn(
-                f"No node has the role `{role}`, so all nodes serve it. Add `role: {role}` to one."
+                tr(
+                    "No node has the role `{role}`, so all nodes serve it. Add `role: {role}` to one.",
+                    role=role,
+                )
             )
 
     async def _answer(
@@ -254,7 +258,13 @@ class Cluster:
                 first_failure = first_failure or str(error)
                 if attempts_left <= 0 and not error.retry_after and first_failure != str(error):
                     # A server that died in mid-reply is, by now, only unreachable.
-                    raise TransientError(f"{error} The first attempt: {first_failure}") from error
+                    raise TransientError(
+                        tr(
+                            "{error} The first attempt: {first_failure}",
+                            error=error,
+                            first_failure=first_failure,
+                        )
+                    ) from error
                 await self._wait_to_retry(member, error, attempts_left)
                 retries.append(_at_node(error, member))
             except (NodeError, ImagesRefused):
@@ -271,13 +281,14 @@ class Cluster:
         if ending == "limit":
             raise _cut_short(member, reason)
         if ending == "other":
-            cause = (
-                f"The model did not finish its reply (the reason is {reason}). Change the text or the model."
+            cause = tr(
+                "The model did not finish its reply (the reason is {reason}). Change the text or the model.",
+                reason=reason,
             )
             raise ModelError(_at_node(cause, member))
         if not (reply.text.strip() or reply.reasoning.strip() or member in self._silent):
             self._silent.add(member)
-            self._host.warn(_at_node("The model's reply is empty.", member))
+            self._host.warn(_at_node(tr("The model's reply is empty."), member))
 
     def _warn_if_too_long(self, member: Member, request: Request) -> None:
         window, text = member.node.num_ctx, request.system + request.user
@@ -286,8 +297,13 @@ class Cluster:
         if window and may_overfill and (tokens := estimate(text)) > _WELL_OVER * window:
             self._overfilled.add(member)
             self._host.warn(
-                f"A prompt has about {tokens:,} tokens, but `num_ctx` is {window:,}. Send less text, or "
-                f"raise `num_ctx` on the node {member.adapter.name}."
+                tr(
+                    "A prompt has about {tokens:,} tokens, but `num_ctx` is {window:,}. "
+                    "Send less text, or raise `num_ctx` on the node {name}.",
+                    tokens=tokens,
+                    window=window,
+                    name=member.adapter.name,
+                )
             )
 
     async def _wait_for_turn(self) -> None:
@@ -306,10 +322,17 @@ class Cluster:
         if not was_paused and (member not in self._slowed or pause >= _NOTABLE_PAUSE_SECONDS):
             self._slowed.add(member)
             name = member.adapter.name
-            message = f"{error} The run slows down: {name} waits {_seconds(pause)}."
+            message = tr(
+                "{error} The run slows down: {name} waits {pause}.",
+                error=error,
+                name=name,
+                pause=_seconds(pause),
+            )
             self._host.report(Activity(message, is_notable=True))
         self._host.report(
-            Activity(f"slowed by the rate limit of {member.adapter.node.model}", is_lasting=True)
+            Activity(
+                tr("slowed by the rate limit of {model}", model=member.adapter.node.model), is_lasting=True
+            )
         )
 
     async def _wait_to_retry(self, member: Member, error: TransientError, attempts_left: int) -> None:
@@ -318,9 +341,13 @@ class Cluster:
         is_given_up = member.failure and not self._serves_many_runs
         if attempts_left <= 0 or wait > LONGEST_WAIT_SECONDS or is_given_up:
             if error.retry_after:
-                raise TransientError(f"{error} The server asks to wait {_seconds(wait)}.") from error
+                raise TransientError(
+                    tr("{error} The server asks to wait {wait}.", error=error, wait=_seconds(wait))
+                ) from error
             raise error
-        message = f"{error} Retrying {member.adapter.name} in {_seconds(wait)}."
+        message = tr(
+            "{error} Retrying {name} in {wait}.", error=error, name=member.adapter.name, wait=_seconds(wait)
+        )
         self._host.report(Activity(message, is_notable=wait > RETRY_SECONDS))
         await asyncio.sleep(wait)
 
@@ -328,7 +355,13 @@ class Cluster:
         if member.failure is None:
             self._slots.retire(member, error)
             if any(other.failure is None for other in candidates):
-                self._host.warn(f"{error} The other nodes take the items of {member.adapter.name}.")
+                self._host.warn(
+                    tr(
+                        "{error} The other nodes take the items of {name}.",
+                        error=error,
+                        name=member.adapter.name,
+                    )
+                )
 
 
 def _seconds(wait: float) -> str:
@@ -337,36 +370,54 @@ def _seconds(wait: float) -> str:
 
 def _at_node(cause: object, member: Member) -> str:
     """The cause comes first, because an editor shows only the start of a message."""
-    return f"{cause} Node: {member.adapter.name}."
+    return tr("{cause} Node: {name}.", cause=cause, name=member.adapter.name)
 
 
 def _why_not_waiting(node: Node, error: RateLimited) -> str:
     advice = (
-        "Try again later, or raise the node's `rate_limit_secs`."
+        tr("Try again later, or raise the node's `rate_limit_secs`.")
         if node.is_configured
-        else "Try again later."
+        else tr("Try again later.")
     )
     if error.retry_after:
         wait, limit = _seconds(error.retry_after), f"{node.rate_limit_secs:g} s"
-        return f"It asks to wait {wait}, and would then have accepted no request for {limit}. {advice}"
-    return f"It has accepted no request for {node.rate_limit_secs:g} s. {advice}"
+        return tr(
+            "It asks to wait {wait}, and would then have accepted no request for {limit}. {advice}",
+            wait=wait,
+            limit=limit,
+            advice=advice,
+        )
+    return tr(
+        "It has accepted no request for {rate_limit_secs:g} s. {advice}",
+        rate_limit_secs=node.rate_limit_secs,
+        advice=advice,
+    )
 
 
 def _cut_short(member: Member, reason: str) -> ModelError:
     advice = member.adapter.length_advice
     if not member.node.is_configured:
-        advice = (
+        advice = tr(
             "Ask for less, or use a node of config.yaml, whose limit you can set, instead of `ai.set_config`."
         )
-    return CutShort(_at_node(f"The reply stopped at the length limit ({reason}). {advice}", member))
+    return CutShort(
+        _at_node(
+            tr("The reply stopped at the length limit ({reason}). {advice}", reason=reason, advice=advice),
+            member,
+        )
+    )
 
 
 def _nobody_left(members: list[Member], candidates: list[Member]) -> ModelError:
     def cause(member: Member) -> object:
         if member in candidates:
             return member.failure
-        advice = "Add a node with `role: vision` and a model that can."
-        return f"The model cannot read images. {advice} {member.image_refusal}".rstrip()
+        advice = tr("Add a node with `role: vision` and a model that can.")
+        return tr(
+            "The model cannot read images. {advice} {image_refusal}",
+            advice=advice,
+            image_refusal=member.image_refusal,
+        ).rstrip()
 
     causes = [_at_node(cause(member), member) for member in members]
-    return NoNodeLeft("\n".join(causes) + ("\nNo node could answer." if len(causes) > 1 else ""))
+    return NoNodeLeft("\n".join(causes) + (tr("\nNo node could answer.") if len(causes) > 1 else ""))

@@ -5,6 +5,7 @@ import re
 from contextlib import aclosing
 
 from ...analysis.config.model import Node
+from ...analysis.messages import tr
 from .adapters.ollama import OllamaAdapter
 from .adapters.ollama_models import capabilities, own_models
 from .address import shown
@@ -29,39 +30,68 @@ async def choose_node(host: ModelHost) -> Node:
         async with aclosing(ollama):
             if model := await _chat_model(ollama.endpoint):
                 return Node("ollama", model)
-        problem, fix = f"the Ollama at {where} has no chat model of its own", f"run {OLLAMA_PULL}"
+        problem, fix = (
+            tr("the Ollama at {where} has no chat model of its own", where=where),
+            tr("run {ollama_pull}", ollama_pull=OLLAMA_PULL),
+        )
     except TransientError:
-        problem, fix = f"no Ollama answers at {where}", START_OLLAMA
+        problem, fix = tr("no Ollama answers at {where}", where=where), START_OLLAMA
     except ModelError as error:
-        problem, fix = f"{where} does not answer as Ollama does ({error})", "correct OLLAMA_HOST"
+        problem, fix = (
+            tr("{where} does not answer as Ollama does ({error})", where=where, error=error),
+            tr("correct OLLAMA_HOST"),
+        )
     if host.editor_models and (model := await _editor_model(host.editor_models)):
         return Node("vscode", model)
-    editor = ", the editor offers none," if host.editor_models else ","
-    return await _built_in_node(host, f"The config names no model{editor} and {problem}.", fix)
+    editor = tr(", the editor offers none,") if host.editor_models else ","
+    return await _built_in_node(
+        host, tr("The config names no model{editor} and {problem}.", editor=editor, problem=problem), fix
+    )
 
 
 async def _built_in_node(host: ModelHost, tried: str, ollama_fix: str) -> Node:
     node, has_engine = Node("local", DEFAULT_MODEL), extra.is_installed()
     if not (has_engine or (host.installs_engine and extra.can_install())):
         raise ModelError(
-            f"There is no model to use. {tried}\nEither {ollama_fix}, or {NAME_A_KEY}, "
-            f"or install the built-in model: {extra.INSTALL_HINT}."
+            tr(
+                "There is no model to use. {tried}\nEither {ollama_fix}, or {name_a_key}, or install the "
+                "built-in model: {install_hint}.",
+                tried=tried,
+                ollama_fix=ollama_fix,
+                name_a_key=NAME_A_KEY,
+                install_hint=extra.INSTALL_HINT,
+            )
         )
     has_model = cached_folder(DEFAULT_MODEL).is_dir()
     if has_model and has_engine:
         return node
     if has_model:
-        question = "Download the engine of the built-in model?"
-        needs = f"It is already downloaded, but its engine ({extra.SIZE}) is missing. {extra.AFTER_UPDATE}"
+        question = tr("Download the engine of the built-in model?")
+        needs = tr(
+            "It is already downloaded, but its engine ({size}) is missing. {after_update}",
+            size=extra.SIZE,
+            after_update=extra.AFTER_UPDATE,
+        )
     else:
-        question = "Download the built-in model?"
-        engine = "" if has_engine else f", and {extra.SIZE} for its engine"
-        needs = f"It is downloaded once: {DEFAULT_SIZE}{engine}."
-    others = f"You can instead {ollama_fix}, or {NAME_A_KEY}."
-    detail = f"{tried}\n\nThe built-in model, {DEFAULT_MODEL}, needs no server or key. {needs}\n\n{others}"
+        question = tr("Download the built-in model?")
+        engine = "" if has_engine else tr(", and {size} for its engine", size=extra.SIZE)
+        needs = tr("It is downloaded once: {default_size}{engine}.", default_size=DEFAULT_SIZE, engine=engine)
+    others = tr(
+        "You can instead {ollama_fix}, or {name_a_key}.", ollama_fix=ollama_fix, name_a_key=NAME_A_KEY
+    )
+    detail = tr(
+        "{tried}\n\nThe built-in model, {default_model}, needs no server or key. {needs}\n\n{others}",
+        tried=tried,
+        default_model=DEFAULT_MODEL,
+        needs=needs,
+        others=others,
+    )
     if not await host.offer_download(question, detail):
         raise ModelError(
-            f"There is no model to use. For the built-in one, run again and choose Download.\n{others}"
+            tr(
+                "There is no model to use. For the built-in one, run again and choose Download.\n{others}",
+                others=others,
+            )
         )
     if not has_engine:
         await extra.install(host.report)

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable
 
+from ...analysis.messages import tr
 from ...analysis.text import with_pairs_joined
 from .provider import Activity, Listener, Reply
 
@@ -42,7 +43,11 @@ class Draft:
                 self._watcher(self.reply().text)
         if (text or reasoning) and self._clock() - self._reported >= _REPORT_SECONDS:
             self._reported = self._clock()
-            doing = f"has written {self._characters:,} characters" if text else "is thinking"
+            doing = (
+                tr("has written {characters:,} characters", characters=self._characters)
+                if text
+                else tr("is thinking")
+            )
             self._listener(Activity(f"{self._model} {doing}"))
 
     def reply(self) -> Reply:

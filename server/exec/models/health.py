@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from ...analysis.config.model import Config, Node
 from ...analysis.errors import IntentlyError
+from ...analysis.messages import tr
 from .adapters import adapter_for
 from .discovery import PROBE_SECONDS, choose_node
 from .http.failures import TimedOut
@@ -30,7 +31,13 @@ async def examine(config: Config) -> list[Finding]:
     finding = await _examine_node(node)
     return [
         replace(
-            finding, message=(f"This model was chosen because the config names no model. {finding.message}")
+            finding,
+            message=(
+                tr(
+                    "This model was chosen because the config names no model. {message}",
+                    message=finding.message,
+                )
+            ),
         )
     ]
 
@@ -38,17 +45,19 @@ async def examine(config: Config) -> list[Finding]:
 async def _examine_node(node: Node) -> Finding:
     seconds = min(node.timeout_secs, PROBE_SECONDS)
     adapter = adapter_for(replace(node, timeout_secs=seconds), SilentHost())
-    subject = adapter.name + (f", role {node.role}" if node.role else "")
+    subject = adapter.name + (tr(", role {role}", role=node.role) if node.role else "")
     try:
         async with aclosing(adapter):
             message = await adapter.probe()
             if node.role == "vision" and not (
                 await adapter.reads_images() if node.vision is None else node.vision
             ):
-                raise NodeError("The model cannot read images. Give this role a model that can.")
+                raise NodeError(tr("The model cannot read images. Give this role a model that can."))
     except TimedOut:
         return Finding(
-            subject, False, f"The server did not answer in {seconds:g} s. Check `host` and the server."
+            subject,
+            False,
+            tr("The server did not answer in {seconds:g} s. Check `host` and the server.", seconds=seconds),
         )
     except IntentlyError as error:
         return Finding(subject, False, str(error))

@@ -7,6 +7,7 @@ from typing import Any, Protocol
 
 from ...analysis.config.model import Node
 from ...analysis.errors import IntentlyError
+from ...analysis.messages import tr
 from ...analysis.replies.schemas import Schema
 from .editor_models import EditorModels
 
@@ -164,8 +165,12 @@ class Adapter(ABC):
     @property
     def length_advice(self) -> str:
         """What to do about a reply that stopped at the length limit."""
-        limit = "" if self.node.num_predict is None else f" (now {self.node.num_predict})"
-        return f"Raise the node's `num_predict`{limit}."
+        limit = (
+            ""
+            if self.node.num_predict is None
+            else tr(" (now {num_predict})", num_predict=self.node.num_predict)
+        )
+        return tr("Raise the node's `num_predict`{limit}.", limit=limit)
 
     def temperature_of(self, request: Request) -> float | None:
         temperature = self.node.temperature if request.temperature is None else request.temperature

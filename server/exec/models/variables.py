@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from ...analysis.config.model import Node
 from ...analysis.keys import VARIABLE
+from ...analysis.messages import tr
 from .provider import NodeError
 
 
@@ -16,8 +17,12 @@ def expanded(text: str, key: str) -> str:
         if value := os.environ.get(found[1], "").strip():
             return value
         raise NodeError(
-            f"`{key}` names the environment variable {found[1]}, which is not set. "
-            "Set it where intently starts."
+            tr(
+                "`{key}` names the environment variable {found}, which is not set. "
+                "Set it where intently starts.",
+                key=key,
+                found=found[1],
+            )
         )
 
     return VARIABLE.sub(value_of, text)

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from ...analysis.errors import IntentlyError
+from ...analysis.messages import tr
 from ..system.encodings import is_binary, is_wide
 from .images import has_image_signature, image_as_base64
 from .pages import render_html
@@ -22,7 +23,7 @@ def read_text(path: Path, warn: Callable[[str], None], buffer: str | None = None
     """
 
     def warn_of_file(message: str) -> None:
-        warn(f"{path} was not read whole. {message}")
+        warn(tr("{path} was not read whole. {message}", path=path, message=message))
 
     is_html = path.suffix.lower() in HTML_EXTENSIONS
     try:
@@ -31,19 +32,21 @@ def read_text(path: Path, warn: Callable[[str], None], buffer: str | None = None
         text = buffer.removeprefix("\ufeff")
         return render_html(text, warn_of_file) if is_html else text
     except IntentlyError as error:
-        raise IntentlyError(f"Could not read {path}. {error}") from None
+        raise IntentlyError(tr("Could not read {path}. {error}", path=path, error=error)) from None
 
 
 def _read_bytes(path: Path) -> bytes:
     try:
         # Reading a pipe or a device might never end, or might consume the language server's own input.
         if path.exists() and not path.is_file():
-            raise IntentlyError("It is not a regular file. For the files of a folder, use `scan` first.")
+            raise IntentlyError(tr("It is not a regular file. For the files of a folder, use `scan` first."))
         return path.read_bytes()
     except FileNotFoundError:
-        raise IntentlyError("The file does not exist. Check the path.") from None
+        raise IntentlyError(tr("The file does not exist. Check the path.")) from None
     except OSError as error:
-        raise IntentlyError(f"{error.strerror}. Check the path and its permissions.") from None
+        raise IntentlyError(
+            tr("{strerror}. Check the path and its permissions.", strerror=error.strerror)
+        ) from None
 
 
 def _text_of(data: bytes, is_html: bool, warn: Callable[[str], None]) -> str:
@@ -52,9 +55,11 @@ def _text_of(data: bytes, is_html: bool, warn: Callable[[str], None]) -> str:
     if data.startswith(b"%PDF"):
         return pdf_text(data, warn)
     if _HEIC.match(data):
-        raise IntentlyError("It is a HEIC photo. Export it as JPEG.")
+        raise IntentlyError(tr("It is a HEIC photo. Export it as JPEG."))
     if is_wide(data):
-        raise IntentlyError("It is UTF-16 or UTF-32 text. Save it as UTF-8.")
+        raise IntentlyError(tr("It is UTF-16 or UTF-32 text. Save it as UTF-8."))
     if is_binary(data):
-        raise IntentlyError("It is a binary file, or UTF-16 text. Give UTF-8 text, HTML, a PDF or an image.")
+        raise IntentlyError(
+            tr("It is a binary file, or UTF-16 text. Give UTF-8 text, HTML, a PDF or an image.")
+        )
     return render_html(data, warn) if is_html else data.decode("utf-8-sig", errors="replace")

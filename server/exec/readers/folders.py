@@ -6,6 +6,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from ...analysis.errors import IntentlyError
+from ...analysis.messages import tr
 from ..system.settings import cache_folder
 
 
@@ -30,5 +31,9 @@ def partial_file(name: str) -> Iterator[Path]:
             yield Path(scratch, name)
     except OSError as error:
         raise IntentlyError(
-            f"Could not write to {folder}: {error.strerror}. Check its permissions and the free space."
+            tr(
+                "Could not write to {folder}: {strerror}. Check its permissions and the free space.",
+                folder=folder,
+                strerror=error.strerror,
+            )
         ) from None

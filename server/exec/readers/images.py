@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 
 from ...analysis.errors import IntentlyError
 from ...analysis.images import IMAGE_TYPES
+from ...analysis.messages import tr
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -45,7 +46,7 @@ def image_as_base64(data: bytes, warn: Callable[[str], None]) -> str:
     """Encodes an image as base64, upright. A format that `vision` does not know is converted to PNG."""
     image = decode_image(data)
     if image.format == "TIFF" and getattr(image, "n_frames", 1) > 1:
-        warn("Only its first page is read. Save each page as an image of its own.")
+        warn(tr("Only its first page is read. Save each page as an image of its own."))
     encoded = base64.b64encode(data).decode()
     if encoded.startswith(tuple(IMAGE_TYPES)) and not _is_turned(image):
         return encoded
@@ -91,10 +92,13 @@ def decode_image(data: bytes) -> Image:
         image = Image.open(io.BytesIO(data), formats=_FORMATS)
         image.load()
     except Image.DecompressionBombError:
-        raise IntentlyError("The image has too many pixels to decode safely. Scale it down.") from None
+        raise IntentlyError(tr("The image has too many pixels to decode safely. Scale it down.")) from None
     except (OSError, ValueError, SyntaxError, EOFError):
         raise IntentlyError(
-            f"The data is not an image, or the image is damaged. Use one of {', '.join(_FORMATS)}."
+            tr(
+                "The data is not an image, or the image is damaged. Use one of {formats}.",
+                formats=", ".join(_FORMATS),
+            )
         ) from None
     return image
 

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from threading import Lock
 
 from ...analysis.errors import IntentlyError
+from ...analysis.messages import tr
 
 COLUMNS = 120
 _FILTERS_LOCK = Lock()
@@ -23,9 +24,9 @@ def render_html(html: str | bytes, warn: Callable[[str], None]) -> str:
         page = BeautifulSoup(html, "lxml")
     is_filled_later = page.select_one("script, iframe, frame, meta[http-equiv=refresh i]") is not None
     if not simplify(page):
-        warn("Its tables' cells span too many rows and columns, so some cells are in the wrong column.")
+        warn(tr("Its tables' cells span too many rows and columns, so some cells are in the wrong column."))
     if is_filled_later and not any(one.strip() and not one.find_parent("noscript") for one in page.strings):
-        warn("It has no text of its own, and no script or frame is loaded. Save the page from a browser.")
+        warn(tr("It has no text of its own, and no script or frame is loaded. Save the page from a browser."))
     converter = MarkdownConverter(
         heading_style="atx",
         escape_asterisks=False,
@@ -37,7 +38,7 @@ def render_html(html: str | bytes, warn: Callable[[str], None]) -> str:
     try:
         text = converter.convert_soup(page)
     except RecursionError:
-        raise IntentlyError("The HTML is nested too deeply to render. Give a part of the page.") from None
+        raise IntentlyError(tr("The HTML is nested too deeply to render. Give a part of the page.")) from None
     return "\n".join(_wrapped_lines(text.strip()))
 
 

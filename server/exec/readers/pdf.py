@@ -9,6 +9,7 @@ from contextlib import closing
 from typing import TYPE_CHECKING
 
 from ...analysis.errors import IntentlyError
+from ...analysis.messages import tr
 
 if TYPE_CHECKING:
     from pypdfium2 import PdfDocument, PdfPage, PdfTextPage
@@ -32,8 +33,8 @@ def pdf_text(data: bytes, warn: Callable[[str], None]) -> str:
             return _document_text(document, warn)
     except pypdfium2.PdfiumError as error:
         if error.err_code in (pypdfium2.raw.FPDF_ERR_PASSWORD, pypdfium2.raw.FPDF_ERR_SECURITY):
-            raise IntentlyError("The PDF is encrypted. Save a copy without a password.") from None
-        raise IntentlyError("The PDF is damaged. Download or export it again.") from None
+            raise IntentlyError(tr("The PDF is encrypted. Save a copy without a password.")) from None
+        raise IntentlyError(tr("The PDF is damaged. Download or export it again.")) from None
 
 
 def _document_text(document: PdfDocument, warn: Callable[[str], None]) -> str:
@@ -42,11 +43,11 @@ def _document_text(document: PdfDocument, warn: Callable[[str], None]) -> str:
     from .pdf_annotations import annotation_lines
 
     if document.get_formtype() == raw.FORMTYPE_XFA_FULL:
-        warn("It is an XFA form, whose content cannot be read. Print it to a new PDF.")
+        warn(tr("It is an XFA form, whose content cannot be read. Print it to a new PDF."))
     else:
         document.init_forms()
     if document.count_attachments():
-        warn("Its attached files are not read. Save them, and read each one.")
+        warn(tr("Its attached files are not read. Save them, and read each one."))
     pages: list[str] = []
     scanned: list[str] = []
     for number, page in enumerate(document, 1):
@@ -57,11 +58,20 @@ def _document_text(document: PdfDocument, warn: Callable[[str], None]) -> str:
             if _is_picture(page, printed):
                 scanned.append(str(number))
     if not any(pages):
-        raise IntentlyError("The PDF holds no text. If it is a scan, run OCR on it first.")
+        raise IntentlyError(tr("The PDF holds no text. If it is a scan, run OCR on it first."))
     if scanned:
-        listed = ", ".join(scanned[:_LISTED_PAGES]) + (" and more" if scanned[_LISTED_PAGES:] else "")
-        subject = f"Pages {listed} are pictures" if scanned[1:] else f"Page {listed} is a picture"
-        warn(f"{subject}, and text in a picture is not read. If it is a scan, run OCR on it first.")
+        listed = ", ".join(scanned[:_LISTED_PAGES]) + (tr(" and more") if scanned[_LISTED_PAGES:] else "")
+        subject = (
+            tr("Pages {listed} are pictures", listed=listed)
+            if scanned[1:]
+            else tr("Page {listed} is a picture", listed=listed)
+        )
+        warn(
+            tr(
+                "{subject}, and text in a picture is not read. If it is a scan, run OCR on it first.",
+                subject=subject,
+            )
+        )
     return "\n\n".join(filter(None, pages))
 
 

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from ...analysis.errors import IntentlyError
+from ...analysis.messages import tr
 
 
 def files_below(folder: Path) -> list[str]:
@@ -14,7 +15,9 @@ def files_below(folder: Path) -> list[str]:
 
     try:
         if not folder.is_dir():
-            raise IntentlyError(f"Could not scan {folder}: it is not a folder. Check the path.")
+            raise IntentlyError(
+                tr("Could not scan {folder}: it is not a folder. Check the path.", folder=folder)
+            )
         root = folder.resolve()
         in_repository = any((above / ".git").exists() for above in (root, *root.parents))
         entries = rignore.walk(
@@ -32,7 +35,17 @@ def files_below(folder: Path) -> list[str]:
         return sorted(str(entry) for entry in entries if not entry.is_symlink() and entry.is_file())
     except ValueError:
         raise IntentlyError(
-            f"Could not scan {folder}: a name in it is not UTF-8. Rename that file, or put it in .gitignore."
+            tr(
+                "Could not scan {folder}: a name in it is not UTF-8. "
+                "Rename that file, or put it in .gitignore.",
+                folder=folder,
+            )
         ) from None
     except OSError as error:
-        raise IntentlyError(f"Could not scan {folder}: {error}. Fix that, or scan another folder.") from None
+        raise IntentlyError(
+            tr(
+                "Could not scan {folder}: {error}. Fix that, or scan another folder.",
+                folder=folder,
+                error=error,
+            )
+        ) from None

@@ -10,6 +10,7 @@ from pathlib import Path
 import httpx
 
 from ...analysis.errors import IntentlyError
+from ...analysis.messages import tr
 from ..system import http_causes
 from ..system.credentials import without_credentials
 from ..system.network import client_for
@@ -18,7 +19,7 @@ from .folders import downloads_folder, partial_file
 
 TIMEOUT_SECONDS = 60
 
-_USER_AGENT = (
+_USER_AGENT = tr(
     "Mozilla/5.0 (X11; Linux x86_64) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/140.0.0.0 Safari/537.36"
 )
 # Some Python versions do not know these types, and some systems have no MIME table that adds them.
@@ -32,9 +33,12 @@ async def download(url: str, max_bytes: int) -> Path:
             async with asyncio.timeout(TIMEOUT_SECONDS):
                 response = await _save(url, partial, max_bytes)
         except (TimeoutError, httpx.TimeoutException):
-            raise _failure(url, f"it took more than {TIMEOUT_SECONDS} s. Try again later") from None
+            raise _failure(
+                url,
+                tr("it took more than {timeout_seconds} s. Try again later", timeout_seconds=TIMEOUT_SECONDS),
+            ) from None
         except (httpx.InvalidURL, UnicodeError):
-            raise _failure(url, "the URL is not valid. Check its host and port") from None
+            raise _failure(url, tr("the URL is not valid. Check its host and port")) from None
         except httpx.HTTPError as error:
             raise _failure(url, http_causes.of_error(error)) from None
         media_type = response.headers.get("content-type", "").partition(";")[0].strip().lower()
@@ -86,4 +90,6 @@ def _recode(file: Path, charset: str, is_html: bool) -> None:
 
 
 def _failure(url: str, cause: str) -> IntentlyError:
-    return IntentlyError(f"Could not fetch {without_credentials(url)}: {without_credentials(cause)}.")
+    return IntentlyError(
+        tr("Could not fetch {url}: {cause}.", url=without_credentials(url), cause=without_credentials(cause))
+    )

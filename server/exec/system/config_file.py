@@ -11,6 +11,7 @@ from ...analysis.config_file.checks import check_config
 from ...analysis.config_file.reader import read_config
 from ...analysis.diagnostics import Diagnostic, errors_in
 from ...analysis.errors import ConfigError, IntentlyError
+from ...analysis.messages import tr
 from ...analysis.text import LineIndex
 from ...analysis.yaml.codes import YamlCode
 from ...analysis.yaml.parser import parse
@@ -28,7 +29,9 @@ def error_lines(path: Path, text: str, diagnostics: list[Diagnostic]) -> str:
         line, column = index.position(diagnostic.span.start)
         lines.append(f"{shown(path)}:{line + 1}:{column + 1}: {diagnostic.message} [{diagnostic.code.id}]")
     more = len(diagnostics) - len(lines)
-    return "\n".join([*lines, *([f"…and {more:,} more; `intently check` lists them all."] if more else [])])
+    return "\n".join(
+        [*lines, *([tr("…and {more:,} more; `intently check` lists them all.", more=more)] if more else [])]
+    )
 
 
 def ignored_parts(path: Path, text: str, diagnostics: Iterable[Diagnostic]) -> list[str]:
@@ -42,7 +45,7 @@ def _config_in(path: Path, text: str) -> Config:
     document = parse(text)
     diagnostics = check_config(document)
     if errors := errors_in(diagnostics):
-        raise ConfigError(f"The config has errors:\n{error_lines(path, text, errors)}")
+        raise ConfigError(tr("The config has errors:\n{path}", path=error_lines(path, text, errors)))
     return replace(read_config(document.root), warnings=tuple(ignored_parts(path, text, diagnostics)))
 
 
@@ -53,7 +56,9 @@ def load_config() -> Config:
     try:
         text = read_source(path)
     except IntentlyError as error:
-        raise ConfigError(f"The config {shown(path)} cannot be used. {error}") from None
+        raise ConfigError(
+            tr("The config {path} cannot be used. {error}", path=shown(path), error=error)
+        ) from None
     return _config_in(path, text)
 
 

@@ -11,6 +11,7 @@ from uuid import uuid4
 
 from ...analysis.cancellation import check_cancelled
 from ...analysis.errors import IntentlyError
+from ...analysis.messages import tr
 from ...analysis.text import MAX_SOURCE_BYTES
 from .paths import exists, is_file, real
 
@@ -22,19 +23,21 @@ def read_source(path: Path | str, limit: int = MAX_SOURCE_BYTES) -> str:
         # A string spares the cost of a `Path`, which counts when a whole workspace is read.
         status = os.stat(path)  # noqa: PTH116
         if not stat.S_ISREG(status.st_mode):
-            raise IntentlyError("This is not a regular file.")
+            raise IntentlyError(tr("This is not a regular file."))
         if status.st_size > limit:
-            raise IntentlyError(f"The file is larger than {limit:,} bytes. Make it smaller.")
+            raise IntentlyError(tr("The file is larger than {limit:,} bytes. Make it smaller.", limit=limit))
         with open(path, "rb", buffering=0) as file:  # noqa: PTH123
             text = file.read().decode("utf-8-sig")
         if "\0" in text[:2]:
-            raise IntentlyError("The file is not UTF-8 text: it starts like UTF-16. Save it as UTF-8.")
+            raise IntentlyError(tr("The file is not UTF-8 text: it starts like UTF-16. Save it as UTF-8."))
         return text
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
-        raise IntentlyError(f"The file is not UTF-8 text (see line {line}). Save it as UTF-8.") from None
+        raise IntentlyError(
+            tr("The file is not UTF-8 text (see line {line}). Save it as UTF-8.", line=line)
+        ) from None
     except OSError as error:
-        raise IntentlyError(f"The file cannot be read: {error.strerror}.") from None
+        raise IntentlyError(tr("The file cannot be read: {strerror}.", strerror=error.strerror)) from None
 
 
 def write_file(path: Path, text: str, append: bool = False) -> None:
@@ -48,10 +51,12 @@ def write_file(path: Path, text: str, append: bool = False) -> None:
             _replace(real(path), data)
     except FileNotFoundError:
         raise IntentlyError(
-            f"Could not write {path}: its folder does not exist. Create that first."
+            tr("Could not write {path}: its folder does not exist. Create that first.", path=path)
         ) from None
     except (OSError, ValueError) as error:
-        raise IntentlyError(f"Could not write {path}: {getattr(error, 'strerror', error)}.") from None
+        raise IntentlyError(
+            tr("Could not write {path}: {error}.", path=path, error=getattr(error, "strerror", error))
+        ) from None
 
 
 def _append(path: Path, data: bytes) -> None:

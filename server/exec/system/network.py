@@ -9,6 +9,7 @@ from urllib.request import getproxies
 import httpx
 
 from ...analysis.errors import IntentlyError
+from ...analysis.messages import tr
 
 _Client = TypeVar("_Client", httpx.AsyncClient, httpx.Client)
 
@@ -31,7 +32,7 @@ def _client(kind: type[_Client], url: str, timeout: float, may_redirect: bool) -
     try:
         target = httpx.URL(url)
     except httpx.InvalidURL as error:
-        raise IntentlyError(f"The URL is not valid: {error}") from None
+        raise IntentlyError(tr("The URL is not valid: {error}", error=error)) from None
     needs_certificates = may_redirect or target.scheme == "https"
     context = ssl_context() if needs_certificates else _context_without_certificates()
     try:
@@ -40,8 +41,10 @@ def _client(kind: type[_Client], url: str, timeout: float, may_redirect: bool) -
     except (ValueError, httpx.InvalidURL):
         # httpx's message quotes the proxy's URL, which may hold a password.
         raise IntentlyError(
-            "A proxy setting is not valid. HTTP_PROXY, HTTPS_PROXY and ALL_PROXY must each be unset or a "
-            "URL such as http://proxy:3128 or socks5://proxy:1080, and NO_PROXY a list of host names."
+            tr(
+                "A proxy setting is not valid. HTTP_PROXY, HTTPS_PROXY and ALL_PROXY must each be unset or a "
+                "URL such as http://proxy:3128 or socks5://proxy:1080, and NO_PROXY a list of host names."
+            )
         ) from None
 
 
@@ -73,5 +76,8 @@ def ssl_context() -> ssl.SSLContext:
         return httpx.create_ssl_context()
     except OSError as error:
         raise IntentlyError(
-            f"Cannot load the certificates ({error}). Correct or unset SSL_CERT_FILE and SSL_CERT_DIR."
+            tr(
+                "Cannot load the certificates ({error}). Correct or unset SSL_CERT_FILE and SSL_CERT_DIR.",
+                error=error,
+            )
         ) from None

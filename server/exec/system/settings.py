@@ -8,6 +8,7 @@ from functools import cache
 from pathlib import Path
 
 from ...analysis.errors import UsageError
+from ...analysis.messages import tr
 from .paths import real
 from .written_paths import resolve
 
@@ -59,7 +60,13 @@ def state_folder() -> Path:
 def _limit(variable: str, default: int) -> int:
     text = os.environ.get(variable, "").strip() or str(default)
     if not (text.isascii() and text.isdigit() and len(text) < 19 and int(text) > 0):
-        raise UsageError(f"{variable} must be a whole number of 1 or more, not {text!r}.")
+        raise UsageError(
+            tr(
+                "{variable} must be a whole number of 1 or more, not {text}.",
+                variable=variable,
+                text=repr(text),
+            )
+        )
     return int(text)
 
 

@@ -9,10 +9,11 @@ from pathlib import Path
 from subprocess import PIPE
 
 from ...analysis.errors import IntentlyError
+from ...analysis.messages import tr
 
 MAX_OUTPUT_BYTES = 250_000_000
 # The script is sent on stdin, because an argument holds only 128 KB. The script itself gets no input.
-_LOADER = 'eval "exec </dev/null; $(command -p cat)"'
+_LOADER = tr('eval "exec </dev/null; $(command -p cat)"')
 # If we get SIGKILL, we cannot clean up, but the pipe closes and this watchdog ends the command. It is forked
 # twice, so that a `wait` in the script does not wait for it.
 _WATCHDOG = "( (read -r _ </dev/fd/{} || kill -s KILL 0) >/dev/null 2>&1 & ); "
@@ -35,7 +36,12 @@ async def _read(stream: asyncio.StreamReader | None) -> str:
     while stream and (chunk := await stream.read(1 << 16)):
         data += chunk
         if len(data) > MAX_OUTPUT_BYTES:
-            raise IntentlyError(f"The command wrote more than {MAX_OUTPUT_BYTES:,} bytes. Narrow its output.")
+            raise IntentlyError(
+                tr(
+                    "The command wrote more than {max_output_bytes:,} bytes. Narrow its output.",
+                    max_output_bytes=MAX_OUTPUT_BYTES,
+                )
+            )
     return data.decode(errors="replace")
 
 
@@ -82,7 +88,11 @@ async def _run(script: str, directory: Path, watched: int | None) -> Finished:
         )
     except OSError as error:
         raise IntentlyError(
-            f"Could not start `sh` in {directory}: {error.strerror}. Put `sh` on PATH."
+            tr(
+                "Could not start `sh` in {directory}: {strerror}. Put `sh` on PATH.",
+                directory=directory,
+                strerror=error.strerror,
+            )
         ) from None
     readers = [asyncio.ensure_future(_read(stream)) for stream in (process.stdout, process.stderr)]
     try:

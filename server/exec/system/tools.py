@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from subprocess import DEVNULL, PIPE
 
 from ...analysis.errors import IntentlyError
+from ...analysis.messages import tr
 
 
 @dataclass(frozen=True)
@@ -26,7 +27,9 @@ async def run_program(*command: str, environment: Mapping[str, str] | None = Non
             *command, stdin=DEVNULL, stdout=PIPE, stderr=PIPE, env=environment, start_new_session=True
         )
     except (OSError, ValueError) as error:
-        raise IntentlyError(f"`{command[0]}` could not be started: {error}.") from None
+        raise IntentlyError(
+            tr("`{command}` could not be started: {error}.", command=command[0], error=error)
+        ) from None
     try:
         output, complaint = await process.communicate()
     except asyncio.CancelledError:

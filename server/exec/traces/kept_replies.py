@@ -9,6 +9,7 @@ from hashlib import sha256
 from typing import NamedTuple, TypeVar
 
 from ...analysis.keys import MARK
+from ...analysis.messages import tr
 from ...analysis.replies.hints import is_further_attempt
 from ..system.secrets import Secrets
 from .marks import storable
@@ -51,11 +52,11 @@ def replies_of_killed_runs(workflow: str) -> int:
 
 
 def kept_sentence(count: int) -> str:
-    return "Its one reply is kept." if count == 1 else f"Its {count:,} replies are kept."
+    return tr("Its one reply is kept.") if count == 1 else tr("Its {count:,} replies are kept.", count=count)
 
 
 def nothing_to_reuse(title: str) -> str:
-    return f"No replies of `{title}` are kept, so there is nothing to reuse."
+    return tr("No replies of `{title}` are kept, so there is nothing to reuse.", title=title)
 
 
 class KeptReplies:
@@ -97,8 +98,12 @@ class KeptReplies:
         except (sqlite3.Error, OSError) as error:
             self._is_on = False
             self._warn(
-                f"Replies cannot be kept in {database_path()} ({error}), so they cannot be reused. "
-                "Check the free space, or run `intently trace --clear`."
+                tr(
+                    "Replies cannot be kept in {database_path} ({error}), so they cannot be reused. "
+                    "Check the free space, or run `intently trace --clear`.",
+                    database_path=database_path(),
+                    error=error,
+                )
             )
             return None
 
@@ -151,7 +156,10 @@ class KeptReplies:
             if found and self._warns_of_other_models:
                 self._warns_of_other_models = False
                 self._warn(
-                    f"The replies of {found[0].model} are not reused, because this run uses another model."
+                    tr(
+                        "The replies of {model} are not reused, because this run uses another model.",
+                        model=found[0].model,
+                    )
                 )
             return False
         record.answer, record.reasoning, record.is_reused = reply.answer, reply.reasoning, True

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from ...analysis.markdown import code, fenced, paragraphs, sentence
+from ...analysis.messages import tr
 from ...analysis.text import counted, shorten
 from ..system.paths import shown
 from .records import Record, SkippedItem, Summary, Trace
@@ -34,8 +35,14 @@ def _facts(record: Record) -> list[str]:
     return [
         record.position,
         record.node or "",
-        "typed in the debugger" if record.is_typed else "",
-        f"{record.prompt_tokens:,} + {record.reply_tokens:,} tokens" if has_tokens else "",
+        tr("typed in the debugger") if record.is_typed else "",
+        tr(
+            "{prompt_tokens:,} + {reply_tokens:,} tokens",
+            prompt_tokens=record.prompt_tokens,
+            reply_tokens=record.reply_tokens,
+        )
+        if has_tokens
+        else "",
         "reused" if record.is_reused else duration,
     ]
 
@@ -74,14 +81,22 @@ def _record_as_text(record: Record) -> str:
 
 
 def skipped_line(item: SkippedItem) -> str:
-    return " ".join(f"{item.step}, item {item.number:,} ({item.label}): {item.cause}".split())
+    return " ".join(
+        tr(
+            "{step}, item {number:,} ({label}): {cause}",
+            step=item.step,
+            number=item.number,
+            label=item.label,
+            cause=item.cause,
+        ).split()
+    )
 
 
 def as_text(trace: Trace) -> str:
     summary = trace.summary
     parts = [f"{headline(summary)}\n", *map(_record_as_text, trace.records)]
     if trace.omitted:
-        parts.append("(The run was too large to keep whole.)\n")
+        parts.append(tr("(The run was too large to keep whole.)\n"))
     if trace.result:
         parts.append("=== result\n" + trace.result.removesuffix("\n") + "\n")
     if summary.error:
@@ -90,7 +105,7 @@ def as_text(trace: Trace) -> str:
 
 
 def as_markdown(record: Record, summary: Summary, is_stale: bool) -> str:
-    title = "**Last run** (stale: the source has changed since)" if is_stale else "**Last run**"
+    title = tr("**Last run** (stale: the source has changed since)") if is_stale else tr("**Last run**")
     parts = [" · ".join([title, local_time(summary), *(code(fact) for fact in _facts(record) if fact)])]
     for name, text in _sections(record):
         parts += [sentence(name.capitalize()), fenced(shorten(text, _HOVER_CHARACTERS), "text")]

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from ...analysis.errors import IntentlyError
+from ...analysis.messages import tr
 from ..system.settings import state_folder
 from . import version1
 from .records import Record, Site, SkippedItem, Summary, Target, Trace, reusable_replies
@@ -134,8 +135,10 @@ def require(id_: str | None = None) -> Trace:
     if trace := find(id_):
         return trace
     if id_ is None:
-        raise IntentlyError("No run has left a trace. Run something first, with traces switched on.")
-    raise IntentlyError(f"No trace has the id `{id_}`. Only the last {MAX_TRACES} are kept.")
+        raise IntentlyError(tr("No run has left a trace. Run something first, with traces switched on."))
+    raise IntentlyError(
+        tr("No trace has the id `{id}`. Only the last {max_traces} are kept.", id=id_, max_traces=MAX_TRACES)
+    )
 
 
 def _traces_of(file: Path) -> Iterator[Trace]:

@@ -4,6 +4,7 @@ from hashlib import sha256
 from pathlib import Path
 
 from ...analysis.errors import Declined, IntentlyError
+from ...analysis.messages import tr
 from ..host import Host, NobodyToAsk, Question
 from ..system.paths import exists, real, shown
 from ..system.settings import state_folder
@@ -67,33 +68,47 @@ class Approval:
         if self._workspace and not self.is_granted:
             path = real(path)
             if not path.is_relative_to(self._workspace):
-                raise NeedsApproval(f"read {path}, outside the workspace")
+                raise NeedsApproval(tr("read {path}, outside the workspace", path=path))
 
     async def ask(self, host: Host, actions: list[str]) -> None:
         """Asks the user and stores the approval. Raises if the user declines or cannot be asked."""
-        origin = "is run by another program" if self._is_child else "comes from this workspace"
-        text = (
-            f"`{self._name}` {origin} ({shown(self._path)}). "
-            "Allow it to do this, now and until its file changes?"
+        origin = tr("is run by another program") if self._is_child else tr("comes from this workspace")
+        text = tr(
+            "`{name}` {origin} ({path}). Allow it to do this, now and until its file changes?",
+            name=self._name,
+            origin=origin,
+            path=shown(self._path),
         )
         detail = "\n".join("- " + action.rstrip().replace("\n", "\n    ") for action in actions)
         try:
             is_allowed = await host.confirm(Question("trust", self._name, text, detail))
         except NobodyToAsk:
             otherwise = (
-                "grant `net` or `external_access` in the policy that starts it."
+                tr("grant `net` or `external_access` in the policy that starts it.")
                 if self._is_child
-                else f"name its file: intently run {shown(self._path)}"
+                else tr("name its file: intently run {path}", path=shown(self._path))
             )
             raise IntentlyError(
-                f"`{self._name}` {origin}, and needs your approval to do this:\n{detail}\n"
-                f"Run it in a terminal to be asked, or pass --yes, or {otherwise}"
+                tr(
+                    "`{name}` {origin}, and needs your approval to do this:\n{detail}\nRun it in a terminal "
+                    "to be asked, or pass --yes, or {otherwise}",
+                    name=self._name,
+                    origin=origin,
+                    detail=detail,
+                    otherwise=otherwise,
+                )
             ) from None
         if not is_allowed:
-            raise Declined(f"`{self._name}` was not allowed to run.")
+            raise Declined(tr("`{name}` was not allowed to run.", name=self._name))
         self.is_granted = True
         try:
             self._marker.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             self._marker.write_text(f"{self._path}\n", encoding="utf-8", errors="replace")
         except OSError as error:
-            host.warn(f"The approval could not be saved in {self._marker.parent}: {error.strerror}.")
+            host.warn(
+                tr(
+                    "The approval could not be saved in {parent}: {strerror}.",
+                    parent=self._marker.parent,
+                    strerror=error.strerror,
+                )
+            )

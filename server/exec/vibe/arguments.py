@@ -4,6 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from ...analysis.errors import Declined, IntentlyError, UsageError
+from ...analysis.messages import tr
 from ...analysis.text import quoted, trim
 from ...analysis.vibe.evaluation.inputs import default_tag, is_mandatory, truth
 from ...analysis.vibe.syntax.model import Arg, Pipeline
@@ -16,10 +17,10 @@ from ..workflow import EditorState, Invocation
 from .remembered_args import last_answer, remember
 
 _WHEN_MISSING = {
-    "query_raw": "Select some text first.",
-    "query_prompt": "Nothing was typed.",
-    "query_file_path": "Save the document as a file first.",
-    "query_project_path": "Open a folder first.",
+    "query_raw": tr("Select some text first."),
+    "query_prompt": tr("Nothing was typed."),
+    "query_file_path": tr("Save the document as a file first."),
+    "query_project_path": tr("Open a folder first."),
 }
 
 
@@ -29,14 +30,22 @@ def given_value(arg: Arg, text: str, directory: Path) -> str:
     if arg.kind == "number":
         number = number_in(text)
         if number is None:
-            raise UsageError(f"The arg `{arg.name.value}` needs a number, not {quoted(text)}.")
+            raise UsageError(
+                tr("The arg `{name}` needs a number, not {text}.", name=arg.name.value, text=quoted(text))
+            )
         return number_text(number)
     if arg.kind == "path":
         path = resolve(text, directory)
         if path is None:
-            advice = "Check the path; for one that is yet to be made, start it with `./`."
+            advice = tr("Check the path; for one that is yet to be made, start it with `./`.")
             raise IntentlyError(
-                f"The arg `{arg.name.value}`: {quoted(text)} does not exist in {directory}. {advice}"
+                tr(
+                    "The arg `{name}`: {text} does not exist in {directory}. {advice}",
+                    name=arg.name.value,
+                    text=quoted(text),
+                    directory=directory,
+                    advice=advice,
+                )
             )
         return str(path)
     return text
@@ -61,7 +70,10 @@ async def invocation_from(pipeline: Pipeline, editor: EditorState, host: Host) -
     name, query_tag = pipeline.name.value, pipeline.editor_input
     if query_tag and TAGS[query_tag].from_editor and not pipeline.takes_query:
         raise UsageError(
-            f"`{name}` has `api.input`, but no step reads a query tag. Add one, or remove `api.input`."
+            tr(
+                "`{name}` has `api.input`, but no step reads a query tag. Add one, or remove `api.input`.",
+                name=name,
+            )
         )
     args = {}
     # What the editor knows comes first, so that nobody types an answer for a run that cannot start.
@@ -72,18 +84,39 @@ async def invocation_from(pipeline: Pipeline, editor: EditorState, host: Host) -
         if value := await _supplied(tag, arg.help or arg_name, editor, host):
             args[arg_name] = value
         elif is_mandatory(arg) and tag in _WHEN_MISSING:
-            raise Declined(f"`{name}` needs the {TAGS[tag].from_editor}. {_WHEN_MISSING[tag]}")
+            raise Declined(
+                tr(
+                    "`{name}` needs the {from_editor}. {when_missing}",
+                    name=name,
+                    from_editor=TAGS[tag].from_editor,
+                    when_missing=_WHEN_MISSING[tag],
+                )
+            )
     query = None
     if query_tag and TAGS[query_tag].from_editor:
         query = await _supplied(query_tag, trim(pipeline.about) or name, editor, host)
         # A pipeline without `api` never said that it needs a selection: its guards decide.
         if not query and pipeline.api:
-            raise Declined(f"`{name}` needs the {TAGS[query_tag].from_editor}. {_WHEN_MISSING[query_tag]}")
+            raise Declined(
+                tr(
+                    "`{name}` needs the {from_editor}. {when_missing}",
+                    name=name,
+                    from_editor=TAGS[query_tag].from_editor,
+                    when_missing=_WHEN_MISSING[query_tag],
+                )
+            )
     for arg in (arg for arg in pipeline.args if arg.is_remembered and arg.name.value not in args):
         if answer := await _remembered_answer(pipeline, arg, editor.directory, host):
             args[arg.name.value] = answer
         elif is_mandatory(arg):
-            raise Declined(f"`{name}` needs `{arg.name.value}`. {_WHEN_MISSING['query_prompt']}")
+            raise Declined(
+                tr(
+                    "`{name}` needs `{name2}`. {when_missing}",
+                    name=name,
+                    name2=arg.name.value,
+                    when_missing=_WHEN_MISSING["query_prompt"],
+                )
+            )
     return await _with_mandatory_args(pipeline, Invocation(editor.directory, query, args), host)
 
 
@@ -99,7 +132,7 @@ async def _remembered_answer(pipeline: Pipeline, arg: Arg, directory: Path, host
         try:
             await in_thread(lambda: remember(*key, answer))
         except (IntentlyError, OSError) as error:
-            host.warn(f"Your answer could not be kept for the next run. {error}")
+            host.warn(tr("Your answer could not be kept for the next run. {error}", error=error))
     return answer
 
 
@@ -114,6 +147,6 @@ async def _with_mandatory_args(pipeline: Pipeline, invocation: Invocation, host:
 async def completed(pipeline: Pipeline, invocation: Invocation, host: Host) -> Invocation:
     takes_text = any(name in TAGS and TAGS[name].from_editor for name in pipeline.reads)
     if invocation.query is None and takes_text:
-        query = await host.ask_text(f"The query for {pipeline.name.value}, which has no sample")
+        query = await host.ask_text(tr("The query for {name}, which has no sample", name=pipeline.name.value))
         invocation = replace(invocation, query=query or "")
     return await _with_mandatory_args(pipeline, invocation, host)

@@ -7,6 +7,7 @@ from dataclasses import replace
 from ...analysis.diagnostics import did_you_mean, errors_in
 from ...analysis.errors import IntentlyError
 from ...analysis.interface import AnalysisInputs
+from ...analysis.messages import tr
 from ...analysis.text import Span, trim
 from ...analysis.vibe.analysis import PipelineAnalysis
 from ...analysis.vibe.evaluation.assembly import Items
@@ -42,7 +43,7 @@ _ITEM = "item"
 
 def _variable(name: str, value: Outcome) -> Variable:
     if isinstance(value, Unknown):
-        return Variable(name, "not computed yet")
+        return Variable(name, tr("not computed yet"))
     shown = of_text(name, value) if isinstance(value, str) else of_texts(name, value)
     return replace(shown, is_true=collapsed(value) not in ("", "false"))
 
@@ -90,7 +91,12 @@ class PipelineActivation:
     @property
     def name(self) -> str:
         if self._items and self._items.count > 1 and self.index is not None:
-            return f"{self._site.name}, item {self.index + 1:,} of {self._items.count:,}"
+            return tr(
+                "{name}, item {index:,} of {count:,}",
+                name=self._site.name,
+                index=self.index + 1,
+                count=self._items.count,
+            )
         return self._site.name
 
     @property
@@ -140,14 +146,14 @@ class PipelineActivation:
             try:
                 stages.append(_variable(label, self._look(value_after(candidate, count), self._tags)))
             except IntentlyError as error:
-                stages.append(Variable(label, f"fails: {error}"))
+                stages.append(Variable(label, tr("fails: {error}", error=error)))
                 break
         outcome = stages[-1].value
         with suppress(IntentlyError):
             if self._look(passes_when(candidate), self._tags) is False:
-                outcome = "not used, because its `when` fails"
+                outcome = tr("not used, because its `when` fails")
             elif name in won and won[name].candidate is not candidate:
-                outcome = "not used, because an earlier candidate wins"
+                outcome = tr("not used, because an earlier candidate wins")
         return group(name, stages, outcome)
 
     def _candidates(self) -> list[Variable]:
@@ -177,25 +183,31 @@ class PipelineActivation:
         chain = read_chain(Scalar(text[head.end :], Span(0, 0)), values)
         for used in (name, *(braced for braced, _ in chain.braced_names())):
             if used in self._declared_tags and used not in values:
-                raise IntentlyError(f"The run has not computed `{used}` yet.")
+                raise IntentlyError(tr("The run has not computed `{used}` yet.", used=used))
         if name not in values:
-            advice = did_you_mean(name, values, "Write a name and then operators, as in `text|trim`.")
-            raise IntentlyError(f"`{name}` is not a name of this step, or a tag.{advice}")
+            advice = did_you_mean(name, values, tr("Write a name and then operators, as in `text|trim`."))
+            raise IntentlyError(
+                tr("`{name}` is not a name of this step, or a tag.{advice}", name=name, advice=advice)
+            )
         for link in chain.links:
             if link.call is None:
                 advice = did_you_mean(link.stage.name, OPERATORS)
-                raise IntentlyError(f"`{link.stage.name}` is not an operator.{advice}")
+                raise IntentlyError(
+                    tr("`{name}` is not an operator.{advice}", name=link.stage.name, advice=advice)
+                )
             if link.call.operator.kind == "write":
-                raise IntentlyError(f"`{link.stage.name}` writes, and the debugger only looks.")
+                raise IntentlyError(tr("`{name}` writes, and the debugger only looks.", name=link.stage.name))
         value = await in_thread(lambda: self._look(modified(values[name], chain, name), values))
         if isinstance(value, Unknown):
-            raise IntentlyError("The debugger reads no file or address that this step has not read itself.")
+            raise IntentlyError(
+                tr("The debugger reads no file or address that this step has not read itself.")
+            )
         return _variable(expression, value)
 
     def _fresh_step(self, old: Step) -> Step:
         parsed = parse_pipeline(self._source(), self.file)
         if errors := errors_in(PipelineAnalysis(parsed, AnalysisInputs()).diagnostics):
-            raise IntentlyError(f"The file has an error. {errors[0].message}")
+            raise IntentlyError(tr("The file has an error. {message}", message=errors[0].message))
         step = parsed.whole[1].steps_by_name.get(old.name)
 
         def contract(one: Step) -> object:
@@ -203,7 +215,7 @@ class PipelineActivation:
 
         if step is None or contract(step) != contract(old):
             raise IntentlyError(
-                f"The `tag`, `run`, `reply` or `reg` of `{old.name}` has changed. Start again."
+                tr("The `tag`, `run`, `reply` or `reg` of `{name}` has changed. Start again.", name=old.name)
             )
         return step
 
@@ -213,10 +225,12 @@ class PipelineActivation:
         step, index = self._fresh_step(self._step), self.index or 0
         won = self._look(winners(step), self._tags)
         if unknown := next((one.name for one in won if isinstance(one.value, Unknown)), None):
-            raise IntentlyError(f"`{unknown}` now needs a value that this run has not read. Start again.")
+            raise IntentlyError(
+                tr("`{unknown}` now needs a value that this run has not read. Start again.", unknown=unknown)
+            )
         items = Items(step, won, self._numberings)
         if items.full_count != self._items.full_count:
-            raise IntentlyError(f"`{step.name}` now has another number of items. Start again.")
+            raise IntentlyError(tr("`{name}` now has another number of items. Start again.", name=step.name))
         return ModelStep(step, items, self._system, None).reworded(index, request)
 
     async def rebuilt(self, request: Request) -> Request:

@@ -6,6 +6,7 @@ from pathlib import Path
 from queue import SimpleQueue
 
 from ...analysis.errors import IntentlyError
+from ...analysis.messages import tr
 from ...analysis.text import is_web_address, quoted
 from ...analysis.vibe.evaluation.candidates import OperatorRequest
 from ...analysis.vibe.operators.inspect import verdicts
@@ -86,19 +87,31 @@ class LocalReads:
         text = read_text(path, self.warn, self._buffer(path))
         if "\ufffd" in text:
             # The language makes `text` accept a file in another encoding, so we can only warn.
-            self.warn(f"{quoted(item, 200)} seems not to be UTF-8, so text is lost. Save it as UTF-8.")
+            self.warn(
+                tr("{item} seems not to be UTF-8, so text is lost. Save it as UTF-8.", item=quoted(item, 200))
+            )
         return text
 
     def _text_without_file(self, item: str) -> str:
         if any(sign in item.lower() for sign in ("<html", "<!doctype", "</div>")):
             from ..readers.pages import render_html
 
-            return render_html(item, lambda message: self.warn(f"The page was not read whole. {message}"))
+            return render_html(
+                item, lambda message: self.warn(tr("The page was not read whole. {message}", message=message))
+            )
         if is_web_address(item):
-            raise StepError("`text` reads files, but got a URL. Put `fetch` before it.")
+            raise StepError(tr("`text` reads files, but got a URL. Put `fetch` before it."))
         if self._resolved(item, "dir"):
-            raise StepError(f"`text` reads files, but {quoted(item)} is a folder. Put `scan` before it.")
-        raise StepError(f"`text` found no file {quoted(item)}. Relative paths start at {self.directory}.")
+            raise StepError(
+                tr("`text` reads files, but {item} is a folder. Put `scan` before it.", item=quoted(item))
+            )
+        raise StepError(
+            tr(
+                "`text` found no file {item}. Relative paths start at {directory}.",
+                item=quoted(item),
+                directory=self.directory,
+            )
+        )
 
     def _scan(self, item: str) -> list[str]:
         from ..readers.scan import files_below
@@ -106,7 +119,11 @@ class LocalReads:
         folder = self._resolved(item, "dir")
         if not folder:
             raise StepError(
-                f"`scan` found no folder {quoted(item)}. Relative paths start at {self.directory}."
+                tr(
+                    "`scan` found no folder {item}. Relative paths start at {directory}.",
+                    item=quoted(item),
+                    directory=self.directory,
+                )
             )
         self._approval.require_to_read(Path(folder))
         return files_below(Path(folder))
@@ -121,7 +138,7 @@ class LocalReads:
         except NeedsApproval:
             raise
         except IntentlyError as error:
-            self.warn(f"`ast` left out {quoted(item, 200)}. {error}")
+            self.warn(tr("`ast` left out {item}. {error}", item=quoted(item, 200), error=error))
             return None
 
     def bytes_at(self, path: Path) -> bytes:
@@ -129,4 +146,6 @@ class LocalReads:
         try:
             return path.read_bytes()
         except OSError as error:
-            raise IntentlyError(f"Could not read {path}: {error.strerror}.") from None
+            raise IntentlyError(
+                tr("Could not read {path}: {strerror}.", path=path, strerror=error.strerror)
+            ) from None

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from ...analysis.messages import tr
 from ...analysis.replies.errors import Unreadable
 from ...analysis.replies.hints import failure_note
 from ...analysis.replies.reasoning import answer_in, answer_so_far, without_reasoning
@@ -64,7 +65,7 @@ class ModelStep:
         else:
             reply.value = prompt.value_of(answer_in(reply.answer, reply.reasoning, prompt.text))
         if (reg := self._step.reg) and not compile_regex(reg.value)(reply.value):
-            raise Unreadable(f"The reply does not match `reg` `{reg.value}`.")
+            raise Unreadable(tr("The reply does not match `reg` `{reg}`.", reg=reg.value))
 
     def value_of(self, index: int, record: Record) -> str:
         """Raises AskAgain while an attempt is left, and then StepError."""
@@ -77,7 +78,9 @@ class ModelStep:
             try:
                 self._read(trial, prompt)
             except Unreadable as error:
-                trial.error = f"{error} The reply was {quoted(trial.answer, 200)}."
+                trial.error = tr(
+                    "{error} The reply was {answer}.", error=error, answer=quoted(trial.answer, 200)
+                )
         try:
             self._read(record, prompt)
         except Unreadable as error:
@@ -91,10 +94,24 @@ class ModelStep:
 
     def _failure(self, fault: str, answer: str, record: Record) -> str:
         if not answer and (record.reasoning or record.answer.strip()):
-            return f"{fault} Set `think: false` on the node, or use another model."
+            return tr("{fault} Set `think: false` on the node, or use another model.", fault=fault)
         attempts = self._step.attempts
-        subject = f"After {counted(attempts, 'attempt')}, the last reply" if attempts > 1 else "The reply"
-        loosen = "" if record.value is None else "loosen `reg`, "
+        subject = (
+            tr("After {attempts}, the last reply", attempts=counted(attempts, "attempt"))
+            if attempts > 1
+            else tr("The reply")
+        )
+        loosen = "" if record.value is None else tr("loosen `reg`, ")
         more = "raise" if attempts > 1 else "add"
-        advice = f"Tighten the prompt, {loosen}{more} `attempts`, or use a stronger model."
-        return f"{fault} {subject} was {quoted(answer, _SHOWN_CHARACTERS)}. {advice}"
+        advice = tr(
+            "Tighten the prompt, {loosen}{more} `attempts`, or use a stronger model.",
+            loosen=loosen,
+            more=more,
+        )
+        return tr(
+            "{fault} {subject} was {answer}. {advice}",
+            fault=fault,
+            subject=subject,
+            answer=quoted(answer, _SHOWN_CHARACTERS),
+            advice=advice,
+        )

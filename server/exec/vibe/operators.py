@@ -3,6 +3,7 @@
 import base64
 
 from ...analysis.fences import unfenced
+from ...analysis.messages import tr
 from ...analysis.text import is_web_address, quoted, trim
 from ...analysis.vibe.evaluation.candidates import OperatorRequest
 from ...analysis.vibe.values import UNIT_SEPARATOR, StepError, Value, as_text, items_of
@@ -17,7 +18,7 @@ from .local_reads import LocalReads
 
 
 async def downloaded(url: str, approval: Approval) -> str:
-    approval.require(f"download {without_credentials(url)}")
+    approval.require(tr("download {url}", url=without_credentials(url)))
     from ..readers.web import download
 
     return str(await download(trim(url), max_download_bytes()))
@@ -56,8 +57,10 @@ class RuntimeOperators:
                 image = trim(as_text(value))
                 if not is_base64_image(image):
                     raise StepError(
-                        f"`clipboard_image` needs a base64 image, not {quoted(image, 60)}. "
-                        "Put `text` before it."
+                        tr(
+                            "`clipboard_image` needs a base64 image, not {image}. Put `text` before it.",
+                            image=quoted(image, 60),
+                        )
                     )
                 await self._host.write_clipboard(base64.b64decode(image))
             case _:

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from ...analysis.config.model import Config
 from ...analysis.errors import IntentlyError
+from ...analysis.messages import tr
 from ...analysis.prompts import Plan, Preview
 from ...analysis.vibe.evaluation.assembly import Items
 from ...analysis.vibe.evaluation.candidates import OperatorRequest
@@ -98,8 +99,12 @@ def previews(pipeline: Pipeline, invocation: Invocation, config: Config, reads: 
     for step in run_order(pipeline):
         if (previewer.item_count(step) or 0) > max_items():
             raise IntentlyError(
-                f"Step `{step.name}` has more than {max_items():,} items. Narrow the input, "
-                "or raise INTENTLY_MAX_ITEMS."
+                tr(
+                    "Step `{name}` has more than {max_items:,} items. "
+                    "Narrow the input, or raise INTENTLY_MAX_ITEMS.",
+                    name=step.name,
+                    max_items=max_items(),
+                )
             )
         shown = previewer.previews(step, limit=1 if step.run == "value" else max_items())
         if step in warnings:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from ...analysis.config.model import Config
 from ...analysis.errors import IntentlyError
+from ...analysis.messages import tr
 from ...analysis.text import is_web_address, quoted, trim
 from ...analysis.vibe.evaluation.inputs import first_line
 from ..host import Host
@@ -70,12 +71,18 @@ def _image(source: str, reads: LocalReads) -> str:
         return ""
     path = reads.file_at(source)
     if path is None and not is_base64_image(source):
-        raise IntentlyError(f"`query_image` needs an image's URL, path or base64, not {quoted(source, 80)}.")
+        raise IntentlyError(
+            tr("`query_image` needs an image's URL, path or base64, not {source}.", source=quoted(source, 80))
+        )
     data = reads.bytes_at(path) if path else base64.b64decode(source)
     try:
-        return image_as_base64(data, lambda message: reads.warn(f"The image was not read whole. {message}"))
+        return image_as_base64(
+            data, lambda message: reads.warn(tr("The image was not read whole. {message}", message=message))
+        )
     except IntentlyError as error:
-        raise IntentlyError(f"`query_image` cannot use {quoted(source, 80)}. {error}") from None
+        raise IntentlyError(
+            tr("`query_image` cannot use {source}. {error}", source=quoted(source, 80), error=error)
+        ) from None
 
 
 class QueryTags:
@@ -113,8 +120,11 @@ class QueryTags:
         window = max((node.num_ctx or 0 for node in self._config.nodes), default=0)
         if window and len(text.encode()) > window * _BYTES_PER_TOKEN:
             self._host.warn(
-                f"The clipboard's text exceeds the largest `num_ctx` ({window:,}), "
-                "so `query_clipboard` is empty."
+                tr(
+                    "The clipboard's text exceeds the largest `num_ctx` ({window:,}), so `query_clipboard` "
+                    "is empty.",
+                    window=window,
+                )
             )
             return ""
         paths = path_lines(text)

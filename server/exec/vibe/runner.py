@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Generic
 
 from ...analysis.config.model import Config
 from ...analysis.errors import Declined, IntentlyError, LocatedError, UsageError
+from ...analysis.messages import tr
 from ...analysis.text import quoted, trim
 from ...analysis.vibe.evaluation.assembly import Items
 from ...analysis.vibe.evaluation.candidates import (
@@ -69,8 +70,12 @@ def _advance(evaluation: Evaluation[T], answer: Outcome | None) -> Read | Operat
 def _check_fan_out(count: int) -> None:
     if count > max_items():
         raise StepError(
-            f"It has {count:,} items, and the limit is {max_items():,}. Narrow the input, "
-            "or raise INTENTLY_MAX_ITEMS."
+            tr(
+                "It has {count:,} items, and the limit is {max_items:,}. "
+                "Narrow the input, or raise INTENTLY_MAX_ITEMS.",
+                count=count,
+                max_items=max_items(),
+            )
         )
 
 
@@ -78,7 +83,10 @@ def _at_step(error: IntentlyError, step: Step, *item: str) -> LocatedError:
     place = ", ".join([f"`{step.name}`", *item])
     # An editor's user knows the step from the progress notice, which shows its `about`.
     label = ", ".join([f'"{step.about}"', *item]) if step.about else place
-    return LocatedError(f"Step {place}: {error}", error.explanation.within(f"step {label}"))
+    return LocatedError(
+        tr("Step {place}: {error}", place=place, error=error),
+        error.explanation.within(tr("step {label}", label=label)),
+    )
 
 
 @contextmanager
@@ -89,14 +97,19 @@ def _blaming(step: Step, items: Items | None = None) -> Iterator[None]:
         raise
     except ItemFailed as failure:
         if items and items.count > 1:
-            item = f"item {failure.index + 1:,} of {items.count:,} ({quoted(items.label(failure.index), 80)})"
+            item = tr(
+                "item {index:,} of {count:,} ({index2})",
+                index=failure.index + 1,
+                count=items.count,
+                index2=quoted(items.label(failure.index), 80),
+            )
             raise _at_step(failure.cause, step, item) from None
         raise _at_step(failure.cause, step) from None
     except IntentlyError as error:
         raise _at_step(error, step) from None
     except UnicodeError:
         raise _at_step(
-            StepError("A file name or variable is not UTF-8. Rename or change it."), step
+            StepError(tr("A file name or variable is not UTF-8. Rename or change it.")), step
         ) from None
 
 
@@ -271,8 +284,13 @@ class _Run:
         _check_fan_out(items.count)
         if items.count < items.full_count:
             self._host.warn(
-                f"The result is partial: the limit lets step `{step.name}` run {items.count:,} of its "
-                f"{items.full_count:,} items."
+                tr(
+                    "The result is partial: the limit lets step `{name}` run {count:,} of its "
+                    "{full_count:,} items.",
+                    name=step.name,
+                    count=items.count,
+                    full_count=items.full_count,
+                )
             )
         return items
 

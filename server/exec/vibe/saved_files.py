@@ -6,6 +6,7 @@ from pathlib import Path
 
 from ...analysis.effects import SAVE_FILES
 from ...analysis.errors import IntentlyError
+from ...analysis.messages import tr
 from ...analysis.vibe.evaluation.assembly import Items
 from ...analysis.vibe.evaluation.saving import bad_path, check_distinct, fixed_folder, leaves, save_paths
 from ...analysis.vibe.syntax.template import Template
@@ -28,12 +29,14 @@ class SaveFailed(Exception):
 
 def _obstacle(target: Path) -> str | None:
     if exists(target) and not is_file(target):
-        return "is a folder or a device. Remove it, or change `save`"
+        return tr("is a folder or a device. Remove it, or change `save`")
     nearest = next(parent for parent in target.parents if exists(parent))
     if not is_folder(nearest):
-        return f"needs a folder at {nearest}, which is a file. Remove it, or change `save`"
+        return tr(
+            "needs a folder at {nearest}, which is a file. Remove it, or change `save`", nearest=nearest
+        )
     if not all(os.access(one, os.W_OK) for one in (nearest, target) if exists(one)):
-        return "cannot be written. Check the permissions of the file and its folder"
+        return tr("cannot be written. Check the permissions of the file and its folder")
     return None
 
 
@@ -76,6 +79,12 @@ class SavedFiles:
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
         except OSError as error:
-            raise IntentlyError(f"Could not make the folder {path.parent}: {error.strerror}.") from None
+            raise IntentlyError(
+                tr(
+                    "Could not make the folder {parent}: {strerror}.",
+                    parent=path.parent,
+                    strerror=error.strerror,
+                )
+            ) from None
         write_file(path, text)
         return name

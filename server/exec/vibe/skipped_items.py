@@ -1,6 +1,7 @@
 """Collects the items that a step with `on_error: skip` leaves out, and reports them."""
 
 from ...analysis.errors import Declined, IntentlyError, LocatedError, UsageError
+from ...analysis.messages import tr
 from ...analysis.text import quoted, shorten
 from ...analysis.vibe.evaluation.assembly import Items
 from ...analysis.vibe.syntax.model import Step
@@ -29,19 +30,27 @@ class SkippedItems:
     def check_some_are_left(self) -> None:
         if self.failures and len(self.failures) == self._items.count:
             cause = self.failures[0].cause
-            remark = f"All {self._items.count:,} items failed. " if self._items.count > 1 else ""
+            remark = (
+                tr("All {count:,} items failed. ", count=self._items.count) if self._items.count > 1 else ""
+            )
             message = f"{remark}{cause}"
             raise ItemFailed(0, LocatedError(message, cause.explanation._replace(cause=message)))
 
     def warning(self, is_traced: bool) -> str:
         first = self.failures[min(self.failures)]
         where = (
-            "`intently trace --skipped` lists them."
+            tr("`intently trace --skipped` lists them.")
             if is_traced
-            else "A trace would show each one, but this run keeps none."
+            else tr("A trace would show each one, but this run keeps none.")
         )
-        return (
-            f"Step `{self._step.name}` skipped {len(self.failures):,} of {self._items.count:,} items. "
-            f"{where} The first was item {first.index + 1:,} ({quoted(self._items.label(first.index), 80)}): "
-            f"{shorten(str(first.cause), 300)}"
+        return tr(
+            "Step `{name}` skipped {count:,} of {count2:,} items. "
+            "{where} The first was item {index:,} ({index2}): {cause}",
+            name=self._step.name,
+            count=len(self.failures),
+            count2=self._items.count,
+            where=where,
+            index=first.index + 1,
+            index2=quoted(self._items.label(first.index), 80),
+            cause=shorten(str(first.cause), 300),
         )

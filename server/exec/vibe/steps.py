@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from ...analysis.effects import RUN_COMMAND
 from ...analysis.errors import Declined, IntentlyError
+from ...analysis.messages import tr
 from ...analysis.text import quoted, shorten, trim
 from ...analysis.vibe.evaluation.assembly import Items
 from ...analysis.vibe.regex import compile_regex
@@ -140,18 +141,18 @@ class StepRun:
 
     async def _confirm(self, text: str) -> None:
         name = self._step.name
-        questions = {"cmd": "Run this command", "value": "Go on with this"}
-        question = questions.get(self._step.run, "Send this prompt")
+        questions = {"cmd": tr("Run this command"), "value": tr("Go on with this")}
+        question = questions.get(self._step.run, tr("Send this prompt"))
         try:
             is_confirmed = await self._host.confirm(
-                Question("step", name, f"{question} (step `{name}`)?", text)
+                Question("step", name, tr("{question} (step `{name}`)?", question=question, name=name), text)
             )
         except NobodyToAsk:
             raise NobodyToAsk(
-                "It asks for confirmation, and nobody can answer. Run it in a terminal, or pass --yes."
+                tr("It asks for confirmation, and nobody can answer. Run it in a terminal, or pass --yes.")
             ) from None
         if not is_confirmed:
-            raise Declined(f"Step `{name}` was declined, so the run has ended.")
+            raise Declined(tr("Step `{name}` was declined, so the run has ended.", name=name))
 
     async def _stdout_of(self, script: str) -> str:
         finished = await run_script(script, self._directory)
@@ -159,14 +160,17 @@ class StepRun:
             if "\ufffd" in finished.stdout and not self._has_lost_text:
                 self._has_lost_text = True
                 self._host.warn(
-                    f"The output of step `{self._site.name}` seems not to be UTF-8, so text is lost. "
-                    "Convert it in the command, as `iconv` does."
+                    tr(
+                        "The output of step `{name}` seems not to be UTF-8, so text is lost. "
+                        "Convert it in the command, as `iconv` does.",
+                        name=self._site.name,
+                    )
                 )
             return finished.stdout
         ending = (
-            f"exited with status {finished.status}"
+            tr("exited with status {status}", status=finished.status)
             if finished.status > 0
-            else f"was ended by signal {-finished.status}"
+            else tr("was ended by signal {value}", value=-finished.status)
         )
         said = "\n".join(
             shorten(trim(text), _SHOWN_CHARACTERS)
@@ -174,11 +178,17 @@ class StepRun:
             if trim(text)
         )
         raise StepError(
-            f"The command {ending}:\n{said}" if said else f"The command {ending} and printed nothing."
+            tr("The command {ending}:\n{said}", ending=ending, said=said)
+            if said
+            else tr("The command {ending} and printed nothing.", ending=ending)
         )
 
     def _position(self, index: int) -> str:
-        return f"item {index + 1:,} of {self._items.count:,}" if self._items.count > 1 else ""
+        return (
+            tr("item {index:,} of {count:,}", index=index + 1, count=self._items.count)
+            if self._items.count > 1
+            else ""
+        )
 
     async def _command(self, index: int, script: str) -> str:
         asked = {"command": script}
@@ -237,7 +247,10 @@ class StepRun:
         if reg is None or compile_regex(reg.value)(output):
             return output
         raise StepError(
-            f"The output does not match `reg` `{reg.value}`. "
-            f"The output was {quoted(output, _SHOWN_CHARACTERS)}. "
-            "Check the input, or loosen `reg`."
+            tr(
+                "The output does not match `reg` `{reg}`. The output was {output}. "
+                "Check the input, or loosen `reg`.",
+                reg=reg.value,
+                output=quoted(output, _SHOWN_CHARACTERS),
+            )
         )

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from ...analysis.effects import PURE
 from ...analysis.errors import IntentlyError, UsageError
+from ...analysis.messages import tr
 from ...analysis.text import trim
 from ...analysis.vibe.evaluation.inputs import default_tag, is_mandatory, query_candidates, truth
 from ...analysis.vibe.syntax.model import Arg, Candidate, Pipeline, Step
@@ -18,12 +19,15 @@ from .query_tags import PROJECT_MARKERS, QueryTags, query_text
 from .system_tags import system_tag
 
 _WHEN_BLANK = {
-    "query_file_path": "the query names no file. Give the path of one that exists.",
+    "query_file_path": tr("the query names no file. Give the path of one that exists."),
     "query_project_path": (
-        f"the query names no path in a project: a folder with {', '.join(PROJECT_MARKERS)}."
+        tr(
+            "the query names no path in a project: a folder with {project_markers}.",
+            project_markers=", ".join(PROJECT_MARKERS),
+        )
     ),
-    "query_image": "there is no query. Give an image's path or URL.",
-    "query_line": "the query's first line is blank.",
+    "query_image": tr("there is no query. Give an image's path or URL."),
+    "query_line": tr("the query's first line is blank."),
 }
 
 
@@ -31,7 +35,9 @@ async def given_args(pipeline: Pipeline, invocation: Invocation, effects: Effect
     async def value(name: str, text: str) -> str:
         arg = pipeline.args_by_name.get(name)
         if arg is None:
-            raise UsageError(f"`{pipeline.name.value}` has no arg `{name}` any more.")
+            raise UsageError(
+                tr("`{name}` has no arg `{name2}` any more.", name=pipeline.name.value, name2=name)
+            )
         if arg.kind != "path":
             return given_value(arg, text, invocation.directory)
         find = partial(given_value, arg, text, invocation.directory)
@@ -45,19 +51,29 @@ def check_mandatory_args(pipeline: Pipeline, invocation: Invocation) -> None:
         if is_mandatory(arg) and arg.name.value not in invocation.args:
             short = f" (`-{arg.short.value}`)" if arg.short else ""
             purpose = f": {trim(arg.help).rstrip('.')}" if arg.help else ""
-            raise UsageError(f"`{pipeline.name.value}` needs `--{arg.name.value}`{short}{purpose}.")
+            raise UsageError(
+                tr(
+                    "`{name}` needs `--{name2}`{short}{purpose}.",
+                    name=pipeline.name.value,
+                    name2=arg.name.value,
+                    short=short,
+                    purpose=purpose,
+                )
+            )
 
 
 def check_not_blank(step: Step, candidate: Candidate, value: str) -> None:
     """Raises if a candidate without a guard reads a query tag whose value is blank."""
     if candidate.tag and candidate.when is None and not trim(value):
         otherwise = (
-            "the clipboard holds nothing of that kind. Copy something first."
+            tr("the clipboard holds nothing of that kind. Copy something first.")
             if TAGS[candidate.tag].reads_clipboard
-            else "the query is blank. Give it some text. In an editor, the selection is the query."
+            else tr("the query is blank. Give it some text. In an editor, the selection is the query.")
         )
         reason = _WHEN_BLANK.get(candidate.tag, otherwise)
-        raise IntentlyError(f"Step `{step.name}` needs `{candidate.tag}`, but {reason}")
+        raise IntentlyError(
+            tr("Step `{name}` needs `{tag}`, but {reason}", name=step.name, tag=candidate.tag, reason=reason)
+        )
 
 
 class TagValues:

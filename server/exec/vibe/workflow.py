@@ -6,6 +6,7 @@ from typing import cast
 from ...analysis.config.model import Config
 from ...analysis.diagnostics import did_you_mean
 from ...analysis.errors import UsageError
+from ...analysis.messages import tr
 from ...analysis.prompts import Plan, Preview
 from ...analysis.samples import Sample
 from ...analysis.text import Span
@@ -87,8 +88,8 @@ class PipelineWorkflow:
     def up_to(self, step: str) -> "PipelineWorkflow":
         if step not in self._pipeline.steps_by_name:
             names = list(self._pipeline.steps_by_name)
-            advice = did_you_mean(step, names, f"The steps are {', '.join(names)}.")
-            raise UsageError(f"No step is named `{step}`.{advice}")
+            advice = did_you_mean(step, names, tr("The steps are {names}.", names=", ".join(names)))
+            raise UsageError(tr("No step is named `{step}`.{advice}", step=step, advice=advice))
         return PipelineWorkflow(up_to(self._pipeline, step))
 
     def stop_for(self, line: Span) -> int | None:

@@ -17,6 +17,7 @@ from ...analysis.anchors import Anchor
 from ...analysis.errors import IntentlyError
 from ...analysis.languages import PROGRAM_SUFFIX, SUFFIXES, is_program
 from ...analysis.lazy import cached_property
+from ...analysis.messages import tr
 from ...analysis.text import Encoding, LineIndex, Span, well_formed
 from ...exec.system.paths import path_of_uri
 from .change_log import ChangeLog, Revision
@@ -75,8 +76,11 @@ class Outdated(Exception):
 class TextInDoubt(IntentlyError):
     def __init__(self, uri: str) -> None:
         super().__init__(
-            f"The editor sent the changes to {unquote(uri).rpartition('/')[2]} out of order, so intently"
-            " is not sure of its text and will not edit it. Close the file and open it again."
+            tr(
+                "The editor sent the changes to {rpartition} out of order, so intently is not sure of its "
+                "text and will not edit it. Close the file and open it again.",
+                rpartition=unquote(uri).rpartition("/")[2],
+            )
         )
 
 

@@ -10,14 +10,15 @@ from pygls.exceptions import JsonRpcException
 
 from ...analysis.anchors import Anchor
 from ...analysis.features import Edit, edited
+from ...analysis.messages import tr
 from .documents import Document, Snapshot, TextInDoubt
 from .session import Session
 
 _ATTEMPTS = 4
 _QUIET_SECONDS = 0.4
 _ECHO_SECONDS = 1.5
-_CLOSED = "The file was closed."
-_KEPT_CHANGING = "The document kept changing."
+_CLOSED = tr("The file was closed.")
+_KEPT_CHANGING = tr("The document kept changing.")
 
 
 async def _pause_in_typing(document: Document) -> None:
@@ -72,7 +73,7 @@ async def replace(
             if document.snapshot.is_in_doubt:
                 return dict.fromkeys(texts, str(TextInDoubt(document.uri)))
             is_open = session.documents.get(document.uri) is document
-            lost = "The text changed during the run, and stays as you typed it." if is_open else _CLOSED
+            lost = tr("The text changed during the run, and stays as you typed it.") if is_open else _CLOSED
             refused = {anchor: lost for anchor in texts if not anchor.is_intact}
             wanted = [anchor for anchor in texts if anchor.is_intact and texts[anchor] != anchor.text]
             edits = [Edit(anchor.span, texts[anchor]) for anchor in wanted]
@@ -96,7 +97,7 @@ async def _attempt(session: Session, document: Document, edits: Sequence[Edit], 
     if not is_applied and session.documents.get(document.uri) is not document:
         return _CLOSED
     if document.snapshot is before:
-        return None if is_applied else "The editor refused the edit."
+        return None if is_applied else tr("The editor refused the edit.")
     # Neovim skips an edit for a stale version and still says that it applied it. A second
     # attempt could then insert the text twice.
-    return "The document changed just as the result arrived." if is_applied else _KEPT_CHANGING
+    return tr("The document changed just as the result arrived.") if is_applied else _KEPT_CHANGING

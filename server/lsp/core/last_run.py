@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 from ...analysis.diagnostics import Diagnostic, FileCode
+from ...analysis.messages import tr
 from ...analysis.text import Span, shorten
 from ...exec.traces import store
 from ...exec.traces.places import Places
@@ -27,8 +28,12 @@ def failure_in(document: Document, snapshot: Snapshot) -> list[Diagnostic]:
     if site is None:
         return []
     places = Places(trace, file, snapshot.text)
-    where = "here" if site is trace.failure else "in a call from here"
-    message = f"The last run failed {where}. {shorten(trace.summary.error or '', _MESSAGE_CHARACTERS)}"
+    where = "here" if site is trace.failure else tr("in a call from here")
+    message = tr(
+        "The last run failed {where}. {error}",
+        where=where,
+        error=shorten(trace.summary.error or "", _MESSAGE_CHARACTERS),
+    )
     code = FileCode.RUN_FAILED
     return [] if places.is_stale else [Diagnostic(code, places.span_of(site), message, code.severity)]
 

@@ -8,6 +8,7 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcException, JsonRpcInternalError
 from pygls.protocol import LanguageServerProtocol, lsp_method
 
+from ...analysis.messages import tr
 from .documents import Outdated
 from .outgoing import without_keys
 
@@ -40,7 +41,7 @@ class Protocol(LanguageServerProtocol):
         self.has_failed = False
         super()._send_response(msg_id, result, error)
         if self.has_failed and error is None:
-            failure = JsonRpcInternalError("The result could not be sent.")
+            failure = JsonRpcInternalError(tr("The result could not be sent."))
             super()._send_response(msg_id, None, failure.to_response_error())
 
     def _send_handler_result(self, future: Future[Any], *, msg_id: Any) -> None:
@@ -50,7 +51,9 @@ class Protocol(LanguageServerProtocol):
             return
         self._request_futures.pop(msg_id, None)
         self._result_types.pop(msg_id, None)
-        error = types.ResponseError(types.LSPErrorCodes.ContentModified.value, "The document has changed.")
+        error = types.ResponseError(
+            types.LSPErrorCodes.ContentModified.value, tr("The document has changed.")
+        )
         self._send_response(msg_id, error=error)
 
     def structure_message(self, data: dict[str, Any]) -> Any:

@@ -14,6 +14,7 @@ from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
 
 from ...analysis.interface import Analysis, AnalysisInputs
+from ...analysis.messages import tr
 from ...analysis.samples import Sample, SampleSources
 from ...analysis.store import AnalysisStore
 from ...analysis.text import Encoding, printable
@@ -74,7 +75,7 @@ class Session:
         if not task.cancelled() and (error := task.exception()):
             logger.error("A task failed", exc_info=error)
             self.tell(
-                f"intently has a bug ({type(error).__name__}); its log has the details.",
+                tr("intently has a bug ({name}); its log has the details.", name=type(error).__name__),
                 types.MessageType.Error,
             )
 

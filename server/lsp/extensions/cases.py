@@ -4,6 +4,7 @@ from contextlib import ExitStack
 from typing import Any
 
 from ...analysis.languages import CASE_SUFFIX
+from ...analysis.messages import tr
 from ...exec.system.threads import in_thread
 from ..core.documents import path_of
 from ..core.messages import CasesResult, TestResult
@@ -38,11 +39,11 @@ def register(session: Session) -> None:
 
         path = path_of(text_of(params, "uri") or "")
         if path is None:
-            verdict = testing.Verdict("error", "A case must be a file.")
+            verdict = testing.Verdict("error", tr("A case must be a file."))
         elif getattr(params, "update", False) is True:
             library = await in_thread(lambda: session.library_of(path))
             with ExitStack() as anchors:
-                async with progress_of(session, f"Recording {path.name}") as progress:
+                async with progress_of(session, tr("Recording {name}", name=path.name)) as progress:
                     host = _Recording(session, path.name, progress, anchors)
                     verdict = await testing.update(
                         path, library, host, keeps_trace=session.settings.keeps_traces

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 from lsprotocol import types
 
 from ...analysis.errors import IntentlyError
+from ...analysis.messages import tr
 from ...exec.system.threads import in_thread
 from ..core.documents import Document, path_of
 from ..core.messages import EvaluationResult, EvaluationTraceResult
@@ -37,14 +38,18 @@ class _Evaluations:
         from ..running.evaluation_run import EvaluationRun, has_grid
 
         if path is None:
-            raise IntentlyError("Save the file first, so that it has a project to run in.")
+            raise IntentlyError(tr("Save the file first, so that it has a project to run in."))
         session, directory = self._session, self._session.directory_of(path)
         entry = await in_thread(lambda: session.library_of(path).opened(path))
         await in_thread(entry.workflow)
-        dialogs, run = Dialogs(session, f"Evaluate {entry.title}"), self._unfinished.get(path)
+        dialogs, run = Dialogs(session, tr("Evaluate {title}", title=entry.title)), self._unfinished.get(path)
         if run and run.status == "stopped" and run.done and run.entry.text == entry.text:
-            question = f"The last evaluation stopped after {run.done:,} of {run.total:,} runs."
-            run = None if await dialogs.pick(question, ["Go on", "Start again"]) else run
+            question = tr(
+                "The last evaluation stopped after {done:,} of {total:,} runs.",
+                done=run.done,
+                total=run.total,
+            )
+            run = None if await dialogs.pick(question, [tr("Go on"), tr("Start again")]) else run
         else:
             run = None
         if run is None:
@@ -57,7 +62,9 @@ class _Evaluations:
                     examples, targets, models, directory, holds_traces=holds, keeps_replies=keeps
                 )
             )
-            run = EvaluationRun(session, f"{entry.title} on {examples.name}", evaluation)
+            run = EvaluationRun(
+                session, tr("{title} on {name}", title=entry.title, name=examples.name), evaluation
+            )
         if has_grid(session):
             self.in_grids[run.id] = run
         else:
@@ -72,7 +79,7 @@ def evaluation_commands(session: Session, document: Document) -> list[types.Comm
     if not (analysis and any(lens.action == "evaluate" for lens in analysis.features.lenses())):
         return []
     return [
-        types.Command("intently: evaluate on examples", EVALUATE, arguments=[FileArguments(document.uri)])
+        types.Command(tr("intently: evaluate on examples"), EVALUATE, arguments=[FileArguments(document.uri)])
     ]
 
 
@@ -100,13 +107,16 @@ def register(session: Session, runs: Runs) -> None:
     @session.server.feature(TRACE)
     async def trace(params: Any) -> EvaluationTraceResult:
         if (run := in_grids.get(text_of(params, "id"))) is None:
-            return {"id": None, "reason": "This evaluation is no longer kept. Evaluate again."}
+            return {"id": None, "reason": tr("This evaluation is no longer kept. Evaluate again.")}
         try:
             id_ = await run.trace_id(index_of(params, "row"), index_of(params, "column"))
         except IntentlyError as error:
             return {"id": None, "reason": str(error)}
         except OSError as error:
-            return {"id": None, "reason": f"The trace could not be saved: {error.strerror}."}
+            return {
+                "id": None,
+                "reason": tr("The trace could not be saved: {strerror}.", strerror=error.strerror),
+            }
         return {"id": id_, "reason": None}
 
     @session.server.feature(CANCEL)

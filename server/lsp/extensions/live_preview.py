@@ -10,6 +10,7 @@ from ...analysis.config.model import Config
 from ...analysis.costs import tightest_node, tokens_of
 from ...analysis.features import Stop
 from ...analysis.interface import Analysis
+from ...analysis.messages import tr
 from ...analysis.pieces import Piece, pieces_of
 from ...analysis.prompts import HOVER_LIMIT, Preview, messages_as_text
 from ...analysis.samples import QUERY
@@ -26,7 +27,7 @@ from .paused_preview import call_in, stop_of, with_request
 LIVE_PREVIEW = "intently/preview"
 _SAMPLE_CHARACTERS = 50_000
 _HOLES_CHARACTERS = 200
-_NO_SYSTEM_ROLE = "If a run picks a model of VS Code, the system message is sent as a first user message."
+_NO_SYSTEM_ROLE = tr("If a run picks a model of VS Code, the system message is sent as a first user message.")
 
 
 def _current(stops: list[Stop], offset: int) -> Stop | None:
@@ -62,9 +63,10 @@ def _copy_warning(preview: Preview) -> str | None:
     holes = [hole for hole in dict.fromkeys(preview.holes) if hole in text]
     if not holes:
         return None
-    return (
-        f"The copy holds {shorten(', '.join(holes), _HOLES_CHARACTERS)}, where a run would put a value. "
-        "Type a sample, or edit the copy before you use it."
+    return tr(
+        "The copy holds {holes}, where a run would put a value. "
+        "Type a sample, or edit the copy before you use it.",
+        holes=shorten(", ".join(holes), _HOLES_CHARACTERS),
     )
 
 
@@ -88,7 +90,10 @@ def _described(preview: Preview, uri: str, snapshot: Snapshot, has_models: bool)
         for message in preview.shown_messages
     ]
     is_cut = any(len(message.text) > HOVER_LIMIT for message in preview.messages)
-    cut = f"The prompt is cut after {HOVER_LIMIT:,} characters here. A copy has all of it."
+    cut = tr(
+        "The prompt is cut after {hover_limit:,} characters here. A copy has all of it.",
+        hover_limit=HOVER_LIMIT,
+    )
     may_use_editor = has_models and preview.role is not None and not config.nodes and not problem
     roles = _NO_SYSTEM_ROLE if may_use_editor else ""
     return {

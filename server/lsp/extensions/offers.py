@@ -5,6 +5,7 @@ from typing import Any
 from lsprotocol import types
 
 from ...analysis.config.model import Group
+from ...analysis.messages import tr
 from ...exec.library.entry import LibraryEntry
 from ...exec.library.library import Library
 from ..core.documents import path_of
@@ -39,12 +40,16 @@ def _offered(library: Library) -> tuple[list[LibraryEntry], list[Group]]:
 def offered_commands(session: Session, uri: str, range_: types.Range) -> list[types.Command]:
     entries, uncloned = _offered(session.library_of(path_of(uri)))
     runs = (
-        types.Command(f"intently: {entry.title}", RUN, arguments=[RunArguments(entry.title, uri, range_)])
+        types.Command(
+            tr("intently: {title}", title=entry.title),
+            RUN,
+            arguments=[RunArguments(entry.title, uri, range_)],
+        )
         for entry in entries
         if entry.seems_runnable
     )
     clones = (
-        types.Command(f"intently: clone the group {group.name}", CLONE, arguments=[group.name])
+        types.Command(tr("intently: clone the group {name}", name=group.name), CLONE, arguments=[group.name])
         for group in uncloned
     )
     return [*runs, *clones]

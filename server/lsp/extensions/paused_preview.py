@@ -6,13 +6,14 @@ from dataclasses import replace
 from lsprotocol import types
 
 from ...analysis.features import Stop
+from ...analysis.messages import tr
 from ...analysis.pieces import Piece, pieces_of
 from ...analysis.prompts import Message, Preview
 from ..core.documents import Document, Snapshot
 from ..core.paused_call import PausedCall
 from ..core.session import Session
 
-_NOTE = "The debugger has stopped at this call. This is its request."
+_NOTE = tr("The debugger has stopped at this call. This is its request.")
 
 
 def call_in(session: Session, document: Document | None) -> PausedCall | None:

@@ -1,5 +1,6 @@
 """The command that shows a file's plan and all of its prompts."""
 
+from ...analysis.messages import tr
 from ...analysis.prompts import as_text
 from ...exec.system.threads import in_thread
 from ..core.documents import Document
@@ -21,7 +22,7 @@ def register(session: Session, runs: Runs) -> None:
 
     async def show(document: Document) -> None:
         title, text = await in_thread(lambda: text_of(document))
-        await Dialogs(session, f"{title} preview").show_report(text)
+        await Dialogs(session, tr("{title} preview", title=title)).show_report(text)
 
     @session.server.command(PREVIEW)
     def preview(arguments: FileArguments) -> None:

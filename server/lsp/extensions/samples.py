@@ -11,6 +11,7 @@ from ...analysis.errors import IntentlyError
 from ...analysis.features import Edit
 from ...analysis.fitting import line_end_of
 from ...analysis.interface import Analysis
+from ...analysis.messages import tr
 from ...analysis.samples import MAX_SAMPLE_BYTES, QUERY, Sample, as_comment, sample_comment
 from ...analysis.text import Span
 from ...exec.library.samples import sample_of_file
@@ -44,15 +45,21 @@ def sample_commands(session: Session, source: Document, range_: types.Range) -> 
     commands: list[types.Command] = []
     if session.samples.get(source.key):
         commands += [
-            types.Command("intently: write the sample into this file", SHARE_SAMPLES, arguments=[source.uri]),
-            types.Command("intently: forget the picked sample", CLEAR_SAMPLES, arguments=[source.uri]),
+            types.Command(
+                tr("intently: write the sample into this file"), SHARE_SAMPLES, arguments=[source.uri]
+            ),
+            types.Command(tr("intently: forget the picked sample"), CLEAR_SAMPLES, arguments=[source.uri]),
         ]
-    part, what = (None, "this file") if range_.start == range_.end else (range_, "this")
+    part, what = (None, tr("this file")) if range_.start == range_.end else (range_, "this")
     others = (one for one in session.documents if one is not source and one.may_be_ours)
     for target in sorted(others, key=lambda document: -document.changed_at)[:_OFFERED_TARGETS]:
         analysis = session.analysis_of(target, target.snapshot.text)
         if analysis and QUERY in analysis.features.sample_names:
-            title = f"intently: use {what} as the sample for {PurePosixPath(unquote(target.uri)).name}"
+            title = tr(
+                "intently: use {what} as the sample for {name}",
+                what=what,
+                name=PurePosixPath(unquote(target.uri)).name,
+            )
             arguments = SampleArguments(target.uri, source=source.uri, range=part)
             commands.append(types.Command(title, SET_SAMPLE, arguments=[arguments]))
     return commands
@@ -96,12 +103,12 @@ def register(session: Session, publisher: Publisher, runs: Runs) -> None:
             text = arguments.text
             if text is None:
                 text = await Dialogs(session, "Sample").ask_text(
-                    f"Sample text for {arguments.name or 'the input'}"
+                    tr("Sample text for {name}", name=arguments.name or tr("the input"))
                 )
             return None if text is None else Sample(text)
         source = session.documents.get(arguments.source)
         if source is None:
-            raise IntentlyError("Open the document that holds it.")
+            raise IntentlyError(tr("Open the document that holds it."))
         text = source.snapshot.text
         if arguments.range:
             return Sample(source.snapshot.span(arguments.range).of(text))
@@ -113,7 +120,12 @@ def register(session: Session, publisher: Publisher, runs: Runs) -> None:
             changed(target)
         elif sample := await sample_from(arguments):
             if len(sample.text) > MAX_SAMPLE_BYTES:
-                raise IntentlyError(f"It has more than {MAX_SAMPLE_BYTES:,} characters. Select a part of it.")
+                raise IntentlyError(
+                    tr(
+                        "It has more than {max_sample_bytes:,} characters. Select a part of it.",
+                        max_sample_bytes=MAX_SAMPLE_BYTES,
+                    )
+                )
             session.samples.setdefault(target.key, {})[arguments.name] = sample
             changed(target)
 
@@ -135,11 +147,11 @@ def register(session: Session, publisher: Publisher, runs: Runs) -> None:
                 lambda analysis, snapshot: _sharing_edit(session, target, snapshot, analysis),
             )
         except Outdated:
-            raise IntentlyError("The document has changed meanwhile. Try again.") from None
+            raise IntentlyError(tr("The document has changed meanwhile. Try again.")) from None
         if edit is None:
-            raise IntentlyError("Pick a sample first.")
-        if not await apply(session, edit, "Share the sample"):
-            raise IntentlyError("The editor refused the edit.")
+            raise IntentlyError(tr("Pick a sample first."))
+        if not await apply(session, edit, tr("Share the sample")):
+            raise IntentlyError(tr("The editor refused the edit."))
         clear_samples(target.uri)
 
     @session.server.command(SHARE_SAMPLES)

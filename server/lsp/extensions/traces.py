@@ -12,6 +12,7 @@ from lsprotocol import types
 
 from ...analysis.features import Stop
 from ...analysis.languages import CASE_SUFFIX
+from ...analysis.messages import tr
 from ...analysis.text import Span
 from ...exec.system.paths import exists
 from ...exec.system.threads import in_thread
@@ -139,7 +140,7 @@ def register(session: Session, runs: Runs) -> None:
 
     async def show(id_: str | None) -> None:
         trace = await in_thread(lambda: store.require(id_))
-        await Dialogs(session, f"{trace.summary.title} trace").show_report(as_text(trace))
+        await Dialogs(session, tr("{title} trace", title=trace.summary.title)).show_report(as_text(trace))
 
     async def repeat(arguments: TraceArguments) -> None:
         await runs.repeat(await in_thread(lambda: store.require(arguments.id)), arguments.reuse)
@@ -151,7 +152,7 @@ def register(session: Session, runs: Runs) -> None:
         path = await in_thread(lambda: _free_case_path(session, trace))
         await saving.save(trace, path, await in_thread(lambda: session.library_of(path)))
         if not await open_in_editor(session, path):
-            session.tell(f"Saved {path}.")
+            session.tell(tr("Saved {path}.", path=path))
 
     def given(arguments: tuple[Any, ...]) -> TraceArguments:
         """All of these commands may come without arguments."""
@@ -166,11 +167,11 @@ def register(session: Session, runs: Runs) -> None:
 
     @session.server.command(RUN_AGAIN)
     def run_again(*arguments: Any) -> None:
-        runs.spawn("Run again", repeat(given(arguments)))
+        runs.spawn(tr("Run again"), repeat(given(arguments)))
 
     @session.server.command(SAVE_CASE)
     def save_case(*arguments: Any) -> None:
-        runs.spawn("Save as a test", save(given(arguments).id))
+        runs.spawn(tr("Save as a test"), save(given(arguments).id))
 
 
 def trace_commands(file: Path | None) -> list[types.Command]:
@@ -180,12 +181,13 @@ def trace_commands(file: Path | None) -> list[types.Command]:
         return []
     id_ = trace.summary.id
     offers = [
-        ("show the last run", SHOW_TRACE, TraceArguments(id_)),
-        ("run again", RUN_AGAIN, TraceArguments(id_)),
-        ("run again, reusing unchanged replies", RUN_AGAIN, TraceArguments(id_, reuse=True)),
+        (tr("show the last run"), SHOW_TRACE, TraceArguments(id_)),
+        (tr("run again"), RUN_AGAIN, TraceArguments(id_)),
+        (tr("run again, reusing unchanged replies"), RUN_AGAIN, TraceArguments(id_, reuse=True)),
     ]
     if trace.summary.status == "ok":
-        offers.append(("save the last run as a test", SAVE_CASE, TraceArguments(id_)))
+        offers.append((tr("save the last run as a test"), SAVE_CASE, TraceArguments(id_)))
     return [
-        types.Command(f"intently: {title}", command, arguments=[given]) for title, command, given in offers
+        types.Command(tr("intently: {title}", title=title), command, arguments=[given])
+        for title, command, given in offers
     ]

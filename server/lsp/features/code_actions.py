@@ -9,6 +9,7 @@ from ...analysis.features import Edit, Fix
 from ...analysis.fitting import line_end_of, with_line_ends
 from ...analysis.fixing import is_sound
 from ...analysis.interface import Analysis
+from ...analysis.messages import tr
 from ...analysis.silencing import Silencer
 from ..core.diagnostics import converted
 from ..core.documents import Document, Snapshot
@@ -115,7 +116,7 @@ def register(session: Session, runs: Runs) -> None:
             ],
             Priority.DOCUMENT,
         )
-        commands += [types.Command("intently: cancel", CANCEL)] if runs.are_active else []
+        commands += [types.Command(tr("intently: cancel"), CANCEL)] if runs.are_active else []
         # Some editors misread a code action that holds a command, so bare commands are safer. But a bare
         # command has no kind, and an editor that filters by kind would drop it.
         if not params.context.only:

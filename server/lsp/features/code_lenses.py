@@ -7,6 +7,7 @@ from lsprotocol import types
 
 from ...analysis.features import Lens
 from ...analysis.interface import Analysis
+from ...analysis.messages import tr
 from ...analysis.samples import QUERY, Sample
 from ...analysis.text import printable, shorten
 from ..core.documents import Snapshot
@@ -21,10 +22,10 @@ from ..running.runs import RUN_FILE, FileArguments
 def _sample_title(name: str, samples: Mapping[str, Sample]) -> str:
     sample = samples.get(name)
     if sample is None:
-        return f"Set a sample for {printable(name)}" if name else "Set a sample"
+        return tr("Set a sample for {name}", name=printable(name)) if name else tr("Set a sample")
     shown = Path(sample.path).name if sample.path else f"“{shorten(' '.join(sample.text.split()), 30)}”"
     # VS Code draws `$(name)` in a title as an icon.
-    return f"Sample: {printable(shown)}".replace("$(", "$ (")
+    return tr("Sample: {shown}", shown=printable(shown)).replace("$(", "$ (")
 
 
 def _command(lens: Lens, uri: str, analysis: Analysis) -> types.Command:
@@ -34,7 +35,7 @@ def _command(lens: Lens, uri: str, analysis: Analysis) -> types.Command:
         return types.Command(title, SET_SAMPLE, arguments=[SampleArguments(uri, name)])
     if lens.action == "evaluate":
         return types.Command("Evaluate", EVALUATE, arguments=[FileArguments(uri)])
-    title = {"run": "Run", "preview": "Preview", "run up to": "Run up to this step"}[lens.action]
+    title = {"run": "Run", "preview": "Preview", "run up to": tr("Run up to this step")}[lens.action]
     command = PREVIEW if lens.action == "preview" else RUN_FILE
     return types.Command(title, command, arguments=[FileArguments(uri, lens.step)])
 

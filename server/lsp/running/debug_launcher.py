@@ -8,6 +8,7 @@ import attrs
 from lsprotocol import types
 
 from ...analysis.errors import Declined, UsageError
+from ...analysis.messages import tr
 from ...dap.launching import Console, Launch, Start
 from ...dap.targets import entry_of, file_of, replay_of, show_ending, with_input
 from ...exec.debug.debugger import Debugger
@@ -75,17 +76,17 @@ class EditorLauncher:
             return None, []
         if launch.query is not None or launch.args or launch.cwd:
             raise UsageError(
-                "With `selection`, the editor gives the input. Remove `query`, `args` and `cwd`."
+                tr("With `selection`, the editor gives the input. Remove `query`, `args` and `cwd`.")
             )
         try:
             selection = self._session.server.protocol.fm.converter.structure(given, _Selection)
         except (ExceptionGroup, TypeError):
-            raise UsageError("`selection` needs `uri`, `version` and `ranges`.") from None
+            raise UsageError(tr("`selection` needs `uri`, `version` and `ranges`.")) from None
         document = self._session.documents.get(selection.uri)
         # An editor restarts a session with the same ranges, which may hold other text by then.
         if document is None or document.snapshot.version != selection.version:
             raise UsageError(
-                "The selection's document has changed or closed. Select the text and start again."
+                tr("The selection's document has changed or closed. Select the text and start again.")
             )
         return document, selection.ranges
 

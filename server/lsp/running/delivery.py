@@ -7,6 +7,7 @@ from ...analysis.errors import IntentlyError
 from ...analysis.features import Edit, edited
 from ...analysis.fences import is_prose_around_code
 from ...analysis.fitting import delivered, fitted, line_end_of
+from ...analysis.messages import tr
 from ...analysis.text import Span, line_around, trim
 from ...exec.host import Output
 from ..core.documents import Document
@@ -36,7 +37,7 @@ class Delivery:
         """Shows the results for the earlier selections, after the run for a later one has failed."""
         if texts := [text for results in self._results.values() for _, text in results]:
             await self.host.dialogs.show(
-                "\n\n".join(texts), "A later selection failed, so nothing was changed."
+                "\n\n".join(texts), tr("A later selection failed, so nothing was changed.")
             )
 
     async def complete(self, output: Output | None, runs: int) -> None:
@@ -54,10 +55,18 @@ class Delivery:
                 await host.show_result("\n\n".join(text for _, text in results))
         if not (self._results or host.printed.size):
             self.session.tell(
-                f"{self.title}: " + ("the result is empty." if output else "finished, with no output.")
+                f"{self.title}: "
+                + (tr("the result is empty.") if output else tr("finished, with no output."))
             )
         elif output and (empty := runs - len(self._results.get(output, []))):
-            self.session.tell(f"{self.title}: the result is empty for {empty} of {runs} selections.")
+            self.session.tell(
+                tr(
+                    "{title}: the result is empty for {empty} of {runs} selections.",
+                    title=self.title,
+                    empty=empty,
+                    runs=runs,
+                )
+            )
 
     async def _copy(self, text: str) -> None:
         try:
@@ -65,7 +74,7 @@ class Delivery:
         except IntentlyError as error:
             await self.host.dialogs.show(text, str(error))
         else:
-            self.session.tell(f"{self.title}: the result is on the clipboard.")
+            self.session.tell(tr("{title}: the result is on the clipboard.", title=self.title))
 
     async def _replace(self, document: Document, results: dict[Anchor, str]) -> None:
         dialogs, whole = self.host.dialogs, document.snapshot.text
@@ -81,14 +90,14 @@ class Delivery:
         elif chatty := [anchor for anchor in texts if _adds_prose(anchor, results[anchor])]:
             await dialogs.show(
                 "\n\n".join(results[anchor] for anchor in chatty),
-                "The result has text around a code block, so it did not replace the selection.",
+                tr("The result has text around a code block, so it did not replace the selection."),
             )
             texts = {anchor: text for anchor, text in texts.items() if anchor not in chatty}
         refused = await replace(self.session, document, texts, self.title)
         for reason in dict.fromkeys(refused.values()):
             await dialogs.show("\n\n".join(texts[one] for one in refused if refused[one] == reason), reason)
         if texts and not refused and all(text == anchor.text for anchor, text in texts.items()):
-            self.session.tell(f"{self.title}: the result is the same as the selection.")
+            self.session.tell(tr("{title}: the result is the same as the selection.", title=self.title))
 
 
 def _fitted_into(whole: str, anchor: Anchor, result: str) -> str:

@@ -12,6 +12,7 @@ from pygls.exceptions import JsonRpcException
 
 from ...analysis.errors import Declined, IntentlyError
 from ...analysis.fitting import delivered
+from ...analysis.messages import tr
 from ...analysis.text import printable, well_formed
 from ...exec.host import NobodyToAsk
 from ...exec.system.files import read_source
@@ -78,18 +79,18 @@ class Dialogs:
             if error.code == types.LSPErrorCodes.RequestCancelled:
                 return None
             raise NobodyToAsk(
-                "The run has a question, which this editor cannot show. Run it in a terminal."
+                tr("The run has a question, which this editor cannot show. Run it in a terminal.")
             ) from None
         return titles.index(choice.title) if choice and choice.title in titles else None
 
     @asynccontextmanager
-    async def _focus(self, news: str = "has a question", accept: str = "Answer") -> AsyncIterator[None]:
+    async def _focus(self, news: str = tr("has a question"), accept: str = "Answer") -> AsyncIterator[None]:
         """Waits until a question may take the focus. Raises Declined if the user does not want to see it."""
         if not self._has("quietMessages"):
             await self._attention.pause_in_typing()
         elif self._attention.is_lost:
             # A notification hides after some seconds, while the run's progress stays in view.
-            self._tell_status("Waiting for you. See the notifications")
+            self._tell_status(tr("Waiting for you. See the notifications"))
             if not await self._choose(f"{self._title} {news}.", accept, types.MessageType.Warning):
                 raise Declined("")
             self._tell_status("")
@@ -106,7 +107,11 @@ class Dialogs:
         if len(message) > _LONGEST_QUESTION and not self._has("confirm"):
             path = scratch_file(f"{self._title}-question.txt", without_keys(shown))
             if await open_in_editor(self._session, path):
-                message = f"{question} The document that has just opened shows it whole.\n{detail}"
+                message = tr(
+                    "{question} The document that has just opened shows it whole.\n{detail}",
+                    question=question,
+                    detail=detail,
+                )
         if self._has("confirm"):
             params = messages.ConfirmParams(message=printable(question), detail=shown, accept=accept)
             return await self._request("confirm", params) is True
@@ -131,7 +136,10 @@ class Dialogs:
             async with self._focus():
                 return await self._pick_in_list(prompt, list(map(as_notification, options)), sorted(picked))
         while True:
-            start = f"Start with {', '.join(options[index] for index in sorted(picked)) or 'none picked'}"
+            start = tr(
+                "Start with {picked}",
+                picked=", ".join(options[index] for index in sorted(picked)) or tr("none picked"),
+            )
             changes = (f"{'Remove' if at in picked else 'Add'} {name}" for at, name in enumerate(options))
             if not (choice := await self.pick(prompt, [start, *changes])):
                 return sorted(picked)
@@ -166,8 +174,13 @@ class Dialogs:
     async def _typed_into(self, path: Path, prompt: str) -> str | None:
         made = _written_at(path)
         is_open = await open_in_editor(self._session, path)
-        place = "the document that has just opened" if is_open else str(path)
-        question = f"{self._title}: {prompt.rstrip('.')}. Type your answer in {place}, then choose Run."
+        place = tr("the document that has just opened") if is_open else str(path)
+        question = tr(
+            "{title}: {rstrip}. Type your answer in {place}, then choose Run.",
+            title=self._title,
+            rstrip=prompt.rstrip("."),
+            place=place,
+        )
         try:
             is_confirmed = await self._choose(question, "Run", types.MessageType.Info)
         except NobodyToAsk:
@@ -179,7 +192,11 @@ class Dialogs:
             return text if is_confirmed else None
         # In an editor whose questions are modal, such as Neovim, nobody could type until now.
         self._session.tell(
-            f"{self._title}: save your answer to run, or close its document to cancel. {prompt}"
+            tr(
+                "{title}: save your answer to run, or close its document to cancel. {prompt}",
+                title=self._title,
+                prompt=prompt,
+            )
         )
         with suppress(TimeoutError):
             return await asyncio.wait_for(self._once_saved(path, made), SAVE_WAIT_SECONDS)
@@ -200,7 +217,8 @@ class Dialogs:
         """Shows a result exactly. `reason` says why it is not where it belongs. `run` marks a `dialog`."""
         if reason:
             self._session.tell(
-                f"{self._title}: {reason} The result is shown instead.", types.MessageType.Warning
+                tr("{title}: {reason} The result is shown instead.", title=self._title, reason=reason),
+                types.MessageType.Warning,
             )
         with suppress(IntentlyError, OSError):
             if self._has("showResult"):
@@ -234,11 +252,14 @@ class Dialogs:
             )
             if self._has("quietReview"):
                 return await self._request("reviewEdit", params) is True
-            async with self._focus("has a change for you to review", "Review"):
+            async with self._focus(tr("has a change for you to review"), "Review"):
                 return await self._request("reviewEdit", params) is True
         changes = list(unified_diff(before.splitlines(), after.splitlines(), lineterm=""))[2:]
         return await self.confirm(
-            f"Apply the result of `{self._title}`?", "\n".join(changes), "Apply", is_exact=True
+            tr("Apply the result of `{title}`?", title=self._title),
+            "\n".join(changes),
+            "Apply",
+            is_exact=True,
         )
 
     async def read_clipboard(self) -> str:

@@ -12,6 +12,7 @@ from lsprotocol import types
 from ...analysis.anchors import Anchor
 from ...analysis.errors import Declined
 from ...analysis.fitting import line_end_of, with_line_ends
+from ...analysis.messages import tr
 from ...analysis.text import Span
 from ...exec.host import Drafted, Event, Output, Question
 from ...exec.models.provider import Activity
@@ -143,7 +144,7 @@ class EditorHost:
         self.printed.write(text)
 
     async def read_line(self, prompt: str, is_output: bool) -> str | None:
-        answer = await self._ask(prompt.strip() or "The program waits for a line")
+        answer = await self._ask(prompt.strip() or tr("The program waits for a line"))
         if is_output:
             self.output(f"{prompt}{answer}\n")
         return answer
@@ -157,11 +158,12 @@ class EditorHost:
         self._has_checked_unsaved = True
         others = [document for document in self._session.documents if document.real_path not in sources]
         unsaved = await in_thread(lambda: [document.path for document in others if _is_unsaved(document)])
-        question = (
-            f"`{self._title}` runs commands or writes files, which will not see your unsaved changes in:"
+        question = tr(
+            "`{title}` runs commands or writes files, which will not see your unsaved changes in:",
+            title=self._title,
         )
         if unsaved and not await self.dialogs.confirm(
-            question, ", ".join(path.name for path in unsaved if path), "Run anyway"
+            question, ", ".join(path.name for path in unsaved if path), tr("Run anyway")
         ):
             raise Declined("")
 
@@ -198,7 +200,9 @@ class EditorHost:
             text = with_line_ends(text, line_end_of(write.whole.text or text))
             if refused := await replace(self._session, document, {anchor: text}, self._title):
                 name = document.path.name if document.path else document.uri
-                await self.dialogs.show(text, f"{name} was not written. {refused[anchor]}")
+                await self.dialogs.show(
+                    text, tr("{name} was not written. {refused}", name=name, refused=refused[anchor])
+                )
 
     async def read_clipboard(self) -> str:
         return await self.dialogs.read_clipboard()

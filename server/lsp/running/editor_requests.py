@@ -8,6 +8,7 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
 from ...analysis.errors import IntentlyError
+from ...analysis.messages import tr
 from ..core.session import Session
 
 
@@ -23,4 +24,6 @@ async def ask_editor(session: Session, method: str, params: Mapping[str, object]
         protocol.notify(types.CANCEL_REQUEST, types.CancelParams(number))
         raise
     except JsonRpcException as error:
-        raise IntentlyError(f"The editor failed at `intently/{method}`: {error.message}") from None
+        raise IntentlyError(
+            tr("The editor failed at `intently/{method}`: {message}", method=method, message=error.message)
+        ) from None

@@ -8,6 +8,7 @@ from typing import TypeVar
 from ...analysis.errors import Declined, IntentlyError
 from ...analysis.evals.data_set import DataSet
 from ...analysis.evals.guesses import likely_expectations, likely_queries
+from ...analysis.messages import tr
 from ...analysis.text import counted
 from ...exec.evals.examples import Examples, load_data_set
 from ...exec.library.entry import LibraryEntry
@@ -53,10 +54,12 @@ def _data_files(entry: LibraryEntry, directory: Path, last: Path | None) -> list
 async def _data_file(dialogs: Dialogs, files: list[Path], directory: Path) -> Path:
     names = [str(path.relative_to(directory) if path.is_relative_to(directory) else path) for path in files]
     if files:
-        index = await dialogs.pick("Which file holds the examples?", [*names, "Another file…"])
+        index = await dialogs.pick(tr("Which file holds the examples?"), [*names, tr("Another file…")])
         if index < len(files):
             return files[index]
-    typed = await dialogs.ask_text(f"The path of a CSV or JSON Lines file with examples, from {directory}")
+    typed = await dialogs.ask_text(
+        tr("The path of a CSV or JSON Lines file with examples, from {directory}", directory=directory)
+    )
     if not (typed := (typed or "").strip()):
         raise Declined("")
     return resolve(typed, directory) or directory / typed
@@ -69,8 +72,8 @@ async def _query(dialogs: Dialogs, entry: LibraryEntry, data: DataSet, last: Cho
     args = {parameter.name for parameter in workflow.parameters}.intersection(data.columns)
     columns: list[str | None] = [*sorted(likely_queries(data), key=args.__contains__), *[None] * bool(args)]
     columns = _with_first(last.query, columns) if last.expect is not None else columns
-    names = ["No query, only args" if name is None else name for name in columns]
-    return columns[await dialogs.pick("Which column holds the query?", names)]
+    names = [tr("No query, only args") if name is None else name for name in columns]
+    return columns[await dialogs.pick(tr("Which column holds the query?"), names)]
 
 
 async def ask_for_examples(dialogs: Dialogs, entry: LibraryEntry, directory: Path, last: Choices) -> Examples:
@@ -79,10 +82,12 @@ async def ask_for_examples(dialogs: Dialogs, entry: LibraryEntry, directory: Pat
     data = await in_thread(lambda: load_data_set(path))
     last.data = path
     if len(data.columns) < 2:
-        raise IntentlyError(f"{data.name} needs a column with the input, and one with the expected result.")
+        raise IntentlyError(
+            tr("{name} needs a column with the input, and one with the expected result.", name=data.name)
+        )
     query = await _query(dialogs, entry, data, last)
     columns = [name for name in _with_first(last.expect, likely_expectations(data)) if name and name != query]
-    expect = columns[await dialogs.pick("Which column holds the expected result?", columns)]
+    expect = columns[await dialogs.pick(tr("Which column holds the expected result?"), columns)]
     last.query, last.expect = query, expect
     examples = await in_thread(lambda: Examples(data, query, expect))
     examples.check_fit(entry)
@@ -95,6 +100,8 @@ async def ask_for_models(dialogs: Dialogs, rows: int, last: Choices) -> list[str
     if len(models) < 2:
         return models
     picked = {index for index, model in enumerate(models) if last.models is None or model in last.models}
-    prompt = f"Which models? Each runs {counted(rows, 'row')}. With none, the config's roles decide."
+    prompt = tr(
+        "Which models? Each runs {rows}. With none, the config's roles decide.", rows=counted(rows, "row")
+    )
     last.models = [models[index] for index in await dialogs.pick_several(prompt, models, picked)]
     return last.models

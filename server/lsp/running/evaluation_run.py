@@ -10,6 +10,7 @@ from functools import partial
 from uuid import uuid4
 
 from ...analysis.errors import IntentlyError
+from ...analysis.messages import tr
 from ...analysis.text import printable
 from ...exec.evals.evaluation import Evaluation
 from ...exec.evals.report import report_of
@@ -96,7 +97,13 @@ class EvaluationRun:
             raise
         except asyncio.CancelledError:
             if self.done and not has_grid(session):
-                session.tell(f"Stopped after {self.done:,} of {self.total:,} runs. Evaluate again to go on.")
+                session.tell(
+                    tr(
+                        "Stopped after {done:,} of {total:,} runs. Evaluate again to go on.",
+                        done=self.done,
+                        total=self.total,
+                    )
+                )
             raise
         finally:
             # A row that was cut short may have got some of its replies.
@@ -112,11 +119,11 @@ class EvaluationRun:
         candidates = self.evaluation.candidates
         cell = candidates[column].cells.get(row) if column < len(candidates) else None
         if cell is None:
-            raise IntentlyError("This row has not run on this model yet.")
+            raise IntentlyError(tr("This row has not run on this model yet."))
         if not (self._session.settings.keeps_traces and keeps_traces()):
-            raise IntentlyError("Traces are switched off. Switch them on, and evaluate again.")
+            raise IntentlyError(tr("Traces are switched off. Switch them on, and evaluate again."))
         if (trace := cell.trace) is None:
-            raise IntentlyError("This run has left no trace.")
+            raise IntentlyError(tr("This run has left no trace."))
         async with self._storing:
             earlier = self._trace_ids.get((row, column))
             if earlier is None or await in_thread(partial(store.find, earlier)) is None:

@@ -7,6 +7,7 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
 from ...analysis.errors import Explanation, IntentlyError
+from ...analysis.messages import tr
 from ...exec.system.paths import exists
 from ...exec.system.settings import config_path
 from ...exec.system.threads import in_thread
@@ -15,9 +16,9 @@ from ..core.scratch import open_in_editor
 from ..core.session import Session, as_notification
 
 Buttons = dict[str, Callable[[], Awaitable[None]]]
-GO_ON = "Go on with the kept replies"
-RETRY_SKIPPED = "Try the skipped items again"
-_WITHOUT_BUTTON = "\nTo go on, open the workflow's file and choose the code action that reuses replies."
+GO_ON = tr("Go on with the kept replies")
+RETRY_SKIPPED = tr("Try the skipped items again")
+_WITHOUT_BUTTON = tr("\nTo go on, open the workflow's file and choose the code action that reuses replies.")
 
 
 def show_failure(
@@ -30,12 +31,17 @@ def show_failure(
     """Returns at once. The buttons wait in a task of their own, so they do not keep the run open."""
     explanation = error.explanation if isinstance(error, IntentlyError) else Explanation(str(error))
     places = ", ".join(explanation.within(title).places)
-    message = f"{explanation.cause.rstrip()} (in {places})\n{explanation.details}".rstrip()
+    message = tr(
+        "{cause} (in {places})\n{details}",
+        cause=explanation.cause.rstrip(),
+        places=places,
+        details=explanation.details,
+    ).rstrip()
     buttons: Buttons = {GO_ON: go_on} if go_on else {}
     if explanation.blames_config:
-        buttons["Open config"] = partial(_open_config, session)
+        buttons[tr("Open config")] = partial(_open_config, session)
     if trace_id:
-        buttons["Show trace"] = partial(_tell_of_run, session, "intently/openTrace", trace_id)
+        buttons[tr("Show trace")] = partial(_tell_of_run, session, "intently/openTrace", trace_id)
     if trace_id and "debug" in session.capabilities.extensions:
         buttons["Debug"] = partial(_tell_of_run, session, "intently/debugTrace", trace_id)
     show_with_buttons(session, message, types.MessageType.Error, buttons)
@@ -76,7 +82,7 @@ async def _open_config(session: Session) -> None:
     if not exists(path):
         await in_thread(lambda: create_config(path))
     if not await open_in_editor(session, path):
-        session.tell(f"The config is {path}.")
+        session.tell(tr("The config is {path}.", path=path))
 
 
 async def _tell_of_run(session: Session, method: str, trace_id: str) -> None:

@@ -1,6 +1,7 @@
 """What the editor hands to a workflow."""
 
 from ...analysis.errors import IntentlyError
+from ...analysis.messages import tr
 from ...exec.library.entry import LibraryEntry
 from ...exec.workflow import EditorState, Invocation, Workflow
 from ..core.documents import Document
@@ -17,7 +18,7 @@ def sampled(
 ) -> tuple[LibraryEntry, Workflow, Invocation]:
     """The document's own workflow, with its samples for input. Slow enough to belong in a thread."""
     if document.path is None:
-        raise IntentlyError("Save the file first, so that it has a project to run in.")
+        raise IntentlyError(tr("Save the file first, so that it has a project to run in."))
     entry = session.library_of(document.path).opened(document.path)
     workflow = entry.workflow()
     return entry, workflow, sampled_input(session, document, workflow, editor)

@@ -7,6 +7,7 @@ from uuid import uuid4
 from lsprotocol import types
 
 from ...analysis.errors import IntentlyError
+from ...analysis.messages import tr
 from ...analysis.text import printable, well_formed
 from ..core.messages import OutputLink, OutputParams
 from ..core.outgoing import Exact, without_keys
@@ -14,7 +15,10 @@ from ..core.session import Session
 from .attention import Attention
 
 MAX_CHARACTERS = 1_000_000
-_CUT = f"\n… The output is cut after {MAX_CHARACTERS:,} characters. A terminal shows all of it.\n"
+_CUT = tr(
+    "\n… The output is cut after {max_characters:,} characters. A terminal shows all of it.\n",
+    max_characters=MAX_CHARACTERS,
+)
 
 
 class Printed:
@@ -63,7 +67,7 @@ class Printed:
         if self._has_begun:
             named = error.explanation.source_lines if isinstance(error, IntentlyError) else ()
             links = [OutputLink(text=text, uri=Path(file).as_uri(), line=line) for text, file, line in named]
-            report = f"The run failed.\n{printable(without_keys(str(error)))}\n"
+            report = tr("The run failed.\n{error}\n", error=printable(without_keys(str(error))))
             self._send(report if self._ends_line else f"\n{report}", links)
 
     def write(self, text: str) -> None:

@@ -9,6 +9,7 @@ from uuid import uuid4
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
+from ...analysis.messages import tr
 from ...exec.host import Event, ItemDone, StepStarted
 from ...exec.models.budget import Budget
 from ...exec.models.provider import Activity
@@ -36,16 +37,19 @@ class Progress:
             self._items, self._remark, self._label = event.items, "", event.label
             self._pace = Pace()
             self._send(
-                event.label + (f": 0 of {event.items:,}" if event.items > 1 else ""),
+                event.label + (tr(": 0 of {items:,}", items=event.items) if event.items > 1 else ""),
                 0,
             )
         elif isinstance(event, ItemDone) and event.items > 1:
-            parts = [f"{self._label}: {event.done:,} of {event.items:,}", *self._pace.remarks(event)]
+            parts = [
+                tr("{label}: {done:,} of {items:,}", label=self._label, done=event.done, items=event.items),
+                *self._pace.remarks(event),
+            ]
             self._count(", ".join(parts) + self._remark, event.done, event.items)
         elif isinstance(event, Activity) and event.is_lasting:
             self._remark = f", {event.message}"
         elif isinstance(event, Activity) and event.total and event.done is not None:
-            megabytes = f"{event.done // 10**6:,} of {event.total // 10**6:,} MB"
+            megabytes = tr("{done:,} of {total:,} MB", done=event.done // 10**6, total=event.total // 10**6)
             self._count(f"{event.message}: {megabytes}", event.done, event.total)
         elif isinstance(event, Activity) and (event.is_notable or self._items == 1):
             self._send(event.message, None)

@@ -13,6 +13,7 @@ from lsprotocol import types
 from ...analysis.anchors import Anchor
 from ...analysis.errors import Declined, IntentlyError
 from ...analysis.languages import is_program
+from ...analysis.messages import tr
 from ...analysis.text import counted
 from ...exec.library.entry import LibraryEntry
 from ...exec.library.library import Library
@@ -90,7 +91,7 @@ class Runs:
     def _opened(self, uri: str) -> Document | None:
         document = self._session.documents.get(uri)
         if document is None:
-            self._session.tell("The document is not open.", types.MessageType.Error)
+            self._session.tell(tr("The document is not open."), types.MessageType.Error)
         return document
 
     def anchored(
@@ -152,7 +153,7 @@ class Runs:
     async def repeat(self, trace: Trace, reuses: bool) -> None:
         async def prepare(host_for: HostFor) -> tuple[Batch, EditorHost]:
             if trace.omitted and trace.target.query is None:
-                self._session.tell("The run was too large to keep whole; its input may be missing.")
+                self._session.tell(tr("The run was too large to keep whole; its input may be missing."))
             library = self._session.library_of(Path(trace.target.directory))
             run = await in_thread(lambda: Run.of(trace.target, library))
             run.repeats = trace.summary.id
@@ -195,10 +196,16 @@ class Runs:
         library = self._session.library_of(None)
         group = library.group_named(name)
         if group is None:
-            raise IntentlyError("The config has no such group.")
-        async with progress_of(self._session, f"Cloning {name}"):
+            raise IntentlyError(tr("The config has no such group."))
+        async with progress_of(self._session, tr("Cloning {name}", name=name)):
             entries = await library.fetch(group)
-        self._session.tell(f"The group `{name}` is ready, with {counted(len(entries), 'pipeline')}.")
+        self._session.tell(
+            tr(
+                "The group `{name}` is ready, with {pipelines}.",
+                name=name,
+                pipelines=counted(len(entries), "pipeline"),
+            )
+        )
         self._session.announce("pipelines")
 
     async def _find(self, library: Library, title: str) -> LibraryEntry:
@@ -223,8 +230,10 @@ class Runs:
 
     async def _offer_replies_of_killed_run(self, run: Run, host: EditorHost) -> None:
         if killed := await in_thread(run.left_by_a_killed_run):
-            detail = "If you cancel, this run asks the model for all of them again."
-            run.reuses = await host.dialogs.confirm(f"{killed} Reuse them?", detail, "Reuse")
+            detail = tr("If you cancel, this run asks the model for all of them again.")
+            run.reuses = await host.dialogs.confirm(
+                tr("{killed} Reuse them?", killed=killed), detail, "Reuse"
+            )
 
     async def _run(
         self, name: str, prepare: Prepare, document: Document | None, debugged: "DebuggedRun | None" = None
@@ -275,11 +284,13 @@ class Runs:
                         self._publisher.refresh_all()
                 await delivery.complete(output, len(batch))
             if run.trace and run.trace.skipped:
-                skipped = f"`{name}` skipped {counted(len(run.trace.skipped), 'item')}."
+                skipped = tr(
+                    "`{name}` skipped {items}.", name=name, items=counted(len(run.trace.skipped), "item")
+                )
                 self._offer_to_go_on(run, skipped, RETRY_SKIPPED)
         except asyncio.CancelledError:
             if not debugged:
-                self._offer_to_go_on(run, f"`{name}` was cancelled.", GO_ON)
+                self._offer_to_go_on(run, tr("`{name}` was cancelled.", name=name), GO_ON)
             raise
         except Declined:
             raise

@@ -1,5 +1,6 @@
 """The built-in functions, types and classes."""
 
+from ...messages import tr
 from ..types import EXCEPTION, Builtin, ClassInfo, ClassOf, Instance, Symbol
 from .notation import table
 
@@ -33,27 +34,27 @@ max(any first, any others...) -> any {pure} :: The largest item of one list, or 
 FUNCTIONS |= SEQUENCE_FUNCTIONS
 
 TYPE_DOCS = {
-    "int": "A whole number of any size. `int / int` rounds down.",
-    "float": "A 64-bit floating-point number. An `int` needs a cast to become one.",
-    "bool": "`True` or `False`.",
-    "str": "Text.",
-    "list": "A list, as in `list[int]`. It is shared by reference.",
-    "dict": "A map that keeps insertion order, as in `dict[str, int]`.",
-    "tuple": "A fixed sequence, as in `tuple[int, str]`.",
-    "Optional": "`Optional[T]` holds a `T` or `None`.",
-    "any": "Any value. It needs a cast to go into a variable of a built-in type.",
-    "void": "The result of a function that returns nothing.",
-    "callable": "Anything that can be called.",
+    "int": tr("A whole number of any size. `int / int` rounds down."),
+    "float": tr("A 64-bit floating-point number. An `int` needs a cast to become one."),
+    "bool": tr("`True` or `False`."),
+    "str": tr("Text."),
+    "list": tr("A list, as in `list[int]`. It is shared by reference."),
+    "dict": tr("A map that keeps insertion order, as in `dict[str, int]`."),
+    "tuple": tr("A fixed sequence, as in `tuple[int, str]`."),
+    "Optional": tr("`Optional[T]` holds a `T` or `None`."),
+    "any": tr("Any value. It needs a cast to go into a variable of a built-in type."),
+    "void": tr("The result of a function that returns nothing."),
+    "callable": tr("Anything that can be called."),
 }
 
-_SCALAR = """
+_SCALAR = tr("""
 to_bool() -> bool :: Whether it counts as true.
 cast_to(any type) -> any :: The same as a cast to that type.
-"""
-_CONTAINER = """
+""")
+_CONTAINER = tr("""
 len() -> int :: The number of items.
 cast_to(any type) -> any :: The same as a cast to that type.
-"""
+""")
 _METHODS = {
     "str": """
 len() -> int :: The number of characters.
@@ -75,7 +76,7 @@ join(list items) -> str :: The items, with this text between them.
 format(any values...) -> str :: With each `{}` filled by the next value.
 to_int() -> int :: The same as the cast `(int)`."""
     + _SCALAR,
-    "int": "to_list() -> list :: The numbers from 0 up to, not including, this one." + _SCALAR,
+    "int": tr("to_list() -> list :: The numbers from 0 up to, not including, this one.") + _SCALAR,
     "float": _SCALAR,
     "bool": _SCALAR,
     "list": """
@@ -102,11 +103,11 @@ remove(any key) :: Removes the key. It raises if that is missing.
 contains(any key) -> bool :: Whether it has the key."""
     + _CONTAINER,
     "tuple": _CONTAINER,
-    "Optional": """
+    "Optional": tr("""
 is_some() -> bool :: Whether it holds a value.
 unwrap() -> T :: The value. It raises on `None`.
 or_else(T fallback) -> T :: The value, or else the fallback.
-""",
+"""),
     "None": _SCALAR,
 }
 METHODS = {name: table(name, text, of_methods=True) for name, text in _METHODS.items()}
@@ -115,29 +116,29 @@ _LLM_ERROR = Instance("", "LLMError")
 _CLASSES: dict[str, tuple[Instance | None, str, str]] = {
     "Exception": (
         None,
-        "What `raise` usually throws, and what run-time faults arrive as.",
-        "str message :: What went wrong.\n__init__([str message]) :: Sets the message.",
+        tr("What `raise` usually throws, and what run-time faults arrive as."),
+        tr("str message :: What went wrong.\n__init__([str message]) :: Sets the message."),
     ),
-    "LLMError": (EXCEPTION, "A model call went wrong.", "str raw_response :: The reply, as it came."),
+    "LLMError": (EXCEPTION, tr("A model call went wrong."), tr("str raw_response :: The reply, as it came.")),
     "LLMParseError": (
         _LLM_ERROR,
-        "A reply did not fit its target type.",
-        "str type_name :: The target type.",
+        tr("A reply did not fit its target type."),
+        tr("str type_name :: The target type."),
     ),
     "LLMRetryExhaustedError": (
         _LLM_ERROR,
-        "Every attempt under a handler failed.",
-        "int max_retry :: The number of attempts.",
+        tr("Every attempt under a handler failed."),
+        tr("int max_retry :: The number of attempts."),
     ),
     "LLMCallError": (
         _LLM_ERROR,
-        "The model could not be asked. `llmexcept` does not handle it.",
-        "str provider_error :: What the provider said.",
+        tr("The model could not be asked. `llmexcept` does not handle it."),
+        tr("str provider_error :: What the provider said."),
     ),
-    "Enum": (None, "The base of a class whose fields are its only values.", ""),
+    "Enum": (None, tr("The base of a class whose fields are its only values."), ""),
     "intent_context": (
         None,
-        "A stack of intents, detached from the live one.",
+        tr("A stack of intents, detached from the live one."),
         """
 push(str text, [str tag]) :: Pushes an intent on this object's stack.
 pop() -> any :: Removes the newest intent and gives its text, or `None`.
@@ -215,7 +216,8 @@ UNARY_METHODS = {"-": "__neg__", "~": "__invert__", "not": "__not__"}
 PROTOCOLS |= table(
     "protocol",
     "\n".join(
-        f"{name}(any other) -> any :: `object {symbol} other`." for symbol, name in OPERATOR_METHODS.items()
+        tr("{name}(any other) -> any :: `object {symbol} other`.", name=name, symbol=symbol)
+        for symbol, name in OPERATOR_METHODS.items()
     ),
     of_methods=True,
 )

@@ -1,5 +1,6 @@
 """The standard modules. They need no `import`."""
 
+from ...messages import tr
 from ..types import ModuleType, Symbol
 from .notation import table
 
@@ -66,12 +67,12 @@ search_in_files(str folder, str regex, list suffixes) -> list {read} :: A `{path
     matching line. It warns of text files that are not UTF-8, and leaves them out.
 find_todos(str folder) -> list {read} :: The same search, for `TODO` in source files.
 """
-_CSV = """
+_CSV = tr("""
 read(str path) -> list[dict] {via read} :: A dict of texts for each row, with the header's names as keys. The
     separator may be `,`, `;` or a tab. Empty rows and a title above the header are left out.
 write(str path, list rows) {via write_in_project} :: Writes dicts or objects under a header. Text that a
     spreadsheet would run as a formula gets a leading `'`, which `read` takes off again.
-"""
+""")
 _RE = r"""
 search(str pattern, str text) -> list[str] {pure} :: The first match, followed by its groups. Without a
     match the list is empty, so it counts as false.
@@ -204,26 +205,26 @@ replace(str text) {via deliver} :: Replaces the selection, once the run has succ
 clipboard(str text) {via deliver} :: Copies the text, once the run has succeeded. In a terminal, prints.
 dialog(str text) {via deliver} :: Shows the text, once the run has succeeded. In a terminal, prints.
 """
-_PIPELINE = """
+_PIPELINE = tr("""
 run(str name, [str query], [dict args]) -> str {via run_pipeline} :: Runs a Vibe Action pipeline, and gives
     its result.
-"""
+""")
 
 _MODULES = {
-    "ai": ("Settings for model calls, and global intents.", _AI),
-    "json": ("JSON, and nested dicts.", _JSON),
-    "file": ("Text files inside the project.", _FILE),
-    "csv": ("Tables in CSV files inside the project.", _CSV),
-    "re": ("Regular expressions, in the dialect of pipelines: Rust's, without look-around.", _RE),
-    "math": ("Numbers.", _MATH),
-    "time": ("Times, as seconds since 1970.", _TIME),
+    "ai": (tr("Settings for model calls, and global intents."), _AI),
+    "json": (tr("JSON, and nested dicts."), _JSON),
+    "file": (tr("Text files inside the project."), _FILE),
+    "csv": (tr("Tables in CSV files inside the project."), _CSV),
+    "re": (tr("Regular expressions, in the dialect of pipelines: Rust's, without look-around."), _RE),
+    "math": (tr("Numbers."), _MATH),
+    "time": (tr("Times, as seconds since 1970."), _TIME),
     "net": ("HTTP.", _NET),
-    "schema": ("Checks a dict against simple rules.", _SCHEMA),
-    "isys": ("Where the program is, and its sandbox.", _ISYS),
-    "idbg": ("Looks into the running program.", _IDBG),
-    "ihost": ("Runs other programs, and saves state.", _IHOST),
-    "editor": ("The selection, and where a result goes.", _EDITOR),
-    "pipeline": ("Runs Vibe Action pipelines.", _PIPELINE),
+    "schema": (tr("Checks a dict against simple rules."), _SCHEMA),
+    "isys": (tr("Where the program is, and its sandbox."), _ISYS),
+    "idbg": (tr("Looks into the running program."), _IDBG),
+    "ihost": (tr("Runs other programs, and saves state."), _IHOST),
+    "editor": (tr("The selection, and where a result goes."), _EDITOR),
+    "pipeline": (tr("Runs Vibe Action pipelines."), _PIPELINE),
 }
 HIDDEN_BY_PACKAGES = ("csv", "re")
 """A project's folder of modules with such a name comes first too."""

@@ -3,6 +3,7 @@
 from itertools import count, takewhile
 
 from ...diagnostics import did_you_mean
+from ...messages import tr
 from ...text import Span, counted
 from ..codes import IbciCode
 from ..syntax import nodes as n
@@ -37,13 +38,13 @@ def ordered_arguments(call: n.Call, callee: Type | None) -> list[n.Expression]:
 def check_order(context: CheckContext, call: n.Call) -> bool:
     """Checks what needs no signature, and says whether that is correct."""
     if call.named and call.arguments and call.arguments[-1].start > call.named[0].start:
-        message = "This argument has no name, but follows one that has. Name it, or move it ahead."
+        message = tr("This argument has no name, but follows one that has. Name it, or move it ahead.")
         context.report(IbciCode.PAR_002, call.arguments[-1], message)
         return False
     seen = set()
     for name in (argument.name for argument in call.named):
         if name.text in seen:
-            context.report(IbciCode.SEM_002, name, f"`{name.text}` is given twice. Remove one.")
+            context.report(IbciCode.SEM_002, name, tr("`{name}` is given twice. Remove one.", name=name.text))
             return False
         seen.add(name.text)
     return True
@@ -61,15 +62,28 @@ def _check_name(context: CheckContext, call: n.Call, function: Function, name: n
     positions = positions_by_name(function)
     if name.text not in positions:
         names = ", ".join(f"`{known}`" for known in positions)
-        otherwise = f"It has {names}." if positions else "Pass the arguments in order, without names."
+        otherwise = (
+            tr("It has {names}.", names=names)
+            if positions
+            else tr("Pass the arguments in order, without names.")
+        )
         advice = did_you_mean(name.text, positions, otherwise)
-        message = f"`{context.source(call.callee)}` has no parameter named `{name.text}`.{advice}"
+        message = tr(
+            "`{callee}` has no parameter named `{name}`.{advice}",
+            callee=context.source(call.callee),
+            name=name.text,
+            advice=advice,
+        )
         context.report(IbciCode.SEM_001, name, message, write=advice.word)
         return False
     position = positions[name.text]
     context.facts.symbols[name] = Symbol(name.text, "parameter", function.parameters[position].type)
     if position < len(call.arguments):
-        message = f"`{name.text}` is already given as argument {position + 1}. Remove one."
+        message = tr(
+            "`{name}` is already given as argument {position}. Remove one.",
+            name=name.text,
+            position=position + 1,
+        )
         context.report(IbciCode.SEM_002, name, message)
     return position >= len(call.arguments)
 
@@ -88,14 +102,18 @@ def _check_count(
     )
     if missing:
         span = Span(call.opener, call.end)
-        advice = f"Add `{missing[0]}`."
+        advice = tr("Add `{missing}`.", missing=missing[0])
     else:
         span = Span(call.arguments[len(parameters)].start, call.arguments[-1].end)
         is_enforced = is_automatic or function.kind == "signature"
-        advice = "Remove the rest." if is_enforced else "The rest are ignored."
+        advice = tr("Remove the rest.") if is_enforced else tr("The rest are ignored.")
     needed, most = sum(not one.is_optional for one in parameters), counted(len(parameters), "argument")
-    takes = most if needed == len(parameters) else f"{needed} to {most}"
-    problem = "lacks an argument" if missing and given >= needed else f"takes {takes}, but gets {given}"
+    takes = most if needed == len(parameters) else tr("{needed} to {most}", needed=needed, most=most)
+    problem = (
+        tr("lacks an argument")
+        if missing and given >= needed
+        else tr("takes {takes}, but gets {given}", takes=takes, given=given)
+    )
     code = IbciCode.SEM_005 if function.kind == "signature" else IbciCode.ARGUMENT_COUNT
     context.report(code, span, f"`{context.source(call.callee)}` {problem}. {advice}")
 
@@ -106,9 +124,21 @@ def _check_types(context: CheckContext, function: Function, bound: dict[int, n.E
         if argument and not suits_parameter(
             context.view, type_ := context.facts.types[argument], parameter.type
         ):
-            subject = f"`{parameter.name}`" if parameter.name else "This parameter"
+            subject = f"`{parameter.name}`" if parameter.name else tr("This parameter")
             advice = mismatch_advice(type_, parameter.type)
             if isinstance(argument, n.Behaviour):
-                advice = f" As an argument a reply stays text; write `({parameter.type}) @~ … ~`."
+                advice = tr(
+                    " As an argument a reply stays text; write `({type}) @~ … ~`.", type=parameter.type
+                )
             code = IbciCode.SEM_003 if function.kind == "signature" else IbciCode.SEM_081
-            context.report(code, argument, f"{subject} is `{parameter.type}`, but gets `{type_}`.{advice}")
+            context.report(
+                code,
+                argument,
+                tr(
+                    "{subject} is `{type}`, but gets `{type2}`.{advice}",
+                    subject=subject,
+                    type=parameter.type,
+                    type2=type_,
+                    advice=advice,
+                ),
+            )

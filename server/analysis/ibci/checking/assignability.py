@@ -1,5 +1,6 @@
 """Decides whether a value of one type can be assigned to another type."""
 
+from ...messages import tr
 from ..types import (
     BOOL,
     FLOAT,
@@ -79,14 +80,14 @@ def suits_parameter(view: View, source: Type, target: Type) -> bool:
 
 def mismatch_advice(source: Type, target: Type) -> str:
     if name_of(source) == "Optional":
-        return " Use `.unwrap()` or `.or_else(…)`."
+        return tr(" Use `.unwrap()` or `.or_else(…)`.")
     if source == NONE:
-        return f" To allow `None`, declare it as `Optional[{target}]`."
+        return tr(" To allow `None`, declare it as `Optional[{target}]`.", target=target)
     if name_of(source) == "void":
-        return " The function returns nothing."
+        return tr(" The function returns nothing.")
     is_castable = (
         is_dynamic(source)
         or name_of(target) == "str"
         or {name_of(source), name_of(target)} <= {"int", "float", "bool", "str"}
     )
-    return f" Cast it with `({target})`." if is_castable else ""
+    return tr(" Cast it with `({target})`.", target=target) if is_castable else ""

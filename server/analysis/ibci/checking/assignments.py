@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from ...messages import tr
 from ..catalogue.builtins import RESERVED_NAMES
 from ..codes import IbciCode
 from ..syntax import nodes as n
@@ -32,16 +33,28 @@ from .type_names import resolve
 
 def check_fits(context: CheckContext, value: n.Expression, source: Type, target: Type, subject: str) -> None:
     if source == VOID:
-        context.report(IbciCode.SEM_003, value, "This call returns nothing, so there is no value to assign.")
+        context.report(
+            IbciCode.SEM_003, value, tr("This call returns nothing, so there is no value to assign.")
+        )
     elif target == FN and not is_callable(context.view, source):
         advice = (
-            " Give its class a `__call__` method." if isinstance(source, Instance) else " Write `lambda: …`."
+            tr(" Give its class a `__call__` method.")
+            if isinstance(source, Instance)
+            else tr(" Write `lambda: …`.")
         )
         context.report(
-            IbciCode.SEM_003, value, f"`fn` needs something to call, but this is `{source}`.{advice}"
+            IbciCode.SEM_003,
+            value,
+            tr("`fn` needs something to call, but this is `{source}`.{advice}", source=source, advice=advice),
         )
     elif not is_assignable(context.view, source, target):
-        message = f"{subject} is `{target}`, but this is `{source}`.{mismatch_advice(source, target)}"
+        message = tr(
+            "{subject} is `{target}`, but this is `{source}`.{source2}",
+            subject=subject,
+            target=target,
+            source=source,
+            source2=mismatch_advice(source, target),
+        )
         context.report(IbciCode.SEM_003, value, message)
 
 
@@ -69,10 +82,10 @@ def _check_not_outer(context: CheckContext, name: n.Name, variable: Variable | N
         return True
     is_outer = not context.belongs_to_handlers(variable)
     if is_outer:
-        message = (
-            f"A handler may not assign `{name.text}`, which is declared outside it: "
-            "the next attempt rolls that back. "
-            "Declare a new variable, or catch `LLMRetryExhaustedError` with `try`."
+        message = tr(
+            "A handler may not assign `{name}`, which is declared outside it: the next attempt rolls that "
+            "back. Declare a new variable, or catch `LLMRetryExhaustedError` with `try`.",
+            name=name.text,
         )
         context.report(IbciCode.SEM_052, name, message)
     return not is_outer
@@ -103,7 +116,7 @@ def _place_type(context: CheckContext, target: n.Expression) -> Type:
         return _element_type(context, target)
     type_ = infer(context, target)
     if not isinstance(target, n.Attribute):
-        context.report(IbciCode.PAR_002, target, "Only a name, a member or an element can be assigned.")
+        context.report(IbciCode.PAR_002, target, tr("Only a name, a member or an element can be assigned."))
         return UNKNOWN
     return FN if isinstance(type_, Function) and type_.kind != "signature" else type_
 
@@ -115,7 +128,9 @@ def _element_type(context: CheckContext, target: n.Subscript) -> Type:
         type_ = infer(context, target)
         if name_of(owner) in ("str", "tuple"):
             context.report(
-                IbciCode.SEM_003, target, f"A `{name_of(owner)}` cannot be changed. Build a new one."
+                IbciCode.SEM_003,
+                target,
+                tr("A `{owner}` cannot be changed. Build a new one.", owner=name_of(owner)),
             )
             return UNKNOWN
         return type_
@@ -123,7 +138,9 @@ def _element_type(context: CheckContext, target: n.Subscript) -> Type:
     infer(context, target.index)
     if method_result(context.view, owner, "__setitem__") is None:
         context.report(
-            IbciCode.SEM_003, target, f"`{owner}` has no `__setitem__`, so its elements cannot be assigned."
+            IbciCode.SEM_003,
+            target,
+            tr("`{owner}` has no `__setitem__`, so its elements cannot be assigned.", owner=owner),
         )
     return ANY
 
@@ -136,9 +153,13 @@ def _store(context: CheckContext, target: n.Expression) -> None:
     elif isinstance(target, n.Name):
         variable = context.own_variable(target.text)
         if target.text == "self":
-            context.report(IbciCode.SEM_003, target, "`self` cannot be assigned.")
+            context.report(IbciCode.SEM_003, target, tr("`self` cannot be assigned."))
         elif context.scope.node is None and target.text in RESERVED_NAMES:
-            context.report(IbciCode.SEM_002, target, f"`{target.text}` is built in. Choose another name.")
+            context.report(
+                IbciCode.SEM_002,
+                target,
+                tr("`{target}` is built in. Choose another name.", target=target.text),
+            )
         _check_not_outer(context, target, variable)
         if variable:
             context.note(target, variable)
@@ -158,4 +179,6 @@ def check_update(context: CheckContext, node: n.Update) -> None:
     infer(context, node.target)
     infer(context, node.value)
     if not isinstance(node.target, n.Name | n.Attribute | n.Subscript):
-        context.report(IbciCode.PAR_002, node.target, "Only a name, a member or an element can be updated.")
+        context.report(
+            IbciCode.PAR_002, node.target, tr("Only a name, a member or an element can be updated.")
+        )

@@ -5,6 +5,7 @@ import re
 
 from ...diagnostics import did_you_mean
 from ...keys import KEY_SHAPE, SECRET_ARGUMENTS
+from ...messages import tr
 from ...regex import regex_problem
 from ..catalogue.builtins import SEQUENCE_FUNCTIONS
 from ..codes import IbciCode
@@ -20,7 +21,7 @@ _MODEL_VERBS = ("call", "complete", "generate", "execute", "run", "invoke", "ask
 _LIKE_A_KEY = re.compile(r"(?=.*[0-9])(?=.*[A-Za-z])[A-Za-z0-9_.\-]{20,}|sk-[A-Za-z0-9_\-]{8,}")
 _PLACEHOLDER = re.compile(r"your|xxxx|example|dummy|placeholder|here", re.IGNORECASE)
 _KEY = re.compile(KEY_SHAPE, re.ASCII)
-_KEY_ADVICE = (
+_KEY_ADVICE = tr(
     "This looks like a key, and anyone who gets the file gets it too. "
     "Put `api_key: ${NAME}` in config.yaml and leave out `ai.set_config`, "
     "or read it from a file that is not shared."
@@ -66,11 +67,11 @@ def _check_pipeline(context: CheckContext, arguments: list[n.Expression]) -> Non
         case [n.Constant(value=str(name)) as named, *_] if name not in (
             known := context.view.get(("pipelines", ""))
         ):
-            advice = did_you_mean(name, known, "Run `intently` to list the pipelines.")
+            advice = did_you_mean(name, known, tr("Run `intently` to list the pipelines."))
             context.report(
                 IbciCode.UNKNOWN_PIPELINE,
                 named,
-                f"No pipeline is named `{name}`.{advice}",
+                tr("No pipeline is named `{name}`.{advice}", name=name, advice=advice),
                 write=advice.word and json.dumps(advice.word, ensure_ascii=False),
             )
 
@@ -95,20 +96,22 @@ def type_of_call(context: CheckContext, call: n.Call, callee: Type) -> Type:
     )
     if function is None:
         if isinstance(callee, ClassOf) or not is_callable(context.view, callee):
-            advice = " Give its class a `__call__` method." if isinstance(callee, Instance) else ""
+            advice = tr(" Give its class a `__call__` method.") if isinstance(callee, Instance) else ""
             advice = (
-                f" Write a literal, or the cast `({callee.instance})`."
+                tr(" Write a literal, or the cast `({instance})`.", instance=callee.instance)
                 if isinstance(callee, ClassOf)
                 else advice
             )
             context.report(
-                IbciCode.SEM_003, call.callee, f"A value of type `{callee}` cannot be called.{advice}"
+                IbciCode.SEM_003,
+                call.callee,
+                tr("A value of type `{callee}` cannot be called.{advice}", callee=callee, advice=advice),
             )
             return UNKNOWN
         return UNKNOWN if callee == UNKNOWN else ANY
     variable = context.facts.variables.get(call.callee) if isinstance(call.callee, n.Name) else None
     if variable and variable.owner and variable.symbol.kind == "function" and function.kind == "llm":
-        message = "An llm function inside a function cannot be called. Move it to the top level."
+        message = tr("An llm function inside a function cannot be called. Move it to the top level.")
         context.report(IbciCode.SEM_001, call.callee, message)
     arguments = ordered_arguments(call, function)
     if name in SECRET_ARGUMENTS:

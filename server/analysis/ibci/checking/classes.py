@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from ...cancellation import check_cancelled
 from ...diagnostics import closest
+from ...messages import tr
 from ...text import counted
 from ..catalogue.builtins import PROTOCOLS
 from ..codes import IbciCode
@@ -49,7 +50,9 @@ def check_class(context: CheckContext, node: n.Class, check_block: CheckBlock) -
 
 def check_class_header(context: CheckContext, node: n.Class, info: ClassInfo) -> None:
     if info.parent and node.parent and context.view.descends(info.parent, info.type):
-        context.report(IbciCode.SEM_001, node.parent, f"`{node.name.text}` would be its own ancestor.")
+        context.report(
+            IbciCode.SEM_001, node.parent, tr("`{name}` would be its own ancestor.", name=node.name.text)
+        )
     for symbol in first_symbols(context, node):
         context.declare(node.name, symbol)
     context.facts.types[node] = info.type
@@ -61,7 +64,9 @@ def report_repeated_members(
 ) -> None:
     for name in names:
         if name.text in seen:
-            message = f"`{node.name.text}` already has a member `{name.text}`. Rename one."
+            message = tr(
+                "`{name}` already has a member `{name2}`. Rename one.", name=node.name.text, name2=name.text
+            )
             context.report(IbciCode.SEM_002, name, message)
         seen.add(name.text)
 
@@ -113,7 +118,7 @@ def _member_types(
         context.report(
             IbciCode.NEVER_RUNS,
             span,
-            "A class body holds only fields and methods, so this never runs. Move it into `__init__`.",
+            tr("A class body holds only fields and methods, so this never runs. Move it into `__init__`."),
         )
     if not isinstance(statement, n.Assign | n.Jump):
         with context.quietly(), context.inside(Scope(statement, context.scope, owner.path, owner)):
@@ -127,9 +132,10 @@ def _check_override(context: CheckContext, owner: Instance, node: n.Definition, 
     if inherited and isinstance(inherited.type, Function) and node.name.text not in _MAY_DIFFER:
         count = len(inherited.type.parameters)
         if count != len(function.parameters) and not inherited.type.is_open:
-            message = (
-                f"`{node.name.text}` overrides a method with {counted(count, 'parameter')}, "
-                "and must have as many."
+            message = tr(
+                "`{name}` overrides a method with {parameters}, and must have as many.",
+                name=node.name.text,
+                parameters=counted(count, "parameter"),
             )
             context.report(IbciCode.SEM_002, node.name, message)
 
@@ -148,7 +154,7 @@ def _check_protocol(context: CheckContext, node: n.Definition, function: Functio
             context.report(
                 IbciCode.BAD_PROTOCOL,
                 node.name,
-                f"`{name}` is never called for you. Did you mean `{meant}`?",
+                tr("`{name}` is never called for you. Did you mean `{meant}`?", name=name, meant=meant),
                 write=meant,
             )
     elif protocol and isinstance(wanted := protocol.type, Function):
@@ -164,9 +170,19 @@ def _check_protocol(context: CheckContext, node: n.Definition, function: Functio
         )
         if not (has_result and takes_them):
             result = "" if wanted.result in (VOID, ANY) else f" -> {wanted.result}"
-            form = f"func {name}({', '.join(['self', *map(str, wanted.parameters)])}){result}"
+            form = tr(
+                "func {name}({join}){result}",
+                name=name,
+                join=", ".join(["self", *map(str, wanted.parameters)]),
+                result=result,
+            )
             context.report(
                 IbciCode.BAD_PROTOCOL,
                 node.name,
-                f"Write it as `{form}`{', and return a value' if not has_result else ''}. {protocol.doc}",
+                tr(
+                    "Write it as `{form}`{value}. {doc}",
+                    form=form,
+                    value=tr(", and return a value") if not has_result else "",
+                    doc=protocol.doc,
+                ),
             )

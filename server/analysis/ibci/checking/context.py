@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from ...diagnostics import Diagnostic, Severity
+from ...messages import tr
 from ...text import Span
 from ..catalogue.builtins import BUILTINS, RESERVED_NAMES
 from ..catalogue.modules import MODULES
@@ -103,7 +104,7 @@ class CheckContext:
     def belongs_to_handlers(self, variable: Variable) -> bool:
         if variable.owner:
             return self.scope.is_declared_in_handler(variable)
-        return not self.view.get(("outside handlers", variable.symbol.name))
+        return not self.view.get((tr("outside handlers"), variable.symbol.name))
 
     def visible_names(self, near: str) -> list[str]:
         local = [name for scope in self.scope.outwards() for name in scope.variables]
@@ -135,15 +136,21 @@ class CheckContext:
         else:
             is_first = self.view.get(("first declaration", name.text)) in (name, None)
         if self.scope.node is None and name.text in RESERVED_NAMES:
-            self.report(IbciCode.SEM_002, name, f"`{name.text}` is built in. Choose another name.")
+            self.report(
+                IbciCode.SEM_002, name, tr("`{name}` is built in. Choose another name.", name=name.text)
+            )
         # Each handler may declare the same name for itself.
         elif existing and not is_first and not (self.scope.handlers and self.belongs_to_handlers(existing)):
             advice = (
-                "To assign it, leave out the type. A block does not have its own scope."
+                tr("To assign it, leave out the type. A block does not have its own scope.")
                 if symbol.kind == "variable"
-                else "Rename one."
+                else tr("Rename one.")
             )
-            self.report(IbciCode.SEM_002, name, f"`{name.text}` is already declared. {advice}")
+            self.report(
+                IbciCode.SEM_002,
+                name,
+                tr("`{name}` is already declared. {advice}", name=name.text, advice=advice),
+            )
             self.note(name, existing)
             return
         self.define(name, symbol)

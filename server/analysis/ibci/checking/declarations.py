@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import cast
 
 from ...cancellation import check_cancelled
+from ...messages import tr
 from ..syntax import nodes as n
 from ..syntax.chunks import Chunk
 from ..types import ANY, AUTO, ClassOf, Instance, Symbol
@@ -42,15 +43,15 @@ def top_level_names(chunk: Chunk, module: str) -> TopLevelNames:
                 )
                 declared.setdefault(("name", name.text), symbol)
                 (bound if name in in_handlers else declared).setdefault(
-                    ("first declaration", name.text), name
+                    (tr("first declaration"), name.text), name
                 )
             for name in bound_names(statement):
                 bound.setdefault(("name", name.text), Symbol(name.text, "variable", ANY, is_declared=False))
             for name in (*declared_names(statement), *bound_names(statement)):
                 if name not in in_handlers:
-                    declared["outside handlers", name.text] = True
+                    declared[tr("outside handlers"), name.text] = True
         declarations = [statement for statement in statements if declared_names(statement)]
-        chunk.memos["top-level names"] = TopLevelNames(declarations, declared, bound)
+        chunk.memos[tr("top-level names")] = TopLevelNames(declarations, declared, bound)
     return cast(TopLevelNames, chunk.memos["top-level names"])
 
 

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from ...cancellation import check_cancelled
+from ...messages import tr
 from ..codes import IbciCode
 from ..syntax import nodes as n
 from ..types import (
@@ -100,9 +101,11 @@ def inferred_result(
         elif isinstance(result, Function) and isinstance(type_, Function):
             result = result if str(result) == str(type_) else FN
         elif not is_assignable(view, type_, result) and node.value:
-            message = (
-                f"This returns `{type_}`, but an earlier `return` gives `{result}`. Make them agree, "
-                "or write `-> any`."
+            message = tr(
+                "This returns `{type}`, but an earlier `return` gives `{result}`. "
+                "Make them agree, or write `-> any`.",
+                type=type_,
+                result=result,
             )
             report(IbciCode.SEM_026, node.value, message)
             return UNKNOWN
@@ -113,9 +116,10 @@ def report_missing_return(context: CheckContext, node: n.Func, function: Functio
     """Reports a function that can reach the end of its body, unless its result may be `None`."""
     result = function.result
     if node.result and result not in (VOID, NONE, AUTO, ANY, UNKNOWN) and name_of(result) != "Optional":
-        message = (
-            f"`{node.name.text}` can end without `return`, and then gives `None`. "
-            f"Return a `{result}` on every path."
+        message = tr(
+            "`{name}` can end without `return`, and then gives `None`. Return a `{result}` on every path.",
+            name=node.name.text,
+            result=result,
         )
         context.report(IbciCode.SEM_025, node.name, message)
 
@@ -170,9 +174,9 @@ def _check_prompt(context: CheckContext, node: n.Llm, function: Function) -> Non
             and parameter.type != INTENT_CONTEXT
             and not parameter.name.startswith("_")
         ):
-            message = (
-                f"The prompt never uses `{parameter.name}`, so the model does not see it. "
-                f"Write `${parameter.name}` in it."
+            message = tr(
+                "The prompt never uses `{name}`, so the model does not see it. Write `${name}` in it.",
+                name=parameter.name,
             )
             context.report(IbciCode.UNUSED_PARAMETER, typed.name, message)
 

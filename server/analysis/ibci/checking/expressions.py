@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from ...cancellation import check_cancelled
+from ...messages import tr
 from ...text import Span
 from ..codes import IbciCode
 from ..syntax import nodes as n
@@ -135,7 +136,9 @@ def _behaviour(context: CheckContext, node: n.Behaviour, target: Type | None) ->
 def _operand(context: CheckContext, node: n.Expression) -> Type:
     type_ = infer(context, node)
     if isinstance(node, n.Behaviour):
-        message = "The type of this reply is not known. Cast it, as in `(int) @~ … ~`, or assign it first."
+        message = tr(
+            "The type of this reply is not known. Cast it, as in `(int) @~ … ~`, or assign it first."
+        )
         context.report(IbciCode.SEM_003, node, message)
         return UNKNOWN
     return type_
@@ -151,10 +154,16 @@ def _binary(context: CheckContext, node: n.Binary) -> Type:
     _note_user_code(context, node, left)
     if result := binary_result(context.view, left, node.operator, right):
         return result
-    advice = " Cast the other side with `(str)`." if node.operator == "+" and STR in (left, right) else ""
+    advice = tr(" Cast the other side with `(str)`.") if node.operator == "+" and STR in (left, right) else ""
     if isinstance(node.left, n.Compare) or isinstance(node.right, n.Compare):
-        advice = " Comparisons bind more tightly than `&`, `|` and `^`."
-    message = f"`{node.operator}` does not work on `{left}` and `{right}`.{advice}"
+        advice = tr(" Comparisons bind more tightly than `&`, `|` and `^`.")
+    message = tr(
+        "`{operator}` does not work on `{left}` and `{right}`.{advice}",
+        operator=node.operator,
+        left=left,
+        right=right,
+        advice=advice,
+    )
     context.report(IbciCode.SEM_003, _between(context, node.left, node.right, node.operator), message)
     return UNKNOWN
 
@@ -176,12 +185,20 @@ def _compare(context: CheckContext, node: n.Compare) -> Type:
         if not can_compare(context.view, left, operator, right):
             span = _between(context, node.operands[index], node.operands[index + 1], operator)
             advice = (
-                " Cast the behaviour, as in `(int) @~ … ~`."
+                tr(" Cast the behaviour, as in `(int) @~ … ~`.")
                 if isinstance(node.operands[index + 1], n.Behaviour)
                 else ""
             )
             context.report(
-                IbciCode.SEM_003, span, f"`{operator}` does not work on `{left}` and `{right}`.{advice}"
+                IbciCode.SEM_003,
+                span,
+                tr(
+                    "`{operator}` does not work on `{left}` and `{right}`.{advice}",
+                    operator=operator,
+                    left=left,
+                    right=right,
+                    advice=advice,
+                ),
             )
     return BOOL
 
@@ -195,7 +212,7 @@ def _unary(context: CheckContext, node: n.Unary) -> Type:
         context.report(
             IbciCode.SEM_003,
             Span(node.start, node.start + 1),
-            f"`{node.operator}` does not work on `{operand}`.",
+            tr("`{operator}` does not work on `{operand}`.", operator=node.operator, operand=operand),
         )
     return result or UNKNOWN
 
@@ -213,9 +230,11 @@ def _subscript(context: CheckContext, node: n.Subscript, in_prompt: bool) -> Typ
     if isinstance(owner, ClassOf) and isinstance(owner.instance, Builtin):
         return owner
     if result is None:
-        advice = " If the `[` is text, put a space before it." if in_prompt else ""
+        advice = tr(" If the `[` is text, put a space before it.") if in_prompt else ""
         context.report(
-            IbciCode.SEM_003, node.owner, f"A value of type `{owner}` cannot be subscripted.{advice}"
+            IbciCode.SEM_003,
+            node.owner,
+            tr("A value of type `{owner}` cannot be subscripted.{advice}", owner=owner, advice=advice),
         )
     return result or UNKNOWN
 
@@ -226,21 +245,29 @@ def _slice(context: CheckContext, node: n.Slice) -> Type:
         infer(context, bound)
     if isinstance(owner, Builtin) and (owner.name in ("str", "list", "tuple") or is_dynamic(owner)):
         return replace(owner, arguments=()) if owner.name == "tuple" and len(owner.arguments) > 1 else owner
-    context.report(IbciCode.SEM_003, node.owner, f"A value of type `{owner}` cannot be sliced.")
+    context.report(
+        IbciCode.SEM_003, node.owner, tr("A value of type `{owner}` cannot be sliced.", owner=owner)
+    )
     return UNKNOWN
 
 
 def _check_default(context: CheckContext, default: n.Expression, parameter: Parameter) -> None:
     type_ = infer(context, default)
     if any(isinstance(node, n.Call | n.Behaviour | n.Lambda) for node in default.walk()):
-        message = (
+        message = tr(
             "A default cannot hold a call, a behaviour or a lambda. "
             "Put the value in a variable, and name that variable here."
         )
         context.report(IbciCode.SEM_003, default, message)
     elif not suits_parameter(context.view, type_, parameter.type):
         advice = mismatch_advice(type_, parameter.type)
-        message = f"`{parameter.name}` is `{parameter.type}`, but its default is `{type_}`.{advice}"
+        message = tr(
+            "`{name}` is `{type}`, but its default is `{type2}`.{advice}",
+            name=parameter.name,
+            type=parameter.type,
+            type2=type_,
+            advice=advice,
+        )
         context.report(IbciCode.SEM_003, default, message)
 
 
@@ -252,11 +279,16 @@ def declare_parameters(context: CheckContext, written: list[n.Typed], function: 
             _check_default(context, typed.default, parameter)
             follows_default = True
         elif follows_default:
-            message = f"`{parameter.name}` follows a parameter with a default. Give it one, or move it ahead."
+            message = tr(
+                "`{name}` follows a parameter with a default. Give it one, or move it ahead.",
+                name=parameter.name,
+            )
             context.report(IbciCode.PAR_002, typed.name, message)
         if parameter.name in context.scope.variables:
             context.report(
-                IbciCode.SEM_002, typed.name, f"Two parameters are named `{parameter.name}`. Rename one."
+                IbciCode.SEM_002,
+                typed.name,
+                tr("Two parameters are named `{name}`. Rename one.", name=parameter.name),
             )
         context.define(typed.name, Symbol(parameter.name, "parameter", parameter.type))
 
@@ -270,7 +302,12 @@ def _lambda(context: CheckContext, node: n.Lambda) -> Type:
         body = infer(context, node.body, result)
     context.fallible_count = fallible_count
     if not is_assignable(context.view, body, result):
-        message = f"The lambda's result is `{result}`, but this is `{body}`.{mismatch_advice(body, result)}"
+        message = tr(
+            "The lambda's result is `{result}`, but this is `{body}`.{body2}",
+            result=result,
+            body=body,
+            body2=mismatch_advice(body, result),
+        )
         context.report(IbciCode.SEM_003, node.body, message)
     if node.is_snapshot and scope.reaches_model:
         context.reach_model(node)
@@ -282,8 +319,12 @@ def loop_item(context: CheckContext, subject: n.Expression) -> Type:
     item = item_of(context.view, type_)
     if item is not None:
         return item
-    advice = " Write `range(…)`." if type_ == INT else ""
+    advice = tr(" Write `range(…)`.") if type_ == INT else ""
     if isinstance(type_, Instance):
-        advice = " Give its class an `__iter__` method."
-    context.report(IbciCode.SEM_003, subject, f"A loop cannot go over a value of type `{type_}`.{advice}")
+        advice = tr(" Give its class an `__iter__` method.")
+    context.report(
+        IbciCode.SEM_003,
+        subject,
+        tr("A loop cannot go over a value of type `{type}`.{advice}", type=type_, advice=advice),
+    )
     return UNKNOWN

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from ...diagnostics import Advice, closest, did_you_mean, write_instead
+from ...messages import tr
 from ..codes import IbciCode
 from ..syntax import later_dialect
 from ..syntax import nodes as n
@@ -34,7 +35,7 @@ def _implicit(context: CheckContext, name: str) -> Symbol | None:
         return None
     parent = context.view.parent(own)
     function = Function("builtin", tuple[Parameter, ...](), parent or UNKNOWN, ("", "super"), is_silent=True)
-    return Symbol("super", "function", function, "`super().name(…)` calls the parent class's method.")
+    return Symbol("super", "function", function, tr("`super().name(…)` calls the parent class's method."))
 
 
 def type_of_name(context: CheckContext, name: n.Name, in_prompt: bool = False) -> Type:
@@ -54,18 +55,23 @@ def type_of_name(context: CheckContext, name: n.Name, in_prompt: bool = False) -
         )
     elif not context.view.may_be_lost(name.text):
         advice = _advice(context, name.text)
-        context.report(IbciCode.SEM_001, name, f"`{name.text}` is not defined.{advice}", write=advice.word)
+        context.report(
+            IbciCode.SEM_001,
+            name,
+            tr("`{name}` is not defined.{advice}", name=name.text, advice=advice),
+            write=advice.word,
+        )
     return UNKNOWN
 
 
 def _advice(context: CheckContext, word: str) -> Advice:
     own = next(filter(None, (scope.self_type for scope in context.scope.outwards())), None)
     if word == "self":
-        return Advice("Only a method has it.")
+        return Advice(tr("Only a method has it."))
     if word in _FOREIGN:
         return write_instead(_FOREIGN[word])
     if own and context.view.member(own, word):
-        return Advice(f"A member is reached as `self.{word}`.", f"self.{word}")
+        return Advice(tr("A member is reached as `self.{word}`.", word=word), f"self.{word}")
     return did_you_mean(word, context.visible_names(word))
 
 
@@ -73,7 +79,7 @@ def _report_in_prompt(context: CheckContext, name: n.Name) -> None:
     word = name.text
     if word and context.view.may_be_lost(word):
         return
-    as_text = "For a dollar sign, write `\\$` in a behaviour, or put it in quotes in an intent."
+    as_text = tr("For a dollar sign, write `\\$` in a behaviour, or put it in quotes in an intent.")
     values = [
         known
         for known in context.visible_names(word)
@@ -83,19 +89,22 @@ def _report_in_prompt(context: CheckContext, name: n.Name) -> None:
     rest = word[len(prefix) :]
     meant = None
     if not word or word[0].isdigit():
-        message = f"`${word}` is not a variable name. {as_text}"
+        message = tr("`${word}` is not a variable name. {as_text}", word=word, as_text=as_text)
     elif prefix and (not rest.isascii() or closest(word, values) in (None, prefix)):
         meant = f"{prefix} {rest}"
-        message = (
-            f"`${word}` is not defined: a name continues up to the next space or punctuation. "
-            f"Did you mean `${meant}`?"
+        message = tr(
+            "`${word}` is not defined: a name continues up to the next space or punctuation. "
+            "Did you mean `${meant}`?",
+            word=word,
+            meant=meant,
         )
     elif meant := closest(word, values):
-        message = f"`${word}` is not defined. Did you mean `${meant}`?"
+        message = tr("`${word}` is not defined. Did you mean `${meant}`?", word=word, meant=meant)
     else:
-        message = (
-            f"`${word}` is not defined.{_advice(context, word) if word == 'self' else ''} Declare it, "
-            "or remove the `$`."
+        message = tr(
+            "`${word}` is not defined.{value} Declare it, or remove the `$`.",
+            word=word,
+            value=_advice(context, word) if word == "self" else "",
         )
     sign = "$" if context.chunk.text[name.start : name.start + 1] == "$" else ""
     context.report(IbciCode.SEM_001, name, message, write=meant and sign + meant)
@@ -116,14 +125,17 @@ def type_of_member(context: CheckContext, owner: Type, name: n.Name, in_prompt: 
             IbciCode.LATER_DIALECT, name, later_dialect.message(f"`{owner.key}.{name.text}`", instead)
         )
         return UNKNOWN
-    otherwise = "Declare it in the class." if isinstance(owner, Instance) and owner.module else ""
+    otherwise = tr("Declare it in the class.") if isinstance(owner, Instance) and owner.module else ""
     if in_prompt:
-        otherwise = "If the `.` ends a sentence, put a space after it."
+        otherwise = tr("If the `.` ends a sentence, put a space after it.")
     elif name_of(owner) == "Optional":
-        otherwise = "Call `.unwrap()` first."
+        otherwise = tr("Call `.unwrap()` first.")
     subject = owner.name if isinstance(owner, ModuleType) else owner
     advice = did_you_mean(name.text, member_names(view, owner), otherwise)
     context.report(
-        IbciCode.SEM_001, name, f"`{subject}` has no member `{name.text}`.{advice}", write=advice.word
+        IbciCode.SEM_001,
+        name,
+        tr("`{subject}` has no member `{name}`.{advice}", subject=subject, name=name.text, advice=advice),
+        write=advice.word,
     )
     return UNKNOWN

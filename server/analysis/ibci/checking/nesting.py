@@ -6,6 +6,7 @@ that are counted here are the ones that the compiler opens.
 
 from collections.abc import Iterator
 
+from ...messages import tr
 from ...text import Span
 from ..codes import IbciCode
 from ..syntax import nodes as n
@@ -64,5 +65,7 @@ def _too_deep(block: list[n.Statement], level: int) -> n.Statement | None:
 def check_nesting(context: CheckContext) -> None:
     chunk = context.chunk
     if found := _too_deep(chunk.statements, _FUNCTION_LEVELS if chunk.indent else 0):
-        message = "Loops, `try` blocks and handlers are nested too deeply here. Move this into a function."
+        message = tr(
+            "Loops, `try` blocks and handlers are nested too deeply here. Move this into a function."
+        )
         context.report(IbciCode.PAR_002, Span(found.start, found.start + 1), message)

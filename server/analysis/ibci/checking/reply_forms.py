@@ -1,5 +1,6 @@
 """Works out whether and how a reply can fill a type."""
 
+from ...messages import tr
 from ..reply_types import SCHEMA_TYPES, ClassForm, FieldForm, Form, ReplyType
 from ..types import ANY, STR, Builtin, Instance, Symbol, Type, is_dynamic, name_of
 from .environment import View
@@ -32,21 +33,21 @@ class _Describer:
         if isinstance(type_, Instance):
             return {"kind": "class", "name": self._name_of(type_)}
         if not isinstance(type_, Builtin) or type_.name not in (*SCHEMA_TYPES, "Optional"):
-            raise _Unfillable(f"JSON has no `{type_}`")
+            raise _Unfillable(tr("JSON has no `{type}`", type=type_))
         parts = [self.form_of(argument) for argument in type_.arguments]
         if type_.name == "Optional":
             return {"kind": "Optional", "parts": parts or [self.form_of(ANY)]}
         if type_.name == "dict" and len(parts) != 2:
             return {"kind": "dict"}
         if type_.name == "dict" and parts[0]["kind"] not in _KEY_TYPES:
-            raise _Unfillable(f"a key in JSON cannot be `{type_.arguments[0]}`")
+            raise _Unfillable(tr("a key in JSON cannot be `{arguments}`", arguments=type_.arguments[0]))
         return {"kind": type_.name, "parts": parts}
 
     def _name_of(self, instance: Instance) -> str:
         if instance in self._names:
             return self._names[instance]
         if len(self._names) >= _MAX_CLASSES:
-            raise _Unfillable(f"it holds more than {_MAX_CLASSES} classes")
+            raise _Unfillable(tr("it holds more than {max_classes} classes", max_classes=_MAX_CLASSES))
         # Two modules may each have a class of this name.
         is_taken = str(instance) in self._names.values()
         name = self._names[instance] = f"{instance}{len(self._names) if is_taken else ''}"
@@ -63,7 +64,7 @@ class _Describer:
             return {"origin": origin, "kind": "enum", "members": members, "fields": {}}
         forms = {field.name: form for field in fields if (form := self._field_form(instance, field))}
         if not (forms or view.is_open(instance)):
-            raise _Unfillable(f"`{instance}` has no field that a reply can fill")
+            raise _Unfillable(tr("`{instance}` has no field that a reply can fill", instance=instance))
         return {"origin": origin, "kind": "fields", "members": [], "fields": forms}
 
     def _field_form(self, owner: Instance, field: Symbol) -> FieldForm | None:
@@ -77,7 +78,9 @@ class _Describer:
             }
         except _Unfillable as reason:
             if not field.has_default:
-                raise _Unfillable(f"of the field `{owner}.{field.name}`: {reason}") from None
+                raise _Unfillable(
+                    tr("of the field `{owner}.{name}`: {reason}", owner=owner, name=field.name, reason=reason)
+                ) from None
             self._names, self.classes = names, classes
             return None
 
@@ -90,10 +93,11 @@ def reply_type_of(view: View, target: Type | None) -> ReplyType:
     try:
         form = describer.form_of(type_)
     except _Unfillable as reason:
-        problem = (
-            f"No reply can fill `{type_}`, because {reason}. Use scalars, enums, lists, "
-            "dicts and classes with "
-            "such fields, or give the class `func __from_prompt__(str raw)`."
+        problem = tr(
+            "No reply can fill `{type}`, because {reason}. Use scalars, enums, lists, dicts and classes "
+            "with such fields, or give the class `func __from_prompt__(str raw)`.",
+            type=type_,
+            reason=reason,
         )
         return {"name": str(type_), "form": {"kind": "any"}, "classes": {}, "problem": problem}
     return {"name": str(type_), "form": form, "classes": describer.classes, "problem": ""}

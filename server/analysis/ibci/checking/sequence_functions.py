@@ -1,5 +1,6 @@
 """The result types of `sorted`, `zip` and similar functions, which depend on the items that they get."""
 
+from ...messages import tr
 from ..codes import IbciCode
 from ..syntax import nodes as n
 from ..types import ANY, BOOL, FLOAT, INT, UNKNOWN, Builtin, Type, is_dynamic
@@ -11,7 +12,7 @@ def _item(context: CheckContext, name: str, argument: n.Expression) -> Type:
     type_ = context.facts.types[argument]
     item = item_of(context.view, type_)
     if item is None:
-        message = f"`{name}` cannot go over a value of type `{type_}`. Pass a list."
+        message = tr("`{name}` cannot go over a value of type `{type}`. Pass a list.", name=name, type=type_)
         context.report(IbciCode.SEM_081, argument, message)
     return item or UNKNOWN
 
@@ -38,7 +39,7 @@ def result_of(context: CheckContext, name: str, arguments: list[n.Expression]) -
         case "sum" if item == BOOL:
             return INT
         case "sum" if item not in (INT, FLOAT) and not is_dynamic(item):
-            message = f"`sum` adds numbers, but these items are `{item}`. Cast each one first."
+            message = tr("`sum` adds numbers, but these items are `{item}`. Cast each one first.", item=item)
             context.report(IbciCode.SEM_081, arguments[0], message)
             return UNKNOWN
     return item

@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import zip_longest
 
 from ...cancellation import check_cancelled
+from ...messages import tr
 from ...text import Span
 from ..codes import IbciCode
 from ..syntax import nodes as n
@@ -39,7 +40,7 @@ def reporting_deep_nesting(context: CheckContext) -> Iterator[None]:
         yield
         check_nesting(context)
     except RecursionError:
-        message = "This statement is nested too deeply, or has too many operators in a row. Split it up."
+        message = tr("This statement is nested too deeply, or has too many operators in a row. Split it up.")
         context.facts.diagnostics.clear()
         context.report(IbciCode.PAR_002, Span(context.chunk.indent, context.chunk.indent + 1), message)
 
@@ -52,10 +53,12 @@ def check_body(context: CheckContext, block: list[n.Statement]) -> None:
                 context.report(
                     IbciCode.SEM_060,
                     statement,
-                    "No statement follows this one-shot intent. Add one, or use `@+`.",
+                    tr("No statement follows this one-shot intent. Add one, or use `@+`."),
                 )
             elif isinstance(following, n.Intent) and following.is_one_shot:
-                message = "A statement takes only one one-shot intent. Join the two on one line, or use `@+`."
+                message = tr(
+                    "A statement takes only one one-shot intent. Join the two on one line, or use `@+`."
+                )
                 context.report(IbciCode.SEM_060, following, message)
     _check_block(context, block)
 
@@ -84,7 +87,7 @@ def _check(context: CheckContext, node: n.Statement) -> bool:
             context.report(
                 IbciCode.NOTHING_TO_LEAVE,
                 node,
-                f"`{keyword}` is not inside a loop, so it fails when it runs.",
+                tr("`{keyword}` is not inside a loop, so it fails when it runs.", keyword=keyword),
             )
         case n.Global():
             _check_global(context, node)
@@ -94,7 +97,7 @@ def _check(context: CheckContext, node: n.Statement) -> bool:
             context.report(
                 IbciCode.PAR_002,
                 node,
-                "An import is not allowed inside a block. Move it to the top of the file.",
+                tr("An import is not allowed inside a block. Move it to the top of the file."),
             )
         case n.Definition():
             check_function(context, node, check_body)
@@ -129,9 +132,10 @@ def _check_return(context: CheckContext, node: n.Return) -> None:
     type_ = infer(context, node.value) if node.value else VOID
     expected = scope.result
     if isinstance(node.value, n.Behaviour):
-        message = (
-            "A behaviour cannot be returned directly. Cast it, "
-            f"as in `return ({expected or 'str'}) @~ … ~`, or assign it first."
+        message = tr(
+            "A behaviour cannot be returned directly. Cast it, as in `return ({expected}) @~ … ~`, or "
+            "assign it first.",
+            expected=expected or "str",
         )
         context.report(IbciCode.SEM_003, node.value, message)
         type_ = UNKNOWN
@@ -140,7 +144,7 @@ def _check_return(context: CheckContext, node: n.Return) -> None:
         context.report(
             IbciCode.NOTHING_TO_LEAVE,
             Span(node.start, node.start + len("return")),
-            "`return` is not inside a function, so it fails when it runs.",
+            tr("`return` is not inside a function, so it fails when it runs."),
         )
     elif (
         expected
@@ -148,25 +152,34 @@ def _check_return(context: CheckContext, node: n.Return) -> None:
         and not (is_dynamic(expected) or name_of(expected) in ("void", "None", "Optional"))
     ):
         context.report(
-            IbciCode.SEM_003, node, f"This function's result is `{expected}`. Give `return` a value."
+            IbciCode.SEM_003,
+            node,
+            tr("This function's result is `{expected}`. Give `return` a value.", expected=expected),
         )
     elif expected and node.value and not is_assignable(context.view, type_, expected):
         advice = (
-            " Remove the value, or change the `->`."
+            tr(" Remove the value, or change the `->`.")
             if expected in (VOID, NONE)
             else mismatch_advice(type_, expected)
         )
         context.report(
             IbciCode.SEM_003,
             node.value,
-            f"This function's result is `{expected}`, but this is `{type_}`.{advice}",
+            tr(
+                "This function's result is `{expected}`, but this is `{type}`.{advice}",
+                expected=expected,
+                type=type_,
+                advice=advice,
+            ),
         )
 
 
 def _check_global(context: CheckContext, node: n.Global) -> None:
     if context.scope.node is None:
         context.report(
-            IbciCode.SEM_004, node, "`global` belongs in a function. Here every name is global: remove it."
+            IbciCode.SEM_004,
+            node,
+            tr("`global` belongs in a function. Here every name is global: remove it."),
         )
     for name in node.names:
         type_of_name(context, name)
@@ -179,7 +192,9 @@ def _bind(context: CheckContext, name: n.Name, type_: Type, is_loop: bool) -> No
             context.report(
                 IbciCode.SEM_002,
                 name,
-                f"`{name.text}` is declared elsewhere, and a loop may not reuse it. Rename one.",
+                tr(
+                    "`{name}` is declared elsewhere, and a loop may not reuse it. Rename one.", name=name.text
+                ),
             )
         context.note(name, existing)
     elif name.text:
@@ -257,12 +272,16 @@ def _check_protected(context: CheckContext, node: n.Protected) -> None:
     ):
         is_compound = isinstance(statement, n.If | n.Switch | n.For | n.Clause | n.Try)
         advice = (
-            "For a call in its body, put the handler there, right after the call."
+            tr("For a call in its body, put the handler there, right after the call.")
             if is_compound
-            else "Put it right after the model call."
+            else tr("Put it right after the model call.")
         )
-        where = " in its header" if is_compound else ""
-        message = f"The statement before this handler has no model call{where} that could fail. {advice}"
+        where = tr(" in its header") if is_compound else ""
+        message = tr(
+            "The statement before this handler has no model call{where} that could fail. {advice}",
+            where=where,
+            advice=advice,
+        )
         context.report(IbciCode.SEM_050, handler.keyword_span, message)
     context.scope.handlers.append(handler)
     check_body(context, handler.body)

@@ -3,6 +3,7 @@
 import re
 
 from ...diagnostics import did_you_mean
+from ...messages import tr
 from ...text import Span
 from ..catalogue.words import MOCK_DIRECTIVES
 from ..codes import IbciCode
@@ -29,12 +30,19 @@ def check_mock(context: CheckContext, template: n.Template) -> None:
     span = Span(start, start + len(found[0].lstrip()))
     if found[1] == "STREAM:":
         context.report(
-            IbciCode.LATER_DIALECT, span, later_dialect.message("`MOCK:STREAM`", "Use `MOCK:STR`."), "warning"
+            IbciCode.LATER_DIALECT,
+            span,
+            later_dialect.message("`MOCK:STREAM`", tr("Use `MOCK:STR`.")),
+            "warning",
         )
     elif (advice := did_you_mean(found[1], MOCK_DIRECTIVES)).word:
         context.report(
             IbciCode.BAD_MOCK,
             span,
-            f"`{found[1]}` is not a mock directive, so the prompt is only echoed.{advice}",
+            tr(
+                "`{found}` is not a mock directive, so the prompt is only echoed.{advice}",
+                found=found[1],
+                advice=advice,
+            ),
             write=f"MOCK:{advice.word}",
         )

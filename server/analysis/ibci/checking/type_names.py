@@ -4,6 +4,7 @@ import re
 
 from ...cancellation import check_cancelled
 from ...diagnostics import did_you_mean, write_instead
+from ...messages import tr
 from ..catalogue.builtins import BUILTINS
 from ..codes import IbciCode
 from ..syntax import later_dialect
@@ -67,7 +68,11 @@ def _named(context: CheckContext, path: list[n.Name]) -> Type:
             if found != UNKNOWN and not (
                 isinstance(found, ModuleType) and context.view.export(found.key, OPEN)
             ):
-                context.report(IbciCode.SEM_001, name, f"`{first.text}` has no class `{name.text}`.")
+                context.report(
+                    IbciCode.SEM_001,
+                    name,
+                    tr("`{first}` has no class `{name}`.", first=first.text, name=name.text),
+                )
             return UNKNOWN
         context.facts.symbols[name], found = member, member.type
     return found
@@ -86,7 +91,12 @@ def _report_unknown(context: CheckContext, name: n.Name) -> None:
         advice = (
             write_instead(_FOREIGN[name.text]) if name.text in _FOREIGN else did_you_mean(name.text, known)
         )
-        context.report(IbciCode.SEM_001, name, f"No type is named `{name.text}`.{advice}", write=advice.word)
+        context.report(
+            IbciCode.SEM_001,
+            name,
+            tr("No type is named `{name}`.{advice}", name=name.text, advice=advice),
+            write=advice.word,
+        )
 
 
 def class_named(context: CheckContext, path: list[n.Name]) -> Type:
@@ -94,7 +104,7 @@ def class_named(context: CheckContext, path: list[n.Name]) -> Type:
     if isinstance(found, ClassOf):
         return found.instance
     if found != UNKNOWN:
-        context.report(IbciCode.SEM_001, path[-1], f"`{path[-1].text}` is a value, not a type.")
+        context.report(IbciCode.SEM_001, path[-1], tr("`{path}` is a value, not a type.", path=path[-1].text))
     return UNKNOWN
 
 
@@ -111,7 +121,7 @@ def resolve(context: CheckContext, written: n.TypeName) -> Type:
             found = Builtin(found.name, arguments)
         elif arguments and isinstance(found, Instance):
             context.report(
-                IbciCode.LATER_DIALECT, written, later_dialect.message("A generic class", ""), "warning"
+                IbciCode.LATER_DIALECT, written, later_dialect.message(tr("A generic class"), ""), "warning"
             )
     context.facts.types[written] = found
     return found
@@ -179,7 +189,9 @@ def class_info_of(context: CheckContext, definition: n.Class, path: str) -> Clas
     parent = class_named(context, [definition.parent]) if definition.parent else None
     if definition.parent and parent != UNKNOWN and not isinstance(parent, Instance):
         context.report(
-            IbciCode.SEM_001, definition.parent, f"`{parent}` is not a class, so it cannot be a base class."
+            IbciCode.SEM_001,
+            definition.parent,
+            tr("`{parent}` is not a class, so it cannot be a base class.", parent=parent),
         )
     statements = (n.unprotected(statement) for statement in definition.body)
     members = tuple(member for statement in statements for member in members_of(context, statement, path))

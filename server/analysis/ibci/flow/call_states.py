@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from ...cancellation import check_cancelled
 from ...keys import SECRET_ARGUMENTS
 from ...lazy import cached_property
+from ...messages import tr
 from ..checking.arguments import ordered_arguments
 from ..modules.module import Definition, Module
 from ..modules.placed import Placed
@@ -91,9 +92,9 @@ class CallStates:
             name in _INTENT_CHANGERS and isinstance(summary_of(placed).owners[node], n.Lambda)
             for placed, name, node in self._usage.builtins
         )
-        caveats = ["unless a lambda has changed the intents"] if in_lambda else []
+        caveats = [tr("unless a lambda has changed the intents")] if in_lambda else []
         if "ai" in self._usage.escaping:
-            caveats.append("unless changed through another name for ai")
+            caveats.append(tr("unless changed through another name for ai"))
         return caveats
 
     @cached_property
@@ -157,15 +158,17 @@ class CallStates:
         if not isinstance(owner, Instance):
             written = call.callee.text if isinstance(call.callee, n.Name) else None
             if written and self._usage.writes[written] > 1:
-                return f"unless {written} has been reassigned"
+                return tr("unless {written} has been reassigned", written=written)
             is_reassigned = self._usage_of(definition.module).writes[name] > 1
-            return f"unless {name} has been reassigned" if is_reassigned else None
+            return tr("unless {name} has been reassigned", name=name) if is_reassigned else None
         for module in self.module.program.modules.values():
             view = module.view
             for other in module.classes:
                 check_cancelled()
                 if other != owner and view.own_member(other, name) and view.descends(other, owner):
-                    return f"unless the object is a {other}, which overrides {name}"
+                    return tr(
+                        "unless the object is a {other}, which overrides {name}", other=other, name=name
+                    )
         return None
 
     def lines_that_give(self, key: Hashable, value: object) -> list[int]:

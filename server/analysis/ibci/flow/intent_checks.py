@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from ...cancellation import check_cancelled
 from ...diagnostics import Diagnostic, errors_in
+from ...messages import tr
 from ...text import Span
 from ..checking.context import Facts
 from ..codes import IbciCode
@@ -22,7 +23,7 @@ from .intent_states import (
 from .interpreter import FlowInterpreter
 from .states import FlowResult, State
 
-_BROKEN = UnknownIntents("intents of a broken statement")
+_BROKEN = UnknownIntents(tr("intents of a broken statement"))
 
 
 @dataclass(frozen=True)
@@ -76,20 +77,25 @@ def _skip(placed: Placed, before: IntentStates, result: FlowResult) -> IntentSta
 def _warning(intent: n.Intent, span: Span) -> Diagnostic:
     if intent.operator == "@-":
         if intent.tag:
-            missing = f"has the tag `{intent.tag}`"
+            missing = tr("has the tag `{tag}`", tag=intent.tag)
         else:
             missing = (
-                "is on the stack" if fixed_text(intent.template.parts) == "" else "has exactly this text"
+                tr("is on the stack")
+                if fixed_text(intent.template.parts) == ""
+                else tr("has exactly this text")
             )
-        message = f"No intent {missing} here, so this removes nothing. Only `@+` adds an intent to the stack."
+        message = tr(
+            "No intent {missing} here, so this removes nothing. Only `@+` adds an intent to the stack.",
+            missing=missing,
+        )
         return Diagnostic(IbciCode.NOTHING_TO_REMOVE, span, message, "warning")
     if intent.is_one_shot:
-        message = (
+        message = tr(
             "No model call in the next statement gets this intent, so it is dropped. "
             "Move it right before the call, or use `@+`."
         )
     else:
-        message = (
+        message = tr(
             "No model call is made while this intent is in force. It ends at `@-`, or with its function."
         )
     return Diagnostic(IbciCode.UNUSED_INTENT, span, message, "warning")

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from ...messages import tr
 from ..syntax import nodes as n
 from ..syntax.chunks import Chunk
 
@@ -54,7 +55,9 @@ class IntentState(NamedTuple):
 
     def using(self, context: str) -> "IntentState":
         """Returns the state in which the intents of an `intent_context` replace the stack."""
-        return self._replace(stack=(UnknownIntents(f"intents of {context}"),), one_shot=None)
+        return self._replace(
+            stack=(UnknownIntents(tr("intents of {context}", context=context)),), one_shot=None
+        )
 
     def cleared(self) -> "IntentState":
         """Returns the state after `clear_inherited`, which keeps the one-shot and the global intents."""
@@ -81,9 +84,9 @@ class IntentState(NamedTuple):
 
 
 IntentStates = tuple[IntentState, ...]
-_PATH_DEPENDENT = UnknownIntents("intents that depend on the path")
-_CALLERS = UnknownIntents("the caller's intents")
-_NOT_CLEARED = UnknownIntents("one-shot and global intents")
+_PATH_DEPENDENT = UnknownIntents(tr("intents that depend on the path"))
+_CALLERS = UnknownIntents(tr("the caller's intents"))
+_NOT_CLEARED = UnknownIntents(tr("one-shot and global intents"))
 INCLUDE_ONE_SHOT = (_PATH_DEPENDENT, _CALLERS, _NOT_CLEARED)
 """These entries also stand for an unknown one-shot intent and for unknown global intents."""
 MERGED = IntentState((_PATH_DEPENDENT,))

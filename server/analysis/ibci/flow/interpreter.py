@@ -4,6 +4,7 @@ from collections.abc import Callable, Hashable, Iterable
 from contextlib import suppress
 
 from ...cancellation import check_cancelled
+from ...messages import tr
 from ..catalogue.printing import printed
 from ..checking.arguments import ordered_arguments
 from ..checking.scopes import assigned_names
@@ -416,11 +417,11 @@ class FlowInterpreter:
             case "intent_context.clear_inherited":
                 self._change(lambda intent_state: [intent_state.cleared()])
             case "intent_context.use":
-                self._change(lambda intent_state: [intent_state.using("the context in use")])
+                self._change(lambda intent_state: [intent_state.using(tr("the context in use"))])
             case _ if name == LOAD_STATE:
                 self._result.forgets_all_values = True
                 self._state = State(
-                    (IntentState((UnknownIntents("intents of the loaded state"),)),)
+                    (IntentState((UnknownIntents(tr("intents of the loaded state")),)),)
                     if self._state.intent_states
                     else ()
                 )

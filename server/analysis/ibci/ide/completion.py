@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from ...cancellation import check_cancelled
 from ...interface import Completion, CompletionKind
+from ...messages import tr
 from ...text import Span
 from ..catalogue.builtins import BUILTINS, PROTOCOLS
 from ..catalogue.modules import ADDED_MODULES, MODULES
@@ -173,7 +174,7 @@ class _Completer:
                 for _, node in self._module.walk()
                 if isinstance(node, n.Intent) and node.operator == "@+"
             )
-            yield from self._words({tag: "The tag of an `@+`." for tag in tags if tag}, "value")
+            yield from self._words({tag: tr("The tag of an `@+`.") for tag in tags if tag}, "value")
         elif (
             lead.endswith("@") and not self._typed and any(isinstance(node, n.Intent) for node in self._path)
         ):
@@ -189,7 +190,7 @@ class _Completer:
             "snippet",
             span,
             "@~  ~",
-            "A behaviour: one model call.",
+            tr("A behaviour: one model call."),
             snippet="@~ $0 ~",
             filter_text="@~",
         )

@@ -1,6 +1,7 @@
 """Markdown about names, for hover, completion and signature help."""
 
 from ...markdown import fenced, paragraphs, sentence
+from ...messages import tr
 from ..modules.module import Module
 from ..types import VOID, ClassOf, Function, Instance, ModuleType, Symbol
 
@@ -19,7 +20,7 @@ def declaration_of(module: Module, symbol: Symbol) -> str:
         return f"{type_}({parent})" if parent else str(type_)
     if isinstance(type_, ClassOf):
         return str(type_.instance)
-    return f"import {type_.name}" if isinstance(type_, ModuleType) else f"{type_} {symbol.name}"
+    return tr("import {name}", name=type_.name) if isinstance(type_, ModuleType) else f"{type_} {symbol.name}"
 
 
 def comment_above(module: Module, offset: int) -> str:

@@ -24,6 +24,7 @@ from ...features import (
 )
 from ...interface import AnalysisInputs
 from ...lazy import cached_property, job_property
+from ...messages import tr
 from ...prompts import Message, Preview
 from ...samples import QUERY, Samples, sample_comment, samples_of
 from ...text import Span, counted, shorten
@@ -101,10 +102,13 @@ class ProgramFeatures(LanguageFeatures):
             return objection
         is_member = referent.reach in ("member", "any member")
         if new_name in KEYWORDS or new_name in ("self", "super") or (is_member and is_protocol(new_name)):
-            return f"`{new_name}` has a meaning of its own in the language. Choose another name."
+            return tr(
+                "`{new_name}` has a meaning of its own in the language. Choose another name.",
+                new_name=new_name,
+            )
         is_global = referent.reach == "project" and referent.scope is None
         if is_global and (new_name in BUILTINS or new_name in MODULES):
-            return f"`{new_name}` is built in. Choose another name."
+            return tr("`{new_name}` is built in. Choose another name.", new_name=new_name)
         return None
 
     def tokens(self) -> list[Token]:
@@ -208,7 +212,7 @@ class ProgramFeatures(LanguageFeatures):
             called = self.previewer.llm_called_by(placed, node) if isinstance(node, n.Call) else None
             llm = called.node if called else node
             if isinstance(llm, n.Behaviour | n.Llm):
-                name = f"line {self._module.line_of(placed.offset + node.start)}"
+                name = tr("line {offset}", offset=self._module.line_of(placed.offset + node.start))
                 run = llm.name.text if isinstance(llm, n.Llm) else str(placed.facts.targets.get(llm) or "str")
                 span = self._locate(placed, node.span)
                 # The range includes the start of the line, because the cursor is often there.

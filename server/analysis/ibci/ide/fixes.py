@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from ...diagnostics import Diagnostic
 from ...features import Edit, Fix
+from ...messages import tr
 from ...text import Span, line_around
 from ..catalogue.builtins import PROTOCOLS
 from ..codes import IbciCode
@@ -41,7 +42,7 @@ def _plain_punctuation(module: Module, span: Span) -> Iterator[Fix]:
             plain = plain_form(module.text[at])
             if plain != module.text[at] and len(plain) == 1 and plain.isascii():
                 edits.append(Edit(Span(at, at + 1), plain))
-    yield Fix("Use ASCII punctuation on this line", tuple(edits))
+    yield Fix(tr("Use ASCII punctuation on this line"), tuple(edits))
 
 
 def _target_at(placed: Placed, path: list[n.Node]) -> object:
@@ -65,13 +66,16 @@ def _parser_skeleton(module: Module, target: object) -> Iterator[Fix]:
     if members:
         lines = [
             "",
-            "func __from_prompt__(self, str raw) -> tuple:",
-            f'→# Return (True, {target}(…)) for a reply that parses, or (False, "what was wrong").',
-            '→return (False, "Not parsed yet.")',
+            tr("func __from_prompt__(self, str raw) -> tuple:"),
+            tr(
+                '→# Return (True, {target}(…)) for a reply that parses, or (False, "what was wrong").',
+                target=target,
+            ),
+            tr('→return (False, "Not parsed yet.")'),
         ]
         indent = _indent_at(first.chunk.text, members[0].start)
         yield Fix(
-            f"Add `__from_prompt__` to `{target}`",
+            tr("Add `__from_prompt__` to `{target}`", target=target),
             (_lines_after(module, found.placed, found.node, indent, lines),),
         )
 
@@ -87,7 +91,7 @@ def _protocol_header(placed: Placed, method: n.Func) -> Iterator[Fix]:
         result = "" if wanted.result in (VOID, ANY) else f" -> {wanted.result}"
         text = f"({', '.join(['self', *parameters])}){result}"
         span = Span(*header.span()).shifted(placed.offset)
-        yield Fix(f"Write `{method.name.text}{text}`", (Edit(span, text),))
+        yield Fix(tr("Write `{name}{text}`", name=method.name.text, text=text), (Edit(span, text),))
 
 
 def _whole_line(module: Module, span: Span) -> Span:
@@ -102,7 +106,7 @@ def _moved_to_next_call(module: Module, line: Span) -> Iterator[Fix]:
     if found := block.match(module.text, line.end):
         inserted = Edit(Span(found.end(), found.end()), line.of(module.text))
         if found[0]:
-            yield Fix("Move it to the next behaviour", (Edit(line, ""), inserted))
+            yield Fix(tr("Move it to the next behaviour"), (Edit(line, ""), inserted))
 
 
 def fixes_for(module: Module, diagnostic: Diagnostic, span: Span) -> Iterator[Fix]:
@@ -113,9 +117,9 @@ def fixes_for(module: Module, diagnostic: Diagnostic, span: Span) -> Iterator[Fi
         case IbciCode.FULL_WIDTH:
             yield from _plain_punctuation(module, span)
         case IbciCode.PAR_001 if placed and span.end - placed.offset in placed.chunk.missing_colons:
-            yield Fix("Add `:`", (Edit(Span(span.end, span.end), ":"),))
+            yield Fix(tr("Add `:`"), (Edit(Span(span.end, span.end), ":"),))
         case IbciCode.LEX_001 if span.of(module.text) == ";":
-            yield Fix("Remove `;`", (Edit(span, ""),))
+            yield Fix(tr("Remove `;`"), (Edit(span, ""),))
         case IbciCode.NO_PARSER if placed:
             yield from _parser_skeleton(module, _target_at(placed, path))
         case IbciCode.BAD_PROTOCOL if placed and isinstance(parent, n.Func):
@@ -123,19 +127,20 @@ def fixes_for(module: Module, diagnostic: Diagnostic, span: Span) -> Iterator[Fi
         case IbciCode.UNUSED_INTENT | IbciCode.NOTHING_TO_REMOVE:
             line = _whole_line(module, span)
             yield from _moved_to_next_call(module, line) if diagnostic.code is IbciCode.UNUSED_INTENT else ()
-            yield Fix("Remove this line", (Edit(line, ""),), is_drastic=True)
+            yield Fix(tr("Remove this line"), (Edit(line, ""),), is_drastic=True)
         case IbciCode.DEP_003 if not _indent_at(module.text, span.start):
             first = next(
                 one.offset + one.chunk.statements[0].start for one in module.placed if one.chunk.statements
             )
             moved = Span(_whole_line(module, span).start, _whole_line(module, Span(span.end, span.end)).end)
             inserted = Edit(Span(first, first), moved.of(module.text).rstrip("\n") + "\n")
-            yield Fix("Move the import to the top", (inserted, Edit(moved, "")))
+            yield Fix(tr("Move the import to the top"), (inserted, Edit(moved, "")))
         case IbciCode.SEM_002 if isinstance(parent, n.Typed) and parent.type and placed:
             declaration = path[-3] if len(path) > 2 else None
             if isinstance(declaration, n.Declare) and declaration.value and len(declaration.targets) == 1:
                 yield Fix(
-                    "Assign instead of declaring", (Edit(Span(placed.offset + parent.start, span.start), ""),)
+                    tr("Assign instead of declaring"),
+                    (Edit(Span(placed.offset + parent.start, span.start), ""),),
                 )
 
 
@@ -157,10 +162,10 @@ def handler_for(module: Module, offset: int) -> Iterator[Fix]:
     header = statement.clauses[0].value if isinstance(statement, n.If) else None
     calls = [*header.walk()] if header else [node for node in statement.walk() if node not in inner]
     if any(_may_not_parse(placed, node) for node in calls):
-        lines = ["llmexcept:", '→retry "Reply in exactly the format that is asked for."']
+        lines = ["llmexcept:", tr('→retry "Reply in exactly the format that is asked for."')]
         indent = _indent_at(placed.chunk.text, statement.start)
         yield Fix(
-            "Add an `llmexcept` that retries", (_lines_after(module, placed, statement, indent, lines),)
+            tr("Add an `llmexcept` that retries"), (_lines_after(module, placed, statement, indent, lines),)
         )
 
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Literal
 
 from ...features import Kind, Mention, Referent
+from ...messages import tr
 from ...text import Span
 from ..catalogue.builtins import CLASSES, METHODS, PROTOCOLS
 from ..checking.members import function_of
@@ -37,14 +38,16 @@ def _kind(symbol: Symbol | None) -> Kind:
 def _of_module(type_: ModuleType) -> Referent:
     name = type_.name.rpartition(".")[2]
     home = type_.key if type_.key != type_.name else ""
-    return Referent(name, home, "module", "project", f"`{name}` is a module. Rename its file instead.")
+    return Referent(
+        name, home, "module", "project", tr("`{name}` is a module. Rename its file instead.", name=name)
+    )
 
 
 def _of_export(module: Module, key: str, name: str, seen: frozenset[str] = frozenset()) -> Referent:
     if other := module.program.modules.get(key):
         return _of_global(other, name, seen)
     if key in module.program.plugins:
-        return Referent(name, key, None, "project", f"`{name}` belongs to a Python plugin.")
+        return Referent(name, key, None, "project", tr("`{name}` belongs to a Python plugin.", name=name))
     return Referent(name, scope=key)
 
 
@@ -80,13 +83,16 @@ def _of_member(module: Module, owner: Type | None, name: str) -> Referent:
         if module.view.is_enum(homes[-1]):
             return replace(
                 referent,
-                why_fixed="A model is asked for an enum's members by name, so prompts would change.",
+                why_fixed=tr("A model is asked for an enum's members by name, so prompts would change."),
             )
         return replace(
-            referent, why_fixed=f"The language calls `{name}` by that name." if is_protocol(name) else ""
+            referent,
+            why_fixed=tr("The language calls `{name}` by that name.", name=name) if is_protocol(name) else "",
         )
     if instance is None or isinstance(instance, Instance) or is_dynamic(instance):
-        why_fixed = f"`{name}` may be a built-in member here." if name in _BUILT_IN_MEMBERS else ""
+        why_fixed = (
+            tr("`{name}` may be a built-in member here.", name=name) if name in _BUILT_IN_MEMBERS else ""
+        )
         return Referent(name, "", "unknown", "any member", why_fixed)
     return Referent(name, scope=str(instance))
 
@@ -200,7 +206,7 @@ class _Reader:
             name.text,
             self._module.key,
             scope,
-            why_fixed="`self` has to keep its name." if name.text == "self" else "",
+            why_fixed=tr("`self` has to keep its name.") if name.text == "self" else "",
         )
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from ...diagnostics import errors_in
 from ...errors import IntentlyError
+from ...messages import tr
 from ..checking.context import CheckContext
 from ..checking.expressions import check_template, infer
 from ..checking.scopes import Scope, Variable
@@ -71,4 +72,4 @@ def checked_expression(module: Module, text: str, local_symbols: Mapping[str, Sy
     match [statement for chunk in chunks for statement in chunk.statements]:
         case [n.Evaluate(value=node)]:
             return checked_fragment(module, chunks[0], node, local_symbols)
-    raise IntentlyError("The debugger only looks. Write one expression, such as `len(items) > 0`.")
+    raise IntentlyError(tr("The debugger only looks. Write one expression, such as `len(items) > 0`."))

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from ...diagnostics import Diagnostic, did_you_mean, errors_in
+from ...messages import tr
 from ...project import Found
 from ...text import Span
 from ..catalogue.modules import ADDED_MODULES, HIDDEN_BY_PACKAGES, MODULES
@@ -56,28 +57,49 @@ class _Resolver:
                 *program.project.names_in(self._module, dots, path[:-1]),
                 *([] if dots or len(path) > 1 else MODULES),
             ]
-            otherwise = (
-                f"Create {'/'.join(path)}.ibci "
-                f"{'beside this file' if dots == 1 else 'in the root of the project'}."
+            otherwise = tr(
+                "Create {path}.ibci {value}.",
+                path="/".join(path),
+                value=tr("beside this file") if dots == 1 else tr("in the root of the project"),
             )
             advice = did_you_mean(path[-1] if path else "", known, otherwise)
             meant = advice.word and ".".join([*path[:-1], advice.word][-len(place) :])
-            self._report(IbciCode.DEP_001, place, f"No module is named `{dotted}`.{advice}", meant)
+            self._report(
+                IbciCode.DEP_001,
+                place,
+                tr("No module is named `{dotted}`.{advice}", dotted=dotted, advice=advice),
+                meant,
+            )
         elif found.kind == "incomplete plugin":
-            self._report(IbciCode.DEP_001, place, f"No module is named `{dotted}`. {found.text}")
+            self._report(
+                IbciCode.DEP_001,
+                place,
+                tr("No module is named `{dotted}`. {found}", dotted=dotted, found=found.text),
+            )
         elif found.kind == "outside":
             self._report(
                 IbciCode.DEP_006,
                 place,
-                f"`{dotted}` is outside the project's root, {found.text}. Move it inside.",
+                tr(
+                    "`{dotted}` is outside the project's root, {found}. Move it inside.",
+                    dotted=dotted,
+                    found=found.text,
+                ),
             )
         elif found.kind == "unreadable":
-            self._report(IbciCode.DEP_002, place, f"`{dotted}` cannot be imported. {found.text}")
+            self._report(
+                IbciCode.DEP_002,
+                place,
+                tr("`{dotted}` cannot be imported. {found}", dotted=dotted, found=found.text),
+            )
         elif len(program.import_stack) >= MAX_DEPTH:
             self._report(
                 IbciCode.DEP_004,
                 place,
-                f"Imports are nested more than {MAX_DEPTH} deep. Import fewer modules in a row.",
+                tr(
+                    "Imports are nested more than {max_depth} deep. Import fewer modules in a row.",
+                    max_depth=MAX_DEPTH,
+                ),
             )
         else:
             doc = self._analyse(found)
@@ -89,7 +111,14 @@ class _Resolver:
                 else:
                     line = module.line_of(first.span.start)
                     self._report(
-                        IbciCode.DEP_005, place, f"`{dotted}` has errors. On its line {line}: {first.message}"
+                        IbciCode.DEP_005,
+                        place,
+                        tr(
+                            "`{dotted}` has errors. On its line {line}: {message}",
+                            dotted=dotted,
+                            line=line,
+                            message=first.message,
+                        ),
                     )
             return Symbol(path[-1] if path else dotted, "module", ModuleType(found.key, dotted), doc)
         return None
@@ -151,7 +180,10 @@ class _Resolver:
             elif symbol is None and source and OPEN not in exports:
                 advice = did_you_mean(name, exports)
                 self._report(
-                    IbciCode.SEM_001, alias.path, f"`{source.name}` has no `{name}`.{advice}", advice.word
+                    IbciCode.SEM_001,
+                    alias.path,
+                    tr("`{name}` has no `{name2}`.{advice}", name=source.name, name2=name, advice=advice),
+                    advice.word,
                 )
             if symbol:
                 self.result.named[alias.path[-1]] = symbol

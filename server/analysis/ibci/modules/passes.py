@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from ...diagnostics import Diagnostic
 from ...lazy import cached_property
+from ...messages import tr
 from ..catalogue.builtins import BUILTINS, SEQUENCE_FUNCTIONS
 from ..checking.declarations import declare_top_level, top_level_names
 from ..checking.environment import OPEN, memoized
@@ -97,12 +98,14 @@ class ModulePasses:
         resolved = self._module.imports[statement] = resolve_import(self._module, statement, self._load)
         found = resolved.diagnostics
         if not is_at_top:
-            message = "Imports come before all other statements. Move this to the top."
+            message = tr("Imports come before all other statements. Move this to the top.")
             found = [Diagnostic(IbciCode.DEP_003, statement.span, message, "error")]
         for name, symbol in resolved.bindings:
             _, _, earlier = self._imported.get(symbol.name, (0, None, symbol))
             if name and earlier.type != symbol.type:
-                message = f"An earlier import already names `{symbol.name}`. Rename one with `as`."
+                message = tr(
+                    "An earlier import already names `{name}`. Rename one with `as`.", name=symbol.name
+                )
                 found.append(Diagnostic(IbciCode.SEM_009, name.span, message, "warning"))
             self._imported[symbol.name] = offset, name, symbol
         self._module.report(offset, [] if chunk.problems else found)
@@ -111,9 +114,10 @@ class ModulePasses:
         for word, (offset, name, _) in self._imported.items():
             is_built_in = word in BUILTINS and word not in SEQUENCE_FUNCTIONS
             if name and (("first declaration", word) in self._module.environment.entries or is_built_in):
-                message = (
-                    f"`{word}` is also {'built in' if is_built_in else 'declared in this file'}. "
-                    "Rename the import with `as`."
+                message = tr(
+                    "`{word}` is also {value}. Rename the import with `as`.",
+                    word=word,
+                    value=tr("built in") if is_built_in else tr("declared in this file"),
                 )
                 self._module.report(offset, [Diagnostic(IbciCode.SEM_009, name.span, message, "warning")])
 

@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from ...config.model import Config
 from ...costs import cost_of, label_of, totals_of
+from ...messages import tr
 from ...prompts import Plan, PlannedStep
 from ...totals import Totals
 from ..flow.constants import called_builtin
@@ -81,7 +82,9 @@ def plan_of(program: ModuleGraph, config: Config, selection: str | None, samples
             parts = cost.parts
             if times is not None:
                 parts["calls"] = "" if times == 1 else f"× {times:,}"
-            steps.append(PlannedStep(preview.step, preview.run, (f"calls {label_of(parts)}",)))
+            steps.append(
+                PlannedStep(preview.step, preview.run, (tr("calls {parts}", parts=label_of(parts)),))
+            )
             totals += totals_of(preview.step, [preview], times, config)
         totals += Totals(uncounted=tuple(_other_calls(module)))
     return Plan(tuple(steps), (), totals)

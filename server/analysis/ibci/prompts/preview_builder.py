@@ -7,6 +7,7 @@ from dataclasses import replace
 from ...cancellation import check_cancelled
 from ...config.model import Config
 from ...keys import MARK
+from ...messages import tr
 from ...pieces import Origin, Piece
 from ...prompts import Message, Preview, models_for, system_role_notes
 from ...replies.hints import FAILURE_HOLE, constraint_for
@@ -54,8 +55,8 @@ class PreviewBuilder:
 
     def line(self, placed: Placed, node: n.Node, module: Module | None = None) -> str:
         module = module or self.module
-        file = "" if module is module.program.entry else f" of {file_name(module.key)}"
-        return f"line {module.line_of(placed.offset + node.start)}{file}"
+        file = "" if module is module.program.entry else tr(" of {key}", key=file_name(module.key))
+        return tr("line {offset}{file}", offset=module.line_of(placed.offset + node.start), file=file)
 
     def piece(
         self, text: str, origin: Origin, label: str, placed: Placed, node: n.Node, module: Module
@@ -123,7 +124,7 @@ class PreviewBuilder:
         name = sample_name(placed, part) if self.module.by_chunk.get(placed.chunk) is placed else None
         if name and name in self.samples:
             self.sampled.append(name)
-            self.sources.append(f"`${written}` is a sample.")
+            self.sources.append(tr("`${written}` is a sample.", written=written))
             return self.samples[name]
         try:
             value = self._known_value(placed, part, values)
@@ -132,9 +133,11 @@ class PreviewBuilder:
             return self.hole(shorten(self._without_keys(labels.get(written, written or "$")), 60))
         variable = placed.facts.variables.get(part) if isinstance(part, n.Name) else None
         if written in labels:
-            self.sources.append(f"`${written}` is this call's argument.")
+            self.sources.append(tr("`${written}` is this call's argument.", written=written))
         elif variable and (lines := self.call_states.lines_that_give(key_of(variable), value)):
-            self.sources.append(f"`${written}` has its value from {_lines(lines)}.")
+            self.sources.append(
+                tr("`${written}` has its value from {lines}.", written=written, lines=_lines(lines))
+            )
         return show(value)
 
     def setting(self, key: Hashable, label: str) -> str:
@@ -165,7 +168,7 @@ class PreviewBuilder:
             sent = dict.fromkeys(texts[_origin(entry)] for entry in intent_state.in_force)
             own = [positions[text] for text in sent if text]
             if own != sorted(own):
-                return [*shown, self.hole("in another order on some paths")]
+                return [*shown, self.hole(tr("in another order on some paths"))]
         return shown
 
     def _intent_text(self, entry: ActiveIntent | UnknownIntents) -> str:
@@ -187,9 +190,17 @@ class PreviewBuilder:
     ) -> str:
         entries = [entry for _, entry in found if isinstance(entry, ActiveIntent)]
         if not entries:
-            self.sources.append(f"{text[1].upper()}{text[2:-1]} cannot be known here; there may be none.")
+            self.sources.append(
+                tr(
+                    "{text}{text2} cannot be known here; there may be none.",
+                    text=text[1].upper(),
+                    text2=text[2:-1],
+                )
+            )
             if any(entry in INCLUDE_ONE_SHOT for _, entry in found):
-                self.sources.append("If an `@!` is among the unknown intents, it hides all other intents.")
+                self.sources.append(
+                    tr("If an `@!` is among the unknown intents, it hides all other intents.")
+                )
             return text
         having = {intent_state for intent_state, _ in found}
         callers = sorted({entry.caller for entry in entries if entry.caller})
@@ -197,18 +208,30 @@ class PreviewBuilder:
         is_own = any(entry.caller is None for entry in entries)
         conditions = []
         if callers and (lacking or not is_own):
-            conditions.append(f"when called from {_lines(callers)}")
+            conditions.append(tr("when called from {callers}", callers=_lines(callers)))
         if any(is_own or intent_state.caller in callers for intent_state in lacking):
-            conditions.append("on some paths only")
+            conditions.append(tr("on some paths only"))
         condition = (" or " if is_own else ", ").join(conditions)
         places = {
             self.module.by_chunk[entry.chunk].offset + entry.source.start: (
-                f"the {_kind_of(entry)} on {self.line(self.module.by_chunk[entry.chunk], entry.source)}"
+                tr(
+                    "the {entry} on {by_chunk}",
+                    entry=_kind_of(entry),
+                    by_chunk=self.line(self.module.by_chunk[entry.chunk], entry.source),
+                )
             )
             for entry in entries
         }
         place = " or ".join(places[offset] for offset in sorted(places))
-        self.sources.append(f"“{shorten(text, 50)}” is {place}{condition and ', '}{condition}.")
+        self.sources.append(
+            tr(
+                "“{text}” is {place}{condition}{condition2}.",
+                text=shorten(text, 50),
+                place=place,
+                condition=condition and ", ",
+                condition2=condition,
+            )
+        )
         sent, first = f"{text} {self.hole(condition)}" if condition else text, entries[0]
         home = self.module.by_chunk[first.chunk]
         self.clues[f"- {sent}"] = [self.piece(f"- {sent}", "intent", place, home, first.source, self.module)]
@@ -221,24 +244,30 @@ class PreviewBuilder:
         if method is None:
             return None
         found = self.module.program.definition(method.origin) if method.origin else None
-        place = f" on {self.line(found.placed, found.node, found.module)}" if found else ""
-        self.sources.append(f"The output format comes from `{target}.__outputhint_prompt__`{place}.")
+        place = tr(" on {placed}", placed=self.line(found.placed, found.node, found.module)) if found else ""
+        self.sources.append(
+            tr(
+                "The output format comes from `{target}.__outputhint_prompt__`{place}.",
+                target=target,
+                place=place,
+            )
+        )
         match found.node.body if found and isinstance(found.node, n.Func) else None:
             case [n.Return(value=n.Expression() as value)] if found:
                 with suppress(NotKnown):
                     return self._without_keys(
                         str(Evaluator(found.module, found.placed.facts, {}).value(value))
                     )
-        return self.hole(f"output hint of {target}")
+        return self.hole(tr("output hint of {target}", target=target))
 
     def type_hint(self, target: Type | None) -> str:
         parts = format_parts(reply_type_of(self.module.view, target), self._own_hint(target))
         if "choices" in parts:
-            self.sources.append(f"The output format lists the members of `{target}`.")
+            self.sources.append(tr("The output format lists the members of `{target}`.", target=target))
         elif "schema" in parts:
-            self.sources.append(f"The output format is the schema of `{target}`.")
+            self.sources.append(tr("The output format is the schema of `{target}`.", target=target))
         elif "format" in parts:
-            self.sources.append(f"The output format is the hint of `{parts['format']}`.")
+            self.sources.append(tr("The output format is the hint of `{parts}`.", parts=parts["format"]))
         return format_hint(parts)
 
     def handler_hint(self, site: n.Node) -> str:
@@ -259,9 +288,11 @@ class PreviewBuilder:
         retries = [statement for statement in inside if isinstance(statement, n.Retry)]
         if not handler or not retries:
             return ""
-        self.sources.append(f"The retry hint comes from the handler on {self.line(placed, handler)}.")
+        self.sources.append(
+            tr("The retry hint comes from the handler on {placed}.", placed=self.line(placed, handler))
+        )
         if retries[-1] not in handler.body:
-            return self.hole("the hint that the handler chooses")
+            return self.hole(tr("the hint that the handler chooses"))
         changes_values = any(isinstance(statement, n.Update) for statement in inside)
         is_simple = not n.blocks_of(summary_of(placed).protected[handler]) and not changes_values
         hint = retries[-1].hint
@@ -273,7 +304,7 @@ class PreviewBuilder:
         self, node: n.Node, prompt: Prompt, second_hint: str, target: Type | None, tag: str, config: Config
     ) -> Preview:
         def system(prompt: Prompt, *later: str) -> str:
-            probed = "and a request for ANSWER:, if ai.probe_model() found a reasoning model"
+            probed = tr("and a request for ANSWER:, if ai.probe_model() found a reasoning model")
             caveats = [*([] if PROBE in self.values else [probed]), *self.call_states.caveats, *later]
             return "\n".join([prompt.system_message, *map(self.hole, caveats)])
 
@@ -296,11 +327,13 @@ class PreviewBuilder:
         if second_hint or (self.call_state.handler and reply_type["name"] != "str"):
             again = replace(prompt, retry_hint=second_hint or prompt.retry_hint)
             messages.append(Message("retry", system(again, FAILURE_HOLE), clues))
-        self.sources += ["The first line of the system message is built in."] * (prompt.own_system is None)
-        endpoint = self.values.get(ENDPOINT, "the model of ai.set_config")
+        self.sources += [tr("The first line of the system message is built in.")] * (
+            prompt.own_system is None
+        )
+        endpoint = self.values.get(ENDPOINT, tr("the model of ai.set_config"))
         models = (str(endpoint),) if endpoint else models_for(config, role_for(tag, config))
         notes = () if endpoint else system_role_notes(config, role_for(tag, config))
-        notes += () if self.call_state.is_reached else ("No path leads here.",)
+        notes += () if self.call_state.is_reached else (tr("No path leads here."),)
         holes = tuple(
             dict.fromkeys(hole for hole in self.holes if any(hole in message.text for message in messages))
         )
@@ -327,7 +360,12 @@ def _repeats(placed: Placed, site: n.Node) -> str:
         if isinstance(node, n.Definition | n.Lambda):
             loops.clear()
         elif isinstance(node, n.For) and node.targets and site.start >= node.subject.end:
-            loops.append(f"items of {shorten(' '.join(node.subject.span.of(placed.chunk.text).split()), 24)}")
+            loops.append(
+                tr(
+                    "items of {split}",
+                    split=shorten(" ".join(node.subject.span.of(placed.chunk.text).split()), 24),
+                )
+            )
         elif (isinstance(node, n.For) and not node.targets) or (
             isinstance(node, n.Clause) and node.keyword == "while"
         ):
@@ -341,11 +379,13 @@ def _origin(entry: ActiveIntent | UnknownIntents) -> object:
 
 def _kind_of(entry: ActiveIntent) -> str:
     if isinstance(entry.source, n.Intent):
-        return {"@": "one-shot intent", "@!": "overriding intent", "@+": "intent"}[entry.source.operator]
-    return "global intent"
+        return {"@": tr("one-shot intent"), "@!": tr("overriding intent"), "@+": "intent"}[
+            entry.source.operator
+        ]
+    return tr("global intent")
 
 
 def _lines(numbers: list[int]) -> str:
     shown = ", ".join(map(str, numbers[:_MAX_LINES]))
-    more = f" and {len(numbers) - _MAX_LINES} more" if len(numbers) > _MAX_LINES else ""
+    more = tr(" and {count} more", count=len(numbers) - _MAX_LINES) if len(numbers) > _MAX_LINES else ""
     return f"{'lines' if len(numbers) > 1 else 'line'} {shown}{more}"

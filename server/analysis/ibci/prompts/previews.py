@@ -7,6 +7,7 @@ from dataclasses import replace
 from ...cancellation import check_cancelled
 from ...config.model import Config
 from ...lazy import cached_property
+from ...messages import tr
 from ...prompts import Preview
 from ..checking.arguments import bound_arguments
 from ..flow.call_states import CallState, CallStates
@@ -93,11 +94,11 @@ class Previewer:
         builder = PreviewBuilder(self._call_states, placed, self._call_states.at(placed, node), self._samples)
         target = placed.facts.targets.get(node)
         hint = builder.type_hint(target)
-        retry = builder.setting(RETRY_HINT, "hint of an earlier retry, if any") or builder.setting(
-            STICKY_HINT, "hint of ai.set_retry_hint, if any"
+        retry = builder.setting(RETRY_HINT, tr("hint of an earlier retry, if any")) or builder.setting(
+            STICKY_HINT, tr("hint of ai.set_retry_hint, if any")
         )
         builder.sources += (
-            ["The retry hint was set earlier, by `retry` or `ai.set_retry_hint`."] if retry else []
+            [tr("The retry hint was set earlier, by `retry` or `ai.set_retry_hint`.")] if retry else []
         )
         intents = builder.intents(builder.call_state.state.intent_states)
         prompt = Prompt(
@@ -125,7 +126,9 @@ class Previewer:
             else:
                 continue
             written = " ".join(argument.span.of(home.chunk.text).split())
-            labels[typed.name.text] = "reply of a behaviour" if isinstance(argument, n.Behaviour) else written
+            labels[typed.name.text] = (
+                tr("reply of a behaviour") if isinstance(argument, n.Behaviour) else written
+            )
             with suppress(NotKnown, KeyError):
                 variable = definition.placed.facts.variables[typed.name]
                 values = values.updated({key_of(variable): evaluator.value(argument)})
@@ -148,17 +151,21 @@ class Previewer:
             if found is None:
                 return ""
             builder.sources.append(
-                f"{what} is the section on {builder.line(definition.placed, found, definition.module)}."
+                tr(
+                    "{what} is the section on {placed}.",
+                    what=what,
+                    placed=builder.line(definition.placed, found, definition.module),
+                )
             )
             return builder.prompt(definition.placed, found, values, labels, definition.module)
 
-        system = section("system", "The system message's start")
+        system = section("system", tr("The system message's start"))
         intents = builder.intents(builder.call_state.state.intent_states)
         overrides = builder.values.get(TYPE_HINTS)
         type_name = name_of(function.result) or str(function.result)
         if isinstance(overrides, dict) and type_name in overrides:
             hint = builder.text(builder.placed, [str(overrides[type_name])], {})
-            builder.sources.append("The output format comes from `ai.set_return_type_prompt`.")
+            builder.sources.append(tr("The output format comes from `ai.set_return_type_prompt`."))
         else:
             hint = builder.type_hint(function.result)
             hint = (
@@ -166,8 +173,8 @@ class Previewer:
                 if overrides is not None
                 else f"{hint} {builder.hole('unless ai.set_return_type_prompt replaced it')}".strip()
             )
-        retry = builder.setting(RETRY_HINT, "hint of an earlier retry, if any")
-        user = section("user", "The user message")
+        retry = builder.setting(RETRY_HINT, tr("hint of an earlier retry, if any"))
+        user = section("user", tr("The user message"))
         if isinstance(site, n.Call) and (
             caveat := self._call_states.caveat_about(builder.placed, site, definition)
         ):
@@ -175,7 +182,7 @@ class Previewer:
         prompt = Prompt(user, system, hint, retry, intents, False)
         second_hint = builder.handler_hint(site)
         if not (second_hint and builder.call_state.handler):
-            own_hint = section("retry", "The retry hint").strip()
+            own_hint = section("retry", tr("The retry hint")).strip()
             between = f" {builder.hole('otherwise')} " if second_hint and own_hint else ""
             second_hint += between + own_hint
         return builder.finished(site, prompt, second_hint, function.result, "", self._config)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from ...cancellation import check_cancelled
+from ...messages import tr
 from ...text import Span
 from ..codes import IbciCode
 from . import nodes as n
@@ -57,11 +58,13 @@ class BlockBuilder:
                 self._fault(
                     IbciCode.LEX_005,
                     line.first_word,
-                    "This line's indentation does not match any block above it.",
+                    tr("This line's indentation does not match any block above it."),
                 )
             elif line.indent != indent:
                 self._fault(
-                    IbciCode.PAR_002, line.first_word, "This line is indented, but no block starts above it."
+                    IbciCode.PAR_002,
+                    line.first_word,
+                    tr("This line is indented, but no block starts above it."),
                 )
             self._at += 1
             statements.append(self._statement(line, depth))
@@ -81,13 +84,13 @@ class BlockBuilder:
             self._fault(
                 IbciCode.PAR_001,
                 line.first_word,
-                "An indented block must follow. For an empty one, write `pass`.",
+                tr("An indented block must follow. For an empty one, write `pass`."),
             )
         elif depth >= MAX_DEPTH:
             self._fault(
                 IbciCode.PAR_002,
                 line.first_word,
-                f"Blocks are nested more than {MAX_DEPTH} deep. Use a function.",
+                tr("Blocks are nested more than {max_depth} deep. Use a function.", max_depth=MAX_DEPTH),
             )
         else:
             body = self._block(line.indent, following.indent, depth + 1)
@@ -108,7 +111,9 @@ class BlockBuilder:
             inner = n.unprotected(statement)
             if isinstance(inner, n.Try) and len(inner.clauses) == 1:
                 self._fault(
-                    IbciCode.PAR_001, inner.clauses[0].keyword_span, "`try` needs an `except` or a `finally`."
+                    IbciCode.PAR_001,
+                    inner.clauses[0].keyword_span,
+                    tr("`try` needs an `except` or a `finally`."),
                 )
         return block
 
@@ -131,18 +136,22 @@ class BlockBuilder:
 
     def _report_stray(self, clause: n.Clause) -> None:
         if clause.keyword in ("llmexcept", "llmretry"):
-            message = "A handler must follow the statement that it protects, at the same indentation."
+            message = tr("A handler must follow the statement that it protects, at the same indentation.")
             self._fault(IbciCode.SEM_051, clause.keyword_span, message)
             return
-        owner = {"elif": "an `if`", "else": "an `if`, or a `try` with `except`"}.get(
+        owner = {"elif": tr("an `if`"), "else": tr("an `if`, or a `try` with `except`")}.get(
             clause.keyword, "a `try`"
         )
         place = (
-            "inside a `switch`"
+            tr("inside a `switch`")
             if clause.keyword in ("case", "default")
-            else f"directly after {owner}, at the same indentation"
+            else tr("directly after {owner}, at the same indentation", owner=owner)
         )
-        self._fault(IbciCode.PAR_001, clause.keyword_span, f"`{clause.keyword}` belongs {place}.")
+        self._fault(
+            IbciCode.PAR_001,
+            clause.keyword_span,
+            tr("`{keyword}` belongs {place}.", keyword=clause.keyword, place=place),
+        )
 
     def _switch(self, header: n.Clause) -> n.Switch:
         assert header.value
@@ -156,7 +165,9 @@ class BlockBuilder:
                     next(line.span.end for line in self._lines if line.span.end > statement.start),
                 )
                 self._fault(
-                    IbciCode.PAR_001, span, "Only `case` and `default` are allowed directly inside `switch`."
+                    IbciCode.PAR_001,
+                    span,
+                    tr("Only `case` and `default` are allowed directly inside `switch`."),
                 )
                 stray = n.Broken(statement.start, statement.end, [statement])
                 clauses.append(n.Clause(statement.start, statement.end, "default", None, None, [stray]))

@@ -2,65 +2,73 @@
 
 import re
 
+from ...messages import tr
+
 _LINES = [
     (re.compile(pattern), what, advice)
     for pattern, what, advice in (
         (
             r"^(?P<at>import\s+python)\s*[\"']|^(?P<bind>bind)\s+\w",
-            "A host binding",
-            "Write a plugin with a `_spec.py`.",
+            tr("A host binding"),
+            tr("Write a plugin with a `_spec.py`."),
         ),
         (
             r"^(?P<at>nonlocal)\s+\w",
             "`nonlocal`",
-            "`+=` updates an outer variable, and so does changing a list.",
+            tr("`+=` updates an outer variable, and so does changing a list."),
         ),
-        (r"(?:^|[=(]\s*|^return\s+)(?P<at>yield)\s+\S", "A generator", "Return a list."),
+        (r"(?:^|[=(]\s*|^return\s+)(?P<at>yield)\s+\S", tr("A generator"), tr("Return a list.")),
         (
             r"(?:^|[=(]\s*|^return\s+)(?P<at>await)\s+\S",
             "`await`",
-            "An assigned behaviour already runs concurrently.",
+            tr("An assigned behaviour already runs concurrently."),
         ),
         (
             r"^(?P<at>protocol|impl)\s+\w.*:|^class\s.*\b(?P<too>implements)\b",
-            "A protocol",
-            "Use a base class.",
+            tr("A protocol"),
+            tr("Use a base class."),
         ),
-        (r"^(?:class|func)\s+\w+(?P<at>\[[^\]]*\])", "A generic", "Use `any`."),
-        (r"[(,]\s*(?P<at>\*\*?)\w", "A variadic argument", "Pass a list or a dict."),
+        (r"^(?:class|func)\s+\w+(?P<at>\[[^\]]*\])", tr("A generic"), tr("Use `any`.")),
+        (r"[(,]\s*(?P<at>\*\*?)\w", tr("A variadic argument"), tr("Pass a list or a dict.")),
     )
 ]
 STATEMENT_WORDS = ("nonlocal", "yield", "await", "protocol", "impl", "bind")
 
 _NO_SUBSTITUTE = ""
 NAMES = {
-    "next": "Write a `for` loop.",
+    "next": tr("Write a `for` loop."),
     **dict.fromkeys(
         ("type", "copy", "deepcopy", "image", "file_handle", "knowledge", "environment"), _NO_SUBSTITUTE
     ),
-    **dict.fromkeys(("thread", "chan", "slot"), "Assigned behaviours already run concurrently."),
-    "fs": "Write `file`.",
+    **dict.fromkeys(("thread", "chan", "slot"), tr("Assigned behaviours already run concurrently.")),
+    "fs": tr("Write `file`."),
     "iruntime": _NO_SUBSTITUTE,
 }
 MEMBERS = {
-    ("ai", "get_current_call_info"): "Write `get_last_call_info`.",
-    ("ai", "set_mock_mode"): 'Write `ai.set_config("TESTONLY", "TESTONLY", "TESTONLY")`.',
-    ("ai", "register_model"): "A tag that names a role, as in `@small~ … ~`, picks a model from the config.",
-    ("ai", "run_batch"): "Assigned behaviours already run concurrently.",
+    ("ai", "get_current_call_info"): tr("Write `get_last_call_info`."),
+    ("ai", "set_mock_mode"): tr('Write `ai.set_config("TESTONLY", "TESTONLY", "TESTONLY")`.'),
+    ("ai", "register_model"): tr(
+        "A tag that names a role, as in `@small~ … ~`, picks a model from the config."
+    ),
+    ("ai", "run_batch"): tr("Assigned behaviours already run concurrently."),
     ("ai", "stream_call"): _NO_SUBSTITUTE,
-    ("ai", "load_project_config"): "Without `ai.set_config`, the models of the config are used.",
-    ("idbg", "current_llm"): "Write `last_llm`.",
-    ("idbg", "current_result"): "Write `last_result`.",
-    ("idbg", "runtime"): "Write `env`.",
+    ("ai", "load_project_config"): tr("Without `ai.set_config`, the models of the config are used."),
+    ("idbg", "current_llm"): tr("Write `last_llm`."),
+    ("idbg", "current_result"): tr("Write `last_result`."),
+    ("idbg", "runtime"): tr("Write `env`."),
 }
 METHODS = {
-    **dict.fromkeys(("__llm_call__", "__intent__"), "Write an `llm … llmend` function."),
-    "__payload_prompt__": "Only text reaches a prompt, through `__to_prompt__`.",
+    **dict.fromkeys(("__llm_call__", "__intent__"), tr("Write an `llm … llmend` function.")),
+    "__payload_prompt__": tr("Only text reaches a prompt, through `__to_prompt__`."),
 }
 
 
 def message(what: str, advice: str) -> str:
-    return f"{what} belongs to IBC-Inter's later dialect, which is not supported. {advice}".strip()
+    return tr(
+        "{what} belongs to IBC-Inter's later dialect, which is not supported. {advice}",
+        what=what,
+        advice=advice,
+    ).strip()
 
 
 def construct_in(code: str) -> tuple[int, int, str] | None:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from ...cancellation import check_cancelled
 from ...diagnostics import Severity
+from ...messages import tr
 from ...text import Span
 from ..codes import IbciCode
 from .prompt_text import BEHAVIOUR_OPENER, Fault, PromptReader, unescaped
@@ -218,7 +219,9 @@ class LineLexer:
         index = self.line.tokens.index(opener)
         is_call = opener.kind == "(" and index > 0 and self.line.tokens[index - 1].kind in OPERAND_ENDS
         code = IbciCode.PAR_004 if is_call and not self._text[at:].strip() else IbciCode.PAR_001
-        message = f"This `{opener.kind}` is not closed. Add `{CLOSERS[opener.kind]}`."
+        message = tr(
+            "This `{kind}` is not closed. Add `{closers}`.", kind=opener.kind, closers=CLOSERS[opener.kind]
+        )
         self.line.faults.append(Fault(code, Span(opener.start, opener.end), message))
 
     def _llm_body(self) -> None:
@@ -241,7 +244,10 @@ class LineLexer:
         elif kind == "open_string":
             quote = word.lstrip("r")[0]
             self._fault(
-                IbciCode.LEX_002, start, self.at, f"This string is not closed on its line. Add {quote}."
+                IbciCode.LEX_002,
+                start,
+                self.at,
+                tr("This string is not closed on its line. Add {quote}.", quote=quote),
             )
             self._add("STRING", start, word.lstrip("r")[1:])
             self._open.clear()
@@ -258,11 +264,13 @@ class LineLexer:
         if found and len(word) <= _MAX_DIGITS and not (found["float"] and word.isdigit()):
             return float(word) if found["float"] else int(word, 0)
         advice = (
-            "Leave out the leading zeros."
+            tr("Leave out the leading zeros.")
             if word.isdigit() and word[0] == "0"
-            else "Write it like `12`, `1.5`, `2e3` or `0x1F`."
+            else tr("Write it like `12`, `1.5`, `2e3` or `0x1F`.")
         )
-        self._fault(IbciCode.LEX_004, start, self.at, f"This is not a valid number. {advice}")
+        self._fault(
+            IbciCode.LEX_004, start, self.at, tr("This is not a valid number. {advice}", advice=advice)
+        )
         return 0
 
     def _prompt(self, start: int) -> None:
@@ -276,10 +284,13 @@ class LineLexer:
             self._add("INTENT", start, intent)
 
     def _full_width(self, start: int, character: str, plain: str) -> None:
-        name = "a plain space" if plain == " " else f"the plain `{plain}`"
-        message = (
-            f"`{character}` (U+{ord(character):04X}) is full-width or typographic punctuation. In code, "
-            f"write {name}."
+        name = tr("a plain space") if plain == " " else tr("the plain `{plain}`", plain=plain)
+        message = tr(
+            "`{character}` (U+{character2:04X}) is full-width or typographic punctuation. "
+            "In code, write {name}.",
+            character=character,
+            character2=ord(character),
+            name=name,
         )
         self._fault(IbciCode.FULL_WIDTH, start, start + 1, message)
 
@@ -291,12 +302,17 @@ class LineLexer:
                 self._add(plain, start, plain)
         elif character == "\\":
             self._fault(
-                IbciCode.LEX_005, start, self.at, "A backslash continues a line only at its very end."
+                IbciCode.LEX_005, start, self.at, tr("A backslash continues a line only at its very end.")
             )
         elif character == "$":
-            message = "This `$` has no name after it, and is ignored."
+            message = tr("This `$` has no name after it, and is ignored.")
             self._fault(IbciCode.LEX_001, start, self.at, message, "warning")
         else:
-            advice = "Write one statement per line." if character == ";" else "Remove it."
+            advice = tr("Write one statement per line.") if character == ";" else tr("Remove it.")
             shown = f"`{character}`" if character.isprintable() else f"U+{ord(character):04X}"
-            self._fault(IbciCode.LEX_001, start, self.at, f"{shown} has no meaning in code. {advice}")
+            self._fault(
+                IbciCode.LEX_001,
+                start,
+                self.at,
+                tr("{shown} has no meaning in code. {advice}", shown=shown, advice=advice),
+            )

@@ -10,6 +10,7 @@ from lark.exceptions import UnexpectedToken
 from lark.lexer import Lexer
 
 from ...cancellation import check_cancelled
+from ...messages import tr
 from ...text import Span
 from ..codes import IbciCode
 from . import later_dialect
@@ -116,9 +117,10 @@ def _without_old_keyword(tokens: list[Token]) -> tuple[list[Token], Fault | None
         return tokens, None
     keyword, name = tokens[at], tokens[at + 1].value
     code = IbciCode.PAR_003 if keyword.kind == "fn" else IbciCode.PAR_001
-    message = (
-        f"This is an old form. Write `fn {name} = {'lambda' if keyword.kind == 'fn' else keyword.kind} -> "
-        "TYPE: …`."
+    message = tr(
+        "This is an old form. Write `fn {name} = {value} -> TYPE: …`.",
+        name=name,
+        value="lambda" if keyword.kind == "fn" else keyword.kind,
     )
     return [Token("fn", keyword.start, keyword.end), *tokens[at + 1 :]], Fault(
         code, Span(tokens[0].start, keyword.end), message
@@ -127,15 +129,19 @@ def _without_old_keyword(tokens: list[Token]) -> tuple[list[Token], Fault | None
 
 def _excess(line: Line) -> Fault | None:
     if len(line.tokens) > MAX_TOKENS:
-        message = (
-            f"This statement has more than {MAX_TOKENS:,} parts. Split it, or read its data from a file."
+        message = tr(
+            "This statement has more than {max_tokens:,} parts. Split it, or read its data from a file.",
+            max_tokens=MAX_TOKENS,
         )
         return Fault(IbciCode.PAR_001, Span(line.tokens[0].start, line.tokens[0].end), message)
     depth = 0
     for token in line.tokens if len(line.tokens) > MAX_BRACKETS else ():
         depth += (token.kind in ("(", "[", "{")) - (token.kind in (")", "]", "}"))
         if depth > MAX_BRACKETS:
-            message = f"Brackets are nested more than {MAX_BRACKETS} deep. Put a part in a variable."
+            message = tr(
+                "Brackets are nested more than {max_brackets} deep. Put a part in a variable.",
+                max_brackets=MAX_BRACKETS,
+            )
             return Fault(IbciCode.PAR_001, Span(token.start, token.end), message)
     return None
 

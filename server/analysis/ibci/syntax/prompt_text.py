@@ -6,6 +6,7 @@ from typing import Literal
 
 from ...cancellation import check_cancelled
 from ...diagnostics import Severity
+from ...messages import tr
 from ...text import Span
 from ..codes import IbciCode
 from .nodes import Attribute, Behaviour, Constant, Expression, Intent, Name, Section, Subscript, Template
@@ -94,7 +95,7 @@ class PromptReader:
             else:
                 bad = _BAD_INDEX.match(text, at, limit)
                 assert bad
-                message = (
+                message = tr(
                     "An index in a prompt is digits, a quoted key or a name, and then `]`. "
                     "Compute anything else in a variable first. If the `[` is text, put a space before it."
                 )
@@ -125,7 +126,7 @@ class PromptReader:
         ):
             del self._faults[fault_count:]
             self._fault(
-                IbciCode.LEX_006, *opener.span(), "This behaviour is not closed. End its text with `~`."
+                IbciCode.LEX_006, *opener.span(), tr("This behaviour is not closed. End its text with `~`.")
             )
             parts, _ = self._behaviour_parts(opener.end(), line_end)
             closer = end = line_end
@@ -191,7 +192,9 @@ class PromptReader:
                 sections[-1].template.parts += self._llm_line(line) if word or not is_after_marker else []
             elif word:
                 first = line.start + line.of(self._text).index(word)
-                message = "This text is not in a section. Put `__sys__` or `__user__` on a line before it."
+                message = tr(
+                    "This text is not in a section. Put `__sys__` or `__user__` on a line before it."
+                )
                 self._fault(IbciCode.PAR_002, first, first + len(word), message)
                 sections.append(Section(start, stop, "user", Template(start, stop, self._llm_line(line))))
             is_after_marker = word in MARKERS
@@ -212,7 +215,7 @@ class PromptReader:
             IbciCode.PAR_001,
             header.start,
             header.end,
-            "This llm function is not closed. End it with `llmend`.",
+            tr("This llm function is not closed. End it with `llmend`."),
         )
         for number, line in enumerate(lines):
             content = line.of(text)

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from ...diagnostics import closest
+from ...messages import tr
 from ...text import Span, shorten
 from ..codes import IbciCode
 from .lexer import KEYWORDS, Token
@@ -48,7 +49,7 @@ def _misspelt_keyword(tokens: list[Token]) -> Fault | None:
     if first.kind != "NAME" or word in ("int", "float", "bool", "str", "list", "dict", "tuple", "any"):
         return None
     meant = _FOREIGN.get(word) or closest(word, (*_BLOCK_WORDS, "return", "import", "retry"), cutoff=0.75)
-    message = f"`{word}` does not start a statement. Did you mean `{meant}`?"
+    message = tr("`{word}` does not start a statement. Did you mean `{meant}`?", word=word, meant=meant)
     return Fault(IbciCode.PAR_001, Span(first.start, first.end), message) if meant else None
 
 
@@ -57,31 +58,31 @@ def _known_habit(tokens: list[Token], at: int, takes: Callable[[str], bool]) -> 
     kind, before = tokens[at].kind, tokens[at - 1].kind if at else ""
     in_parameters = takes("NAME") and takes(".") and not takes("+")
     if kind == "INTENT":
-        return "An intent must be on a line of its own. A behaviour starts with `@~`."
+        return tr("An intent must be on a line of its own. A behaviour starts with `@~`.")
     if kind in ("llmend", "__sys__", "__user__", "__llmretry__"):
-        return f"`{kind}` belongs in an llm function, which starts with `llm name(…):`."
+        return tr("`{kind}` belongs in an llm function, which starts with `llm name(…):`.", kind=kind)
     if before == ":" and tokens[0].kind in _HEADERS and (takes("$END") or takes("LLM_BODY")):
-        return "A body starts on a line of its own, indented."
+        return tr("A body starts on a line of its own, indented.")
     if before == "else" and kind == "if":
-        return "Write `elif`."
+        return tr("Write `elif`.")
     if in_parameters and kind in (")", "SEPARATOR", ":"):
-        return "A parameter is a type and then a name, as in `int count`."
+        return tr("A parameter is a type and then a name, as in `int count`.")
     if kind == ":" and at == 1 and before == "NAME":
-        return "The type comes first, as in `int count = 0`."
+        return tr("The type comes first, as in `int count = 0`.")
     if kind == "=" and tokens[0].kind in ("if", "elif", "while"):
-        return "Compare with `==`."
+        return tr("Compare with `==`.")
     if kind == "=" and any(token.kind == "=" for token in tokens[:at]):
-        return "Assignments do not chain. Write one per line."
+        return tr("Assignments do not chain. Write one per line.")
     if kind == "STRING" and before == "NAME" and tokens[at - 1].value == "f":
-        return "There are no f-strings. Join texts with `+`, or use `format`."
+        return tr("There are no f-strings. Join texts with `+`, or use `format`.")
     if kind == before == "STRING" and not tokens[at - 1].value:
-        return "There are no triple quotes. Write `\\n` for a line end."
+        return tr("There are no triple quotes. Write `\\n` for a line end.")
     if kind == "for":
-        return "There are no comprehensions. Write a `for` loop."
+        return tr("There are no comprehensions. Write a `for` loop.")
     if (before, kind) in (("&", "&"), ("|", "|")):
-        return f"Write `{'and' if kind == '&' else 'or'}`."
+        return tr("Write `{value}`.", value="and" if kind == "&" else "or")
     if kind in KEYWORDS and takes("NAME") and (before == "." or not takes("MISSING")):
-        return f"`{kind}` is a keyword. Choose another name."
+        return tr("`{kind}` is a keyword. Choose another name.", kind=kind)
     return None
 
 
@@ -93,7 +94,7 @@ _WANTED = {
     "else": "`else`",
     "FOR_IN": "`in`",
     "import": "`import`",
-    "NAME": "A name",
+    "NAME": tr("A name"),
     "(": "`(`",
 }
 """The tokens that a message may ask for, in order of preference."""
@@ -106,17 +107,17 @@ def _wanted_kind(takes: Callable[[str], bool]) -> str:
 def _expectation(tokens: list[Token], at: int, takes: Callable[[str], bool]) -> tuple[IbciCode, str]:
     in_lambda = any(token.kind in ("lambda", "snapshot") for token in tokens[:at]) and not takes("$END")
     if takes("MISSING") and not takes("$END"):
-        return IbciCode.PAR_002, "An expression"
+        return IbciCode.PAR_002, tr("An expression")
     if in_lambda and not takes("+"):
         return (
             IbciCode.PAR_002,
-            "A lambda is written `lambda(int n) -> int: n + 1`. Its parameters or `:`",
+            tr("A lambda is written `lambda(int n) -> int: n + 1`. Its parameters or `:`"),
         )
     if takes("$END"):
-        return IbciCode.PAR_001, "An operator or the end of the line"
+        return IbciCode.PAR_001, tr("An operator or the end of the line")
     kind = _wanted_kind(takes)
-    or_comma = " or `,`" if kind in (")", "]", "}") and at < len(tokens) else ""
-    return IbciCode.PAR_001, _WANTED.get(kind, "Something else") + or_comma
+    or_comma = tr(" or `,`") if kind in (")", "]", "}") and at < len(tokens) else ""
+    return IbciCode.PAR_001, _WANTED.get(kind, tr("Something else")) + or_comma
 
 
 def explain(tokens: list[Token], at: int, takes: Callable[[str], bool], text: str) -> Fault:
@@ -124,12 +125,14 @@ def explain(tokens: list[Token], at: int, takes: Callable[[str], bool], text: st
     if misspelt := _misspelt_keyword(tokens):
         return misspelt
     code, expected = _expectation(tokens, at, takes)
-    expectation = f"{expected} must come"
+    expectation = tr("{expected} must come", expected=expected)
     if at == len(tokens) or tokens[at].kind == "LLM_BODY":
         last = tokens[at - 1]
-        message = f"{expectation} after {_shown(last, text)}."
+        message = tr("{expectation} after {last}.", expectation=expectation, last=_shown(last, text))
         lacks_colon = code == IbciCode.PAR_001 and not takes("$END") and _wanted_kind(takes) == ":"
         return Fault(code, Span(last.start, last.end), message, lacks_colon=lacks_colon)
     token = tokens[at]
-    message = _known_habit(tokens, at, takes) or f"{expectation} before {_shown(token, text)}."
+    message = _known_habit(tokens, at, takes) or tr(
+        "{expectation} before {token}.", expectation=expectation, token=_shown(token, text)
+    )
     return Fault(code, Span(token.start, token.end), message)

@@ -3,6 +3,7 @@
 import re
 
 from ...diagnostics import Advice, Report, did_you_mean, listed
+from ...messages import tr
 from ...text import Span
 from ...yaml.codes import YamlCode
 from ..codes import VibeCode
@@ -27,7 +28,7 @@ def check_chains(pipeline: Pipeline, step: Step, report: Report) -> None:
             and candidate.fail.scalar.value.strip() == "is:empty"
             and not _may_be_a_gate(pipeline, step, candidate)
         ):
-            message = (
+            message = tr(
                 "`fail` states what must hold, so this stops every run that has a value. "
                 "To stop the run when the value is empty, write `is:empty:not`."
             )
@@ -69,21 +70,26 @@ def _check_link(
         _report_unknown(chain, previous, link, is_guard, report)
         return
     if is_guard and link.call.operator.kind != "inspect":
-        message = (
-            f"A guard may use only {listed(_INSPECT_NAMES)}. Use `{name}` in `mods`; "
-            "to test its result, use `fail` or a `value` step before this one."
+        message = tr(
+            "A guard may use only {inspect_names}. Use `{name}` in `mods`; to test its result, use `fail` "
+            "or a `value` step before this one.",
+            inspect_names=listed(_INSPECT_NAMES),
+            name=name,
         )
         report.add(VibeCode.NOT_A_GUARD, span, message)
         return
     if previous and previous.call and previous.call.operator.kind == link.call.operator.kind == "inspect":
-        message = (
-            f"`{name}` tests the `true` or `false` of `{previous.stage.name}`, not the value. "
-            "Use one `matches`."
+        message = tr(
+            "`{name}` tests the `true` or `false` of `{name2}`, not the value. Use one `matches`.",
+            name=name,
+            name2=previous.stage.name,
         )
         if link.call.pattern.values not in (("true",), ("false",)):
             report.add(VibeCode.CHAINED_GUARD, span, message)
     reordered = _with_not_last(link, link.call)
-    not_first = reordered and f"`not` comes last: write `{name}:{reordered}`."
+    not_first = reordered and tr(
+        "`not` comes last: write `{name}:{reordered}`.", name=name, reordered=reordered
+    )
     try:
         link.call.check()
     except StepError as error:
@@ -99,7 +105,7 @@ def _check_link(
             report.add(code, chain.where(_faulty_part(link, link.call)), str(error), write=word)
     else:
         if not_first:
-            message = f"{not_first} Here it is part of the text."
+            message = tr("{not_first} Here it is part of the text.", not_first=not_first)
             report.add(
                 VibeCode.IGNORED_ARGUMENT, chain.where(link.stage.argument_span), message, write=reordered
             )
@@ -141,7 +147,7 @@ def _report_unknown(
         report.add(
             YamlCode.OLD_FORMAT,
             span,
-            f"`{name}` is the old format. Write `{current}`.",
+            tr("`{name}` is the old format. Write `{current}`.", name=name, current=current),
             write=current if name == link.stage.span.of(chain.scalar.value) else None,
         )
         return
@@ -149,17 +155,23 @@ def _report_unknown(
     advice = str(guess)
     if previous and _takes_regex(previous):
         pattern = f"{previous.stage.argument}|{link.stage.span.of(chain.scalar.value)}"
-        advice += (
-            " If the `|` belongs to the pattern, put the pattern in braces: "
-            f"`{previous.stage.name}:{{{pattern}}}`."
+        advice += tr(
+            " If the `|` belongs to the pattern, put the pattern in braces: `{name}:{{{pattern}}}`.",
+            name=previous.stage.name,
+            pattern=pattern,
         )
     elif operator := OPERATORS.get(name.partition(" ")[0]):
         guess = Advice()
-        advice = (
-            " A `:` comes before an argument, and a `|` before the next operator, "
-            f"as in `{operator.example.chain}`."
+        advice = tr(
+            " A `:` comes before an argument, and a `|` before the next operator, as in `{chain}`.",
+            chain=operator.example.chain,
         )
-    report.add(VibeCode.UNKNOWN_OPERATOR, span, f"`{name}` is not an operator.{advice}", write=guess.word)
+    report.add(
+        VibeCode.UNKNOWN_OPERATOR,
+        span,
+        tr("`{name}` is not an operator.{advice}", name=name, advice=advice),
+        write=guess.word,
+    )
 
 
 def _check_surprising_use(chain: Chain, link: ChainLink, call: OperatorCall, report: Report) -> None:
@@ -171,23 +183,30 @@ def _check_surprising_use(chain: Chain, link: ChainLink, call: OperatorCall, rep
         return chain.where(Span(start + found.start(), start + found.end()))
 
     if argument and not kinds:
-        report.add(VibeCode.IGNORED_ARGUMENT, whole, f"`{name}` takes no argument, so this one is ignored.")
+        report.add(
+            VibeCode.IGNORED_ARGUMENT,
+            whole,
+            tr("`{name}` takes no argument, so this one is ignored.", name=name),
+        )
     elif name == "resolve" and not call.tags and argument not in ("", *call.operator.parameters[0].choices):
         report.add(
             VibeCode.IGNORED_ARGUMENT,
             whole,
-            "`resolve` knows only `dir` and `file`. With this argument it accepts any path.",
+            tr("`resolve` knows only `dir` and `file`. With this argument it accepts any path."),
         )
     elif name == "filter" and argument.endswith(":not") and not call.pattern.prefix:
         text = argument.removesuffix(":not")
-        message = (
-            f"This drops the items that contain `{argument}`. To keep those with `{text}`, "
-            f"write `filter:not:{text}`."
+        message = tr(
+            "This drops the items that contain `{argument}`. "
+            "To keep those with `{text}`, write `filter:not:{text}`.",
+            argument=argument,
+            text=text,
         )
         report.add(VibeCode.IGNORED_ARGUMENT, whole, message, write=f"not:{text}")
     elif name == "filter" and argument and not call.pattern.prefix:
-        message = (
-            f"This drops the items that contain `{argument}`. To keep them, write `filter:not:{argument}`."
+        message = tr(
+            "This drops the items that contain `{argument}`. To keep them, write `filter:not:{argument}`.",
+            argument=argument,
         )
         report.add(
             VibeCode.FILTER_DROPS, chain.where(link.stage.span), message, write=f"filter:not:{argument}"
@@ -197,21 +216,25 @@ def _check_surprising_use(chain: Chain, link: ChainLink, call: OperatorCall, rep
         and argument in ("", "json", "json5")
         and not {"split", "scan", "csv", "where"} & set(chain.names)
     ):
-        message = 'The result is wrapped in an array, even for one item: `a: 1` gives `[{"a":1}]`.'
+        message = tr('The result is wrapped in an array, even for one item: `a: 1` gives `[{"a":1}]`.')
         report.add(VibeCode.FORMAT_WRAPS, chain.where(link.stage.span), message)
 
     if "regex" in kinds:
         for found in _LOSES_BRACES.finditer(argument):
             if found[0][found[0].index("{") :] not in call.pattern.first:
                 doubled = found[0].replace("{", "{{").replace("}", "}}")
-                message = (
-                    f"An argument loses its single braces, so the pattern has no `{found[0]}`. "
-                    f"Write `{doubled}`."
+                message = tr(
+                    "An argument loses its single braces, so the pattern has no `{found}`. "
+                    "Write `{doubled}`.",
+                    found=found[0],
+                    doubled=doubled,
                 )
                 report.add(VibeCode.UNBRACED_REGEX, at(found), message, write=doubled)
     elif "text" in kinds and (escape := _MNEMONIC.search(argument)):
-        message = (
-            f"Only `split` and `join` expand `{escape[0]}`; to `{name}` it is a backslash and a letter. "
-            'For a real line end, put the chain in double quotes and the escape in braces: "…{\\n}…".'
+        message = tr(
+            "Only `split` and `join` expand `{escape}`; to `{name}` it is a backslash and a letter. "
+            'For a real line end, put the chain in double quotes and the escape in braces: "…{{\\n}}…".',
+            escape=escape[0],
+            name=name,
         )
         report.add(VibeCode.LITERAL_ESCAPE, at(escape), message)

@@ -1,6 +1,7 @@
 """Checks how steps depend on each other and on the query."""
 
 from ...diagnostics import Report
+from ...messages import tr
 from ...text import Span
 from ..codes import VibeCode
 from ..evaluation.inputs import query_candidates
@@ -15,7 +16,7 @@ def check_flow(pipeline: Pipeline, report: Report) -> None:
         names = [step.name for step in cycle]
         for index, step in enumerate(cycle):
             loop = [*names[index:], *names[: index + 1]] if len(cycle) < 20 else [step.name, "…", step.name]
-            message = f"These steps wait for each other: {' → '.join(loop)}. Break the cycle."
+            message = tr("These steps wait for each other: {loop}. Break the cycle.", loop=" → ".join(loop))
             report.add(VibeCode.CYCLE, _mention(step, names[(index + 1) % len(names)]), message)
     if not found:
         _check_unread_steps(pipeline, report)
@@ -43,13 +44,16 @@ def _check_unread_steps(pipeline: Pipeline, report: Report) -> None:
         if step.save and not is_backwards:
             continue  # Its result is not lost.
         order = (
-            f"it runs before `{result.name}`, although it is written after it"
+            tr("it runs before `{name}`, although it is written after it", name=result.name)
             if is_backwards
-            else "its result is lost"
+            else tr("its result is lost")
         )
-        message = (
-            f"Nothing reads `{step.name}`, so {order}; `{result.name}` gives the pipeline's result. "
-            "To fix the order, give the later step a candidate that reads the earlier one."
+        message = tr(
+            "Nothing reads `{name}`, so {order}; `{name2}` gives the pipeline's result. "
+            "To fix the order, give the later step a candidate that reads the earlier one.",
+            name=step.name,
+            order=order,
+            name2=result.name,
         )
         report.add(VibeCode.UNREAD_STEP, step.tag.span_of(), message)
 
@@ -62,9 +66,10 @@ def _check_query(pipeline: Pipeline, report: Report) -> None:
         and not pipeline.takes_query
     ):
         tag = pipeline.api.input
-        message = (
-            "No step reads the query, so an editor cannot run this. Add a candidate with `data: "
-            f"{tag.value}`, or remove `input`."
+        message = tr(
+            "No step reads the query, so an editor cannot run this. "
+            "Add a candidate with `data: {tag}`, or remove `input`.",
+            tag=tag.value,
         )
         report.add(VibeCode.UNUSED_INPUT, tag.span_of(), message)
     readers = list(query_candidates(pipeline))
@@ -72,17 +77,21 @@ def _check_query(pipeline: Pipeline, report: Report) -> None:
     for step, candidate in readers:
         assert candidate.data
         if candidate.tag == "query_image" and takes_text:
-            message = (
+            message = tr(
                 "`query_image` stops the run on any query that is not an image, even under `when`, "
                 "so the text candidates never get text. Use `query_raw` with `fetch|text` for the image."
             )
             report.add(VibeCode.IMAGE_QUERY, candidate.data.span_of(), message)
         if candidate.when is None and (bypassed := _bypassed_by_blank(step, candidate)):
-            message = f"A blank `{candidate.tag}` stops the run at its start, before {bypassed}."
+            message = tr(
+                "A blank `{tag}` stops the run at its start, before {bypassed}.",
+                tag=candidate.tag,
+                bypassed=bypassed,
+            )
             if bypassed.startswith("`fail`"):
                 report.add(VibeCode.BLANK_QUERY, candidate.data.span_of(), message, "hint")
             else:
-                advice = (
+                advice = tr(
                     "Add `when: 'is:empty:not'` here, and a second candidate of this name for a blank query."
                 )
                 report.add(VibeCode.BLANK_QUERY, candidate.data.span_of(), f"{message} {advice}")
@@ -94,9 +103,11 @@ def _check_missing_input(pipeline: Pipeline, report: Report) -> None:
         return
     unguarded = (candidate.tag or "" for _, candidate in query_candidates(pipeline) if not candidate.when)
     if tag := next((tag for tag in unguarded if not TAGS[tag].reads_clipboard), None):
-        message = (
-            f"Without `input` an editor passes no query, so every run there stops at a blank `{tag}`. "
-            f"Add `input: {tag if TAGS[tag].from_editor else 'query_raw'}`."
+        message = tr(
+            "Without `input` an editor passes no query, so every run there stops at a blank `{tag}`. "
+            "Add `input: {value}`.",
+            tag=tag,
+            value=tag if TAGS[tag].from_editor else "query_raw",
         )
         report.add(VibeCode.MISSING_INPUT, pipeline.node.key_span("api"), message)
 
@@ -108,11 +119,11 @@ def _bypassed_by_blank(step: Step, candidate: Candidate) -> str | None:
         if other.name.value == candidate.name.value and other is not candidate
     ]
     if candidate.mods and "default" in candidate.mods.names:
-        return "`default` can act"
+        return tr("`default` can act")
     if any(other.tag != candidate.tag for other in rivals):
-        return f"another candidate for `{candidate.name.value}` can win"
+        return tr("another candidate for `{name}` can win", name=candidate.name.value)
     if step.off and step.off.data.value == candidate.tag:
-        return "`off` can act"
+        return tr("`off` can act")
     if candidate.fail and not candidate.mods and candidate.fail.scalar.value.strip() == "is:empty:not":
-        return "`fail` can act, so that guard is not needed"
+        return tr("`fail` can act, so that guard is not needed")
     return None

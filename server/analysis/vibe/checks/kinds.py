@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, replace
 
 from ...diagnostics import Report
+from ...messages import tr
 from ..codes import VibeCode
 from ..operators.effects import SOURCE_EXTENSIONS
 from ..syntax.model import Candidate, Chain, ChainLink, Pipeline, Step
@@ -46,7 +47,7 @@ def check_kinds(pipeline: Pipeline, step: Step, report: Report) -> None:
     for candidate in step.candidates:
         _check_candidate(step, candidate, _kind_of(pipeline, candidate.tag), report)
     if step.reg and _ends_in_newline(step) and _is_spoilt_by_newline(step.reg.value):
-        message = "The output ends in a newline, and `$` matches only at the very end. Write `\\s*$`."
+        message = tr("The output ends in a newline, and `$` matches only at the very end. Write `\\s*$`.")
         report.add(VibeCode.FINAL_NEWLINE, step.reg.span_of(len(step.reg.value) - 1), message)
 
 
@@ -71,14 +72,15 @@ def _check_guard(guard: Chain, kind: _Kind, report: Report) -> None:
     for link in guard.links[:1]:
         span = guard.where(link.stage.span)
         if kind.is_list and link.stage.argument != "empty:not":
-            message = (
+            message = tr(
                 "This value is a list, and on two or more items a guard always passes. `join` the list first."
             )
             report.add(VibeCode.GUARD_ON_LIST, span, message)
         elif kind.ends_in_newline and _compares_exactly(link):
-            message = (
-                f"This value ends in a newline, which `{link.stage.name}` does not ignore. "
-                "Trim it first (for `when`, in a `value` step), or test it with `contains`."
+            message = tr(
+                "This value ends in a newline, which `{name}` does not ignore. "
+                "Trim it first (for `when`, in a `value` step), or test it with `contains`.",
+                name=link.stage.name,
             )
             report.add(VibeCode.FINAL_NEWLINE, span, message)
 
@@ -93,7 +95,7 @@ def _check_candidate(step: Step, candidate: Candidate, kind: _Kind, report: Repo
     if candidate.fail:
         _check_guard(candidate.fail, kind, report)
     if candidate.each and kind.is_list and candidate.each.split == "\n":
-        message = (
+        message = tr(
             "This value is a list, and `each` cuts only at line ends, so all its items run as one. "
             "Write `each: items`, or end `mods` with `join`."
         )
@@ -107,15 +109,20 @@ def _check_link(mods: Chain, link: ChainLink, kind: _Kind, report: Report) -> No
     values = link.call.pattern.values if link.call else ()
     if kind.is_list and name in ("split", "base64") and values != (UNIT_SEPARATOR,):
         report.add(
-            VibeCode.NEEDS_TEXT, span, f"`{name}` needs text, but this is a list. Put `join` before it."
+            VibeCode.NEEDS_TEXT,
+            span,
+            tr("`{name}` needs text, but this is a list. Put `join` before it.", name=name),
         )
     elif kind.is_path and name == "ast" and link.stage.argument in SOURCE_EXTENSIONS:
-        message = (
-            f"`ast:{link.stage.argument}` would parse the path itself as code. Write `ast` or `ast:full`."
+        message = tr(
+            "`ast:{argument}` would parse the path itself as code. Write `ast` or `ast:full`.",
+            argument=link.stage.argument,
         )
         report.add(VibeCode.AST_ON_PATH, span, message)
     elif kind.ends_in_newline and _compares_exactly(link):
-        message = f"This value ends in a newline, which `{name}` does not ignore. Put `trim` before it."
+        message = tr(
+            "This value ends in a newline, which `{name}` does not ignore. Put `trim` before it.", name=name
+        )
         report.add(VibeCode.FINAL_NEWLINE, span, message)
 
 
@@ -141,8 +148,9 @@ def _check_path_use(step: Step, candidate: Candidate, report: Report) -> None:
             text, max(start - 80, 0), start
         )
         if placeholder.name == candidate.name.value and is_path:
-            message = (
-                f"`{candidate.tag}` ends in a newline, which becomes part of this path. "
-                "Add `trim` to the candidate's `mods`."
+            message = tr(
+                "`{tag}` ends in a newline, which becomes part of this path. "
+                "Add `trim` to the candidate's `mods`.",
+                tag=candidate.tag,
             )
             report.add(VibeCode.FINAL_NEWLINE, step.action.span_of(start, end), message)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from ...config.model import RESERVED_NAMES
 from ...diagnostics import Advice, Report, did_you_mean, listed
+from ...messages import tr
 from ...text import Span
 from ...yaml.codes import YamlCode
 from ...yaml.nodes import Scalar
@@ -37,7 +38,7 @@ class _Known:
 
 def check_names(pipeline: Pipeline, report: Report) -> None:
     if pipeline.name.value in RESERVED_NAMES:
-        message = f"`{pipeline.name.value}` is a reserved name. Choose another."
+        message = tr("`{name}` is a reserved name. Choose another.", name=pipeline.name.value)
         report.add(VibeCode.BAD_NAME, pipeline.name.span_of(), message)
     _check_declarations(pipeline, report)
     _check_flags(pipeline, report)
@@ -68,19 +69,22 @@ def _check_declarations(pipeline: Pipeline, report: Report) -> None:
         if name.origin is None:
             continue
         if not name.value:
-            report.add(VibeCode.BAD_NAME, name.span, "This name must not be empty.")
+            report.add(VibeCode.BAD_NAME, name.span, tr("This name must not be empty."))
         elif name in arg_names and not re.fullmatch(r"\w+", name.value):
             advice = re.sub(r"\W", "_", name.value)
             report.add(
                 VibeCode.BAD_NAME,
                 name.span_of(),
-                f"An arg's name may contain only letters, digits and `_`: `{advice}`.",
+                tr("An arg's name may contain only letters, digits and `_`: `{advice}`.", advice=advice),
             )
         elif name.value.startswith(RESERVED_PREFIXES):
-            message = f"Names that start with {listed(RESERVED_PREFIXES)} are reserved for built-in tags."
+            message = tr(
+                "Names that start with {reserved_prefixes} are reserved for built-in tags.",
+                reserved_prefixes=listed(RESERVED_PREFIXES),
+            )
             report.add(VibeCode.BAD_NAME, name.span_of(), message)
         elif name.value in seen:
-            message = f"An earlier arg or step is named `{name.value}`. Rename one of them."
+            message = tr("An earlier arg or step is named `{name}`. Rename one of them.", name=name.value)
             report.add(VibeCode.DUPLICATE_NAME, name.span_of(), message)
         seen.add(name.value)
 
@@ -93,10 +97,16 @@ def _check_flags(pipeline: Pipeline, report: Report) -> None:
         letter = arg.short.value
         if not re.fullmatch("[A-Za-z]", letter):
             report.add(
-                YamlCode.BAD_VALUE, arg.short.span_of(), "`short` must be one ASCII letter, without a dash."
+                YamlCode.BAD_VALUE,
+                arg.short.span_of(),
+                tr("`short` must be one ASCII letter, without a dash."),
             )
         elif letter in owners:
-            message = f"`-{letter}` already belongs to `{owners[letter]}`. Choose another letter."
+            message = tr(
+                "`-{letter}` already belongs to `{owners}`. Choose another letter.",
+                letter=letter,
+                owners=owners[letter],
+            )
             report.add(VibeCode.FLAG_CLASH, arg.short.span_of(), message)
         owners.setdefault(letter, arg.name.value)
 
@@ -109,24 +119,24 @@ def _check_api(pipeline: Pipeline, report: Report) -> None:
             report.add(
                 YamlCode.OLD_FORMAT,
                 tag.span_of(),
-                f"This is the old format. Write `{current}`.",
+                tr("This is the old format. Write `{current}`.", current=current),
                 write=current,
             )
         elif tag.value not in QUERY_TAGS:
-            advice = did_you_mean(tag.value, QUERY_TAGS, "Use `query_raw` for the selection.")
+            advice = did_you_mean(tag.value, QUERY_TAGS, tr("Use `query_raw` for the selection."))
             report.add(
                 YamlCode.BAD_VALUE,
                 tag.span_of(),
-                f"`{tag.value}` is not a query tag.{advice}",
+                tr("`{tag}` is not a query tag.{advice}", tag=tag.value, advice=advice),
                 write=advice.word,
             )
     for name, _ in pipeline.api.args:
         if name.value not in pipeline.args_by_name:
-            advice = did_you_mean(name.value, pipeline.args_by_name, "Declare it under `args`.")
+            advice = did_you_mean(name.value, pipeline.args_by_name, tr("Declare it under `args`."))
             report.add(
                 VibeCode.UNKNOWN_ARG,
                 name.span_of(),
-                f"No arg is named `{name.value}`.{advice}",
+                tr("No arg is named `{name}`.{advice}", name=name.value, advice=advice),
                 write=advice.word,
             )
 
@@ -140,18 +150,18 @@ def _check_default(pipeline: Pipeline, arg: Arg, report: Report) -> None:
     word, span = (braced[1], braced.span(1)) if braced else (default.value, ())
     guess = Advice()
     if word in usable:
-        advice = "A tag counts only as the whole default. Add the rest in a step."
+        advice = tr("A tag counts only as the whole default. Add the rest in a step.")
     elif word in QUERY_TAGS or (braced and word in {*pipeline.args_by_name, *pipeline.steps_by_name}):
-        advice = "A default can name only a system tag or an earlier arg."
+        advice = tr("A default can name only a system tag or an earlier arg.")
     elif _TAG_LIKE.fullmatch(word) and (braced or word.startswith(RESERVED_PREFIXES)):
         guess = did_you_mean(word, usable)
-        advice = f"No system tag or earlier arg is named `{word}`.{guess}"
+        advice = tr("No system tag or earlier arg is named `{word}`.{guess}", word=word, guess=guess)
     else:
         return
     report.add(
         VibeCode.LITERAL_DATA,
         default.span_of(*span),
-        f"This default is literal text. {advice}",
+        tr("This default is literal text. {advice}", advice=advice),
         write=guess.word,
     )
 
@@ -161,11 +171,15 @@ def _is_forbidden(step: Step, data: Scalar, report: Report) -> bool:
         report.add(
             YamlCode.OLD_FORMAT,
             data.span_of(),
-            "`query` is the old format. Write `query_raw`.",
+            tr("`query` is the old format. Write `query_raw`."),
             write="query_raw",
         )
     elif data.value == step.name and step.name:
-        report.add(VibeCode.CYCLE, data.span_of(), f"`{step.name}` reads its own result. Name another tag.")
+        report.add(
+            VibeCode.CYCLE,
+            data.span_of(),
+            tr("`{name}` reads its own result. Name another tag.", name=step.name),
+        )
     else:
         return False
     return True
@@ -177,19 +191,23 @@ def _check_data(step: Step, candidate: Candidate, known: _Known, report: Report)
         return
     word = data.value.strip().strip("{}")
     if word in known:
-        advice = Advice(f"Write just `{word}`.", word)
+        advice = Advice(tr("Write just `{word}`.", word=word), word)
     elif _TAG_LIKE.fullmatch(word):
         advice = did_you_mean(word, known)
     elif not (re.fullmatch(r"\w+", word) and (advice := did_you_mean(word, known, cutoff=0.85)).word):
         return
-    message = f"No arg, step or tag is named `{data.value}`, so this is the literal text.{advice}"
+    message = tr(
+        "No arg, step or tag is named `{data}`, so this is the literal text.{advice}",
+        data=data.value,
+        advice=advice,
+    )
     report.add(VibeCode.LITERAL_DATA, data.span_of(), message, write=advice.word)
 
 
 def _check_off_data(step: Step, data: Scalar, known: _Known, report: Report) -> None:
     if not _is_forbidden(step, data, report) and data.value not in known:
         advice = did_you_mean(data.value, known)
-        message = f"No arg, step or tag is named `{data.value}`.{advice}"
+        message = tr("No arg, step or tag is named `{data}`.{advice}", data=data.value, advice=advice)
         report.add(VibeCode.UNKNOWN_TAG, data.span_of(), message, write=advice.word)
 
 
@@ -197,12 +215,18 @@ def _check_argument_tags(step: Step, chain: Chain, known: _Known, report: Report
     candidates = {candidate.name.value: candidate for candidate in step.candidates}
     for word, span in chain.braced_names():
         if word == step.name:
-            report.add(VibeCode.CYCLE, span, f"`{step.name}` reads its own result. Name another tag.")
+            report.add(
+                VibeCode.CYCLE, span, tr("`{name}` reads its own result. Name another tag.", name=step.name)
+            )
         elif word in known:
             continue
         elif word in candidates and word != "query":
-            advice = f" Write `{{{candidates[word].tag}}}`." if candidates[word].tag else ""
-            message = f"An operator cannot see the candidate `{word}`, so this is just the word.{advice}"
+            advice = tr(" Write `{{{tag}}}`.", tag=candidates[word].tag) if candidates[word].tag else ""
+            message = tr(
+                "An operator cannot see the candidate `{word}`, so this is just the word.{advice}",
+                word=word,
+                advice=advice,
+            )
             report.add(VibeCode.UNKNOWN_TAG, span, message, "warning", candidates[word].tag)
         else:
             _check_unknown_word(word, span, known, report)
@@ -211,5 +235,7 @@ def _check_argument_tags(step: Step, chain: Chain, known: _Known, report: Report
 def _check_unknown_word(word: str, span: Span, known: Iterable[str], report: Report) -> None:
     if _TAG_LIKE.fullmatch(word):
         guess = did_you_mean(word, known)
-        message = f"No arg, step or tag is named `{word}`, so this is just the word.{guess}"
+        message = tr(
+            "No arg, step or tag is named `{word}`, so this is just the word.{guess}", word=word, guess=guess
+        )
         report.add(VibeCode.UNKNOWN_TAG, span, message, "warning", guess.word)

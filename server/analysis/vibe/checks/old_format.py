@@ -3,6 +3,7 @@
 import re
 
 from ...diagnostics import Report, Severity, did_you_mean, listed
+from ...messages import tr
 from ...yaml.codes import YamlCode
 from ...yaml.nodes import Sequence
 from ...yaml.versions import check_version
@@ -28,8 +29,10 @@ def is_old(pipeline: Pipeline) -> bool:
 def check_old_format(pipeline: Pipeline, report: Report) -> None:
     version = pipeline.node.required("version")
     if version.value == OLD_VERSION:
-        message = (
-            f"Format {OLD_VERSION} no longer runs. Write `{VERSION}`, and make the changes marked below."
+        message = tr(
+            "Format {old_version} no longer runs. Write `{version}`, and make the changes marked below.",
+            old_version=OLD_VERSION,
+            version=VERSION,
         )
         report.add(YamlCode.OLD_FORMAT, version.span_of(), message, write=VERSION)
     else:
@@ -40,7 +43,7 @@ def check_old_step(pipeline: Pipeline, step: Step, report: Report) -> None:
     _check_run(step, report)
     _check_placeholders(pipeline, step, report)
     if isinstance(step.node.get("action"), Sequence):
-        message = (
+        message = tr(
             "A list of `when` and `then` is the old format. Give `val` several candidates of one name, "
             "each with its `when`, or skip the step with `off`."
         )
@@ -54,12 +57,15 @@ def _check_run(step: Step, report: Report) -> None:
     if run.value == "llm" or run.value.startswith("llm_"):
         role = run.value.removeprefix("llm_")
         role = role if role in RUNS else "medium"
-        message = f"`{run.value}` is the old format. Write a role, such as `{role}`."
+        message = tr("`{run}` is the old format. Write a role, such as `{role}`.", run=run.value, role=role)
         report.add(YamlCode.OLD_FORMAT, run.span_of(), message, write=role)
     else:
         advice = did_you_mean(run.value, RUNS)
         report.add(
-            YamlCode.BAD_VALUE, run.span_of(), f"`run` must be {listed(RUNS)}.{advice}", write=advice.word
+            YamlCode.BAD_VALUE,
+            run.span_of(),
+            tr("`run` must be {runs}.{advice}", runs=listed(RUNS), advice=advice),
+            write=advice.word,
         )
 
 
@@ -73,13 +79,26 @@ def _check_placeholders(pipeline: Pipeline, step: Step, report: Report) -> None:
         ):
             query_tag = current_query_tag(found[0])
             if name in candidates:
-                advice = f"Write `{{{name}}}`, and give the candidate `mods: '{mods}'`."
+                advice = tr(
+                    "Write `{{{name}}}`, and give the candidate `mods: '{mods}'`.", name=name, mods=mods
+                )
             else:
-                with_mods = f" and `mods: '{mods}'`" if mods and query_tag in (None, "query_raw") else ""
+                with_mods = (
+                    tr(" and `mods: '{mods}'`", mods=mods)
+                    if mods and query_tag in (None, "query_raw")
+                    else ""
+                )
                 data = query_tag or ("query_raw" if name == "query" else name)
-                advice = (
-                    f"Add a candidate under `val` with `data: {data}`{with_mods}, and write its name here."
+                advice = tr(
+                    "Add a candidate under `val` with `data: {data}`{with_mods}, and write its name here.",
+                    data=data,
+                    with_mods=with_mods,
                 )
             severity: Severity = "error" if is_old(pipeline) else "warning"
             span = step.action.span_of(*found.span())
-            report.add(YamlCode.OLD_FORMAT, span, f"`{found[0]}` is the old format. {advice}", severity)
+            report.add(
+                YamlCode.OLD_FORMAT,
+                span,
+                tr("`{found}` is the old format. {advice}", found=found[0], advice=advice),
+                severity,
+            )

@@ -1,6 +1,7 @@
 """Checks the keys that only a model step reads: `reply`, `attempts`, `system` and `temperature`."""
 
 from ...diagnostics import Report, closest
+from ...messages import tr
 from ...replies.errors import Path
 from ...replies.schema_checks import problems_in
 from ...replies.schemas import choices_in, kinds_in
@@ -20,7 +21,10 @@ _OTHER_NAMES = {schema_name: name for name, schema_name in SCALAR_REPLIES.items(
 def check_reply_keys(pipeline: Pipeline, step: Step, report: Report) -> None:
     if not step.is_model:
         for key in (key for key in _MODEL_KEYS if step.node.entry(key) and step.run in RUNS):
-            message = f"Only a model step reads `{key}`. Remove it, or use `reg` to check this step's output."
+            message = tr(
+                "Only a model step reads `{key}`. Remove it, or use `reg` to check this step's output.",
+                key=key,
+            )
             report.add(YamlCode.UNKNOWN_KEY, step.node.key_span(key), message)
         return
     reply = step.node.get("reply")
@@ -33,7 +37,9 @@ def check_reply_keys(pipeline: Pipeline, step: Step, report: Report) -> None:
             span = _span_at(reply, problem.path, problem.is_at_key)
             report.add(VibeCode.BAD_REPLY, span, problem.message, write=problem.replacement)
     if step.attempts > 1 and not (reply or step.reg):
-        message = "Without `reply` or `reg`, every answer passes, so the model is not asked again. Add one."
+        message = tr(
+            "Without `reply` or `reg`, every answer passes, so the model is not asked again. Add one."
+        )
         report.add(VibeCode.IDLE_ATTEMPTS, step.node.key_span("attempts"), message)
     _check_reg_fits(step, report)
 
@@ -41,7 +47,7 @@ def check_reply_keys(pipeline: Pipeline, step: Step, report: Report) -> None:
 def _check_word(word: Scalar, report: Report) -> None:
     if word.value not in SCALAR_REPLIES:
         meant = _OTHER_NAMES.get(word.value) or closest(word.value, SCALAR_REPLIES)
-        message = (
+        message = tr(
             "`reply` must be `bool`, `int`, `float`, a list of choices such as `[yes, no]`, "
             "or a JSON Schema. "
             "For text, remove it."
@@ -51,14 +57,16 @@ def _check_word(word: Scalar, report: Report) -> None:
 
 def _check_choices(choices: Sequence, report: Report) -> None:
     if not choices.items:
-        report.add(VibeCode.BAD_REPLY, choices.span, "No reply can fit an empty list. Add the choices.")
+        report.add(VibeCode.BAD_REPLY, choices.span, tr("No reply can fit an empty list. Add the choices."))
     seen = set()
     for item in choices.items:
         if not (isinstance(item, Scalar) and item.value.strip()):
-            message = "A choice must be a word or a phrase. For a list, write `{type: array, items: …}`."
+            message = tr("A choice must be a word or a phrase. For a list, write `{type: array, items: …}`.")
             report.add(VibeCode.BAD_REPLY, item.span, message)
         elif item.value in seen:
-            report.add(VibeCode.BAD_REPLY, item.span, "This choice is listed twice. Remove one.", "warning")
+            report.add(
+                VibeCode.BAD_REPLY, item.span, tr("This choice is listed twice. Remove one."), "warning"
+            )
         else:
             seen.add(item.value)
 
@@ -72,7 +80,10 @@ def _check_reg_fits(step: Step, report: Report) -> None:
     except BadRegex:
         return
     if values and not any(map(matches, values)):
-        message = f"`reg` tests the step's value, such as `{values[0]}`, and matches none of them. Remove it."
+        message = tr(
+            "`reg` tests the step's value, such as `{values}`, and matches none of them. Remove it.",
+            values=values[0],
+        )
         report.add(VibeCode.BAD_REPLY, step.reg.span_of(), message)
 
 

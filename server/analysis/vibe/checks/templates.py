@@ -3,6 +3,7 @@
 import re
 
 from ...diagnostics import Report, did_you_mean
+from ...messages import tr
 from ...yaml.codes import YamlCode
 from ...yaml.nodes import Scalar
 from ..codes import VibeCode
@@ -45,28 +46,34 @@ def _check_undeclared(pipeline: Pipeline, step: Step, placeholder: Placeholder, 
         return
     meant = reader.name.value if reader else None
     if reader:
-        advice = f" Its candidate is `{{{reader.name.value}}}`."
+        advice = tr(" Its candidate is `{{{name}}}`.", name=reader.name.value)
     elif is_tag:
-        advice = f" A template cannot read a tag: add a candidate under `val` with `data: {name}`."
+        advice = tr(
+            " A template cannot read a tag: add a candidate under `val` with `data: {name}`.", name=name
+        )
     elif follows_dollar:
-        advice = f" For the shell's variable write `${name}`."
+        advice = tr(" For the shell's variable write `${name}`.", name=name)
     else:
         literal = f"`{{{{{name}}}}}`" if step.is_model else f"`{{ {name} }}`"
-        otherwise = f"Declare it under `val`, or for literal braces write {literal}."
+        otherwise = tr("Declare it under `val`, or for literal braces write {literal}.", literal=literal)
         guess = did_you_mean(name, (candidate.name.value for candidate in step.candidates), otherwise)
         advice, meant = str(guess), guess.word
     if step.candidates:
         report.add(
             VibeCode.UNKNOWN_PLACEHOLDER,
             span,
-            f"This step has no candidate `{name}`.{advice}",
+            tr("This step has no candidate `{name}`.{advice}", name=name, advice=advice),
             write=meant and f"{{{meant}}}",
         )
     elif not follows_dollar and (is_tag or (step.run != "cmd" and not name.isdigit())):
         report.add(
             VibeCode.LITERAL_PLACEHOLDER,
             span,
-            f"This step has no candidates, so `{{{name}}}` stays as written.{advice}",
+            tr(
+                "This step has no candidates, so `{{{name}}}` stays as written.{advice}",
+                name=name,
+                advice=advice,
+            ),
         )
 
 
@@ -76,7 +83,11 @@ def _check_near_misses(step: Step, scalar: Scalar, report: Report) -> set[str]:
     unused -= {placeholder.name for placeholder in step.placeholders}
     misses = [found for found in _LOOSE_PLACEHOLDER.finditer(scalar.value) if found[1] in unused]
     for found in misses:
-        message = f"`{found[0]}` is literal text. For the candidate's value write `{{{found[1]}}}`."
+        message = tr(
+            "`{found}` is literal text. For the candidate's value write `{{{found2}}}`.",
+            found=found[0],
+            found2=found[1],
+        )
         report.add(
             VibeCode.LITERAL_PLACEHOLDER, scalar.span_of(*found.span()), message, write=f"{{{found[1]}}}"
         )
@@ -99,17 +110,25 @@ def _check_candidates(step: Step, near_misses: set[str], report: Report) -> None
     for candidate in step.candidates:
         name = candidate.name.value
         if name in always_won:
-            message = f"An earlier candidate for `{name}` has no `when`, so this one is never reached."
+            message = tr(
+                "An earlier candidate for `{name}` has no `when`, so this one is never reached.", name=name
+            )
             report.add(VibeCode.UNREACHABLE_CANDIDATE, candidate.name.span_of(), message)
         elif name and name not in used | has_purpose and step.action.value and not step.undeclared:
-            report.add(VibeCode.UNUSED_CANDIDATE, candidate.name.span_of(), f"`action` has no `{{{name}}}`.")
+            report.add(
+                VibeCode.UNUSED_CANDIDATE,
+                candidate.name.span_of(),
+                tr("`action` has no `{{{name}}}`.", name=name),
+            )
         if candidate.when is None and name:
             always_won.add(name)
         block = candidate.node.mapping("each")
         for key in ("split", "merge") if block else ():
             if block and (separator := block.required(key)).origin and not separator.value:
                 report.add(
-                    YamlCode.BAD_VALUE, block.key_span(key), f"`{key}` must not be empty. A space is `\\s`."
+                    YamlCode.BAD_VALUE,
+                    block.key_span(key),
+                    tr("`{key}` must not be empty. A space is `\\s`.", key=key),
                 )
 
 
@@ -123,7 +142,7 @@ def _check_closing_braces(scalar: Scalar, template: Template, report: Report) ->
         open_pairs += {"{{": 1, "}}": -1}.get(found[0], 0)
         if open_pairs < 0:
             open_pairs = 0
-            message = "In a prompt `}}` is sent as `}`. For two braces write `} }` or `}}}}`."
+            message = tr("In a prompt `}}` is sent as `}`. For two braces write `} }` or `}}}}`.")
             if not text.endswith("}}", 0, found.start()) and not text.startswith("}}", found.end()):
                 report.add(VibeCode.COLLAPSED_BRACES, scalar.span_of(*found.span()), message, write="}}}}")
 
@@ -134,10 +153,13 @@ def _check_command(step: Step, report: Report) -> None:
         if context.danger:
             danger = context.danger.replace("{name}", f"{{{placeholder.name}}}")
             report.add(
-                VibeCode.UNSAFE_PLACEHOLDER, span, f"`{{{placeholder.name}}}` is not safe here: {danger}"
+                VibeCode.UNSAFE_PLACEHOLDER,
+                span,
+                tr("`{{{name}}}` is not safe here: {danger}", name=placeholder.name, danger=danger),
             )
         elif context.is_script and not step.ask:
-            message = (
-                f"The value of `{{{placeholder.name}}}` runs as a script. Add `ask: true` to see it first."
+            message = tr(
+                "The value of `{{{name}}}` runs as a script. Add `ask: true` to see it first.",
+                name=placeholder.name,
             )
             report.add(VibeCode.SHELL_RUNS_VALUE, span, message)

@@ -8,6 +8,7 @@ from collections.abc import Generator
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
+from ...messages import tr
 from ...text import quoted, trim
 from ..operators.declaration import Arguments, Operator, OperatorCall
 from ..syntax.model import Candidate, Chain, Each, Step
@@ -74,7 +75,7 @@ def modified(value: Outcome, mods: Chain, tag: str | None) -> Evaluation[Outcome
     subject = _describe(value, tag)
     for link in mods.links:
         if link.call is None:
-            raise StepError(f"`{link.stage.name}` is not an operator.")
+            raise StepError(tr("`{name}` is not an operator.", name=link.stage.name))
         tag_values = yield from _read_tags(link.call)
         result = None
         if tag_values is not None and not isinstance(value, Unknown):
@@ -130,10 +131,15 @@ def _value(candidate: Candidate, data: Outcome) -> Evaluation[Outcome]:
     value = (yield from modified(data, candidate.mods, candidate.tag)) if candidate.mods else data
     if candidate.fail and (yield from _passes(candidate.fail, value)) is False:
         assert not isinstance(value, Unknown)
-        source = f" (from `{candidate.tag}`)" if candidate.tag else ""
+        source = tr(" (from `{tag}`)", tag=candidate.tag) if candidate.tag else ""
         raise StepError(
-            f"`{candidate.name.value}`{source} is {quoted(as_text(value))}, "
-            f"but its `fail` demands `{candidate.fail.scalar.value}`."
+            tr(
+                "`{name}`{source} is {as_text}, but its `fail` demands `{scalar}`.",
+                name=candidate.name.value,
+                source=source,
+                as_text=quoted(as_text(value)),
+                scalar=candidate.fail.scalar.value,
+            )
         )
     return value
 
@@ -155,8 +161,11 @@ def winners(step: Step) -> Evaluation[list[Winner]]:
     for candidate in step.candidates:
         if candidate.name.value not in won:
             raise StepError(
-                f"No candidate for `{{{candidate.name.value}}}` passes its `when`. "
-                "Check the input, or add a last candidate of that name without `when`."
+                tr(
+                    "No candidate for `{{{name}}}` passes its `when`. "
+                    "Check the input, or add a last candidate of that name without `when`.",
+                    name=candidate.name.value,
+                )
             )
     return list(won.values())
 
@@ -167,7 +176,11 @@ def _one_of(name: str, options: list[tuple[Candidate, Outcome]]) -> Winner:
     if len(options) == 1:
         return Winner(name, value, last.each, last)
     conditions = [
-        f"{_describe(option, candidate.tag)} if {candidate.when.scalar.value}, else "
+        tr(
+            "{option} if {scalar}, else ",
+            option=_describe(option, candidate.tag),
+            scalar=candidate.when.scalar.value,
+        )
         for candidate, option in options[:-1]
         if candidate.when
     ]

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from ...effects import RUN_COMMAND, SAVE_FILES, Effect
+from ...messages import tr
 from ..syntax.model import Candidate, Pipeline, Step
 from ..tags import TAGS
 
@@ -47,23 +48,31 @@ def _sources(pipeline: Pipeline, command: Step, path_of: PathOf) -> list[str]:
     steps = [command]
     for step in steps:
         for candidate in step.candidates:
-            place = "" if step is command else f" in {step.name}"
+            place = "" if step is command else tr(" in {name}", name=step.name)
             mods = f" | {candidate.mods.scalar.value}" if candidate.mods else ""
-            lines.append(f"where {{{candidate.name.value}}}{place} is {_data(candidate, path_of)}{mods}")
+            lines.append(
+                tr(
+                    "where {{{name}}}{place} is {candidate}{mods}",
+                    name=candidate.name.value,
+                    place=place,
+                    candidate=_data(candidate, path_of),
+                    mods=mods,
+                )
+            )
         for name in step.reads:
             read, arg = pipeline.steps_by_name.get(name), pipeline.args_by_name.get(name)
             if read and read.run == "value" and read not in steps:
                 steps.append(read)
-                lines.append(f"where {name} is {read.action.value!r}")
+                lines.append(tr("where {name} is {action}", name=name, action=repr(read.action.value)))
             elif read and read.is_model:
-                lines.append(f"where {name} is a model's reply")
+                lines.append(tr("where {name} is a model's reply", name=name))
             elif arg and arg.default:
-                lines.append(f"where {name} is by default {arg.default!r}")
+                lines.append(tr("where {name} is by default {default}", name=name, default=repr(arg.default)))
     return list(dict.fromkeys(lines))
 
 
 def _data(candidate: Candidate, path_of: PathOf) -> str:
     if candidate.tag and (path := path_of(candidate.tag)):
         # The approval also covers later runs, in which the tag may name another path.
-        return f"{path} (this run's {candidate.tag})"
+        return tr("{path} (this run's {tag})", path=path, tag=candidate.tag)
     return candidate.tag or repr(candidate.data.value if candidate.data else "")

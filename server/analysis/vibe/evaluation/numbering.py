@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from math import prod
 
 from ...diagnostics import listed
+from ...messages import tr
 from ..values import StepError
 
 
@@ -68,14 +69,26 @@ def of_pairs(parts: dict[str, Numbering]) -> Numbering:
     for name, other in others:
         if steps := first.untraceable ^ other.untraceable:
             raise StepError(
-                f"`zip` cannot pair `{first_name}` with `{name}`: {listed(sorted(steps), 'and')} skipped "
-                "items, and the rest were then sorted, filtered or cut differently. Pair the lists first."
+                tr(
+                    "`zip` cannot pair `{first_name}` with `{name}`: {steps} skipped items, and the rest "
+                    "were then sorted, filtered or cut differently. Pair the lists first.",
+                    first_name=first_name,
+                    name=name,
+                    steps=listed(sorted(steps), "and"),
+                )
             )
         if first.total != other.total:
-            remark = "" if first.is_whole and other.is_whole else ", skipped items included"
+            remark = "" if first.is_whole and other.is_whole else tr(", skipped items included")
             raise StepError(
-                f"`zip` needs lists of one length, but `{first_name}` has {first.total:,} and `{name}` has "
-                f"{other.total:,}{remark}. Check their `mods` and `each`."
+                tr(
+                    "`zip` needs lists of one length, but `{first_name}` has {total:,} and `{name}` has "
+                    "{total2:,}{remark}. Check their `mods` and `each`.",
+                    first_name=first_name,
+                    total=first.total,
+                    name=name,
+                    total2=other.total,
+                    remark=remark,
+                )
             )
     shared = set(first.places).intersection(*(other.places for _, other in others))
     return _combined(first.total, sorted(shared), list(parts.values()))

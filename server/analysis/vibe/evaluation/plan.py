@@ -5,6 +5,7 @@ from urllib.parse import urlsplit
 from ...config.model import Config
 from ...config.providers import PROVIDERS
 from ...costs import cost_of, label_of, totals_of
+from ...messages import tr
 from ...prompts import Plan, PlannedStep, Preview
 from ...text import is_web_address, shorten
 from ...totals import Totals
@@ -39,12 +40,14 @@ def _model_hosts(config: Config, role: str) -> list[str]:
 def _objects(value: Outcome) -> str:
     items = [value.text] if isinstance(value, Unknown) else items_of(value)
     names = [_host(item) if is_web_address(item) else item for item in items[:_LISTED]]
-    more = f" and {len(items) - _LISTED:,} more" if len(items) > _LISTED else ""
+    more = tr(" and {count:,} more", count=len(items) - _LISTED) if len(items) > _LISTED else ""
     return ", ".join(shorten(" ".join(name.split()), 80) for name in names) + more
 
 
 def _actions(step: Step, previewer: Previewer) -> list[str]:
-    actions = ["reads the clipboard" for name in step.reads if name in TAGS and TAGS[name].reads_clipboard]
+    actions = [
+        tr("reads the clipboard") for name in step.reads if name in TAGS and TAGS[name].reads_clipboard
+    ]
     for candidate in step.candidates:
         for index, link in enumerate(candidate.links):
             text, argument = link.call.operator.plan_text if link.call else "", link.stage.argument
@@ -54,7 +57,7 @@ def _actions(step: Step, previewer: Previewer) -> list[str]:
             if "{input}" in text:
                 subject = _objects(previewer.value_after(step, candidate, index))
                 actions.append(
-                    text.format(input=subject) + (" if its guard passes" if candidate.when else "")
+                    text.format(input=subject) + (tr(" if its guard passes") if candidate.when else "")
                 )
             else:
                 actions.append(text.format(argument=argument))
@@ -65,18 +68,34 @@ def _planned(step: Step, previews: list[Preview], previewer: Previewer, config: 
     actions = _actions(step, previewer)
     if cost := cost_of(previews):
         hosts, label = ", ".join(_model_hosts(config, step.run)), label_of(cost.parts)
-        actions.append(f"calls {label} at {hosts}" if hosts else f"calls {label}")
+        actions.append(
+            tr("calls {label} at {hosts}", label=label, hosts=hosts)
+            if hosts
+            else tr("calls {label}", label=label)
+        )
     elif step.run == "cmd" and previews[0].messages:
         first = previews[0]
         times = f"{first.items:,}" if (first.items or 0) > 1 else first.repeats
         command = first.messages[0].text.strip()
-        actions.append(f"runs {command} × {times}" if times else f"runs {command}")
+        actions.append(
+            tr("runs {command} × {times}", command=command, times=times)
+            if times
+            else tr("runs {command}", command=command)
+        )
     if paths := previewer.saved_paths(step, _LISTED + 1):
-        more = " and more" if len(paths) > _LISTED else ""
-        actions.append(f"saves {_objects(tuple(paths[:_LISTED]))}{more}")
-    actions += ["asks first"] if step.ask else []
+        more = tr(" and more") if len(paths) > _LISTED else ""
+        actions.append(tr("saves {paths}{more}", paths=_objects(tuple(paths[:_LISTED])), more=more))
+    actions += [tr("asks first")] if step.ask else []
     actions += (
-        [f"is skipped if {step.off.data.value} passes {step.off.when.scalar.value}"] if step.off else []
+        [
+            tr(
+                "is skipped if {data} passes {scalar}",
+                data=step.off.data.value,
+                scalar=step.off.when.scalar.value,
+            )
+        ]
+        if step.off
+        else []
     )
     return PlannedStep(step.name, step.run, tuple(actions))
 

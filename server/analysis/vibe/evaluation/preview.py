@@ -6,6 +6,7 @@ from itertools import islice
 
 from ...config.model import Config
 from ...errors import IntentlyError
+from ...messages import tr
 from ...pieces import Piece
 from ...prompts import Message, Preview, models_for, system_role_notes
 from ...replies.hints import FAILURE_HOLE
@@ -40,8 +41,8 @@ MAX_EVALUATED_ITEMS = 200_000
 MAX_COSTED_ITEMS = 2_000
 MAX_EVALUATED_CHARACTERS = 5_000_000
 _SKIP_NOTES: dict[Skip, str] = {
-    "sample": "It will not be {}, because its sample replaces it.",
-    "unneeded": "It will not be {}, because samples replace all the steps that need it.",
+    "sample": tr("It will not be {}, because its sample replaces it."),
+    "unneeded": tr("It will not be {}, because samples replace all the steps that need it."),
 }
 
 
@@ -82,7 +83,12 @@ def _clues(written: Scalar, template: Template, key: str, items: Items) -> tuple
         data = candidate.data if (candidate := sources[name]) else None
         if data is None:
             return Piece(texts[name], "value", name)
-        return Piece(texts[name], "value", f"{name}, from {shorten(data.value, 40)}", data.span_of())
+        return Piece(
+            texts[name],
+            "value",
+            tr("{name}, from {data}", name=name, data=shorten(data.value, 40)),
+            data.span_of(),
+        )
 
     return tuple(
         Piece(part, "literal", key, written.span) if isinstance(part, str) else value(part.name)
@@ -106,7 +112,7 @@ class Previewer:
         if evaluated.failure is not None and self._knowledge.is_in_editor and self._defaults_used[step.name]:
             # The user is expected to give the args, so the step is shown as it would be with them.
             open_args = Previewer(self._pipeline, replace(self._knowledge, uses_defaults=False))
-            note = f"With the args' defaults it would fail. {evaluated.failure}"
+            note = tr("With the args' defaults it would fail. {failure}", failure=evaluated.failure)
             return [replace(shown, notes=(*shown.notes, note)) for shown in open_args.previews(step, limit)]
         notes = [*evaluated.notes, *self._notes(step)]
         if skip := self._skipped.get(step):
@@ -117,14 +123,14 @@ class Previewer:
         if evaluated.items is None:
             return [blank]
         if not evaluated.items.count:
-            return [replace(blank, notes=(*notes, "Its list has no items, so it runs nothing."))]
+            return [replace(blank, notes=(*notes, tr("Its list has no items, so it runs nothing.")))]
         count = evaluated.items.count if evaluated.items.is_count_known else None
         try:
             items = list(islice(evaluated.items, limit))
             if step.save and evaluated.items.count <= MAX_EVALUATED_ITEMS:
                 save_paths(step.save[1], evaluated.items)
         except StepError as error:
-            return [replace(blank, notes=(f"It would fail. {error}",))]
+            return [replace(blank, notes=(tr("It would fail. {error}", error=error),))]
         return [
             replace(
                 self._filled(blank, step, item, evaluated.items if number == 1 else None),
@@ -141,7 +147,7 @@ class Previewer:
         try:
             return self._drive(step, value_after(candidate, stages))
         except IntentlyError as error:
-            return Unknown.named(f"it would fail: {error}")
+            return Unknown.named(tr("it would fail: {error}", error=error))
 
     def passes(self, step: Step, candidate: Candidate) -> bool | None:
         self._evaluated(step)
@@ -184,7 +190,7 @@ class Previewer:
             message = Message("command" if step.run == "cmd" else "value", item.text, clues)
             return replace(blank, messages=(message,), holes=item.holes)
         prompt, holes = StepPrompt.of(step, item, self._knowledge.config.system), item.holes
-        system_clues = (Piece(prompt.own_system, "config", "the config's `system`"),) * (not step.system)
+        system_clues = (Piece(prompt.own_system, "config", tr("the config's `system`")),) * (not step.system)
         system_clues += _clues(*step.system, "system", clued) if step.system and clued else ()
         messages = [Message("system", prompt.system(), system_clues), Message("user", item.text, clues)]
         if step.attempts > 1:
@@ -200,25 +206,27 @@ class Previewer:
 
     def _notes(self, step: Step) -> list[str]:
         config = self._knowledge.config
-        notes = [f"`{name}` has its default." for name in self._defaults_used[step.name]]
-        notes += ["Sample input fills it in."] if self._knowledge.is_sampled else []
+        notes = [tr("`{name}` has its default.", name=name) for name in self._defaults_used[step.name]]
+        notes += [tr("Sample input fills it in.")] if self._knowledge.is_sampled else []
         if step.run == "vision":
-            notes.append("Base64 images are taken out of the text and attached.")
+            notes.append(tr("Base64 images are taken out of the text and attached."))
         if step.is_model and not config.nodes:
             notes.append(
-                "No model is configured, so a run picks a running Ollama, a model of VS Code if it runs "
-                "there, or else the built-in model."
+                tr(
+                    "No model is configured, so a run picks a running Ollama, a model of VS Code if it runs "
+                    "there, or else the built-in model."
+                )
             )
         elif step.is_model and not config.has_role(step.run) and any(node.role for node in config.nodes):
-            notes.append(f"No node has the role `{step.run}`, so all nodes share the work.")
+            notes.append(tr("No node has the role `{run}`, so all nodes share the work.", run=step.run))
         notes += system_role_notes(config, step.run) if step.is_model else ()
         if step.ask:
-            notes.append("It asks first.")
+            notes.append(tr("It asks first."))
         if step.skips_failures:
-            notes.append("An item that fails is skipped.")
+            notes.append(tr("An item that fails is skipped."))
         if paths := self.saved_paths(step, 2):
-            which = "The first output" if len(paths) > 1 else "The output"
-            notes.append(f"{which} is saved as `{shorten(paths[0], 200)}`.")
+            which = tr("The first output") if len(paths) > 1 else tr("The output")
+            notes.append(tr("{which} is saved as `{paths}`.", which=which, paths=shorten(paths[0], 200)))
         return notes
 
     def _evaluated(self, wanted: Step) -> _Evaluated:
@@ -234,19 +242,32 @@ class Previewer:
         try:
             off = self._drive(step, is_off(step))
             condition = (
-                f"`{step.off.when.scalar.value}` passes on `{step.off.data.value}`" if step.off else ""
+                tr(
+                    "`{scalar}` passes on `{data}`",
+                    scalar=step.off.when.scalar.value,
+                    data=step.off.data.value,
+                )
+                if step.off
+                else ""
             )
             if off:
                 return _Evaluated(
-                    "", self._items_if_it_were_on(step), [f"It is off, as {condition}."], is_off=True
+                    "",
+                    self._items_if_it_were_on(step),
+                    [tr("It is off, as {condition}.", condition=condition)],
+                    is_off=True,
                 )
             items = self._items(step)
             if off is None:
-                hole = Unknown.named(f"{step.name}, or nothing if that is off")
-                return _Evaluated(hole, items, [f"It is skipped if {condition}."])
+                hole = Unknown.named(tr("{name}, or nothing if that is off", name=step.name))
+                return _Evaluated(hole, items, [tr("It is skipped if {condition}.", condition=condition)])
             return _Evaluated(self._result(step, items), items)
         except IntentlyError as error:
-            return _Evaluated(Unknown.named(step.name), notes=[f"It would fail. {error}"], failure=str(error))
+            return _Evaluated(
+                Unknown.named(step.name),
+                notes=[tr("It would fail. {error}", error=error)],
+                failure=str(error),
+            )
 
     def _items(self, step: Step) -> Items:
         return Items(step, self._drive(step, winners(step)), self._numberings, self._knowledge.limit)
@@ -268,11 +289,11 @@ class Previewer:
         if step.run != "value":
             of_a_model = "reply" if items.count == 1 and items.is_count_known else "replies"
             noun = "output" if step.run == "cmd" else of_a_model
-            return Unknown.named(f"{noun} of {step.name}")
+            return Unknown.named(tr("{noun} of {name}", noun=noun, name=step.name))
         # A few steps that each double their input must not use all memory during a hover.
         self._characters_left -= items.total_size
         if items.count > MAX_EVALUATED_ITEMS or self._characters_left < 0:
-            return Unknown.named(f"{step.name}, too large to show")
+            return Unknown.named(tr("{name}, too large to show", name=step.name))
         value = items.as_value()
         if isinstance(value, Unknown):
             may_skip = step.reg and step.skips_failures
@@ -282,7 +303,7 @@ class Previewer:
             matches = compile_regex(step.reg.value)
             failed = {index for index, item in enumerate(items) if not matches(item.text)}
         if failed and (not step.skips_failures or len(failed) == items.count):
-            raise StepError(f"{quoted(items.item(min(failed)).text)} does not match `reg`.")
+            raise StepError(tr("{failed} does not match `reg`.", failed=quoted(items.item(min(failed)).text)))
         self._numberings |= items.numbering_without(failed)
         return items.as_value(failed) if failed else value
 
@@ -336,5 +357,7 @@ class Previewer:
             if is_whole_query or name == supplied.name:
                 return Unknown.named(supplied.from_editor)
             if not TAGS[name].reads_clipboard:
-                return Unknown.named(f"{name} of the {supplied.from_editor}")
+                return Unknown.named(
+                    tr("{name} of the {from_editor}", name=name, from_editor=supplied.from_editor)
+                )
         return Unknown.named("query" if is_whole_query else name)

@@ -5,6 +5,7 @@ from collections.abc import Collection, Mapping
 from typing import cast
 
 from ...interface import AnalysisInputs
+from ...messages import tr
 from ...samples import QUERY, Sample
 from ..syntax.model import Arg, Pipeline, Step
 from ..values import Unknown, Value, number_in, number_text
@@ -42,12 +43,16 @@ def _as_a_run_reads(arg: Arg, text: str, files: Collection[str | None]) -> Outco
     if arg.kind == "number":
         number = number_in(text)
         return (
-            Unknown.named(f"{arg.name.value}, which needs a number")
+            Unknown.named(tr("{name}, which needs a number", name=arg.name.value))
             if number is None
             else number_text(number)
         )
     # Only a run looks on the disk for a path that was typed.
-    return Unknown.named(f"full path of {text}") if arg.kind == "path" and text not in files else text
+    return (
+        Unknown.named(tr("full path of {text}", text=text))
+        if arg.kind == "path" and text not in files
+        else text
+    )
 
 
 def knowledge_from(pipeline: Pipeline, inputs: AnalysisInputs, samples: Mapping[str, Sample]) -> Knowledge:

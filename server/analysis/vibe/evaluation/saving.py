@@ -2,6 +2,7 @@
 
 import posixpath
 
+from ...messages import tr
 from ...text import quoted
 from ..syntax.template import Template
 from ..values import StepError, Unknown
@@ -25,21 +26,33 @@ def name_fault(path: str) -> str | None:
     """Says why the text cannot be the path of a file."""
     names = path.replace("\\", "/").split("/")
     if any(character < " " for character in path):
-        return "has a line end or another control character. Use `trim`, or another value"
+        return tr("has a line end or another control character. Use `trim`, or another value")
     if names[-1] in ("", ".", ".."):
-        return "has no file name. Check that the name is there, and that no value is empty"
+        return tr("has no file name. Check that the name is there, and that no value is empty")
     if any(len(name.encode(errors="replace")) > _LONGEST_NAME for name in names):
-        return f"has a name of more than {_LONGEST_NAME} bytes. Use a shorter value, such as an id"
+        return tr(
+            "has a name of more than {longest_name} bytes. Use a shorter value, such as an id",
+            longest_name=_LONGEST_NAME,
+        )
     return None
 
 
 def leaves(folder: str) -> str:
-    place = "the working folder" if folder == "." else f"the folder {quoted(folder, 200)}"
-    return f"leaves {place}. Use values that are relative paths, without `..` or links"
+    place = (
+        tr("the working folder") if folder == "." else tr("the folder {folder}", folder=quoted(folder, 200))
+    )
+    return tr("leaves {place}. Use values that are relative paths, without `..` or links", place=place)
 
 
 def bad_path(path: str, index: int, fault: str) -> StepError:
-    return StepError(f"The `save` path {quoted(path, 200)} of item {index + 1:,} {fault}.")
+    return StepError(
+        tr(
+            "The `save` path {path} of item {index:,} {fault}.",
+            path=quoted(path, 200),
+            index=index + 1,
+            fault=fault,
+        )
+    )
 
 
 def check_distinct(places: dict[int, str], paths: dict[int, str]) -> None:
@@ -47,12 +60,18 @@ def check_distinct(places: dict[int, str], paths: dict[int, str]) -> None:
     owners: dict[str, int] = {}
     for index, place in places.items():
         if (other := owners.setdefault(place, index)) != index:
-            fault = f"is also that of item {other + 1:,}. Put a value into `save` that differs for each item"
+            fault = tr(
+                "is also that of item {other:,}. Put a value into `save` that differs for each item",
+                other=other + 1,
+            )
             raise bad_path(paths[index], index, fault)
     for index, place in places.items():
         while place := place.rpartition("/")[0]:
             if place in owners:
-                fault = f"needs a folder where item {owners[place] + 1:,} saves a file. Add an extension"
+                fault = tr(
+                    "needs a folder where item {owners:,} saves a file. Add an extension",
+                    owners=owners[place] + 1,
+                )
                 raise bad_path(paths[index], index, fault)
 
 

@@ -3,6 +3,7 @@
 import re
 
 from ...interface import Completion
+from ...messages import tr
 from ...yaml.cursor import Cursor, complete_from_shape, cursor_in, marked_at
 from ...yaml.nodes import Mapping
 from ..evaluation.inputs import usable_as_default
@@ -19,11 +20,11 @@ from .descriptions import describe_arg, describe_candidates, describe_name, desc
 _OPEN_BRACE = re.compile(r"\{\w*\Z")
 _LAST_WORD = re.compile(r"[\w\\]*\Z")
 _REPLY_SNIPPETS = {
-    "choices": ("The step's value is one of these, as it is written here.", "[${1:yes}, ${2:no}]"),
-    "list": ("The step's value is a JSON array.", "{type: array, items: {type: ${1:string}\\}\\}"),
+    "choices": (tr("The step's value is one of these, as it is written here."), "[${1:yes}, ${2:no}]"),
+    "list": (tr("The step's value is a JSON array."), tr("{type: array, items: {type: ${1:string}\\}\\}")),
     "object": (
-        "The step's value is a JSON object.",
-        "{type: object, properties: {${1:name}: {type: ${2:string}\\}\\}, required: [$1]\\}",
+        tr("The step's value is a JSON object."),
+        tr("{type: object, properties: {${1:name}: {type: ${2:string}\\}\\}, required: [$1]\\}"),
     ),
 }
 
@@ -51,7 +52,7 @@ def complete(reading: IncrementalPipeline, offset: int) -> list[Completion]:
             return [*complete_from_shape(cursor), *_reply_snippets(cursor)]
         if place.owner is CANDIDATE and key == "name" and step:
             missing = dict.fromkeys(placeholder.name for placeholder in step.undeclared)
-            return [cursor.offer(name, "variable", "Used in this step's template.") for name in missing]
+            return [cursor.offer(name, "variable", tr("Used in this step's template.")) for name in missing]
         if place.owner is ARG and key == "default":
             return _defaults(cursor, pipeline, place.parents[-1])
     return complete_from_shape(cursor)

@@ -3,6 +3,7 @@
 import json
 
 from ...markdown import code, fenced, paragraphs, sentence
+from ...messages import tr
 from ...text import shorten
 from ...yaml.editing import single_quoted
 from ..evaluation.inputs import is_mandatory
@@ -21,11 +22,16 @@ def describe_operator(operator: Operator) -> str:
     words |= dict([operator.suffix] if operator.suffix else [])
     result = json.dumps(example.result, ensure_ascii=False)
     return paragraphs(
-        f"{code(operator.usage)} · {operator.kind}" + " (intently only)" * operator.is_ours,
+        f"{code(operator.usage)} · {operator.kind}" + tr(" (intently only)") * operator.is_ours,
         operator.doc,
         "\n".join(f"- {code(word)}: {meaning}" for word, meaning in words.items()),
         fenced(
-            f"data: {single_quoted(example.data)}\nmods: {single_quoted(example.chain)}\n# gives {result}",
+            tr(
+                "data: {data}\nmods: {chain}\n# gives {result}",
+                data=single_quoted(example.data),
+                chain=single_quoted(example.chain),
+                result=result,
+            ),
             "yaml",
         ),
     )
@@ -33,27 +39,39 @@ def describe_operator(operator: Operator) -> str:
 
 def describe_tag(tag: Tag) -> str:
     in_editor = (
-        f"As `api.input` or in `api.args`, the editor supplies the {tag.from_editor}."
+        tr(
+            "As `api.input` or in `api.args`, the editor supplies the {from_editor}.",
+            from_editor=tag.from_editor,
+        )
         if tag.from_editor
         else ""
     )
     example = json.dumps(tag.example, ensure_ascii=False)
     return paragraphs(
-        code(tag.name), tag.doc, in_editor, fenced(f"data: {tag.name}\n# such as {example}", "yaml")
+        code(tag.name),
+        tag.doc,
+        in_editor,
+        fenced(tr("data: {name}\n# such as {example}", name=tag.name, example=example), "yaml"),
     )
 
 
 def describe_arg(arg: Arg) -> str:
     flags = [f"--{arg.name.value}", *([f"-{arg.short.value}"] if arg.short else [])]
     value = "false" if arg.default is None else arg.default
-    default = "Mandatory." if is_mandatory(arg) else f"Default: {code(json.dumps(value, ensure_ascii=False))}"
+    default = (
+        tr("Mandatory.")
+        if is_mandatory(arg)
+        else tr("Default: {dumps}", dumps=code(json.dumps(value, ensure_ascii=False)))
+    )
     return paragraphs(
-        f"{', '.join(map(code, flags))} · arg, {code(arg.kind)}", sentence(arg.help or ""), default
+        tr("{code} · arg, {kind}", code=", ".join(map(code, flags)), kind=code(arg.kind)),
+        sentence(arg.help or ""),
+        default,
     )
 
 
 def describe_step(step: Step) -> str:
-    heading = f"{code(step.name)} · step, {code(step.run)}"
+    heading = tr("{name} · step, {run}", name=code(step.name), run=code(step.run))
     return paragraphs(heading, sentence(step.about), fenced(shorten(step.action.value, 400)))
 
 
@@ -68,13 +86,22 @@ def describe_name(pipeline: Pipeline, name: str) -> str | None:
 def describe_candidate(candidate: Candidate) -> str:
     data = candidate.data.value if candidate.data else ""
     source = (
-        code(data) if candidate.tag else f"the text {code(json.dumps(shorten(data, 60), ensure_ascii=False))}"
+        code(data)
+        if candidate.tag
+        else tr("the text {data}", data=code(json.dumps(shorten(data, 60), ensure_ascii=False)))
     )
-    mods = f", through {code(candidate.mods.scalar.value)}" if candidate.mods else ""
+    mods = tr(", through {scalar}", scalar=code(candidate.mods.scalar.value)) if candidate.mods else ""
     unit = "item" if candidate.each and candidate.each.is_by_item else "piece"
-    each = f", {unit} by {unit}" if candidate.each else ""
-    when = f", if {code(candidate.when.scalar.value)}" if candidate.when else ""
-    return f"- {code(candidate.name.value)} is {source}{mods}{each}{when}"
+    each = tr(", {unit} by {unit}", unit=unit) if candidate.each else ""
+    when = tr(", if {scalar}", scalar=code(candidate.when.scalar.value)) if candidate.when else ""
+    return tr(
+        "- {name} is {source}{mods}{each}{when}",
+        name=code(candidate.name.value),
+        source=source,
+        mods=mods,
+        each=each,
+        when=when,
+    )
 
 
 def describe_candidates(candidates: list[Candidate]) -> str:

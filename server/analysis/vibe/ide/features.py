@@ -11,6 +11,7 @@ from ...directives import Directive, directives_in
 from ...features import DocumentLink, Fix, Hint, Lens, Mention, OutlineSymbol, Referent, Stop, Token
 from ...interface import AnalysisInputs
 from ...lazy import cached_property
+from ...messages import tr
 from ...prompts import Preview
 from ...samples import QUERY, Samples, sample_comment, samples_of
 from ...text import Span
@@ -73,9 +74,9 @@ class PipelineFeatures(YamlFeatures):
         if objection := super().objection(referent, new_name):
             return objection
         if new_name == "help" and referent.name in self._pipeline.args_by_name:
-            return "`--help` explains the pipeline. Choose another name."
+            return tr("`--help` explains the pipeline. Choose another name.")
         if new_name.lower() in ("true", "false", "null"):
-            return f"YAML does not read `{new_name}` as text. Choose another name."
+            return tr("YAML does not read `{new_name}` as text. Choose another name.", new_name=new_name)
         return None
 
     def tokens(self) -> list[Token]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from ...diagnostics import Diagnostic
 from ...features import Edit, Fix
+from ...messages import tr
 from ...text import Span
 from ...yaml.codes import YamlCode
 from ...yaml.editing import Editor, written
@@ -35,7 +36,7 @@ class Fixer:
         if code is VibeCode.MISSING_INPUT:
             yield from self._add_input()
         elif code is YamlCode.YAML_SYNTAX and span.of(self._text).endswith("："):
-            yield Fix("Write `: `", (Edit(Span(span.end - 1, span.end), ": "),))
+            yield Fix(tr("Write `: `"), (Edit(Span(span.end - 1, span.end), ": "),))
         elif step is None:
             return
         elif code in (VibeCode.UNKNOWN_PLACEHOLDER, VibeCode.LITERAL_PLACEHOLDER):
@@ -46,17 +47,17 @@ class Fixer:
             yield from self._add_operator("join", step, span)
             yield from self._each_items(step, span)
         elif code is VibeCode.EACH_PRODUCT and not step.node.entry("zip"):
-            yield Fix("Add `zip: true`", (self._editor.new_entry(step.node, "zip", "true", "run"),))
+            yield Fix(tr("Add `zip: true`"), (self._editor.new_entry(step.node, "zip", "true", "run"),))
         elif code is VibeCode.SHELL_RUNS_VALUE and not step.node.entry("ask"):
-            yield Fix("Add `ask: true`", (self._editor.new_entry(step.node, "ask", "true", "run"),))
+            yield Fix(tr("Add `ask: true`"), (self._editor.new_entry(step.node, "ask", "true", "run"),))
         elif code is YamlCode.WRONG_TYPE and (braced := re.fullmatch(r"\{(\w+)\}", span.of(self._text))):
             is_data = self._text[: span.start].rstrip().endswith("data:")
             text = braced[1] if is_data else f"'{braced[0]}'"
-            yield Fix(f"Write `{text}`", (Edit(span, text),))
+            yield Fix(tr("Write `{text}`", text=text), (Edit(span, text),))
         elif code is VibeCode.IGNORED_ARGUMENT and self._text.endswith(":", 0, span.start):
-            yield Fix("Remove the argument", (Edit(Span(span.start - 1, span.end), ""),), is_drastic=True)
+            yield Fix(tr("Remove the argument"), (Edit(Span(span.start - 1, span.end), ""),), is_drastic=True)
         elif code is VibeCode.AST_ON_PATH:
-            yield Fix("Write `ast`", (Edit(span, "ast"),))
+            yield Fix(tr("Write `ast`"), (Edit(span, "ast"),))
 
     def reg_as_reply(self, offset: int) -> Iterator[Fix]:
         """Offers `reply` on a `reg` that is only a list of words."""
@@ -74,7 +75,10 @@ class Fixer:
                 reply = (
                     "bool" if sorted(words) == ["false", "true"] else f"[{', '.join(map(written, words))}]"
                 )
-                yield Fix(f"Turn `reg` into `reply: {reply}`", (Edit(whole, f"reply: {reply}"),))
+                yield Fix(
+                    tr("Turn `reg` into `reply: {reply}`", reply=reply),
+                    (Edit(whole, tr("reply: {reply}", reply=reply)),),
+                )
 
     def plain_punctuation(self, diagnostic: Diagnostic) -> Fix | None:
         """Offers to use ASCII punctuation.
@@ -84,19 +88,21 @@ class Fixer:
         written_ = diagnostic.span.of(self._text)
         plain = written_.translate(_FULL_WIDTH)
         if diagnostic.code is VibeCode.UNKNOWN_OPERATOR and plain != written_:
-            return Fix("Use ASCII punctuation", (Edit(diagnostic.span, plain),))
+            return Fix(tr("Use ASCII punctuation"), (Edit(diagnostic.span, plain),))
         return None
 
     def _each_items(self, step: Step, key: Span) -> Iterator[Fix]:
         for node in (candidate.node for candidate in step.candidates):
             if node.flag("each") and node.key_span("each") == key:
-                yield Fix("Write `each: items`", (Edit(node.required("each").span, "items"),))
+                yield Fix(tr("Write `each: items`"), (Edit(node.required("each").span, "items"),))
 
     def _add_input(self) -> Iterator[Fix]:
         read = (candidate.tag or "" for _, candidate in query_candidates(self._pipeline))
         tag = next((tag for tag in read if TAGS[tag].from_editor), "query_raw")
         if (api := self._pipeline.node.mapping("api")) and api.entries and not api.entry("input"):
-            yield Fix(f"Add `input: {tag}`", (self._editor.new_entry(api, "input", tag, "output"),))
+            yield Fix(
+                tr("Add `input: {tag}`", tag=tag), (self._editor.new_entry(api, "input", tag, "output"),)
+            )
 
     def _for_placeholder(self, step: Step, span: Span) -> Iterator[Fix]:
         for placeholder in step.undeclared:
@@ -106,13 +112,19 @@ class Fixer:
             tags = {*TAGS, *pipeline.args_by_name, *pipeline.steps_by_name} - {step.name}
             data = next((tag for tag in (name, f"tag_{name}", f"arg_{name}") if tag in tags), "query_raw")
             if edit := self._new_candidate(step, written(name), written(data)):
-                yield Fix(f"Declare `{name}` with `data: {data}`", (edit,))
+                yield Fix(tr("Declare `{name}` with `data: {data}`", name=name, data=data), (edit,))
             if step.is_model:
-                yield Fix(f"Keep the braces as text: `{{{{{name}}}}}`", (Edit(span, f"{{{{{name}}}}}"),))
+                yield Fix(
+                    tr("Keep the braces as text: `{{{{{name}}}}}`", name=name),
+                    (Edit(span, f"{{{{{name}}}}}"),),
+                )
 
     def _new_candidate(self, step: Step, name: str, data: str) -> Edit | None:
         editor, entry = self._editor, step.node.entry("val")
-        block, flow = [f"- name: {name}", f"  data: {data}"], f"{{name: {name}, data: {data}}}"
+        block, flow = (
+            [tr("- name: {name}", name=name), tr("  data: {data}", data=data)],
+            tr("{{name: {name}, data: {data}}}", name=name, data=data),
+        )
         if entry is None and step.node.is_flow:
             return editor.new_entry(step.node, "val", f"[{flow}]", "run")
         if entry is None:
@@ -151,12 +163,14 @@ class Fixer:
             ):
                 edits.append(self._appended(candidate, candidate.mods, operator))
         if edits:
-            yield Fix(f"Add `{operator}` to `mods`", tuple(edits))
+            yield Fix(tr("Add `{operator}` to `mods`", operator=operator), tuple(edits))
 
     def _appended(self, candidate: Candidate, mods: Chain | None, operator: str) -> Edit:
         if mods and mods.links:
             end = mods.where(mods.links[-1].stage.span).end
             return Edit(Span(end, end), f"|{operator}")
         if entry := candidate.node.entry("mods"):
-            return Edit(Span(entry.key.span.start, entry.value.span.end), f"mods: {operator}")
+            return Edit(
+                Span(entry.key.span.start, entry.value.span.end), tr("mods: {operator}", operator=operator)
+            )
         return self._editor.new_entry(candidate.node, "mods", operator, "data")

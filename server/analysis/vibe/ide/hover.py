@@ -2,6 +2,7 @@
 
 from ...interface import AnalysisInputs, Hover
 from ...markdown import paragraphs, sections, sentence
+from ...messages import tr
 from ...prompts import as_markdown, plan_as_markdown
 from ...text import Span, line_around
 from ...yaml.cursor import Place, field_markdown, hover_from_shape, locate
@@ -58,7 +59,7 @@ class Hovers:
 
     def _prompt(self, step: Step) -> str:
         if step.run not in RUNS:
-            return "Give the step a valid `run` to see what it would send."
+            return tr("Give the step a valid `run` to see what it would send.")
         self._shown = step.tag.span
         problem = self._inputs.config_problem if step.is_model else None
         return paragraphs(as_markdown(self._previewer.previews(step, limit=1)[0]), sentence(problem or ""))
@@ -126,7 +127,7 @@ class Hovers:
             contest = describe_contest(self._previewer, step, name) if is_contested else ""
             if chain is candidate.mods:
                 value = self._previewer.value_after(step, candidate, count)
-                return paragraphs(describe_value("Value here", value), contest)
+                return paragraphs(describe_value(tr("Value here"), value), contest)
             if chain is candidate.when:
                 return paragraphs(
                     describe_value("Tested", self._previewer.value_after(step, candidate, 0)), contest

@@ -3,6 +3,7 @@
 import json
 
 from ...markdown import code, fenced, paragraphs, sentence
+from ...messages import tr
 from ...text import counted, shorten
 from ..evaluation.candidates import Outcome
 from ..evaluation.preview import Previewer
@@ -20,8 +21,11 @@ def describe_value(title: str, value: Outcome) -> str:
     if isinstance(value, tuple):
         lines = [json.dumps(shorten(item), ensure_ascii=False) for item in value[:_SHOWN_ITEMS]]
         listed = "\n".join([*lines, "…"] if len(value) > _SHOWN_ITEMS else lines)
-        return paragraphs(f"**{title}**: a list of {counted(len(value), 'item')}", listed and fenced(listed))
-    size = counted(len(value), "character") + (", the last a newline" if value.endswith("\n") else "")
+        return paragraphs(
+            tr("**{title}**: a list of {items}", title=title, items=counted(len(value), "item")),
+            listed and fenced(listed),
+        )
+    size = counted(len(value), "character") + (tr(", the last a newline") if value.endswith("\n") else "")
     return paragraphs(f"**{title}**: {size}", value and fenced(shorten(value, _SHOWN_CHARACTERS)))
 
 
@@ -33,7 +37,7 @@ def describe_contest(previewer: Previewer, step: Step, name: str) -> str:
     for candidate in rivals:
         passes = None if is_decided else previewer.passes(step, candidate)
         verdict = (
-            "not reached, as an earlier one wins" if is_decided else _verdict(candidate, passes, is_open)
+            tr("not reached, as an earlier one wins") if is_decided else _verdict(candidate, passes, is_open)
         )
         lines.append(f"{describe_candidate(candidate)}: {verdict}")
         is_decided, is_open = is_decided or passes is True, is_open or passes is None
@@ -41,10 +45,14 @@ def describe_contest(previewer: Previewer, step: Step, name: str) -> str:
 
 
 def _verdict(candidate: Candidate, passes: bool | None, is_open: bool) -> str:
-    subject = code(candidate.tag) if candidate.tag else "the text"
+    subject = code(candidate.tag) if candidate.tag else tr("the text")
     if passes is None:
-        return f"only a run, or a sample of {subject}, can tell"
+        return tr("only a run, or a sample of {subject}, can tell", subject=subject)
     if not passes:
-        return f"loses, as {subject} does not pass"
-    reason = f"{subject} passes" if candidate.when else "it has no `when`"
-    return f"wins unless an earlier one does, as {reason}" if is_open else f"**wins**, as {reason}"
+        return tr("loses, as {subject} does not pass", subject=subject)
+    reason = tr("{subject} passes", subject=subject) if candidate.when else tr("it has no `when`")
+    return (
+        tr("wins unless an earlier one does, as {reason}", reason=reason)
+        if is_open
+        else tr("**wins**, as {reason}", reason=reason)
+    )

@@ -7,6 +7,7 @@ from typing import Literal
 
 from ...diagnostics import did_you_mean, listed
 from ...effects import Effect
+from ...messages import tr
 from ...text import quoted
 from ..regex import compile_regex
 from ..values import StepError, Value, expand_mnemonics, integer_in, number_in
@@ -40,22 +41,31 @@ class OperatorParameter:
         if self.kind == "regex":
             compile_regex(text)
         elif expectation := self._unmet_expectation(text):
-            given = f", not {quoted(text, 60)}" if text else ""
+            given = tr(", not {text}", text=quoted(text, 60)) if text else ""
             advice = did_you_mean(text, self.choices)
-            raise BadArgument(f"`{operator}` needs {expectation}{given}.{advice}", advice.word)
+            raise BadArgument(
+                tr(
+                    "`{operator}` needs {expectation}{given}.{advice}",
+                    operator=operator,
+                    expectation=expectation,
+                    given=given,
+                    advice=advice,
+                ),
+                advice.word,
+            )
 
     def _unmet_expectation(self, text: str) -> str | None:
         match self.kind:
             case "choice" if text not in self.choices and text != self.default and not self.takes_other_words:
                 return listed(self.choices)
             case "number" if number_in(text) is None:
-                return "a number"
+                return tr("a number")
             case "index" if integer_in(text) is None:
-                return "a whole number"
+                return tr("a whole number")
             case "count" if integer_in(text) is None or text.startswith("-"):
-                return "a whole number from 0"
+                return tr("a whole number from 0")
             case "path" if not text:
-                return "a path"
+                return tr("a path")
         return None
 
 
@@ -120,8 +130,13 @@ class OperatorCall:
         """Raises for each fault that does not depend on a tag's value."""
         if len(self.pattern.values) != len(self.operator.parameters):
             raise BadArgument(
-                f"`{self.operator.name}` takes {len(self.operator.parameters)} parts, as in "
-                f"`{self.operator.example.chain}`. Put a `:` that is text in braces: `{{:}}`."
+                tr(
+                    "`{name}` takes {count} parts, as in `{chain}`. "
+                    "Put a `:` that is text in braces: `{{:}}`.",
+                    name=self.operator.name,
+                    count=len(self.operator.parameters),
+                    chain=self.operator.example.chain,
+                )
             )
         for parameter, text in zip(self.operator.parameters, self.pattern.values, strict=True):
             if not _SLOT.search(text):

@@ -9,6 +9,7 @@ from math import isfinite
 
 import yaml
 
+from ...messages import tr
 from ...text import Span, quoted, trim
 from ...yaml.nodes import Mapping, Node, Scalar, Sequence
 from ...yaml.parser import parse_data
@@ -17,13 +18,15 @@ from ..values import StepError, Value, items_of
 from .records import as_csv, as_json_lines
 
 FORMATS = {
-    "json": "Compact JSON. The items are always wrapped in an array, even a single one.",
-    "json5": "JSON5, wrapped in an array, an item a line.",
-    "yaml": "A YAML document for each item.",
-    "toml": "TOML. Each item must be a table.",
-    "csv": "(intently only) CSV with a header, and a row for each JSON object. An object inside a field "
-    "gives columns such as `user.name`.",
-    "jsonl": "(intently only) A line for each JSON object.",
+    "json": tr("Compact JSON. The items are always wrapped in an array, even a single one."),
+    "json5": tr("JSON5, wrapped in an array, an item a line."),
+    "yaml": tr("A YAML document for each item."),
+    "toml": tr("TOML. Each item must be a table."),
+    "csv": tr(
+        "(intently only) CSV with a header, and a row for each JSON object. An object inside a field "
+        "gives columns such as `user.name`."
+    ),
+    "jsonl": tr("(intently only) A line for each JSON object."),
 }
 OUR_FORMATS = {"csv": as_csv, "jsonl": as_json_lines}
 # The JSON5 reader is slow, so it gets only text that starts like this. YAML reads other text the same way.
@@ -80,18 +83,20 @@ def _read(text: str, target: str) -> object:
     for reading in _readings(text, target):
         with suppress(ValueError, RecursionError):
             return _plain(reading(text))
-    raise StepError(f"`format` cannot read this as JSON, JSON5, YAML or TOML: {quoted(text)}")
+    raise StepError(tr("`format` cannot read this as JSON, JSON5, YAML or TOML: {text}", text=quoted(text)))
 
 
 def _to_toml(data: object) -> str:
     import tomli_w
 
     if not isinstance(data, dict):
-        raise StepError(f"`format:toml` needs a table of keys and values, not {quoted(json.dumps(data))}.")
+        raise StepError(
+            tr("`format:toml` needs a table of keys and values, not {data}.", data=quoted(json.dumps(data)))
+        )
     try:
         return tomli_w.dumps(data)
     except TypeError:
-        raise StepError("TOML has no null. Remove the empty values, or use `format:yaml`.") from None
+        raise StepError(tr("TOML has no null. Remove the empty values, or use `format:yaml`.")) from None
 
 
 class _Dumper(yaml.SafeDumper):

@@ -4,11 +4,12 @@ import operator
 from collections.abc import Callable
 
 from ...effects import READ
+from ...messages import tr
 from ..regex import compile_regex
 from ..values import Value, as_text, integer_in, number_in
 from .declaration import Arguments, Example, Operator, OperatorParameter
 
-_NOT = ("not", "Inverts the verdict.")
+_NOT = ("not", tr("Inverts the verdict."))
 _RELATIONS = {"gt": operator.gt, "lt": operator.lt, "gte": operator.ge, "lte": operator.le}
 
 
@@ -46,16 +47,16 @@ def _is_json(item: str) -> bool:
 
 
 _KINDS: dict[str, tuple[str, Callable[[str], bool] | None]] = {
-    "empty": ("Has no characters at all. White space counts as content.", lambda item: not item),
-    "bool": ("Is `true` or `false`.", lambda item: item in ("true", "false")),
+    "empty": (tr("Has no characters at all. White space counts as content."), lambda item: not item),
+    "bool": (tr("Is `true` or `false`."), lambda item: item in ("true", "false")),
     "num": (
-        "Is a number, such as `-1.5` or `2e3`, with no white space.",
+        tr("Is a number, such as `-1.5` or `2e3`, with no white space."),
         lambda item: number_in(item) is not None,
     ),
-    "int": ("Is a 64-bit integer, with no white space.", lambda item: integer_in(item) is not None),
-    "url": ("Is an absolute URL of any scheme.", _is_url),
-    "path": ("Names something that exists, as written: no `~`, no trimming.", None),
-    "json": ("Is a strict JSON value.", _is_json),
+    "int": (tr("Is a 64-bit integer, with no white space."), lambda item: integer_in(item) is not None),
+    "url": (tr("Is an absolute URL of any scheme."), _is_url),
+    "path": (tr("Names something that exists, as written: no `~`, no trimming."), None),
+    "json": (tr("Is a strict JSON value."), _is_json),
 }
 
 
@@ -68,8 +69,8 @@ INSPECT_OPERATORS = (
     Operator(
         "contains",
         "inspect",
-        "Whether the text contains `TEXT`. Case matters.",
-        Example("disk full", "contains:full", "true"),
+        tr("Whether the text contains `TEXT`. Case matters."),
+        Example(tr("disk full"), "contains:full", "true"),
         lambda value, arguments: verdicts(value, arguments, lambda item: arguments.first in item),
         (OperatorParameter("TEXT"),),
         suffix=_NOT,
@@ -77,7 +78,7 @@ INSPECT_OPERATORS = (
     Operator(
         "equals",
         "inspect",
-        "Whether the text is exactly `TEXT`. Case matters, and nothing is trimmed.",
+        tr("Whether the text is exactly `TEXT`. Case matters, and nothing is trimmed."),
         Example("draft", "equals:final:not", "true"),
         lambda value, arguments: verdicts(value, arguments, lambda item: item == arguments.first),
         (OperatorParameter("TEXT"),),
@@ -86,7 +87,7 @@ INSPECT_OPERATORS = (
     Operator(
         "matches",
         "inspect",
-        "Whether `REGEX` matches anywhere. Put a pattern with `|` in braces, and write `{2}` as `{{2}}`.",
+        tr("Whether `REGEX` matches anywhere. Put a pattern with `|` in braces, and write `{2}` as `{{2}}`."),
         Example("no", "matches:{^(yes|no)$}", "true"),
         lambda value, arguments: verdicts(value, arguments, compile_regex(arguments.first)),
         (OperatorParameter("REGEX", "regex"),),
@@ -95,14 +96,19 @@ INSPECT_OPERATORS = (
     Operator(
         "compare",
         "inspect",
-        "Whether the text is a number in that relation to `N`. Any other text gives `false`.",
+        tr("Whether the text is a number in that relation to `N`. Any other text gives `false`."),
         Example("12", "compare:gte:10", "true"),
         _compare,
         (
             OperatorParameter(
                 "RELATION",
                 "choice",
-                {"gt": "Greater than.", "lt": "Less than.", "gte": "At least.", "lte": "At most."},
+                {
+                    "gt": tr("Greater than."),
+                    "lt": tr("Less than."),
+                    "gte": tr("At least."),
+                    "lte": tr("At most."),
+                },
             ),
             OperatorParameter("N", "number"),
         ),
@@ -111,8 +117,8 @@ INSPECT_OPERATORS = (
     Operator(
         "is",
         "inspect",
-        "Whether the text is of a kind.",
-        Example("some text", "is:empty:not", "true"),
+        tr("Whether the text is of a kind."),
+        Example(tr("some text"), "is:empty:not", "true"),
         _is,
         (OperatorParameter("KIND", "choice", {kind: doc for kind, (doc, _) in _KINDS.items()}),),
         suffix=_NOT,

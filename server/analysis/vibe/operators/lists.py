@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
+from ...messages import tr
 from ..regex import compile_regex
 from ..values import SEPARATORS, UNIT_SEPARATOR, StepError, Value, collapsed, cut, items_of, merged
 from .declaration import Arguments, Example, Operator, OperatorParameter
@@ -14,7 +15,7 @@ def _split(value: Value, arguments: Arguments) -> Value:
         return value
     text = collapsed(value)
     if isinstance(text, tuple):
-        raise StepError("`split` needs text, but got a list. Put `join` before it, or leave it out.")
+        raise StepError(tr("`split` needs text, but got a list. Put `join` before it, or leave it out."))
     return tuple(cut(text, arguments.first)) if text else ()
 
 
@@ -60,7 +61,7 @@ LIST_OPERATORS = (
     Operator(
         "split",
         "transform",
-        "Cuts text into a list, by default at line ends. Empty items are kept; empty text has no items.",
+        tr("Cuts text into a list, by default at line ends. Empty items are kept; empty text has no items."),
         Example("red,green", "split:,", ("red", "green")),
         _split,
         (_SEPARATOR,),
@@ -69,7 +70,7 @@ LIST_OPERATORS = (
     Operator(
         "join",
         "transform",
-        "Joins a list into text, by default with line ends. Braces keep spaces and `|` in the separator.",
+        tr("Joins a list into text, by default with line ends. Braces keep spaces and `|` in the separator."),
         Example("red,green", "split:,|join:{ | }", "red | green"),
         lambda value, arguments: value if isinstance(value, str) else merged(value, arguments.first),
         (_SEPARATOR,),
@@ -78,7 +79,7 @@ LIST_OPERATORS = (
     Operator(
         "item",
         "transform",
-        "One item of a list, counted from 0, or from the end if negative. Out of range gives empty text.",
+        tr("One item of a list, counted from 0, or from the end if negative. Out of range gives empty text."),
         Example("src/app/main.py", "split:/|item:-1", "main.py"),
         _item,
         (OperatorParameter("N", "index"),),
@@ -87,7 +88,7 @@ LIST_OPERATORS = (
     Operator(
         "take",
         "transform",
-        "The first `N` items of a list, or characters of a text.",
+        tr("The first `N` items of a list, or characters of a text."),
         Example("3f9c2e71", "take:4", "3f9c"),
         _rearranging(lambda items, arguments: items[: int(arguments.first)]),
         (OperatorParameter("N", "count"),),
@@ -95,15 +96,15 @@ LIST_OPERATORS = (
     Operator(
         "tail",
         "transform",
-        "The last `N` items of a list, or characters of a text.",
-        Example("one two three", "split:\\s|tail:2", ("two", "three")),
+        tr("The last `N` items of a list, or characters of a text."),
+        Example(tr("one two three"), "split:\\s|tail:2", ("two", "three")),
         _rearranging(lambda items, arguments: items[max(len(items) - int(arguments.first), 0) :]),
         (OperatorParameter("N", "count"),),
     ),
     Operator(
         "size",
         "transform",
-        "The number of items in a list, or of UTF-8 bytes in a text.",
+        tr("The number of items in a list, or of UTF-8 bytes in a text."),
         Example("x,y,z", "split:,|size", "3"),
         lambda value, _: str(len(value.encode() if isinstance(value, str) else value)),
         gives="text",
@@ -111,16 +112,20 @@ LIST_OPERATORS = (
     Operator(
         "sort",
         "transform",
-        "Sorts a list by code point. On a text it sorts the characters.",
+        tr("Sorts a list by code point. On a text it sorts the characters."),
         Example("pear,fig,plum", "split:,|sort", ("fig", "pear", "plum")),
         _rearranging(lambda items, arguments: sorted(items, reverse=arguments.first == "desc")),
-        (OperatorParameter("ORDER", "choice", {"asc": "Ascending.", "desc": "Descending."}, default="asc"),),
+        (
+            OperatorParameter(
+                "ORDER", "choice", {"asc": tr("Ascending."), "desc": tr("Descending.")}, default="asc"
+            ),
+        ),
         reorders=True,
     ),
     Operator(
         "reverse",
         "transform",
-        "Reverses the items of a list, or the characters of a text.",
+        tr("Reverses the items of a list, or the characters of a text."),
         Example("old,new", "split:,|reverse", ("new", "old")),
         _rearranging(lambda items, _: items[::-1]),
         reorders=True,
@@ -128,30 +133,32 @@ LIST_OPERATORS = (
     Operator(
         "uniq",
         "transform",
-        "Removes repeated items and keeps the first. On a text it removes repeated characters.",
+        tr("Removes repeated items and keeps the first. On a text it removes repeated characters."),
         Example("up,down,up", "split:,|uniq", ("up", "down")),
         _rearranging(lambda items, _: dict.fromkeys(items)),
     ),
     Operator(
         "filter",
         "transform",
-        "**Drops** the items that contain `TEXT`. A text is kept or emptied whole.",
+        tr("**Drops** the items that contain `TEXT`. A text is kept or emptied whole."),
         Example("keep,-,this", "split:,|filter:eq:-", ("keep", "this")),
         _filter,
         (OperatorParameter("TEXT"),),
         prefixes={
-            "eq": "Drops the items that equal the text.",
-            "not": "**Keeps** the items that contain the text.",
+            "eq": tr("Drops the items that equal the text."),
+            "not": tr("**Keeps** the items that contain the text."),
         },
     ),
     Operator(
         "grep",
         "transform",
-        "Keeps the items in which `REGEX` matches. A text is kept or emptied whole: "
-        "`split` it to search by line.",
+        tr(
+            "Keeps the items in which `REGEX` matches. A text is kept or emptied whole: "
+            "`split` it to search by line."
+        ),
         Example("app.py,app.md", "split:,|grep:\\.py$", ("app.py",)),
         _grep,
         (OperatorParameter("REGEX", "regex"),),
-        suffix=("not", "Keeps the items that do not match."),
+        suffix=("not", tr("Keeps the items that do not match.")),
     ),
 )

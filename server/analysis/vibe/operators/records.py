@@ -6,6 +6,7 @@ from contextlib import suppress
 
 from ...csv_text import CsvError, read_rows, write_rows
 from ...exact_json import bare, read_exactly, written
+from ...messages import tr
 from ...replies.json_text import compact
 from ...text import quoted, shorten, trim
 from ..values import StepError, Value, each_of, integer_in, items_of
@@ -20,7 +21,11 @@ def _json(operator: str, item: str) -> object:
         return read_exactly(item)
     except ValueError:
         raise StepError(
-            f"`{operator}` needs JSON, but got {quoted(item)}. If a model wrote it, give that step `reply`."
+            tr(
+                "`{operator}` needs JSON, but got {item}. If a model wrote it, give that step `reply`.",
+                operator=operator,
+                item=quoted(item),
+            )
         ) from None
 
 
@@ -35,8 +40,20 @@ def _field(operator: str, item: str, path: str) -> str:
         # A key may have dots of its own, as the column `No.` has.
         size = next((size for size in range(1, len(parts) + 1) if ".".join(parts[:size]) in fields), None)
         if size is None:
-            names = f" The fields are {shorten(', '.join(map(bare, fields)), 200)}." if fields else ""
-            raise StepError(f"`{operator}` found no field `{path}` in {quoted(item)}. Check the path.{names}")
+            names = (
+                tr(" The fields are {bare}.", bare=shorten(", ".join(map(bare, fields)), 200))
+                if fields
+                else ""
+            )
+            raise StepError(
+                tr(
+                    "`{operator}` found no field `{path}` in {item}. Check the path.{names}",
+                    operator=operator,
+                    path=path,
+                    item=quoted(item),
+                    names=names,
+                )
+            )
         value, parts = fields[".".join(parts[:size])], parts[size:]
     return bare(value)
 
@@ -48,7 +65,9 @@ def _where(value: Value, arguments: Arguments) -> Value:
 
 def _csv(value: Value, _: Arguments) -> Value:
     for text in filter(_FILE_NAME.fullmatch, items_of(value)):
-        raise StepError(f"`csv` needs a file's text, but got the name {quoted(text)}. Put `text` before it.")
+        raise StepError(
+            tr("`csv` needs a file's text, but got the name {text}. Put `text` before it.", text=quoted(text))
+        )
     try:
         return tuple(compact(row) for text in items_of(value) for row in read_rows(text))
     except CsvError as error:
@@ -69,7 +88,11 @@ def _objects(operator: str, value: Value) -> Iterator[dict[str, object]]:
         for record in document if isinstance(document, list) else [document]:
             if not isinstance(record, dict):
                 raise StepError(
-                    f'`{operator}` needs objects, such as `{{"id": 1}}`, but got {quoted(written(record))}.'
+                    tr(
+                        '`{operator}` needs objects, such as `{{"id": 1}}`, but got {record}.',
+                        operator=operator,
+                        record=quoted(written(record)),
+                    )
                 )
             yield record
 
@@ -86,7 +109,9 @@ def _row(record: dict[str, object]) -> dict[str, str]:
     row: dict[str, str] = {}
     for name, cell in _cells(record):
         if name in row:
-            raise StepError(f"`format:csv` would write two columns named `{name}`. Rename one field.")
+            raise StepError(
+                tr("`format:csv` would write two columns named `{name}`. Rename one field.", name=name)
+            )
         row[name] = cell
     return row
 
@@ -103,8 +128,11 @@ RECORD_OPERATORS = (
     Operator(
         "csv",
         "transform",
-        "Reads CSV text, and gives a list with a JSON object for each row. The header gives the keys, and "
-        "all values are text. The separator may be `,`, `;` or a tab.",
+        tr(
+            "Reads CSV text, and gives a list with a JSON object for each row. "
+            "The header gives the keys, and "
+            "all values are text. The separator may be `,`, `;` or a tab."
+        ),
         Example("id;city\n7;Bonn", "csv", ('{"id":"7","city":"Bonn"}',)),
         _csv,
         gives="list",
@@ -113,8 +141,11 @@ RECORD_OPERATORS = (
     Operator(
         "get",
         "transform",
-        "A field of each item's JSON, such as `user.name` or `tags.0`. A string comes without quotes, and "
-        "anything else as JSON. A missing field is an error.",
+        tr(
+            "A field of each item's JSON, such as `user.name` or `tags.0`. "
+            "A string comes without quotes, and "
+            "anything else as JSON. A missing field is an error."
+        ),
         Example('{"user": {"name": "Ada"}}', "get:user.name", "Ada"),
         lambda value, arguments: each_of(value, lambda item: _field("get", item, arguments.first)),
         (_PATH,),
@@ -123,7 +154,7 @@ RECORD_OPERATORS = (
     Operator(
         "where",
         "transform",
-        "Keeps the items for which `get:PATH` gives exactly `VALUE`. A missing field is an error.",
+        tr("Keeps the items for which `get:PATH` gives exactly `VALUE`. A missing field is an error."),
         Example('{"id":1} {"id":2}', "split:\\s|where:id:2", ('{"id":2}',)),
         _where,
         (_PATH, OperatorParameter("VALUE")),

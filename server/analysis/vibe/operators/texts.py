@@ -4,6 +4,7 @@ import base64
 import re
 from collections.abc import Callable
 
+from ...messages import tr
 from ...text import WHITE_SPACE, trim
 from ..values import StepError, Value, check_size, collapsed, each_of, items_of
 from .declaration import Arguments, Example, Operator, OperatorParameter
@@ -39,7 +40,7 @@ def _default(value: Value, arguments: Arguments) -> Value:
 def _base64(value: Value, arguments: Arguments) -> Value:
     text = collapsed(value)
     if isinstance(text, tuple):
-        raise StepError("`base64` needs text, but got a list. Put `join` before it.")
+        raise StepError(tr("`base64` needs text, but got a list. Put `join` before it."))
     if arguments.first == "encode":
         check_size(len(text) * 4 // 3)
         return base64.b64encode(text.encode()).decode()
@@ -55,37 +56,39 @@ TEXT_OPERATORS = (
     Operator(
         "trim",
         "transform",
-        "Trims white space, and drops a list's empty items. With `CHARS` it trims those too, "
-        "and drops nothing.",
-        Example("- buy milk.", "trim:-.", "buy milk"),
+        tr(
+            "Trims white space, and drops a list's empty items. With `CHARS` it trims those too, "
+            "and drops nothing."
+        ),
+        Example(tr("- buy milk."), "trim:-.", tr("buy milk")),
         _trim,
         (OperatorParameter("CHARS", default=""),),
     ),
     Operator(
         "strip",
         "transform",
-        'Trims, then unwraps a code fence, single backticks or `"""` around the whole text.',
-        Example("`git status`", "strip", "git status"),
+        tr('Trims, then unwraps a code fence, single backticks or `"""` around the whole text.'),
+        Example("`git status`", "strip", tr("git status")),
         _each(_strip),
     ),
     Operator(
         "lower",
         "transform",
-        "Lower case.",
+        tr("Lower case."),
         Example("ÉTÉ", "lower", "été"),
         _each(lambda item, _: item.lower()),
     ),
     Operator(
         "upper",
         "transform",
-        "Upper case.",
+        tr("Upper case."),
         Example("été", "upper", "ÉTÉ"),
         _each(lambda item, _: item.upper()),
     ),
     Operator(
         "replace",
         "transform",
-        "Replaces every `OLD` by `NEW`, literally. Put a part with `:`, `|` or outer spaces in braces.",
+        tr("Replaces every `OLD` by `NEW`, literally. Put a part with `:`, `|` or outer spaces in braces."),
         Example("09:30", "replace:{:}:h", "09h30"),
         _replace,
         (OperatorParameter("OLD"), OperatorParameter("NEW")),
@@ -93,20 +96,20 @@ TEXT_OPERATORS = (
     Operator(
         "default",
         "transform",
-        "Turns empty text, an empty item or an empty list into `TEXT`.",
-        Example("", "default:nothing found", "nothing found"),
+        tr("Turns empty text, an empty item or an empty list into `TEXT`."),
+        Example("", tr("default:nothing found"), tr("nothing found")),
         _default,
         (OperatorParameter("TEXT"),),
     ),
     Operator(
         "base64",
         "transform",
-        "Standard, padded base64. Invalid input, even a final newline, decodes to empty text.",
+        tr("Standard, padded base64. Invalid input, even a final newline, decodes to empty text."),
         Example("tea", "base64:encode", "dGVh"),
         _base64,
         (
             OperatorParameter(
-                "DIRECTION", "choice", {"encode": "Text to base64.", "decode": "Base64 to text."}
+                "DIRECTION", "choice", {"encode": tr("Text to base64."), "decode": tr("Base64 to text.")}
             ),
         ),
         gives="text",
@@ -114,8 +117,10 @@ TEXT_OPERATORS = (
     Operator(
         "format",
         "transform",
-        "Reads each item as JSON, JSON5, YAML or TOML, and writes them in one format. "
-        "`csv` and `jsonl` read only JSON objects, or arrays of them.",
+        tr(
+            "Reads each item as JSON, JSON5, YAML or TOML, and writes them in one format. "
+            "`csv` and `jsonl` read only JSON objects, or arrays of them."
+        ),
         Example("port: 80", "format:json", '[{"port":80}]'),
         lambda value, arguments: reformat(value, arguments.first),
         (OperatorParameter("FORMAT", "choice", FORMATS, default="json"),),

@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from itertools import pairwise, takewhile
 from typing import Literal
 
+from ...messages import tr
+
 SLOT = "\ud800"
 """Marks a placeholder. YAML text cannot contain a lone surrogate, so users cannot write it."""
 
@@ -19,11 +21,11 @@ _NUMERIC_TESTS = ("-eq", "-ne", "-lt", "-le", "-gt", "-ge")
 _SUBSCRIPT = re.compile(r"\w+\[([^\]]*)\]\+?=")
 _DOCUMENT_OPENER = re.compile(r"<<(-?)[ \t]*((?:'[^']*'|\"[^\"]*\"|\\.|[^\s;&|<>()])+)")
 _BEFORE_COMMAND = re.compile(r"if|then|elif|else|do|while|until|time|command|builtin|[!{]|\w+=.*", re.DOTALL)
-_SECOND_SHELL = (
+_SECOND_SHELL = tr(
     "a second shell would read it as code. Pass it as an argument, as in `sh -c 'echo \"$1\"' sh {name}`."
 )
-_IN_VARIABLE_READ_LATER = "Assign it first, as in `value={name}; trap 'rm \"$value\"' EXIT`."
-_IN_VARIABLE = 'Assign it first, as in `value={name}`, and use `"$value"`.'
+_IN_VARIABLE_READ_LATER = tr("Assign it first, as in `value={name}; trap 'rm \"$value\"' EXIT`.")
+_IN_VARIABLE = tr('Assign it first, as in `value={name}`, and use `"$value"`.')
 
 
 @dataclass
@@ -171,7 +173,7 @@ class _Scanner:
         while self.at < len(self.text) and self.text[self.at] not in " \t\n;&|()<>":
             if self._take("$'"):
                 self._skip_to(
-                    self._end_of_escaped("'") + 1, "single", "shells differ on `$'…'`. Use plain quotes."
+                    self._end_of_escaped("'") + 1, "single", tr("shells differ on `$'…'`. Use plain quotes.")
                 )
             elif self._take("'"):
                 self._skip_to(self._find("'") + 1, "single")
@@ -191,7 +193,13 @@ class _Scanner:
             else:
                 self._mark_unsafe(first, _SECOND_SHELL)
         elif command.takes_later_script:
-            self._mark_unsafe(first, f"the shell would later read it as code. {_IN_VARIABLE_READ_LATER}")
+            self._mark_unsafe(
+                first,
+                tr(
+                    "the shell would later read it as code. {in_variable_read_later}",
+                    in_variable_read_later=_IN_VARIABLE_READ_LATER,
+                ),
+            )
         self._mark_operands(command, word, self.contexts[first:])
         # A quoted `case` is not a keyword, but a quoted `sh` or `eval` still works as usual.
         command.add(written if word in ("case", "esac") else word)
@@ -218,7 +226,7 @@ class _Scanner:
         first = len(self.contexts)
         if self._take("\\"):
             self._skip_to(
-                self.at + 1, quoting, "the backslash would escape what follows. Remove or double it."
+                self.at + 1, quoting, tr("the backslash would escape what follows. Remove or double it.")
             )
         elif self._take("$(("):
             self._arithmetic("(", ")", depth=2)
@@ -228,12 +236,14 @@ class _Scanner:
             self.commands(is_nested=True)
         elif self._take("${"):
             self._parameter(quoting)
-            self._mark_unsafe(first, f"shells differ on quotes inside `${{…}}`. {_IN_VARIABLE}")
+            self._mark_unsafe(
+                first, tr("shells differ on quotes inside `${{…}}`. {in_variable}", in_variable=_IN_VARIABLE)
+            )
         elif self._take("$$"):
             pass
         elif self.text.startswith(f"${SLOT}", self.at):
             self._skip_to(
-                self.at + 2, quoting, "after `$` it would name a variable. Remove or escape the `$`."
+                self.at + 2, quoting, tr("after `$` it would name a variable. Remove or escape the `$`.")
             )
         elif self._take("`"):
             self._backticks()
@@ -260,10 +270,12 @@ class _Scanner:
         self.contexts += contexts_in(body)
         self.at = end + 1
         if re.search(r"\\[\\`$\"]", body):
-            self._mark_unsafe(first, "backslashes inside backticks are read twice. Write `$(…)`.")
+            self._mark_unsafe(first, tr("backslashes inside backticks are read twice. Write `$(…)`."))
 
     def _open_document(self, opener: re.Match[str], command: _Command) -> None:
-        self._skip_to(opener.end(), "bare", "it would decide where the here-document ends. Use a fixed word.")
+        self._skip_to(
+            opener.end(), "bare", tr("it would decide where the here-document ends. Use a fixed word.")
+        )
         delimiter = re.sub(r"['\"\\]", "", opener[2])
         is_quoted = delimiter != opener[2]
         self._documents.append(_Document(delimiter, bool(opener[1]), is_quoted, command.runs_its_input))
@@ -278,10 +290,13 @@ class _Scanner:
             end, after = last_line.span() if last_line else (len(self.text), len(self.text))
             first = len(self.contexts)
             if document.is_quoted:
-                advice = (
-                    f"Write `<<{document.delimiter}` without quotes, or pipe from `printf '%s\\n' {{name}}`."
+                advice = tr(
+                    "Write `<<{delimiter}` without quotes, or pipe from `printf '%s\\n' {{name}}`.",
+                    delimiter=document.delimiter,
                 )
-                self._skip_to(end, "document", f"a quoted here-document takes no variables. {advice}")
+                self._skip_to(
+                    end, "document", tr("a quoted here-document takes no variables. {advice}", advice=advice)
+                )
             else:
                 body = _Scanner(self.text[self.at : end])
                 body._until(None, "document")
@@ -298,5 +313,7 @@ def contexts_in(command: str) -> list[QuoteContext]:
     try:
         scanner.commands()
     except RecursionError:
-        return [QuoteContext("bare", "the command is nested too deeply.") for _ in range(command.count(SLOT))]
+        return [
+            QuoteContext("bare", tr("the command is nested too deeply.")) for _ in range(command.count(SLOT))
+        ]
     return scanner.contexts

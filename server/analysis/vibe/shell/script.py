@@ -9,6 +9,7 @@ from collections.abc import Mapping
 from functools import lru_cache
 from shlex import quote
 
+from ...messages import tr
 from ...text import quoted, trim
 from ..syntax.template import Placeholder, Template
 from ..values import StepError, Unknown, integer_in
@@ -36,7 +37,11 @@ def _operand(name: str, value: str | Unknown) -> str:
         return value.text
     if integer_in(trim(value)) is None:
         raise StepError(
-            f"`{{{name}}}` is used in arithmetic, so it must be a whole number, not {quoted(value)}."
+            tr(
+                "`{{{name}}}` is used in arithmetic, so it must be a whole number, not {quoted}.",
+                name=name,
+                quoted=quoted(value),
+            )
         )
     return trim(value)
 
@@ -52,13 +57,17 @@ def fill_command(template: Template, values: Mapping[str, str | Unknown]) -> str
         context, value = contexts[part], values[part.name]
         text = value.text if isinstance(value, Unknown) else value
         if context.danger:
-            raise StepError(f"`{{{part.name}}}` is not safe here: {context.danger}")
+            raise StepError(
+                tr("`{{{name}}}` is not safe here: {danger}", name=part.name, danger=context.danger)
+            )
         if context.quoting == "comment":
             script.append(f"{{{part.name}}}")
         elif context.quoting == "arithmetic":
             script.append(_operand(part.name, value))
         elif "\0" in text:
-            raise StepError(f"`{{{part.name}}}` holds a NUL character, which a command cannot take.")
+            raise StepError(
+                tr("`{{{name}}}` holds a NUL character, which a command cannot take.", name=part.name)
+            )
         elif isinstance(value, Unknown) or _may_stand_in_place(text, context, script[-1]):
             script.append(_IN_PLACE[context.quoting].format(text))
         else:

@@ -9,6 +9,7 @@ from threading import Event, RLock, Thread
 from typing import Any, BinaryIO, Concatenate, Generic, ParamSpec, TypeVar, cast
 
 from ....analysis.errors import Explanation
+from ....analysis.messages import tr
 from ..faults import Fault
 from ..wire import (
     HEADER_BYTES,
@@ -141,7 +142,7 @@ class ParentConnection:
         **named: P.kwargs,
     ) -> PendingResponse[R]:
         assert not named
-        self.looking.refuse("would reach outside the program")
+        self.looking.refuse(tr("would reach outside the program"))
         number = next(self._numbers)
         response = self._waiting[number] = PendingResponse[R]()
         self.flush()

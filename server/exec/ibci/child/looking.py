@@ -2,6 +2,8 @@
 
 from threading import get_ident
 
+from ....analysis.messages import tr
+
 
 class Refused(BaseException):
     """The program's `except` must not catch this."""
@@ -9,7 +11,7 @@ class Refused(BaseException):
 
 class IsPending(Refused):
     def __init__(self) -> None:
-        super().__init__("A value in it is pending, because its model call has not been answered yet.")
+        super().__init__(tr("A value in it is pending, because its model call has not been answered yet."))
 
 
 class NeedsCopy(BaseException):
@@ -28,7 +30,7 @@ class Looking:
 
     def refuse(self, action: str) -> None:
         if self.is_active:
-            raise Refused(f"This {action}, and the debugger only looks.")
+            raise Refused(tr("This {action}, and the debugger only looks.", action=action))
 
     def require_copy(self) -> None:
         if not self.is_in_copy:

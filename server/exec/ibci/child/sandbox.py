@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from ....analysis.messages import tr
 from ...system.paths import real
 from ..faults import Fault
 from .values.arguments import as_text
@@ -28,7 +29,7 @@ class Sandbox:
         except (ValueError, OSError):
             is_valid = False
         if not is_valid:
-            raise Fault(f"{text!r} is not a valid path. Check its characters and links.")
+            raise Fault(tr("{text} is not a valid path. Check its characters and links.", text=repr(text)))
         return self._admitted(path, writes)
 
     def path_to_remove(self, text: object) -> Path:
@@ -42,13 +43,24 @@ class Sandbox:
     def _admitted(self, path: Path, writes: bool) -> Path:
         if not (self.is_open or path.is_relative_to(self._root)):
             raise Fault(
-                f"{path} is outside the project root {self._root}. "
-                "Use a path inside it, or call isys.request_external_access() first."
+                tr(
+                    "{path} is outside the project root {root}. Use a path inside it, or call "
+                    "isys.request_external_access() first.",
+                    path=path,
+                    root=self._root,
+                )
             )
         if writes and self._is_in_plugin_folder(path):
-            raise Fault(f"{path} is in a plugin folder, which no program may change. Write somewhere else.")
+            raise Fault(
+                tr(
+                    "{path} is in a plugin folder, which no program may change. Write somewhere else.",
+                    path=path,
+                )
+            )
         if writes and self._is_protected(path):
-            raise Fault(f"{path} is protected, so no program may change it. Write somewhere else.")
+            raise Fault(
+                tr("{path} is protected, so no program may change it. Write somewhere else.", path=path)
+            )
         return path
 
     def _is_in_plugin_folder(self, path: Path) -> bool:

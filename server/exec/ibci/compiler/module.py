@@ -11,6 +11,7 @@ from ....analysis.errors import IntentlyError
 from ....analysis.ibci.modules.fragments import Fragment
 from ....analysis.ibci.modules.module import Module
 from ....analysis.ibci.syntax import nodes as n
+from ....analysis.messages import tr
 from .building import assign, delete, dict_of, function, load, same, tree, variable, when
 from .expressions import text_of, value_of
 from .hooks import note_variables, prompts_in
@@ -67,8 +68,12 @@ def compiled(
     except (RecursionError, SyntaxError) as error:
         line = f":{error.lineno}" if isinstance(error, SyntaxError) else ""
         raise IntentlyError(
-            f"{module.key}{line}: blocks or expressions are nested too deeply to run. Move the inner ones "
-            "into a function."
+            tr(
+                "{key}{line}: blocks or expressions are nested too deeply to run. "
+                "Move the inner ones into a function.",
+                key=module.key,
+                line=line,
+            )
         ) from error
 
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Coroutine
 from dataclasses import dataclass, field
 from itertools import count
 
+from ....analysis.messages import tr
 from ..faults import Fault
 from ..wire import Variables
 from .process import ProgramFailed
@@ -40,9 +41,19 @@ class Children:
 
     def start(self, run: Callable[[str, RecordOutput], Coroutine[object, object, Variables]]) -> str:
         if self._depth >= MAX_DEPTH:
-            raise Fault(f"Programs run one another more than {MAX_DEPTH} deep. Check that the chain ends.")
+            raise Fault(
+                tr(
+                    "Programs run one another more than {max_depth} deep. Check that the chain ends.",
+                    max_depth=MAX_DEPTH,
+                )
+            )
         if len(self._running) >= MAX_CHILDREN:
-            raise Fault(f"{MAX_CHILDREN} children are running already. `collect` one first.")
+            raise Fault(
+                tr(
+                    "{max_children} children are running already. `collect` one first.",
+                    max_children=MAX_CHILDREN,
+                )
+            )
         handle, printed = f"child-{next(self._numbers)}", _Printed(self._capacity)
         child = asyncio.create_task(run(handle, printed.add))
         self._uncollected[handle] = child, printed
@@ -52,7 +63,7 @@ class Children:
 
     async def collect(self, handle: str) -> Variables:
         if handle not in self._uncollected:
-            raise Fault(f"No child has the handle `{handle}`, or it was collected already.")
+            raise Fault(tr("No child has the handle `{handle}`, or it was collected already.", handle=handle))
         child, printed = self._uncollected[handle]
         await asyncio.wait([child])
         del self._uncollected[handle]
@@ -68,7 +79,7 @@ class Children:
             try:
                 await self.collect(handle)
             except Fault as fault:
-                warn(f"A child that was never collected failed. {fault}")
+                warn(tr("A child that was never collected failed. {fault}", fault=fault))
 
     async def cancel(self) -> None:
         children = [child for child, _ in self._uncollected.values()]

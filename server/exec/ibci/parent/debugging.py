@@ -10,6 +10,7 @@ from typing import Literal
 from ....analysis.errors import IntentlyError
 from ....analysis.ibci.modules.module import Module
 from ....analysis.ibci.syntax import nodes as n
+from ....analysis.messages import tr
 from ...debug.debugger import Debugger
 from ...debug.views import Frame, Variable, group
 from ...models.provider import Request
@@ -117,7 +118,7 @@ class ProgramActivation:
     async def call_scopes(self, request: Request) -> list[Variable]:
         call, shown, counts = self._call_of(request), list[Variable](), Counter[str]()
         for text, place in call["debugged"]["intents"] if call else ():
-            name = f"{Path(place[0]).name}:{place[1]}" if place else "saved state"
+            name = f"{Path(place[0]).name}:{place[1]}" if place else tr("saved state")
             if text and all(text != one.value for one in shown):  # A text is sent only once.
                 counts[name] += 1
                 shown.append(
@@ -140,7 +141,7 @@ class ProgramActivation:
             return request  # The prompt of `ai.probe_model` is not in the file.
         debugged, file = call["debugged"], call["place"][0]
         if not debugged["is_held"]:
-            raise IntentlyError("The program has gone on since this call. Turn on `Model replies` first.")
+            raise IntentlyError(tr("The program has gone on since this call. Turn on `Model replies` first."))
         fresh = await in_thread(lambda: FreshSource(self._source))
         fresh.require_same_intents()
         scope = self._stack["frames"][0]["scope"]

@@ -10,6 +10,7 @@ from ....analysis.ibci.modules.module import Module
 from ....analysis.ibci.syntax import nodes as n
 from ....analysis.ibci.syntax.chunks import Chunk
 from ....analysis.ibci.types import ANY, Instance, Symbol
+from ....analysis.messages import tr
 from ...debug.views import Children, Variable
 from ..compiler.module import compiled_fragment
 from ..compiler.unit import DebugInfo
@@ -62,7 +63,7 @@ class Evaluator:
     def _compiled(self, text: str, file: str, names: tuple[str, ...]) -> Expression:
         fragment = checked_expression(self._modules[file], text, self._symbols(file, names))
         if any(isinstance(node, n.Behaviour) for node in fragment.node.walk()):
-            raise IntentlyError("This would call a model, and the debugger only looks.")
+            raise IntentlyError(tr("This would call a model, and the debugger only looks."))
         return Expression(code=compiled_fragment(fragment, {}), only_reads=_only_reads(fragment))
 
     def members(self, subject: Subject) -> Children:

@@ -9,6 +9,7 @@ from ....analysis.config.providers import PROVIDERS
 from ....analysis.errors import IntentlyError
 from ....analysis.ibci.prompts.assembly import role_for
 from ....analysis.lazy import cached_property
+from ....analysis.messages import tr
 from ...host import Exchange, Host, ItemDone, StepStarted
 from ...models.choice import with_only
 from ...models.cluster import Cluster, ItemFailed
@@ -25,7 +26,7 @@ from .recording import site_at
 
 _DEFAULT_SLOTS = 8
 """For a program's own endpoint, and for a model that no config names."""
-_CANCELLED = "The call was cancelled, because another item of its batch failed."
+_CANCELLED = tr("The call was cancelled, because another item of its batch failed.")
 _MAX_TOKENS = 4096
 _PROBE_TOKENS = 50
 _PROBE_SECONDS = 15
@@ -39,7 +40,9 @@ def host_of(endpoint: Endpoint) -> str:
             return parts.netloc.rpartition("@")[2]
     except ValueError:
         pass
-    raise Fault("`ai.set_config` needs a URL that starts with http:// or https://, a key and a model's name.")
+    raise Fault(
+        tr("`ai.set_config` needs a URL that starts with http:// or https://, a key and a model's name.")
+    )
 
 
 def _node(endpoint: Endpoint) -> Node:
@@ -125,7 +128,7 @@ class ModelService:
             self._host.report(StepStarted(site.name, site.run, 1))
         # A failed run may lack the reply of a call that it did not wait for. A position says so to a replay.
         may_be_open = self._recorder.is_replay and "debugged" in call and call["debugged"]["is_concurrent"]
-        position = "a concurrent assignment" if may_be_open else ""
+        position = tr("a concurrent assignment") if may_be_open else ""
         record = await self._reply(self._clusters.of(config), site, request, batch, position)
         if not record.is_reused:
             self._host.report(Exchange.of(record))

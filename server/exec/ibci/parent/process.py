@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Protocol
 
 from ....analysis.errors import Explanation, LocatedError
+from ....analysis.messages import tr
 from ...host import Host
 from ...models.provider import Activity
 from ...system.paths import is_folder
@@ -73,7 +74,7 @@ class _ChildConnection:
         try:
             message = encoded(response)
         except ValueError as error:
-            problem = f"The answer is too large: {error}."
+            problem = tr("The answer is too large: {error}.", error=error)
             message = encoded((number, "fault", (problem, tuple(Explanation(problem)))))
         self._outgoing.write(message)
 
@@ -96,16 +97,19 @@ class _ChildConnection:
                         task.cancel()
                     return frame[1]
         code = await self._process.wait()
-        cause = f"signal {-code}" if code < 0 else f"exit code {code}"
+        cause = tr("signal {value}", value=-code) if code < 0 else tr("exit code {code}", code=code)
         raise ProgramFailed(
-            f"The program's process ended early, with {cause}. A plugin crashed, or memory ran out."
+            tr(
+                "The program's process ended early, with {cause}. A plugin crashed, or memory ran out.",
+                cause=cause,
+            )
         )
 
     async def run(self, job: Job) -> Ending:
         try:
             self._outgoing.write(encoded(job))
         except ValueError as error:
-            raise ProgramFailed(f"The program cannot start: {error}.") from None
+            raise ProgramFailed(tr("The program cannot start: {error}.", error=error)) from None
         if self._debug:
             self._debug.open(self._outgoing.write)
         try:

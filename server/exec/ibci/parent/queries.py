@@ -6,11 +6,12 @@ from itertools import count
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from ....analysis.errors import IntentlyError
+from ....analysis.messages import tr
 from ..wire import AnswerFrame, Queries, Watch, encoded
 
 P = ParamSpec("P")
 R = TypeVar("R")
-_ENDED = "That program has ended."
+_ENDED = tr("That program has ended.")
 
 
 class QueryChannel:

@@ -8,6 +8,7 @@ from ....analysis.ibci.modules.module import Module
 from ....analysis.ibci.modules.placed import Placed
 from ....analysis.ibci.syntax import nodes as n
 from ....analysis.ibci.syntax.chunks import Chunk
+from ....analysis.messages import tr
 from ..compiler.hooks import prompts_in
 from ..source import Source
 from ..wire import Place
@@ -41,18 +42,18 @@ class FreshSource:
     def __init__(self, running: Source) -> None:
         fresh = Source(running.path, running.setup.text_of(running.path), running.setup)
         if errors := errors_in([*fresh.analysis.diagnostics, *fresh.program.entry.diagnostics]):
-            raise IntentlyError(f"The file has an error. {errors[0].message}")
+            raise IntentlyError(tr("The file has an error. {message}", message=errors[0].message))
         self._old, self._new = running.program.modules, fresh.program.modules
         if self._old.keys() - self._new.keys():
-            raise IntentlyError("The program's imports have changed. Start again.")
+            raise IntentlyError(tr("The program's imports have changed. Start again."))
 
     def prompt(self, file: str, number: int) -> dict[str, Text]:
         """Returns the text of `user`, and for an llm function that of `system`."""
         old, new = prompts_in(self._old[file]), prompts_in(self._new[file])
         if len(old) != len(new):
-            raise IntentlyError("A model call was added to the file, or removed from it. Start again.")
+            raise IntentlyError(tr("A model call was added to the file, or removed from it. Start again."))
         if _contract(*old[number]) != _contract(*new[number]):
-            raise IntentlyError("The type, the tag or the name of this call has changed. Start again.")
+            raise IntentlyError(tr("The type, the tag or the name of this call has changed. Start again."))
         markers = ("user", "system") if isinstance(new[number][1], n.Llm) else ("user",)
         return {marker: _section(*new[number], marker) for marker in markers}
 
@@ -62,7 +63,7 @@ class FreshSource:
 
         if any(kinds(module) != kinds(self._new[key]) for key, module in self._old.items()):
             raise IntentlyError(
-                "An intent was added or removed. Only texts can change in a run. Start again."
+                tr("An intent was added or removed. Only texts can change in a run. Start again.")
             )
 
     def intent(self, place: Place) -> Text | None:

@@ -15,6 +15,7 @@ from ....analysis.effects import DELIVER, EFFECTS, OWN_ENDPOINT, READ, Effect
 from ....analysis.errors import Declined, IntentlyError
 from ....analysis.fences import exact_text
 from ....analysis.lazy import cached_property
+from ....analysis.messages import tr
 from ...host import Host, Output
 from ...system.paths import real
 from ...system.threads import in_thread
@@ -136,7 +137,13 @@ class _Run:
     async def _finish(self, exit_code: int) -> None:
         await self._children.collect_the_rest(self._host.warn)
         if self._handles and exit_code:
-            raise ProgramFailed(f"{self._source.path.name} ended with exit code {exit_code}.")
+            raise ProgramFailed(
+                tr(
+                    "{name} ended with exit code {exit_code}.",
+                    name=self._source.path.name,
+                    exit_code=exit_code,
+                )
+            )
         self._invocation.set_exit_code(exit_code)
 
     async def at_line(self, place: Place, depth: int, is_aside: bool) -> None:
@@ -181,14 +188,17 @@ class _Run:
     async def read_line(self, prompt: str, is_output: bool) -> str:
         line: str | None = await self._perform(READ, "input", lambda: self._host.read_line(prompt, is_output))
         if line is None:
-            raise Fault("The program asks for a line, but its input has ended.")
+            raise Fault(tr("The program asks for a line, but its input has ended."))
         return line
 
     def _refuse_child(self, module: str) -> None:
         if self._handles:
             raise Fault(
-                f"A program that `ihost` runs cannot use `{module}`. Hand data over with "
-                "`inherit_variables` and `collect`."
+                tr(
+                    "A program that `ihost` runs cannot use `{module}`. "
+                    "Hand data over with `inherit_variables` and `collect`.",
+                    module=module,
+                )
             )
 
     async def read_editor(self, part: EditorPart) -> str:
@@ -218,13 +228,23 @@ class _Run:
         known = {entry.title: entry for entry in await in_thread(self._source.setup.pipelines)}
         if name not in known:
             raise Fault(
-                f"No pipeline is named `{name}`.{did_you_mean(name, known, '`intently` lists them.')}"
+                tr(
+                    "No pipeline is named `{name}`.{advice}",
+                    name=name,
+                    advice=did_you_mean(name, known, tr("`intently` lists them.")),
+                )
             )
         try:
             workflow = known[name].workflow()
             taken = [parameter.name for parameter in workflow.parameters]
             if unknown := [arg for arg in args if arg not in taken]:
-                raise IntentlyError(f"It has no arg `{unknown[0]}`.{did_you_mean(unknown[0], taken)}")
+                raise IntentlyError(
+                    tr(
+                        "It has no arg `{unknown}`.{advice}",
+                        unknown=unknown[0],
+                        advice=did_you_mean(unknown[0], taken),
+                    )
+                )
             approval = self._effects.approval.for_pipeline(known[name].approval())
             recorder, file = self._shared.recorder, str(real(known[name].path))
             recorder.add_source(file, known[name].text)
@@ -246,14 +266,18 @@ class _Run:
         except Declined:
             raise
         except IntentlyError as error:
-            explanation = error.explanation.within(f"pipeline `{name}`")
-            raise Fault(f"The pipeline `{name}` failed. {error}", explanation) from None
+            explanation = error.explanation.within(tr("pipeline `{name}`", name=name))
+            raise Fault(
+                tr("The pipeline `{name}` failed. {error}", name=name, error=error), explanation
+            ) from None
 
     async def _models(self, endpoint: Endpoint | None) -> ModelService:
         from .model_service import host_of
 
         if endpoint and self._shared.model is None:
-            await self._effects.approve(OWN_ENDPOINT, f"send prompts to {host_of(endpoint)}")
+            await self._effects.approve(
+                OWN_ENDPOINT, tr("send prompts to {endpoint}", endpoint=host_of(endpoint))
+            )
         return self._shared.models
 
     async def ask_model(self, request: ModelRequest) -> ModelResponse:

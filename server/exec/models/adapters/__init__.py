@@ -4,6 +4,7 @@ from importlib import import_module
 
 from ....analysis.config.model import Node
 from ....analysis.config.providers import PROVIDERS
+from ....analysis.messages import tr
 from ..provider import Adapter, ModelHost, NodeError, Reply, Request
 from ..variables import with_variables_read
 
@@ -26,7 +27,13 @@ def adapter_for(node: Node, host: ModelHost) -> Adapter:
     """Opens no connection. The adapter's module is imported only now, because httpx is slow to load."""
     if node.provider not in PROVIDERS:
         return _Unusable(
-            node, host, f"`{node.provider}` is not a provider. Use one of: {', '.join(PROVIDERS)}."
+            node,
+            host,
+            tr(
+                "`{provider}` is not a provider. Use one of: {providers}.",
+                provider=node.provider,
+                providers=", ".join(PROVIDERS),
+            ),
         )
     try:
         node = with_variables_read(node)

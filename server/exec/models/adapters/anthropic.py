@@ -5,6 +5,7 @@ from functools import partial
 from urllib.parse import SplitResult, quote
 
 from ....analysis.images import image_type
+from ....analysis.messages import tr
 from ....analysis.replies.schemas import as_object
 from ..draft import Draft
 from ..http.adapter import HttpAdapter, without_nulls
@@ -21,7 +22,7 @@ _STATUS_OF_EVENT = {"rate_limit_error": 429, "api_error": 500, "overloaded_error
 
 
 class _AnthropicFailures(Failures):
-    host_advice = "Check that `host` is the address before `/v1/messages`."
+    host_advice = tr("Check that `host` is the address before `/v1/messages`.")
 
     def classify(self, error: ServerError) -> ModelError:
         # An error in the middle of a stream has no status.
@@ -29,7 +30,7 @@ class _AnthropicFailures(Failures):
             (_STATUS_OF_EVENT[code] for code in error.codes & _STATUS_OF_EVENT.keys()), error.status
         )
         if status == 529:
-            return RateLimited(f"The server is overloaded ({error.said}).", error.retry_after)
+            return RateLimited(tr("The server is overloaded ({said}).", said=error.said), error.retry_after)
         if "not_found_error" in error.codes and "model" in error.said:
             return self.no_such_model(error.said)
         return super().classify(replace(error, status=status))
@@ -54,7 +55,10 @@ class AnthropicAdapter(HttpAdapter):
 
     @property
     def length_advice(self) -> str:
-        return f"Raise the node's `num_predict` (now {self.node.num_predict or _DEFAULT_MAX_TOKENS})."
+        return tr(
+            "Raise the node's `num_predict` (now {num_predict}).",
+            num_predict=self.node.num_predict or _DEFAULT_MAX_TOKENS,
+        )
 
     def body(self, request: Request) -> Json:
         node = self.node
@@ -84,7 +88,7 @@ class AnthropicAdapter(HttpAdapter):
 
     async def check_reply(self, request: Request, draft: Draft) -> None:
         if draft.finish_reason == "refusal":
-            raise ModelError("The model refused to answer (refusal). Change the text or the model.")
+            raise ModelError(tr("The model refused to answer (refusal). Change the text or the model."))
         if draft.finish_reason == "model_context_window_exceeded":
             raise self.endpoint.failures.overflow(draft.finish_reason)
 
@@ -92,8 +96,10 @@ class AnthropicAdapter(HttpAdapter):
         try:
             await self.endpoint.fetch(f"/v1/models/{quote(self.node.model, safe='')}")
         except NoSuchPath:
-            return "The server answers but lists no models, so only a run can check the model and the key."
-        return "The server answers and has the model."
+            return tr(
+                "The server answers but lists no models, so only a run can check the model and the key."
+            )
+        return tr("The server answers and has the model.")
 
 
 def _add_block(block: object, draft: Draft) -> None:
@@ -122,7 +128,7 @@ def _read(event: Json, draft: Draft) -> bool:
             _add_block(block, draft)
         _add_ending(event, field(event, "usage", dict), draft)
     elif kind is None and event is not DONE:
-        raise Malformed(f"an object without `type`: {event}")
+        raise Malformed(tr("an object without `type`: {event}", event=event))
     return kind in ("message", "message_stop")
 
 

@@ -2,6 +2,7 @@
 
 from urllib.parse import SplitResult, quote
 
+from ....analysis.messages import tr
 from ..http.credentials import KeyHeader
 from ..http.failures import Failures, NoSuchPath
 from ..provider import ModelError, NodeError
@@ -9,10 +10,12 @@ from .openai import OpenAIStyleAdapter
 
 
 class _AzureFailures(Failures):
-    host_advice = "Check that `host` is the resource's endpoint, such as https://NAME.openai.azure.com."
+    host_advice = tr("Check that `host` is the resource's endpoint, such as https://NAME.openai.azure.com.")
 
     def no_such_model(self, said: str) -> ModelError:
-        return NodeError(f"The resource has no such deployment ({said}). Set `model` to a deployment's name.")
+        return NodeError(
+            tr("The resource has no such deployment ({said}). Set `model` to a deployment's name.", said=said)
+        )
 
 
 class AzureAdapter(OpenAIStyleAdapter):
@@ -28,7 +31,7 @@ class AzureAdapter(OpenAIStyleAdapter):
     def address(self) -> SplitResult:
         """Takes the resource's endpoint, or a whole URL as Azure's portal shows it."""
         if not self.node.host:
-            raise NodeError("`azure` needs `host`. Add `host: https://NAME.openai.azure.com`.")
+            raise NodeError(tr("`azure` needs `host`. Add `host: https://NAME.openai.azure.com`."))
         url = super().address()
         path = url.path.removesuffix(self.chat_path)
         if path in ("", "/openai"):
@@ -42,7 +45,7 @@ class AzureAdapter(OpenAIStyleAdapter):
         except NoSuchPath:
             if "/deployments/" not in self.base_url.path:
                 raise
-        return "The server answers. It does not list deployments, so only a run can check `model`."
+        return tr("The server answers. It does not list deployments, so only a run can check `model`.")
 
 
 ADAPTER = AzureAdapter

@@ -10,6 +10,7 @@ from urllib.parse import urlencode
 from uuid import uuid4
 
 from ....analysis.config.model import Node
+from ....analysis.messages import tr
 from ....analysis.replies.schemas import Schema, as_object
 from ..address import checked_url
 from ..http.credentials import KeyHeader, credentials_for
@@ -28,7 +29,9 @@ _RENEW_AFTER_SECONDS = 28 * 60
 
 
 class _GigaChatFailures(Failures):
-    certificate_advice = "for Sber's servers, set SSL_CERT_FILE to a file with the Russian Trusted Root CA"
+    certificate_advice = tr(
+        "for Sber's servers, set SSL_CERT_FILE to a file with the Russian Trusted Root CA"
+    )
 
 
 class GigaChatAdapter(OpenAIStyleAdapter):
@@ -75,12 +78,12 @@ class GigaChatAdapter(OpenAIStyleAdapter):
         async with self._renewing:
             if self._token in ("", refused) or time.monotonic() >= self._renew_at:
                 self._token, self._renew_at = await self._new_token(), time.monotonic() + _RENEW_AFTER_SECONDS
-                self.endpoint.headers["authorization"] = f"Bearer {self._token}"
+                self.endpoint.headers["authorization"] = tr("Bearer {token}", token=self._token)
                 self.endpoint.failures.credentials.secrets.append(self._token)
             return self._token
 
     async def _new_token(self) -> str:
-        url = checked_url(expanded(self.node.auth_url or _AUTH_URL, "auth_url"), "The node's `auth_url`")
+        url = checked_url(expanded(self.node.auth_url or _AUTH_URL, "auth_url"), tr("The node's `auth_url`"))
         headers = {
             **credentials_for(self.node, url, KeyHeader(prefix="Basic ")).headers,
             "rquid": str(uuid4()),
@@ -92,11 +95,14 @@ class GigaChatAdapter(OpenAIStyleAdapter):
                 answer = await oauth.fetch("", urlencode({"scope": self.node.scope or _SCOPE}))
             except Refused as refusal:
                 raise NodeError(
-                    f"{refusal} It was the request for a token, so check `api_key` and `scope`."
+                    tr(
+                        "{refusal} It was the request for a token, so check `api_key` and `scope`.",
+                        refusal=refusal,
+                    )
                 ) from None
         token = answer.get("access_token")
         if not (isinstance(token, str) and re.fullmatch(r"[!-~]+", token)):
-            raise NodeError("The server for tokens sent no `access_token`. Check the node's `auth_url`.")
+            raise NodeError(tr("The server for tokens sent no `access_token`. Check the node's `auth_url`."))
         return token
 
 

@@ -7,6 +7,7 @@ from dataclasses import replace
 from urllib.parse import SplitResult, urlsplit
 
 from ....analysis.config.model import Node
+from ....analysis.messages import tr
 from ....analysis.replies.schemas import Schema, plain_choices
 from ....analysis.text import with_pairs_joined
 from ...system.threads import in_thread
@@ -25,7 +26,7 @@ _WORD_JOINER = "\u2060"
 
 
 class _LocalFailures(Failures):
-    context_advice = "raise the node's `num_ctx`"
+    context_advice = tr("raise the node's `num_ctx`")
 
 
 class _EngineAdapter(OpenAIStyleAdapter):
@@ -98,22 +99,32 @@ class LocalAdapter(Adapter):
 
     @property
     def length_advice(self) -> str:
-        return (
-            f"Raise the node's `num_predict` (now {self.node.num_predict or _REPLY_TOKENS}), and `num_ctx` "
-            f"(now {self.node.num_ctx or _CONTEXT_TOKENS}), which holds prompt and reply."
+        return tr(
+            "Raise the node's `num_predict` (now {num_predict}), and `num_ctx` (now {num_ctx}), which holds "
+            "prompt and reply.",
+            num_predict=self.node.num_predict or _REPLY_TOKENS,
+            num_ctx=self.node.num_ctx or _CONTEXT_TOKENS,
         )
 
     async def _require_engine(self) -> None:
         if extra.is_installed():
             return
         if self.host.installs_engine and extra.can_install():
-            question = f"Install the engine for {self.node.model} ({extra.SIZE})?"
-            detail = f"The config names a `local` model, which needs it. {extra.AFTER_UPDATE}"
+            question = tr("Install the engine for {model} ({size})?", model=self.node.model, size=extra.SIZE)
+            detail = tr(
+                "The config names a `local` model, which needs it. {after_update}",
+                after_update=extra.AFTER_UPDATE,
+            )
             if not await self.host.offer_download(question, detail):
-                raise NodeError("The `local` model needs its engine. Run again and choose Download.")
+                raise NodeError(tr("The `local` model needs its engine. Run again and choose Download."))
             await extra.install(self.host.report)
             return
-        raise NodeError(f"The `local` provider is not installed. To install it, {extra.INSTALL_HINT}.")
+        raise NodeError(
+            tr(
+                "The `local` provider is not installed. To install it, {install_hint}.",
+                install_hint=extra.INSTALL_HINT,
+            )
+        )
 
     async def _started(self) -> tuple[engines.Engine, _EngineAdapter]:
         async with self._starting:
@@ -142,7 +153,7 @@ class LocalAdapter(Adapter):
         try:
             return await served.chat(request)
         except TimedOut as error:
-            raise ModelError(f"{error} Or give the model less text.") from None
+            raise ModelError(tr("{error} Or give the model less text.", error=error)) from None
         except TransientError:
             await asyncio.sleep(0.1)  # A dying process closes its connections just before it ends.
             if engine.is_running:
@@ -155,8 +166,8 @@ class LocalAdapter(Adapter):
     async def probe(self) -> str:
         await self._require_engine()
         if cached_folder(self.node.model).is_dir():
-            return "The `local` provider is installed, and has the model."
-        return "The `local` provider is installed. A run downloads or converts the model if it needs to."
+            return tr("The `local` provider is installed, and has the model.")
+        return tr("The `local` provider is installed. A run downloads or converts the model if it needs to.")
 
     async def aclose(self) -> None:
         engine, served, self._engine, self._served = self._engine, self._served, None, None

@@ -8,6 +8,7 @@ from functools import partial
 from urllib.parse import SplitResult
 
 from ....analysis.config.model import Node
+from ....analysis.messages import tr
 from ..address import checked_url
 from ..draft import Draft
 from ..http.adapter import HttpAdapter, without_nulls
@@ -24,12 +25,12 @@ _RELOADS_FOR_SHIFT_FROM = (0, 30)
 
 
 class _OllamaFailures(Failures):
-    start_advice = "Start it with `ollama serve`"
-    host_advice = "Check that `host` is an Ollama server's address, with no `/v1` or `/api`."
-    context_advice = "raise the node's `num_ctx`"
+    start_advice = tr("Start it with `ollama serve`")
+    host_advice = tr("Check that `host` is an Ollama server's address, with no `/v1` or `/api`.")
+    context_advice = tr("raise the node's `num_ctx`")
 
     def no_such_model(self, said: str) -> ModelError:
-        return NodeError(f"The model is not pulled. Run `ollama pull {self.node.model}`.")
+        return NodeError(tr("The model is not pulled. Run `ollama pull {model}`.", model=self.node.model))
 
 
 class OllamaAdapter(HttpAdapter):
@@ -59,7 +60,9 @@ class OllamaAdapter(HttpAdapter):
 
     @property
     def length_advice(self) -> str:
-        return f"{super().length_advice.rstrip('.')}, and `num_ctx`, which holds prompt and reply."
+        return tr(
+            "{rstrip}, and `num_ctx`, which holds prompt and reply.", rstrip=super().length_advice.rstrip(".")
+        )
 
     @property
     def _leaves_shift_alone(self) -> bool:
@@ -110,7 +113,9 @@ class OllamaAdapter(HttpAdapter):
 
     async def check_reply(self, request: Request, draft: Draft) -> None:
         if was_cut(request, draft.prompt_tokens, self.node.num_ctx):
-            raise self.endpoint.failures.overflow(f"Ollama cut it to {draft.prompt_tokens:,} tokens")
+            raise self.endpoint.failures.overflow(
+                tr("Ollama cut it to {prompt_tokens:,} tokens", prompt_tokens=draft.prompt_tokens)
+            )
         if self._leaves_shift_alone:
             async with self._asking:
                 if self._context is None:
@@ -125,14 +130,14 @@ class OllamaAdapter(HttpAdapter):
 
     async def probe(self) -> str:
         if "completion" not in await capabilities(self.endpoint, self.node.model):
-            raise NodeError("The model cannot chat. Name an instruct model.")
-        return "The server answers and has the model."
+            raise NodeError(tr("The model cannot chat. Name an instruct model."))
+        return tr("The server answers and has the model.")
 
 
 def _read(event: Json, draft: Draft) -> bool:
     message, done = field(event, "message", dict), field(event, "done", bool)
     if message is None and done is None:
-        raise Malformed(f"an object with neither `message` nor `done`: {event}")
+        raise Malformed(tr("an object with neither `message` nor `done`: {event}", event=event))
     if message is not None:
         draft.add(field(message, "content", str), str(message.get("thinking") or ""))
     if done:

@@ -3,6 +3,7 @@
 from typing import ClassVar
 
 from ....analysis.images import image_type
+from ....analysis.messages import tr
 from ....analysis.replies.schemas import Schema, as_object, is_strict
 from ..draft import Draft
 from ..http.adapter import HttpAdapter, without_nulls
@@ -83,13 +84,21 @@ class OpenAIStyleAdapter(HttpAdapter):
         reason = draft.finish_reason
         if draft.refusal:
             said = self.endpoint.failures.quote(draft.refusal)
-            raise ModelError(f"The model refused to answer (refusal: {said}). Change the text or the model.")
+            raise ModelError(
+                tr("The model refused to answer (refusal: {said}). Change the text or the model.", said=said)
+            )
         if reason in _FILTERED:
             raise ModelError(
-                f"The provider's content filter stopped the reply ({reason}). Change the text or the model."
+                tr(
+                    "The provider's content filter stopped the reply ({reason}). "
+                    "Change the text or the model.",
+                    reason=reason,
+                )
             )
         if reason in _INTERRUPTED:
-            raise TransientError(f"The server interrupted the reply ({reason}). Try again later.")
+            raise TransientError(
+                tr("The server interrupted the reply ({reason}). Try again later.", reason=reason)
+            )
         if reason == "model_context_window_exceeded":
             raise self.endpoint.failures.overflow(reason)
 
@@ -106,7 +115,9 @@ class OpenAIStyleAdapter(HttpAdapter):
         except NoSuchPath:
             if self.always_lists_models:
                 raise
-            return "The server answers but lists no models, so only a run can check the model and the key."
+            return tr(
+                "The server answers but lists no models, so only a run can check the model and the key."
+            )
 
 
 class OpenAIAdapter(OpenAIStyleAdapter):
@@ -132,7 +143,9 @@ class OpenAIAdapter(OpenAIStyleAdapter):
     async def check_reply(self, request: Request, draft: Draft) -> None:
         await super().check_reply(request, draft)
         if was_cut(request, draft.prompt_tokens, None):
-            raise self.endpoint.failures.overflow(f"the server cut it to {draft.prompt_tokens:,} tokens")
+            raise self.endpoint.failures.overflow(
+                tr("the server cut it to {prompt_tokens:,} tokens", prompt_tokens=draft.prompt_tokens)
+            )
 
 
 class _Reader:
@@ -146,7 +159,7 @@ class _Reader:
         self._count_tokens(event)
         choices = field(event, "choices", list)
         if choices is None and not self._has_choice and not event.keys() & {"id", "usage", "type"}:
-            raise Malformed(f"an object without `choices`: {event}")
+            raise Malformed(tr("an object without `choices`: {event}", event=event))
         if not choices:
             return False
         choice, self._has_choice = choices[0], True

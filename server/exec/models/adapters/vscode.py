@@ -6,6 +6,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from ....analysis.config.model import Node
+from ....analysis.messages import tr
 from ....analysis.text import shorten
 from ..draft import Draft
 from ..editor_models import EditorModel, EditorModelFailed, EditorModels
@@ -26,31 +27,43 @@ _LONGEST_QUOTE = 500
 
 def _error_for(failure: EditorModelFailed) -> ModelError:
     text = shorten(" ".join(str(failure).split()), _LONGEST_QUOTE).rstrip(".")
-    said = f" VS Code said: {text}." if text else ""
+    said = tr(" VS Code said: {text}.", text=text) if text else ""
     match failure.code:
         case "NoPermissions":
             return NodeError(
-                f"intently is not allowed to use this model. Run again and allow it when VS Code asks, "
-                f"or allow it in VS Code's Accounts menu.{said}"
+                tr(
+                    "intently is not allowed to use this model. Run again and allow it when VS Code asks, "
+                    "or allow it in VS Code's Accounts menu.{said}",
+                    said=said,
+                )
             )
         case "Blocked":
-            return RateLimited(f"The model is blocked for now, by a rate limit or a used-up quota.{said}")
+            return RateLimited(
+                tr("The model is blocked for now, by a rate limit or a used-up quota.{said}", said=said)
+            )
         case "NotFound":
-            return NodeError(f"VS Code no longer has this model. Sign in again, or change `model`.{said}")
-    return ModelError(f"The model failed: {text or 'VS Code gave no reason'}.")
+            return NodeError(
+                tr("VS Code no longer has this model. Sign in again, or change `model`.{said}", said=said)
+            )
+    return ModelError(tr("The model failed: {text}.", text=text or tr("VS Code gave no reason")))
 
 
 def _named(name: str, models: list[EditorModel]) -> EditorModel:
     if not models:
         raise NodeError(
-            "VS Code has no language models. Sign in to Copilot, or install an extension that supplies one."
+            tr(
+                "VS Code has no language models. Sign in to Copilot, or install an extension that supplies "
+                "one."
+            )
         )
     for field in ("full_id", "id", "family", "name"):
         for model in models:
             if getattr(model, field).casefold() == name.casefold():
                 return model
     names = ", ".join(f"`{model.full_id}`" for model in models)
-    raise NodeError(f"VS Code has no model `{name}`. Set `model` to one of: {names}.")
+    raise NodeError(
+        tr("VS Code has no model `{name}`. Set `model` to one of: {names}.", name=name, names=names)
+    )
 
 
 class VsCodeAdapter(Adapter):
@@ -63,16 +76,21 @@ class VsCodeAdapter(Adapter):
         """Limits the time of the requests inside it, and turns their failures into our errors."""
         if self.host.editor_models is None:
             raise NodeError(
-                "The `vscode` provider works only in VS Code, with the intently extension. "
-                "Run it there, or add a node of another provider to the config."
+                tr(
+                    "The `vscode` provider works only in VS Code, with the intently extension. "
+                    "Run it there, or add a node of another provider to the config."
+                )
             )
         try:
             async with asyncio.timeout(self.node.timeout_secs):
                 yield self.host.editor_models
         except TimeoutError:
             raise TransientError(
-                f"The model did not finish in {self.node.timeout_secs:g} s. Check whether VS Code is "
-                "waiting for your permission, or raise the node's `timeout_secs`."
+                tr(
+                    "The model did not finish in {timeout_secs:g} s. Check whether VS Code is waiting for "
+                    "your permission, or raise the node's `timeout_secs`.",
+                    timeout_secs=self.node.timeout_secs,
+                )
             ) from None
         except EditorModelFailed as failure:
             self._model = None
@@ -84,7 +102,7 @@ class VsCodeAdapter(Adapter):
 
     async def chat(self, request: Request) -> Reply:
         if request.images:
-            raise ImagesRefused("The `vscode` provider sends only text.")
+            raise ImagesRefused(tr("The `vscode` provider sends only text."))
         # The API has no system role. The preview says so, because of `has_system_role` in our table.
         messages = [request.system, request.user] if request.system else [request.user]
         temperature = self.temperature_of(request)
@@ -104,7 +122,7 @@ class VsCodeAdapter(Adapter):
 
     async def probe(self) -> str:
         async with self._editor() as editor:
-            return f"VS Code has the model `{(await self._found_in(editor)).full_id}`."
+            return tr("VS Code has the model `{full_id}`.", full_id=(await self._found_in(editor)).full_id)
 
 
 ADAPTER = VsCodeAdapter

@@ -2,6 +2,7 @@
 
 import re
 
+from ....analysis.messages import tr
 from ..http.credentials import KeyHeader
 from ..provider import NodeError
 from .openai import OpenAIStyleAdapter
@@ -18,7 +19,7 @@ class YandexAdapter(OpenAIStyleAdapter):
         model = self.node.model
         named = model.removeprefix(_SCHEME).partition("/")[0] if model.startswith(_SCHEME) else ""
         if not re.fullmatch(r"[!-~]+", project := self.node.project or named):
-            raise NodeError("`yandex` needs the id of your folder in Yandex Cloud. Add it as `project`.")
+            raise NodeError(tr("`yandex` needs the id of your folder in Yandex Cloud. Add it as `project`."))
         return project
 
     @property

@@ -11,6 +11,7 @@ from urllib.parse import SplitResult
 from ....analysis.config.model import Node
 from ....analysis.config.providers import PROVIDERS
 from ....analysis.lazy import cached_property
+from ....analysis.messages import tr
 from ...system.network import may_use_proxy
 from ..address import checked_url, shown
 from ..draft import Draft
@@ -58,7 +59,7 @@ class HttpAdapter(Adapter):
 
     def address(self) -> SplitResult:
         return checked_url(
-            self.node.host or PROVIDERS[self.node.provider].default_host or "", "The node's `host`"
+            self.node.host or PROVIDERS[self.node.provider].default_host or "", tr("The node's `host`")
         )
 
     @cached_property
@@ -68,7 +69,12 @@ class HttpAdapter(Adapter):
     @property
     def name(self) -> str:
         with suppress(NodeError):
-            return f"{self.node.model} ({self.node.provider} at {shown(self.base_url)})"
+            return tr(
+                "{model} ({provider} at {base_url})",
+                model=self.node.model,
+                provider=self.node.provider,
+                base_url=shown(self.base_url),
+            )
         return super().name
 
     @property
@@ -117,8 +123,13 @@ class HttpAdapter(Adapter):
     def _leave_out(self, field: OptionalField) -> None:
         if field not in self._dialect.refused and field.setting and self.node.is_configured:
             self.host.warn(
-                f"The server refuses `{field.name}`, so this run does not send it. Remove `{field.setting}` "
-                f"from the node {self.name}."
+                tr(
+                    "The server refuses `{name}`, so this run does not send it. "
+                    "Remove `{setting}` from the node {name2}.",
+                    name=field.name,
+                    setting=field.setting,
+                    name2=self.name,
+                )
             )
         self._dialect.refused.add(field)
 
@@ -138,10 +149,13 @@ class HttpAdapter(Adapter):
     def require_listed(self, names: list[str]) -> str:
         """Finishes a probe, with the names of the models that the server lists."""
         if self.node.model in names or f"{self.node.model}:latest" in names:
-            return "The server answers and has the model."
+            return tr("The server answers and has the model.")
         # Aliases and wildcards are not listed, and llama.cpp takes any name.
         nearest = self.endpoint.failures.quote(", ".join(get_close_matches(self.node.model, names, 5, 0)))
         raise NodeError(
-            f"The server answers but does not list this model (it has: {nearest or 'none'}). "
-            "Correct `model`, unless the server takes names that it does not list."
+            tr(
+                "The server answers but does not list this model (it has: {nearest}). "
+                "Correct `model`, unless the server takes names that it does not list.",
+                nearest=nearest or "none",
+            )
         )

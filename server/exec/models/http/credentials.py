@@ -9,6 +9,7 @@ from urllib.parse import SplitResult, quote, unquote
 from ....analysis.config.model import Node
 from ....analysis.config.providers import PROVIDERS
 from ....analysis.keys import VARIABLE, names_a_secret
+from ....analysis.messages import tr
 from ...system.secrets import secrets_of
 from ..provider import NodeError
 from ..variables import expanded
@@ -49,11 +50,18 @@ class Credentials:
 def _key_credentials(node: Node, url: SplitResult, header: KeyHeader) -> Credentials:
     key, source = (node.api_key or "").strip(), "`api_key`"
     if node.is_configured and (variable := VARIABLE.search(key)):
-        key, source = expanded(key, "api_key"), f"the environment variable {variable[1]}"
+        key, source = (
+            expanded(key, "api_key"),
+            tr("the environment variable {variable}", variable=variable[1]),
+        )
     if key:
         if not re.fullmatch(r"[!-~]+", key):
             raise NodeError(
-                f"The key in {source} has a space, a line break or a character outside ASCII. Copy it again."
+                tr(
+                    "The key in {source} has a space, a line break or a character outside ASCII. "
+                    "Copy it again.",
+                    source=source,
+                )
             )
         return Credentials({header.name.lower(): header.prefix + key}, [quote(key, safe="")], source)
     if url.username:
@@ -61,7 +69,9 @@ def _key_credentials(node: Node, url: SplitResult, header: KeyHeader) -> Credent
         token = base64.b64encode(f"{unquote(url.username)}:{password}".encode()).decode()
         secrets = (password or url.username).split()
         return Credentials(
-            {"authorization": f"Basic {token}"}, secrets, "the user name and password in `host`"
+            {"authorization": tr("Basic {token}", token=token)},
+            secrets,
+            tr("the user name and password in `host`"),
         )
     return Credentials({}, [], None)
 
@@ -73,13 +83,21 @@ def credentials_for(node: Node, url: SplitResult, header: KeyHeader) -> Credenti
     for name, written in node.headers:
         value = headers[name.lower()] = expanded(written.strip(), "headers")
         if not re.fullmatch(r"[ -~]*", value):
-            raise NodeError(f"The header `{name}` has a line break or a character outside ASCII. Remove it.")
+            raise NodeError(
+                tr("The header `{name}` has a line break or a character outside ASCII. Remove it.", name=name)
+            )
         if value and (names_a_secret(name) or VARIABLE.search(written)):
-            source = source or "the node's `headers`"
+            source = source or tr("the node's `headers`")
     for name, _, value in (part.partition("=") for part in url.query.split("&")):
         if value and names_a_secret(name):
-            source = source or "the query in `host`"
+            source = source or tr("the query in `host`")
     if source is None and PROVIDERS[node.provider].needs_key:
         example = f"${{{node.provider.upper()}_API_KEY}}"
-        raise NodeError(f"`{node.provider}` needs a key. Add `api_key: {example}` and set that variable.")
+        raise NodeError(
+            tr(
+                "`{provider}` needs a key. Add `api_key: {example}` and set that variable.",
+                provider=node.provider,
+                example=example,
+            )
+        )
     return Credentials(headers, [*key.secrets, *secrets_of(replace(node, host=url.geturl()))], source)

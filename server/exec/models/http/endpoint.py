@@ -11,6 +11,7 @@ import httpx
 
 from .... import __version__
 from ....analysis.errors import IntentlyError
+from ....analysis.messages import tr
 from ...system.network import client_for, may_use_proxy, ssl_context
 from ..provider import ModelError, NodeError
 from .events import EventDecoder, Json, Malformed
@@ -114,8 +115,11 @@ class Endpoint:
                 async for chunk in response.aiter_bytes():
                     if (size := size + len(chunk)) > MAX_REPLY_BYTES:
                         raise ModelError(
-                            f"The server sent more than {MAX_REPLY_BYTES:,} bytes for one reply. Set the "
-                            "node's `num_predict`."
+                            tr(
+                                "The server sent more than {max_reply_bytes:,} bytes for one reply. "
+                                "Set the node's `num_predict`.",
+                                max_reply_bytes=MAX_REPLY_BYTES,
+                            )
                         )
                     deliver(decoder.feed(chunk))
                 deliver(decoder.close())
@@ -138,7 +142,7 @@ def _url(base: SplitResult, path: str) -> httpx.URL:
         return httpx.URL(base._replace(path=base.path + path).geturl())
     except httpx.InvalidURL:
         raise NodeError(
-            "The node's `host` is not a valid address. Remove spaces and special characters."
+            tr("The node's `host` is not a valid address. Remove spaces and special characters.")
         ) from None
 
 

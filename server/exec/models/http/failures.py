@@ -13,6 +13,7 @@ from typing import ClassVar
 import httpx
 
 from ....analysis.config.model import Node
+from ....analysis.messages import tr
 from ..provider import Garbled, ModelError, NodeError, RateLimited, TransientError
 from .credentials import Credentials
 from .events import Json, unwrapped
@@ -77,10 +78,10 @@ class Failures:
     All text from a server or from httpx passes through `quote`, so that no key is shown.
     """
 
-    start_advice: ClassVar[str] = "Check that it runs"
-    host_advice: ClassVar[str] = "Check that `host` is the API's base URL, which often ends in `/v1`."
-    context_advice: ClassVar[str] = "use a larger context"
-    certificate_advice: ClassVar[str] = "for a private certificate, set SSL_CERT_FILE"
+    start_advice: ClassVar[str] = tr("Check that it runs")
+    host_advice: ClassVar[str] = tr("Check that `host` is the API's base URL, which often ends in `/v1`.")
+    context_advice: ClassVar[str] = tr("use a larger context")
+    certificate_advice: ClassVar[str] = tr("for a private certificate, set SSL_CERT_FILE")
 
     node: Node
     credentials: Credentials
@@ -97,13 +98,16 @@ class Failures:
         if 300 <= status < 400:
             target = re.sub(r"(?<=//)[^/]*@|[?#].*", "", headers.get("location", "another address"))
             return NodeError(
-                f"The server redirects to {self.quote(target)}. If you trust it, change `host` to match."
+                tr(
+                    "The server redirects to {target}. If you trust it, change `host` to match.",
+                    target=self.quote(target),
+                )
             )
         text = message = body.decode(errors="replace")
         codes = set[str]()
         with suppress(ValueError, RecursionError):
             message, codes = _details(unwrapped(json.loads(text)))
-        said = f"HTTP {status}: {self.quote(message)}".removesuffix(": ")
+        said = tr("HTTP {status}: {message}", status=status, message=self.quote(message)).removesuffix(": ")
         return self.classify(ServerError(status, said, codes, _wait_of(headers, text), text))
 
     def of_event(self, event: Json) -> ModelError:
@@ -116,38 +120,74 @@ class Failures:
     def of_transport(self, error: Exception) -> ModelError:
         cause = self.quote(str(error)) or type(error).__name__
         if isinstance(error, httpx.ProxyError) or not isinstance(error, httpx.RequestError | OSError):
-            return TransientError(f"The proxy failed ({cause}). Check HTTPS_PROXY, ALL_PROXY and NO_PROXY.")
+            return TransientError(
+                tr("The proxy failed ({cause}). Check HTTPS_PROXY, ALL_PROXY and NO_PROXY.", cause=cause)
+            )
         if _is_caused_by_tls(error):
             return TransientError(
-                f"The secure connection failed ({cause}). Check that the server speaks https; "
-                f"{self.certificate_advice}."
+                tr(
+                    "The secure connection failed ({cause}). Check that the server speaks https; "
+                    "{certificate_advice}.",
+                    cause=cause,
+                    certificate_advice=self.certificate_advice,
+                )
             )
         if isinstance(error, httpx.ConnectError | httpx.ConnectTimeout):
-            proxy = " Check the proxy too." if self.uses_proxy else ""
+            proxy = tr(" Check the proxy too.") if self.uses_proxy else ""
             return Unreachable(
-                f"The server is not reachable ({cause}). {self.start_advice}, or correct `host`.{proxy}"
+                tr(
+                    "The server is not reachable ({cause}). {start_advice}, or correct `host`.{proxy}",
+                    cause=cause,
+                    start_advice=self.start_advice,
+                    proxy=proxy,
+                )
             )
-        return TransientError(f"The connection broke ({cause}). Check that the server still runs.")
+        return TransientError(
+            tr("The connection broke ({cause}). Check that the server still runs.", cause=cause)
+        )
 
     def timed_out(self) -> ModelError:
-        advice = "Raise the node's `timeout_secs`" if self.node.is_configured else "Call `ai.set_timeout`"
-        return TimedOut(f"The request timed out after {self.node.timeout_secs:g} s. {advice}.")
+        advice = (
+            tr("Raise the node's `timeout_secs`") if self.node.is_configured else tr("Call `ai.set_timeout`")
+        )
+        return TimedOut(
+            tr(
+                "The request timed out after {timeout_secs:g} s. {advice}.",
+                timeout_secs=self.node.timeout_secs,
+                advice=advice,
+            )
+        )
 
     def ended_early(self) -> ModelError:
-        return TransientError("The reply ended before the model had finished. Check the server's log.")
+        return TransientError(tr("The reply ended before the model had finished. Check the server's log."))
 
     def malformed(self, received: str) -> ModelError:
         if self.has_answered:
-            return Garbled(f"The reply is malformed ({self.quote(received)}). Check the server's log.")
-        return NodeError(f"The reply is malformed ({self.quote(received)}). {self.host_advice}")
+            return Garbled(
+                tr(
+                    "The reply is malformed ({received}). Check the server's log.",
+                    received=self.quote(received),
+                )
+            )
+        return NodeError(
+            tr(
+                "The reply is malformed ({received}). {host_advice}",
+                received=self.quote(received),
+                host_advice=self.host_advice,
+            )
+        )
 
     def overflow(self, said: str) -> ModelError:
         return ModelError(
-            f"The prompt does not fit the model's context ({said}). Send less text, or {self.context_advice}."
+            tr(
+                "The prompt does not fit the model's context ({said}). Send less text, or {context_advice}.",
+                said=said,
+                context_advice=self.context_advice,
+            )
         )
 
     def no_such_model(self, said: str) -> ModelError:
-        return NodeError(f"The server has no such model ({said}). Correct the node's `model`.")
+        return NodeError(tr("The server has no such model ({said}). Correct the node's `model`.", said=said))
 
     def is_out_of_credit(self, error: ServerError) -> bool:
         # OpenAI sends `insufficient_quota` for an empty account, and Qwen for too many tokens a minute.
@@ -158,33 +198,57 @@ class Failures:
     def classify(self, error: ServerError) -> ModelError:
         status, said, codes = error.status, error.said, error.codes
         if self.is_out_of_credit(error):
-            return NodeError(f"The account has no credit or quota left ({said}). Add credit to it.")
+            return NodeError(
+                tr("The account has no credit or quota left ({said}). Add credit to it.", said=said)
+            )
         if status == 403 and error.retry_after:
-            return RateLimited(f"The server limits the rate of requests ({said}).", error.retry_after)
+            return RateLimited(
+                tr("The server limits the rate of requests ({said}).", said=said), error.retry_after
+            )
         if status in (401, 403) or (status == 400 and _BAD_KEY.search(said)):
             if self.credentials.source is None:
-                return NodeError(f"The server wants a key ({said}). Add `api_key` to the node.")
-            return Unauthorized(f"The server refused the key ({said}). Check {self.credentials.source}.")
+                return NodeError(tr("The server wants a key ({said}). Add `api_key` to the node.", said=said))
+            return Unauthorized(
+                tr(
+                    "The server refused the key ({said}). Check {source}.",
+                    said=said,
+                    source=self.credentials.source,
+                )
+            )
         if status == 429 and "tokens must be reduced" in said:
             # OpenAI refuses a request that alone is over the limit for a minute, so no wait helps.
-            return ModelError(f"The request is larger than the rate limit allows ({said}). Send less text.")
+            return ModelError(
+                tr("The request is larger than the rate limit allows ({said}). Send less text.", said=said)
+            )
         if status == 429:
-            return RateLimited(f"The server limits the rate of requests ({said}).", error.retry_after)
+            return RateLimited(
+                tr("The server limits the rate of requests ({said}).", said=said), error.retry_after
+            )
         if status == 413 or "context_length_exceeded" in codes or _OVERFLOW.search(said):
             return self.overflow(said)
         if status == 503 and error.retry_after:
-            return RateLimited(f"The server is busy ({said}).", error.retry_after)
+            return RateLimited(tr("The server is busy ({said}).", said=said), error.retry_after)
         # llama.cpp reports a feature that it lacks as its own failure.
         if status > 500 or (status == 500 and "is not supported" not in said):
-            advice = "Try again later, or check its log."
-            return TransientError(f"The server failed ({said}). {advice}", error.retry_after)
+            advice = tr("Try again later, or check its log.")
+            return TransientError(
+                tr("The server failed ({said}). {advice}", said=said, advice=advice), error.retry_after
+            )
         if codes & _NO_MODEL_CODES or _NO_SUCH_MODEL.search(said):
             return self.no_such_model(said)
         if status in (404, 405):
-            return NoSuchPath(f"The server does not know this request ({said}). {self.host_advice}")
+            return NoSuchPath(
+                tr(
+                    "The server does not know this request ({said}). {host_advice}",
+                    said=said,
+                    host_advice=self.host_advice,
+                )
+            )
         if status == 200:
-            return ModelError(f"The server reported an error ({said}). Check its log.")
-        message = f"The server refused the request ({said}). Check the node's model and options."
+            return ModelError(tr("The server reported an error ({said}). Check its log.", said=said))
+        message = tr(
+            "The server refused the request ({said}). Check the node's model and options.", said=said
+        )
         return Refused(message, error.text)
 
 

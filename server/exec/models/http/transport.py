@@ -14,6 +14,7 @@ from typing import cast
 import httptools
 import httpx
 
+from ....analysis.messages import tr
 from ..address import SCHEME_PORTS
 
 _IDLE_SECONDS = 4
@@ -63,10 +64,10 @@ class _Exchange(httpx.AsyncByteStream):
         try:
             self._parser.feed_data(data)
         except (httptools.HttpParserError, httptools.HttpParserUpgrade) as error:
-            self._fail(httpx.RemoteProtocolError(f"the response is not valid HTTP: {error}"))
+            self._fail(httpx.RemoteProtocolError(tr("the response is not valid HTTP: {error}", error=error)))
         self._head_bytes += len(data)
         if self.status is None and self._head_bytes > _MAX_HEAD_BYTES:
-            self._fail(httpx.RemoteProtocolError("the response's headers are too long"))
+            self._fail(httpx.RemoteProtocolError(tr("the response's headers are too long")))
         self._changed.set()
 
     def end(self, error: Exception | None) -> None:
@@ -75,7 +76,9 @@ class _Exchange(httpx.AsyncByteStream):
             name.lower() in (b"content-length", b"transfer-encoding") for name, _ in self.headers
         )
         if error or self.status is None or has_length:
-            self._fail(httpx.ReadError(str(error or "the server closed it before the response was complete")))
+            self._fail(
+                httpx.ReadError(str(error or tr("the server closed it before the response was complete")))
+            )
         else:
             self._is_complete = True
         self._changed.set()
@@ -175,11 +178,15 @@ class DirectTransport(httpx.AsyncBaseTransport):
                     _Connection, host, port, ssl=self._tls, happy_eyeballs_delay=0.25
                 )
         except TimeoutError:
-            raise httpx.ConnectTimeout(f"no connection after {self._connect_seconds:g} s") from None
+            raise httpx.ConnectTimeout(
+                tr("no connection after {connect_seconds:g} s", connect_seconds=self._connect_seconds)
+            ) from None
         except (OSError, UnicodeError) as error:
             # asyncio's own text lists every address that it tried.
             is_refused = isinstance(error, ConnectionRefusedError) or "Connect call failed" in str(error)
-            raise httpx.ConnectError("no connection could be made" if is_refused else str(error)) from error
+            raise httpx.ConnectError(
+                tr("no connection could be made") if is_refused else str(error)
+            ) from error
         return connection
 
     async def aclose(self) -> None:

@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 from typing import Any
 
+from ....analysis.messages import tr
 from ..provider import ModelError
 
 CONFIG = "config.json"
@@ -35,7 +36,7 @@ class Checkpoint:
         self._tokenizer_config = self.read_json(TOKENIZER_CONFIG)
         self.chat_template = self._read_chat_template()
         if not (folder / TOKENIZER).is_file():
-            raise self.unusable(f"it has no {TOKENIZER}")
+            raise self.unusable(tr("it has no {tokenizer}", tokenizer=TOKENIZER))
 
     @property
     def architecture(self) -> str:
@@ -47,7 +48,12 @@ class Checkpoint:
             return [WEIGHTS]
         shards = self.read_json(WEIGHTS_INDEX).get("weight_map")
         if not isinstance(shards, dict) or not all(map(_is_weight_file, shards.values())):
-            raise self.unusable(f"its {WEIGHTS_INDEX} names something other than safetensors files beside it")
+            raise self.unusable(
+                tr(
+                    "its {weights_index} names something other than safetensors files beside it",
+                    weights_index=WEIGHTS_INDEX,
+                )
+            )
         return sorted(set(shards.values()))
 
     @property
@@ -76,41 +82,47 @@ class Checkpoint:
 
     def unusable(self, reason: str) -> ModelError:
         return ModelError(
-            f"The local provider cannot convert {self.model}: {reason}. It converts only safetensors of the "
-            "Llama and SmolLM3 architectures. For any other model, "
-            "name a repository or a file in GGUF format."
+            tr(
+                "The local provider cannot convert {model}: {reason}. It converts only safetensors of the "
+                "Llama and SmolLM3 architectures. For any other model, name a repository or a file in GGUF "
+                "format.",
+                model=self.model,
+                reason=reason,
+            )
         )
 
     def _check_architecture(self) -> None:
-        architectures = self.config.get("architectures") or ["not stated"]
+        architectures = self.config.get("architectures") or [tr("not stated")]
         if len(architectures) != 1 or str(architectures[0]) not in _ARCHITECTURES:
-            raise self.unusable(f"its architecture is {', '.join(map(str, architectures))}")
+            raise self.unusable(tr("its architecture is {str}", str=", ".join(map(str, architectures))))
         if self.config.get("quantization_config"):
-            raise self.unusable("its weights are already quantised")
+            raise self.unusable(tr("its weights are already quantised"))
         if self.config.get("attention_bias") or self.config.get("mlp_bias"):
-            raise self.unusable("its layers have biases")
+            raise self.unusable(tr("its layers have biases"))
         if self.config.get("hidden_act", "silu") != "silu":
-            raise self.unusable(f"its activation is {self.config['hidden_act']}")
+            raise self.unusable(tr("its activation is {config}", config=self.config["hidden_act"]))
         if self.rope["rope_type"] != "default":
-            raise self.unusable(f"it scales positions by the {self.rope['rope_type']} method")
+            raise self.unusable(tr("it scales positions by the {rope} method", rope=self.rope["rope_type"]))
 
     def _read_chat_template(self) -> str:
         if (self.folder / CHAT_TEMPLATE).is_file():
             return (self.folder / CHAT_TEMPLATE).read_text(encoding="utf-8")
         template = self._tokenizer_config.get("chat_template")
         if not isinstance(template, str):
-            raise self.unusable("it has no chat template")
+            raise self.unusable(tr("it has no chat template"))
         return template
 
     def read_json(self, name: str) -> dict[str, Any]:
         try:
             content = json.loads((self.folder / name).read_bytes())
         except FileNotFoundError:
-            raise self.unusable(f"it has no {name}") from None
+            raise self.unusable(tr("it has no {name}", name=name)) from None
         except ValueError as error:
-            raise self.unusable(f"its {name} is not valid JSON ({error})") from error
+            raise self.unusable(
+                tr("its {name} is not valid JSON ({error})", name=name, error=error)
+            ) from error
         if not isinstance(content, dict):
-            raise self.unusable(f"its {name} is not a JSON object")
+            raise self.unusable(tr("its {name} is not a JSON object", name=name))
         return content
 
 

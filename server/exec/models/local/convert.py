@@ -10,6 +10,7 @@ import ml_dtypes  # noqa: F401 (It teaches NumPy the type bfloat16.)
 import numpy as np
 from safetensors import SafetensorError, safe_open
 
+from ....analysis.messages import tr
 from .checkpoint import Checkpoint
 from .vocabulary import add_vocabulary
 
@@ -83,6 +84,6 @@ def convert(checkpoint: Checkpoint, target: Path, report: Callable[[int, int], N
     try:
         _write(checkpoint, writer, report)
     except (SafetensorError, FileNotFoundError, AttributeError, LookupError, TypeError, ValueError) as error:
-        raise checkpoint.unusable(f"its files are damaged or incomplete ({error})") from error
+        raise checkpoint.unusable(tr("its files are damaged or incomplete ({error})", error=error)) from error
     finally:
         writer.close()

@@ -12,6 +12,7 @@ import threading
 from concurrent.futures import Future
 from contextlib import suppress
 
+from ....analysis.messages import tr
 from ..provider import Activity, Listener, NodeError
 from .messages import CANNOT_LOAD, Failure, Launch, Ready, decode, encode
 from .places import cached_folder
@@ -48,7 +49,9 @@ class Engine:
             self.process.stdin.write(encode(Launch(model, context_tokens, slots, self.key)))
             self.process.stdin.flush()
         except OSError as error:
-            raise NodeError(f"Cannot start a process for the local model {model}: {error}.") from error
+            raise NodeError(
+                tr("Cannot start a process for the local model {model}: {error}.", model=model, error=error)
+            ) from error
         self._log_reader = threading.Thread(target=self._read_log, daemon=True)
         self._log_reader.start()
         threading.Thread(target=self._read_messages, daemon=True).start()
@@ -90,21 +93,30 @@ class Engine:
         status = self.process.wait()
         self._log_reader.join()
         # llama.cpp gives the cause of a failed load first. Python gives the cause of a crash last.
-        cause = self._last_log_line or "it gave no reason"
+        cause = self._last_log_line or tr("it gave no reason")
         if status == CANNOT_LOAD:
-            advice = "Check that it is a whole GGUF file of a chat model."
+            advice = tr("Check that it is a whole GGUF file of a chat model.")
             if self._folder.is_dir():
-                advice = f"If its file is damaged, delete {self._folder}, and the next run makes it again."
-            return f"llama.cpp could not load the model ({self._first_engine_error or cause}). {advice}"
+                advice = tr(
+                    "If its file is damaged, delete {folder}, and the next run makes it again.",
+                    folder=self._folder,
+                )
+            return tr(
+                "llama.cpp could not load the model ({first_engine_error}). {advice}",
+                first_engine_error=self._first_engine_error or cause,
+                advice=advice,
+            )
         if status == _KILLED:
-            return (
+            return tr(
                 "The process of the local model was killed. If the machine ran out of memory, "
                 "lower `num_ctx` or `parallel`, or choose a smaller model."
             )
-        ending = f"signal {-status}" if status < 0 else f"status {status}"
-        return (
-            f"The process of the local model ended with {ending} ({cause}). "
-            "If this happens again, choose another model or use Ollama."
+        ending = tr("signal {value}", value=-status) if status < 0 else tr("status {status}", status=status)
+        return tr(
+            "The process of the local model ended with {ending} ({cause}). "
+            "If this happens again, choose another model or use Ollama.",
+            ending=ending,
+            cause=cause,
         )
 
     async def url(self, listener: Listener) -> str:

@@ -5,14 +5,15 @@ import importlib
 import sys
 from importlib.util import find_spec
 
+from ....analysis.messages import tr
 from ..provider import Activity, Listener, NodeError
 
-INSTALL_HINT = (
+INSTALL_HINT = tr(
     'run `pip install ".[local]"` in a clone of intently, '
     'or `pip install "intently[local] @ git+<repository URL>"`'
 )
 SIZE = "210 MB"
-AFTER_UPDATE = "An update of intently does not keep the engine."
+AFTER_UPDATE = tr("An update of intently does not keep the engine.")
 
 _MODULES = ("filelock", "gguf", "huggingface_hub", "ml_dtypes", "numpy", "safetensors", "xllamacpp")
 # Without wheels, pip would spend minutes on compiling, and most likely fail.
@@ -38,7 +39,7 @@ def _requirements() -> list[str]:
 
 async def install(listener: Listener) -> None:
     """Two runs may ask at once, and two pips in one environment would damage each other's files."""
-    listener(Activity("Installing the engine of the local model", is_notable=True))
+    listener(Activity(tr("Installing the engine of the local model"), is_notable=True))
     async with _installing:
         if not is_installed():
             await _run_pip()
@@ -57,11 +58,14 @@ async def _run_pip() -> None:
             await pip.wait()
     importlib.invalidate_caches()
     if pip.returncode:
-        lines = errors.decode(errors="replace").strip().splitlines() or ["pip gave no reason"]
+        lines = errors.decode(errors="replace").strip().splitlines() or [tr("pip gave no reason")]
         # After a conflict, pip's last line is only a link to its manual.
         said = [line for line in lines if "ResolutionImpossible" not in line] or lines
         reason = said[-1].removeprefix("ERROR: ").rstrip(".")
         raise NodeError(
-            f"The engine of the `local` provider could not be installed ({reason}). "
-            "Check that pip can reach its index and run again, or use Ollama instead."
+            tr(
+                "The engine of the `local` provider could not be installed ({reason}). "
+                "Check that pip can reach its index and run again, or use Ollama instead.",
+                reason=reason,
+            )
         )

@@ -10,15 +10,19 @@ import httpx2
 from huggingface_hub import errors, hf_hub_download, model_info, try_to_load_from_cache
 from tqdm import tqdm
 
+from ....analysis.messages import tr
 from ..provider import Activity, Listener, ModelError
 from .checkpoint import CONFIG, SETTINGS_FILES, Checkpoint
 from .default import DEFAULT_MODEL, NAME_A_KEY, START_OLLAMA
 from .gguf_names import chosen_files, model_files, split_name
 
-_OTHER_PROVIDERS = f"You can instead {START_OLLAMA}, or {NAME_A_KEY}."
-_WAYS_ON = (
+_OTHER_PROVIDERS = tr(
+    "You can instead {start_ollama}, or {name_a_key}.", start_ollama=START_OLLAMA, name_a_key=NAME_A_KEY
+)
+_WAYS_ON = tr(
     "Set HF_ENDPOINT to a mirror that has it, or name a GGUF file of this machine in the config. "
-    f"{_OTHER_PROVIDERS}"
+    "{other_providers}",
+    other_providers=_OTHER_PROVIDERS,
 )
 _LISTING_TIMEOUT_SECS = 30
 
@@ -38,31 +42,55 @@ def already_downloaded(model: str) -> Checkpoint | None:
 
 def download(model: str, folder: Path, listener: Listener) -> Checkpoint | list[Path]:
     """Returns the parts of a GGUF file if the repository has one, and else its checkpoint."""
-    listener(Activity(f"Looking up {model} on Hugging Face"))
+    listener(Activity(tr("Looking up {model} on Hugging Face", model=model)))
     try:
         return _download(model, folder, listener)
     except errors.GatedRepoError as error:
         raise ModelError(
-            f"{model} is a gated model. Accept its terms on Hugging Face and set HF_TOKEN, "
-            f"or choose another. {_OTHER_PROVIDERS}"
+            tr(
+                "{model} is a gated model. Accept its terms on Hugging Face and set HF_TOKEN, or choose "
+                "another. {other_providers}",
+                model=model,
+                other_providers=_OTHER_PROVIDERS,
+            )
         ) from error
     except (errors.RepositoryNotFoundError, errors.HFValidationError) as error:
         if model == DEFAULT_MODEL:
-            raise ModelError(f"Hugging Face, or its mirror, does not serve {model}. {_WAYS_ON}") from error
+            raise ModelError(
+                tr(
+                    "Hugging Face, or its mirror, does not serve {model}. {ways_on}",
+                    model=model,
+                    ways_on=_WAYS_ON,
+                )
+            ) from error
         raise ModelError(
-            f"Hugging Face has no model named {model}. Check `model` in the config: "
-            f"a path must be absolute, and a private model needs HF_TOKEN. {_WAYS_ON}"
+            tr(
+                "Hugging Face has no model named {model}. Check `model` in the config: a path must be "
+                "absolute, and a private model needs HF_TOKEN. {ways_on}",
+                model=model,
+                ways_on=_WAYS_ON,
+            )
         ) from error
     except errors.HfHubHTTPError as error:
         status = error.response.status_code
-        wait = "Try again later. " if status == 429 or status >= 500 else ""
+        wait = tr("Try again later. ") if status == 429 or status >= 500 else ""
         raise ModelError(
-            f"Hugging Face, or its mirror, answered {status} when asked for {model}. {wait}{_WAYS_ON}"
+            tr(
+                "Hugging Face, or its mirror, answered {status} when asked for {model}. {wait}{ways_on}",
+                status=status,
+                model=model,
+                wait=wait,
+                ways_on=_WAYS_ON,
+            )
         ) from error
     except json.JSONDecodeError as error:
         raise ModelError(
-            f"Cannot download {model}: the answer is not from Hugging Face. "
-            f"A proxy or a login page may be in the way. {_WAYS_ON}"
+            tr(
+                "Cannot download {model}: the answer is not from Hugging Face. "
+                "A proxy or a login page may be in the way. {ways_on}",
+                model=model,
+                ways_on=_WAYS_ON,
+            )
         ) from error
     except (
         httpx2.HTTPError,
@@ -72,8 +100,13 @@ def download(model: str, folder: Path, listener: Listener) -> Checkpoint | list[
         errors.XetDownloadError,
     ) as error:
         raise ModelError(
-            f"Cannot download {model} from Hugging Face ({str(error).rstrip('.') or type(error).__name__}). "
-            f"The first run needs the network. {_WAYS_ON}"
+            tr(
+                "Cannot download {model} from Hugging Face ({rstrip}). The first run needs the network. "
+                "{ways_on}",
+                model=model,
+                rstrip=str(error).rstrip(".") or type(error).__name__,
+                ways_on=_WAYS_ON,
+            )
         ) from error
 
 
@@ -89,13 +122,23 @@ def _download(model: str, folder: Path, listener: Listener) -> Checkpoint | list
 
     def fetch_weights(names: list[str]) -> list[Path]:
         size = sum(sizes[name] for name in names)
-        shown = f"{size / 1e9:.1f} GB" if size >= 1e9 else f"{size / 1e6:.0f} MB"
-        listener(Activity(f"Downloading {model}{f' ({shown})' if size else ''}, once", is_notable=True))
+        shown = (
+            tr("{size:.1f} GB", size=size / 1000000000.0)
+            if size >= 1e9
+            else tr("{size:.0f} MB", size=size / 1000000.0)
+        )
+        listener(
+            Activity(
+                tr("Downloading {model}{value}, once", model=model, value=f" ({shown})" if size else ""),
+                is_notable=True,
+            )
+        )
         parts = [
-            f" (part {number} of {len(names)})" * (len(names) > 1) for number in range(1, len(names) + 1)
+            tr(" (part {number} of {count})", number=number, count=len(names)) * (len(names) > 1)
+            for number in range(1, len(names) + 1)
         ]
         return [
-            fetch(name, _reporter(f"Downloading {model}{part}", listener))
+            fetch(name, _reporter(tr("Downloading {model}{part}", model=model, part=part), listener))
             for name, part in zip(names, parts, strict=True)
         ]
 
@@ -104,13 +147,18 @@ def _download(model: str, folder: Path, listener: Listener) -> Checkpoint | list
     if wanted:
         listed = ", ".join(model_files(sizes)) or "none"
         raise ModelError(
-            f"{repository} has no GGUF file that fits `{wanted}` (it has: {listed}). Correct `model`."
+            tr(
+                "{repository} has no GGUF file that fits `{wanted}` (it has: {listed}). Correct `model`.",
+                repository=repository,
+                wanted=wanted,
+                listed=listed,
+            )
         )
     for name in sizes.keys() & SETTINGS_FILES:
         fetch(name, lambda done, total: None)
     checkpoint = Checkpoint(model, folder)
     if not sizes.keys() >= set(checkpoint.weight_files):
-        raise checkpoint.unusable("it has no safetensors weights")
+        raise checkpoint.unusable(tr("it has no safetensors weights"))
     fetch_weights(checkpoint.weight_files)
     return checkpoint
 

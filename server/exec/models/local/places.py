@@ -5,6 +5,7 @@ import os
 import re
 from pathlib import Path
 
+from ....analysis.messages import tr
 from ...system.settings import cache_folder
 from ..provider import NodeError
 from .checkpoint import SETTINGS_FILES
@@ -23,7 +24,10 @@ def written_path(model: str) -> Path | None:
     path = Path(os.path.expanduser(model))  # noqa: PTH111 (Path.expanduser raises on an unknown user)
     if not os.path.exists(path):  # noqa: PTH110 (Path.exists raises on a name that is too long)
         raise NodeError(
-            f"There is no file or folder {model}. Set `model` to a GGUF file or a Hugging Face name."
+            tr(
+                "There is no file or folder {model}. Set `model` to a GGUF file or a Hugging Face name.",
+                model=model,
+            )
         )
     # llama.cpp finds a model's other parts by name, so a link to a file is not followed.
     return path.resolve() if path.is_dir() else path.parent.resolve() / path.name
@@ -47,7 +51,11 @@ def cached_folder(model: str) -> Path:
             label, identity = source.name, [str(source), *_stamps(source)]
         except OSError as error:
             raise NodeError(
-                f"Cannot read {model}: {error}. Check its files and their permissions."
+                tr(
+                    "Cannot read {model}: {error}. Check its files and their permissions.",
+                    model=model,
+                    error=error,
+                )
             ) from error
     digest = hashlib.sha256(os.fsencode("\n".join(identity))).hexdigest()[:12]
     return cache_folder() / "models" / _FORMAT / f"{re.sub(r'[^A-Za-z0-9.-]+', '--', label)[:80]}-{digest}"

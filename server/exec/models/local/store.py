@@ -8,6 +8,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
+from ....analysis.messages import tr
 from ..provider import Activity, Listener, ModelError
 from .checkpoint import Checkpoint
 from .default import SMALL_DOWNLOADS
@@ -34,7 +35,11 @@ def model_file(model: str, listener: Listener) -> Path:
         file = _gguf_in(target)
     except OSError as error:
         raise ModelError(
-            f"Cannot prepare {model}: {error}. Check the free space and the permissions."
+            tr(
+                "Cannot prepare {model}: {error}. Check the free space and the permissions.",
+                model=model,
+                error=error,
+            )
         ) from error
     assert file
     return file
@@ -46,7 +51,7 @@ def _locked(path: Path, model: str, listener: Listener) -> Iterator[None]:
     try:
         lock.acquire(blocking=False)
     except Timeout:
-        listener(Activity(f"Waiting for another run to prepare {model}", is_notable=True))
+        listener(Activity(tr("Waiting for another run to prepare {model}", model=model), is_notable=True))
         lock.acquire()
     try:
         yield
@@ -64,7 +69,7 @@ def _fetched(model: str, folder: Path, listener: Listener) -> Checkpoint | list[
         try:
             return hub.download(small, folder / "small", listener)
         except ModelError:
-            message = f"{small} could not be fetched, so the model's larger original is tried"
+            message = tr("{small} could not be fetched, so the model's larger original is tried", small=small)
             listener(Activity(message, is_notable=True))
     return hub.download(model, folder, listener)
 
@@ -80,7 +85,7 @@ def _build(model: str, source: Path | None, target: Path, listener: Listener) ->
         if isinstance(found, Checkpoint):
             from .convert import convert
 
-            message = f"Converting {model} (first run only)"
+            message = tr("Converting {model} (first run only)", model=model)
             listener(Activity(message, is_notable=True))
             convert(
                 found, finished / "model.gguf", lambda done, total: listener(Activity(message, done, total))

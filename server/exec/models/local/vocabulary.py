@@ -6,6 +6,7 @@ from typing import Any
 
 import gguf
 
+from ....analysis.messages import tr
 from .checkpoint import TOKENIZER, Checkpoint
 
 _Type = gguf.TokenType
@@ -23,7 +24,7 @@ def add_vocabulary(writer: gguf.GGUFWriter, checkpoint: Checkpoint) -> None:
     tokenizer: dict[str, Any] = checkpoint.read_json(TOKENIZER)
     model, added_tokens = tokenizer["model"], tokenizer.get("added_tokens", [])
     if model.get("type", "BPE") != "BPE":
-        raise checkpoint.unusable(f"its tokenizer is of the kind {model['type']}")
+        raise checkpoint.unusable(tr("its tokenizer is of the kind {model}", model=model["type"]))
     ids = model["vocab"] | {token["content"]: token["id"] for token in added_tokens}
     added = {token["content"]: token["special"] for token in added_tokens}
     by_id = {token_id: token for token, token_id in ids.items()}
@@ -50,7 +51,7 @@ def add_vocabulary(writer: gguf.GGUFWriter, checkpoint: Checkpoint) -> None:
     start, end = (ids.get(checkpoint.special_token(name)) for name in ("bos_token", "eos_token"))
     ends = list(dict.fromkeys([*([] if end is None else [end]), *sorted(checkpoint.end_token_ids)]))
     if not ends:
-        raise checkpoint.unusable("it names no token that ends a reply")
+        raise checkpoint.unusable(tr("it names no token that ends a reply"))
     for add, token_id in zip(
         (writer.add_eos_token_id, writer.add_eot_token_id, writer.add_eom_token_id), ends, strict=False
     ):

@@ -9,6 +9,7 @@ from typing import Any, BinaryIO
 
 import psutil
 
+from ....analysis.messages import tr
 from ..provider import Activity, ModelError
 from .messages import CANNOT_LOAD, Failure, Launch, Message, Ready, decode, encode
 
@@ -84,7 +85,7 @@ def main() -> int:
     except ModelError as error:
         send(Failure(str(error)))
         return 1
-    send(Activity(f"Loading {launch.model}"))
+    send(Activity(tr("Loading {model}", model=launch.model)))
     try:
         server = _serve(launch, file)
     except RuntimeError:

@@ -3,6 +3,7 @@
 from pathlib import PurePath
 
 from ....analysis.errors import IntentlyError
+from ....analysis.messages import tr
 from .code import outline_code
 from .languages import LANGUAGES
 from .markdown import outline_markdown
@@ -26,7 +27,13 @@ def outline_file(item: str, source: str, full: bool) -> dict[str, object] | None
 
 def outline_source(source: str, extension: str) -> dict[str, object]:
     if extension not in EXTENSIONS:
-        raise IntentlyError(f"`ast` does not know `{extension}`. Use one of: {', '.join(EXTENSIONS)}.")
+        raise IntentlyError(
+            tr(
+                "`ast` does not know `{extension}`. Use one of: {extensions}.",
+                extension=extension,
+                extensions=", ".join(EXTENSIONS),
+            )
+        )
     return _outline(source, extension, full=True)
 
 
@@ -41,4 +48,4 @@ def _outline(source: str, extension: str, full: bool) -> dict[str, object]:
     try:
         return outline_code(text, LANGUAGES[extension], full)
     except RecursionError:
-        raise IntentlyError("The code is nested too deeply for `ast`. Read it with `text`.") from None
+        raise IntentlyError(tr("The code is nested too deeply for `ast`. Read it with `text`.")) from None

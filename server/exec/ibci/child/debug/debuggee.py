@@ -8,6 +8,7 @@ from pathlib import Path
 from queue import SimpleQueue
 from threading import Event, get_ident
 
+from .....analysis.messages import tr
 from .....analysis.text import LineIndex
 from ...faults import Fault
 from ...wire import DebugFrame, DebuggedCall, ModelResponse, Place, Queries, QueryFrame, Requests, Watch
@@ -54,7 +55,11 @@ class Debuggee:
             try:
                 self._parent.answer(("answer", number, "result", getattr(queries, method)(*arguments)))
             except Exception as error:
-                problem = str(error) if isinstance(error, Fault) else f"This cannot be shown: {error}."
+                problem = (
+                    str(error)
+                    if isinstance(error, Fault)
+                    else tr("This cannot be shown: {error}.", error=error)
+                )
                 self._parent.answer(("answer", number, "fault", problem))
 
     def _frames(self) -> list[Frame]:

@@ -7,6 +7,7 @@ from itertools import count
 from types import FunctionType
 from typing import Any
 
+from .....analysis.messages import tr
 from ...faults import Fault
 from ...wire import FrameInfo, ModelRequest, Rewording, ScopeInfo, ShownValue, Stack, Subject
 from ..looking import Refused
@@ -18,7 +19,7 @@ from .frames import Frame, Scope, scope_of_closure
 from .looks import looked_at
 from .values import Note, data_in, locals_in, members_of, peeked, shown
 
-_MOVED_ON = "That value is gone, because the run has moved on."
+_MOVED_ON = tr("That value is gone, because the run has moved on.")
 
 
 def statement_of(intent: Intent, machine: Machine) -> FunctionType | None:

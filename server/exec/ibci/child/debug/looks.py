@@ -9,6 +9,7 @@ from contextlib import suppress
 from threading import get_ident
 from typing import NoReturn, TypeVar
 
+from .....analysis.messages import tr
 from ...faults import Fault
 from ..looking import NeedsCopy, Refused
 from ..runtime.exceptions import Exit, Raised, described, message_of
@@ -25,7 +26,7 @@ def _explained(look: Callable[[], T]) -> T:
     except Refused as refusal:
         raise Fault(str(refusal)) from None
     except Exit:
-        raise Fault("This would end the program, and the debugger only looks.") from None
+        raise Fault(tr("This would end the program, and the debugger only looks.")) from None
     except Raised as error:
         raise Fault(described(error.value)) from None
     except Exception as error:
@@ -53,7 +54,7 @@ def _be_the_copy(machine: Machine, look: Callable[[], object], pipe: int) -> NoR
 
 def _in_copy(machine: Machine, look: Callable[[], T]) -> T:
     if not CAN_COPY:
-        raise Fault("This system evaluates only names, fields, items, `len` and simple operators.")
+        raise Fault(tr("This system evaluates only names, fields, items, `len` and simple operators."))
     reading, writing = os.pipe()
     with os.fdopen(reading, "rb") as stream:
         try:
@@ -63,9 +64,11 @@ def _in_copy(machine: Machine, look: Callable[[], T]) -> T:
             os.close(writing)
         data = stream.read()
     if os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1]) == -signal.SIGALRM:
-        raise Fault(f"This was given up after {MAX_SECONDS} seconds. Check that it ends.")
+        raise Fault(
+            tr("This was given up after {max_seconds} seconds. Check that it ends.", max_seconds=MAX_SECONDS)
+        )
     if not data:
-        raise Fault("This could not be evaluated. It may need too much memory.")
+        raise Fault(tr("This could not be evaluated. It may need too much memory."))
     result: T
     result, problem = marshal.loads(data)
     if problem is not None:

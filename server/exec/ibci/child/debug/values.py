@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
 from types import FunctionType
 
+from .....analysis.messages import tr
 from .....analysis.text import counted, shorten
 from ...wire import ShownValue
 from ..looking import IsPending, NeedsCopy, Refused
@@ -64,22 +65,26 @@ def peeked(value: object) -> object:
     except IsPending:
         return Note("pending", value.target.name)
     except Refused:
-        return Note("answered, but not read yet", value.target.name)
-    return value.result if value.problem is None else Note(f"failed: {value.problem}", value.target.name)
+        return Note(tr("answered, but not read yet"), value.target.name)
+    return (
+        value.result
+        if value.problem is None
+        else Note(tr("failed: {problem}", problem=value.problem), value.target.name)
+    )
 
 
 def _scalar(value: object, limit: int) -> str:
     if isinstance(value, str):
         return json.dumps(shorten(value, limit), ensure_ascii=False)
     if isinstance(value, int) and (digits := int(value.bit_length() * math.log10(2))) > _MAX_DIGITS:
-        return f"a number of about {digits:,} digits"
+        return tr("a number of about {digits:,} digits", digits=digits)
     if isinstance(value, Note):
         return value.text
     if value is UNCERTAIN:
         return "Uncertain"
     if callable(value) and not isinstance(value, Class | BuiltinType):
         name = function_name(code) if (code := getattr(value, "__code__", None)) else ""
-        return f"<function {name}>" if name else "<function>"
+        return tr("<function {name}>", name=name) if name else "<function>"
     return shorten(str(value), limit)
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from types import FunctionType, ModuleType
 from typing import Any
 
+from .....analysis.messages import tr
 from ....system.paths import is_file, shown
 from ...faults import Fault
 from ..values.plain_data import NotPlain, copied
@@ -14,40 +15,46 @@ from .importing import import_afresh
 from .packages import MISSING_PACKAGE_ADVICE
 
 _ABSENT = object()
-_PLAIN_DATA = "Only scalars, lists, tuples and dicts can pass to or from a plugin"
+_PLAIN_DATA = tr("Only scalars, lists, tuples and dicts can pass to or from a plugin")
 
 
 def load_plugin(folder: Path) -> dict[str, object]:
     """The members that the folder's `_spec.py` lists."""
     folder = folder.absolute()
-    with _faults_of(folder, f"The plugin {shown(folder)} cannot be loaded"):
+    with _faults_of(folder, tr("The plugin {folder} cannot be loaded", folder=shown(folder))):
         for name in ("_spec.py", "__init__.py"):
             if not is_file(folder / name):
-                raise Fault(f"it has no {name}. Add one")
+                raise Fault(tr("it has no {name}. Add one", name=name))
         package = import_afresh(folder / "__init__.py")
         spec = import_module("._spec", package.__name__)
         plugin = str(_table_from(spec, "__ibcext_metadata__").get("name", folder.name))
         vtable = _table_from(spec, "__ibcext_vtable__")
         implementation = _implementation_of(package)
         if implementation is _ABSENT:
-            raise Fault("its __init__.py must define create_implementation() or `implementation`")
+            raise Fault(tr("its __init__.py must define create_implementation() or `implementation`"))
         members: dict[str, object] = {}
         for name, entry in _dict(vtable.get("functions", {}), "`functions`").items():
             function, count = _listed(implementation, name), _parameter_count(name, entry)
             if not _accepts(function, count):
-                raise Fault(f"`{name}` must be a function of {count} or more parameters, as _spec.py says")
+                raise Fault(
+                    tr(
+                        "`{name}` must be a function of {count} or more parameters, as _spec.py says",
+                        name=name,
+                        count=count,
+                    )
+                )
             members[name] = _guarded(function, f"{plugin}.{name}", count, folder)
         for name in _dict(vtable.get("variables", {}), "`variables`"):
-            members[name] = _plain(_listed(implementation, name), f"`{name}` holds")
+            members[name] = _plain(_listed(implementation, name), tr("`{name}` holds", name=name))
         return members
 
 
 def load_plugin_file(path: Path) -> dict[str, object]:
     """The public functions and plain values of the file's implementation, or else of the file itself."""
     path = path.absolute()
-    with _faults_of(path, f"The plugin {shown(path)} cannot be loaded"):
+    with _faults_of(path, tr("The plugin {path} cannot be loaded", path=shown(path))):
         if not is_file(path):
-            raise Fault("there is no such file. Check the path")
+            raise Fault(tr("there is no such file. Check the path"))
         members: dict[str, object] = {}
         for name, value in _public_members(import_afresh(path)).items():
             if callable(value):
@@ -82,20 +89,25 @@ def _is_function_of(module: ModuleType, value: object) -> bool:
 
 def _table_from(spec: ModuleType, function: str) -> dict[Any, Any]:
     if not hasattr(spec, function):
-        raise Fault(f"its _spec.py must define {function}()")
-    return _dict(getattr(spec, function)(), f"the result of {function}()")
+        raise Fault(tr("its _spec.py must define {function}()", function=function))
+    return _dict(getattr(spec, function)(), tr("the result of {function}()", function=function))
 
 
 def _dict(value: object, role: str) -> dict[Any, Any]:
     if not isinstance(value, dict):
-        raise Fault(f"{role} in _spec.py must be a dict")
+        raise Fault(tr("{role} in _spec.py must be a dict", role=role))
     return value
 
 
 def _listed(implementation: object, name: str) -> Any:
     member = getattr(implementation, name, _ABSENT)
     if member is _ABSENT:
-        raise Fault(f"_spec.py lists `{name}`, which the implementation lacks. Add it, or drop the entry")
+        raise Fault(
+            tr(
+                "_spec.py lists `{name}`, which the implementation lacks. Add it, or drop the entry",
+                name=name,
+            )
+        )
     return member
 
 
@@ -103,9 +115,9 @@ def _parameter_count(name: str, entry: object) -> int | None:
     """Returns the number of declared parameters, or None if there is no limit."""
     if callable(entry):
         return _most_arguments(entry)
-    types = _dict(entry, f"the entry of `{name}`").get("param_types", ())
+    types = _dict(entry, tr("the entry of `{name}`", name=name)).get("param_types", ())
     if not isinstance(types, list | tuple):
-        raise Fault(f"`param_types` of `{name}` in _spec.py must be a list")
+        raise Fault(tr("`param_types` of `{name}` in _spec.py must be a list", name=name))
     return len(types)
 
 
@@ -139,12 +151,12 @@ def _guarded(
     """Wraps a plugin's function. Like any function of the language, it ignores arguments past `count`."""
 
     def call(*arguments: object) -> object:
-        with _faults_of(home, f"{name} failed"):
+        with _faults_of(home, tr("{name} failed", name=name)):
             try:
                 copies: Any = copied(arguments[:count])
             except NotPlain:
-                raise Fault(f"it was given an object. {_PLAIN_DATA}") from None
-            return _plain(function(*copies), "it returned")
+                raise Fault(tr("it was given an object. {plain_data}", plain_data=_PLAIN_DATA)) from None
+            return _plain(function(*copies), tr("it returned"))
 
     return call
 
@@ -153,7 +165,14 @@ def _plain(value: object, lead_in: str) -> object:
     try:
         return copied(value)
     except NotPlain as error:
-        raise Fault(f"{lead_in} a Python {type(error.value).__name__}. {_PLAIN_DATA}") from None
+        raise Fault(
+            tr(
+                "{lead_in} a Python {name}. {plain_data}",
+                lead_in=lead_in,
+                name=type(error.value).__name__,
+                plain_data=_PLAIN_DATA,
+            )
+        ) from None
 
 
 @contextmanager
@@ -182,5 +201,9 @@ def _described(error: BaseException, home: Path) -> str:
     advice = ""
     if isinstance(error, ModuleNotFoundError) and error.name and "." not in error.name:
         is_sibling = is_file(home / f"{error.name}.py")
-        advice = f". Write `from . import {error.name}`." if is_sibling else f". {MISSING_PACKAGE_ADVICE}"
+        advice = (
+            tr(". Write `from . import {name}`.", name=error.name)
+            if is_sibling
+            else f". {MISSING_PACKAGE_ADVICE}"
+        )
     return summary + (own[-1] if own else "") + advice

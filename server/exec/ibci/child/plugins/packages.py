@@ -5,13 +5,16 @@ import site
 import sys
 from pathlib import Path
 
+from .....analysis.messages import tr
 from ....system.paths import is_file, is_folder
 
 PATH_VARIABLE = "INTENTLY_PLUGIN_PATH"
 _VERSION = f"{sys.version_info.major}.{sys.version_info.minor}"
-MISSING_PACKAGE_ADVICE = (
-    f"Install it in a virtual environment of Python {_VERSION}, "
-    f"and activate that or name it in {PATH_VARIABLE}."
+MISSING_PACKAGE_ADVICE = tr(
+    "Install it in a virtual environment of Python {version}, and activate that or name it in "
+    "{path_variable}.",
+    version=_VERSION,
+    path_variable=PATH_VARIABLE,
 )
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from .....analysis.ibci.catalogue.printing import printed
+from .....analysis.messages import tr
 from .....analysis.replies.hints import failure_note
 from .....analysis.text import counted
 from ...wire import Place
@@ -79,7 +80,9 @@ class Handlers:
                 assert protection.failure
                 if protection.attempts >= protection.limit:
                     tried = counted(protection.attempts, "attempt")
-                    message = f"No retry is left after {tried}. {protection.failure}"
+                    message = tr(
+                        "No retry is left after {tried}. {failure}", tried=tried, failure=protection.failure
+                    )
                     raise raised(
                         EXHAUSTED_ERROR,
                         message,

@@ -12,6 +12,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from queue import SimpleQueue
 
+from .....analysis.messages import tr
 from ...faults import Fault
 from ...wire import ModelResponse, Notifications, Requests
 from ..connection import PendingResponse
@@ -123,7 +124,10 @@ class Batch:
             start_with_large_stack(lambda: self._work(inbox))
         except RuntimeError:
             raise Fault(
-                f"The system allows only {threading.active_count()} threads. Lower `parallel` in the config."
+                tr(
+                    "The system allows only {active_count} threads. Lower `parallel` in the config.",
+                    active_count=threading.active_count(),
+                )
             ) from None
         return inbox
 

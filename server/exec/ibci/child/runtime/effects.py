@@ -12,6 +12,7 @@ from contextlib import redirect_stdout
 from .....analysis.effects import PURE, Effect, undeclared
 from .....analysis.ibci.types import Function
 from .....analysis.keys import SECRET_ARGUMENTS, names_a_secret
+from .....analysis.messages import tr
 from ...faults import Fault
 from ...wire import EffectCall, Notifications, Place, Requests
 from ..connection import ParentConnection
@@ -78,7 +79,7 @@ class ProgramEffects:
         captures_output: bool = False,
     ) -> object:
         """Asks for approval, calls `do` and records its outcome. A replay takes the outcome from the case."""
-        self._parent.looking.refuse(f"would call `{name}`")
+        self._parent.looking.refuse(tr("would call `{name}`", name=name))
         outer, call = self._running, None
         # One built-in may use another. Only the outer call is recorded, and only until the trace is full.
         if effect.recorded_as and outer is None and (self.is_replay or self._capacity > 0):

@@ -5,6 +5,7 @@ from typing import Any
 
 from .....analysis.errors import Explanation
 from .....analysis.ibci.catalogue.printing import printed
+from .....analysis.messages import tr
 from .....analysis.text import shorten
 from ...faults import Fault
 from .objects import PREFIX, Class, Instance, type_name
@@ -82,22 +83,31 @@ def message_of(error: Exception) -> str:
         case Fault():
             return str(error)
         case NameError() if found := _UNSET.search(str(error)):
-            return f"`{found[1]}` has no value yet. Assign it, define it, or pass that argument first."
+            return tr(
+                "`{found}` has no value yet. Assign it, define it, or pass that argument first.",
+                found=found[1],
+            )
         case AttributeError() if error.name and error.name.startswith(PREFIX):
             owner = error.obj.__name__ if isinstance(error.obj, type) else type_name(error.obj)
-            return f"A value of type `{owner}` has no member `{error.name.removeprefix(PREFIX)}`."
+            return tr(
+                "A value of type `{owner}` has no member `{prefix}`.",
+                owner=owner,
+                prefix=error.name.removeprefix(PREFIX),
+            )
         case AttributeError() if found := _UNSET.search(str(error)):
-            return f"The member `{found[1]}` cannot be set on this value, which is not an object."
+            return tr(
+                "The member `{found}` cannot be set on this value, which is not an object.", found=found[1]
+            )
         case KeyError():
-            return f"The dict has no key `{shorten(printed(error.args[0]), 60)}`. Use `get`."
+            return tr("The dict has no key `{args}`. Use `get`.", args=shorten(printed(error.args[0]), 60))
         case ZeroDivisionError():
-            return "Division by zero."
+            return tr("Division by zero.")
         case RecursionError():
-            return "Calls or values are nested too deeply. Check that the recursion ends."
+            return tr("Calls or values are nested too deeply. Check that the recursion ends.")
         case MemoryError():
-            return "The program ran out of memory. Work on less at a time."
+            return tr("The program ran out of memory. Work on less at a time.")
         case OverflowError():
-            return "A number is too large for this operation."
+            return tr("A number is too large for this operation.")
     text = (
         str(error)
         .replace("NoneType", "None")
@@ -116,4 +126,4 @@ def described(value: object) -> str:
     if isinstance(value, Instance) and is_exception(value):
         message = value.fields().get("message")
         return f"{value.its_class.name}: {printed(message)}" if message else value.its_class.name
-    return f"The program raised {printed(value)}"
+    return tr("The program raised {printed}", printed=printed(value))

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from .....analysis.ibci.catalogue.printing import printed
 from .....analysis.ibci.prompts.assembly import INTENTS_HEADING
+from .....analysis.messages import tr
 from ...faults import Fault
 from ...wire import Place
 from .named_arguments import parameter_names
@@ -111,7 +112,9 @@ def _context_class(live: Live) -> Class:
 
     def other_stack(other: object) -> tuple[Intent, ...]:
         if not isinstance(other, kind.instances):
-            raise Fault(f"This needs an `intent_context`, not a value of type `{type_name(other)}`.")
+            raise Fault(
+                tr("This needs an `intent_context`, not a value of type `{other}`.", other=type_name(other))
+            )
         return _stack(other)
 
     def push(self: Any, text: object = "", tag: object = None, *_: object) -> None:

@@ -13,6 +13,7 @@ from .....analysis.ibci.catalogue.builtins import FUNCTIONS, TYPE_DOCS
 from .....analysis.ibci.catalogue.modules import MODULES
 from .....analysis.ibci.catalogue.printing import interpolated, printed
 from .....analysis.ibci.types import Function
+from .....analysis.messages import tr
 from ...faults import Fault
 from ...wire import Ending, Notifications, Place, Requests
 from ..connection import ParentConnection
@@ -148,14 +149,14 @@ class Machine:
     ) -> Class:
         name = key[1].rpartition(".")[2]
         if not isinstance(parent, Class | None):
-            raise Fault(f"The parent of `{name}` must be a class.")
+            raise Fault(tr("The parent of `{name}` must be a class.", name=name))
         self.handlers.has_snapshots |= f"{PREFIX}__snapshot__" in {*fields, *methods}
         self.classes[key] = Class(name, parent, fields, methods)
         return self.classes[key]
 
     def class_at(self, key: tuple[str, str]) -> Class:
         if key not in self.classes:
-            raise Fault(f"The class `{key[1]}` is not defined yet. Move it above its first use.")
+            raise Fault(tr("The class `{key}` is not defined yet. Move it above its first use.", key=key[1]))
         return self.classes[key]
 
     def target(self, description: str) -> Target:

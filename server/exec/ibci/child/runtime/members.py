@@ -6,6 +6,7 @@ from typing import Any
 
 from .....analysis.ibci.catalogue.builtins import METHODS as DECLARED
 from .....analysis.ibci.types import Function, Symbol
+from .....analysis.messages import tr
 from ...faults import Fault
 from ..values.methods import METHODS
 from .changes import Changes
@@ -27,7 +28,13 @@ def as_declared(function: Method, symbol: Symbol, receivers: int = 0) -> Method:
 
     def call(*arguments: object) -> object:
         if len(arguments) < needed:
-            raise Fault(f"`{symbol.name}` needs the argument `{parameters[len(arguments) - receivers]}`.")
+            raise Fault(
+                tr(
+                    "`{name}` needs the argument `{parameters}`.",
+                    name=symbol.name,
+                    parameters=parameters[len(arguments) - receivers],
+                )
+            )
         # Only an argument before a named one can be `MISSING`, so most calls need no search.
         if len(arguments) > 1 + receivers and any(argument is MISSING for argument in arguments):
             return function(*map(filled, arguments, range(-receivers, len(parameters))))
@@ -35,7 +42,13 @@ def as_declared(function: Method, symbol: Symbol, receivers: int = 0) -> Method:
 
     def filled(argument: object, position: int) -> object:
         if argument is MISSING and not parameters[position].is_optional:
-            raise Fault(f"`{symbol.name}` needs the argument `{parameters[position]}`.")
+            raise Fault(
+                tr(
+                    "`{name}` needs the argument `{parameters}`.",
+                    name=symbol.name,
+                    parameters=parameters[position],
+                )
+            )
         return None if argument is MISSING else argument
 
     vars(call)["parameter_names"] = ["self"] * receivers + [one.name for one in parameters if not one.repeats]
@@ -44,7 +57,7 @@ def as_declared(function: Method, symbol: Symbol, receivers: int = 0) -> Method:
 
 def _unwrap(value: object) -> object:
     if value is None:
-        raise Fault("`unwrap` found `None`. Check `is_some` first, or use `or_else`.")
+        raise Fault(tr("`unwrap` found `None`. Check `is_some` first, or use `or_else`."))
     return value
 
 
@@ -77,7 +90,13 @@ class Members:
                 return settled(variables[key])
             if name in owner.submodules:
                 return owner.submodules[name]
-            raise Fault(f"The module `{owner.name}` has no `{name}`, or has not defined it yet.")
+            raise Fault(
+                tr(
+                    "The module `{name}` has no `{name2}`, or has not defined it yet.",
+                    name=owner.name,
+                    name2=name,
+                )
+            )
         is_object = isinstance(owner, Instance | Class | Super)
         if is_object and hasattr(owner, key):
             return getattr(owner, key)
@@ -85,7 +104,9 @@ class Members:
             return partial(as_declared(*found, receivers=1), owner)
         if is_object:
             return None
-        raise Fault(f"A value of type `{type_name(owner)}` has no member `{name}`.")
+        raise Fault(
+            tr("A value of type `{owner}` has no member `{name}`.", owner=type_name(owner), name=name)
+        )
 
     def set(self, value: object, owner: object, name: str) -> None:
         if isinstance(owner, Module):
@@ -93,7 +114,13 @@ class Members:
         elif isinstance(owner, Instance | Class):
             setattr(owner, PREFIX + name, value)
         else:
-            raise Fault(f"A value of type `{type_name(owner)}` has no member `{name}` to set.")
+            raise Fault(
+                tr(
+                    "A value of type `{owner}` has no member `{name}` to set.",
+                    owner=type_name(owner),
+                    name=name,
+                )
+            )
 
     def table(self, name: str, count: int) -> dict[type, Method]:
         """Maps each receiver type to the function to call for this method with `count` arguments."""
@@ -111,7 +138,9 @@ class _Table(dict[type, Method]):
         def call(owner: object, *arguments: object) -> object:
             method = members.get(owner, name)
             if not callable(method):
-                raise Fault(f"A value of type `{type_name(owner)}` has no method `{name}`.")
+                raise Fault(
+                    tr("A value of type `{owner}` has no method `{name}`.", owner=type_name(owner), name=name)
+                )
             return method(*arguments)
 
         self._call = call

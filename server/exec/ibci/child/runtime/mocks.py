@@ -4,6 +4,8 @@ from collections.abc import Callable
 from itertools import count
 from typing import NamedTuple
 
+from .....analysis.messages import tr
+
 _PREFIX = "MOCK:"
 
 
@@ -38,7 +40,7 @@ class Mocks:
             if reply := self._obey(prompt.removeprefix(_PREFIX).partition("\n")[0].strip()):
                 return reply
         elif _PREFIX in prompt:
-            self._warn("`MOCK:` has no effect in the middle of a prompt. Put it at the start.")
+            self._warn(tr("`MOCK:` has no effect in the middle of a prompt. Put it at the start."))
         return MockReply(f"[MOCK] {prompt}", is_echo=True)
 
     def _obey(self, directive: str) -> MockReply | None:
@@ -75,7 +77,7 @@ class Mocks:
 
     def _next_in_sequence(self, value: str) -> MockReply:
         if not (value.startswith("[") and "]" in value):
-            self._warn("`MOCK:SEQ:` needs its items in brackets, as in `MOCK:SEQ:[a,b] key`.")
+            self._warn(tr("`MOCK:SEQ:` needs its items in brackets, as in `MOCK:SEQ:[a,b] key`."))
             return MockReply("")
         listed, _, key = value[1:].partition("]")
         items = [item.strip() for item in listed.split(",") if item.strip()] or [""]
@@ -97,7 +99,14 @@ def _number(kind: type[int] | type[float], value: str) -> str:
         return str(kind(word))
     except ValueError:
         name = kind.__name__
-        raise BadMock(f"`MOCK:{name.upper()}:` needs a valid {name} after it, not {word!r}.") from None
+        raise BadMock(
+            tr(
+                "`MOCK:{name}:` needs a valid {name2} after it, not {word}.",
+                name=name.upper(),
+                name2=name,
+                word=repr(word),
+            )
+        ) from None
 
 
 def _quoted_or_word(value: str) -> str:

@@ -9,6 +9,7 @@ from typing import Protocol
 from .....analysis.errors import Explanation
 from .....analysis.ibci.catalogue.printing import printed
 from .....analysis.ibci.prompts.assembly import AuthoredParts, Prompt, format_hint
+from .....analysis.messages import tr
 from .....analysis.replies.errors import Unreadable
 from .....analysis.replies.hints import constraint_for
 from .....analysis.replies.reasoning import answer_in
@@ -138,7 +139,9 @@ class ModelCall(Pending):
             self._explanation = error.explanation if isinstance(error, Fault) else None
         except Unreadable as error:
             self.fault, self.hint = str(error), str(error) if isinstance(error, Refused) else ""
-            self.problem = f"The reply does not parse as `{self.target.name}`. {error}"
+            self.problem = tr(
+                "The reply does not parse as `{name}`. {error}", name=self.target.name, error=error
+            )
         self._calls.report(self)
 
     def outcome(self) -> ParseOutcome:
@@ -151,7 +154,10 @@ class ModelCall(Pending):
             text = self._text_of(reply)
             return ParseOutcome(value=_shown(self._parsed(text), text), error=None)
         except (Fault, Raised, Unreadable) as error:
-            return ParseOutcome(value=None, error=f"It does not parse as `{self.target.name}`. {error}")
+            return ParseOutcome(
+                value=None,
+                error=tr("It does not parse as `{name}`. {error}", name=self.target.name, error=error),
+            )
 
     def _text_of(self, reply: ReplyText) -> str:
         if reply["is_version1"]:
@@ -173,7 +179,7 @@ class ModelCall(Pending):
         if isinstance(source, MockReply):
             self.raw, self.text, self.was_answered = source.text, source.text, True
             if source.fails:
-                raise Unreadable("The mock was told to fail.")
+                raise Unreadable(tr("The mock was told to fail."))
             # An echo of the prompt has no right value. Its first number lets a program run without a model.
             takes_first_number = source.is_echo and self.target.name in ("int", "float")
             return self._parsed(self.text.strip(), is_version1=takes_first_number)
@@ -231,7 +237,7 @@ class ModelCalls:
         is_concurrent: bool = False,
     ) -> ModelCall:
         """`number` tells the debugger which prompt of its module this is."""
-        self.looking.refuse("would call a model")
+        self.looking.refuse(tr("would call a model"))
         if self.batch:
             self.batch.stop_if_failed()
         if target.problem:
@@ -340,8 +346,12 @@ class ModelCalls:
         for call in list(self.unread):
             call.finish()
             if call.problem is not None:
-                reply = f" The reply was {quoted(call.raw, 200)}." if call.was_answered else ""
+                reply = tr(" The reply was {raw}.", raw=quoted(call.raw, 200)) if call.was_answered else ""
                 self._parent.warn(
-                    f"{shown(call.place)}: this call failed, and its result was never read. "
-                    f"{described(call.error().value)}{reply}"
+                    tr(
+                        "{place}: this call failed, and its result was never read. {error}{reply}",
+                        place=shown(call.place),
+                        error=described(call.error().value),
+                        reply=reply,
+                    )
                 )

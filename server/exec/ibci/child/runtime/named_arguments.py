@@ -6,6 +6,7 @@ from types import FunctionType, MethodType
 from typing import Any
 
 from .....analysis.diagnostics import did_you_mean
+from .....analysis.messages import tr
 from ...faults import Fault
 from .objects import MISSING, Class, Instance, type_name
 
@@ -33,13 +34,21 @@ def call_with_names(
     function: Callable[..., Any], ordered: tuple[object, ...], named: dict[str, object]
 ) -> Any:
     if not callable(function):
-        raise Fault(f"A value of type `{type_name(function)}` cannot be called.")
+        raise Fault(tr("A value of type `{function}` cannot be called.", function=type_name(function)))
     names, arguments = parameter_names(function), dict(enumerate(ordered))
     for name, value in named.items():
         if name not in names:
-            advice = did_you_mean(name, names, "Pass the arguments in order, without names.")
-            raise Fault(f"This function has no parameter named `{name}`.{advice}")
+            advice = did_you_mean(name, names, tr("Pass the arguments in order, without names."))
+            raise Fault(
+                tr("This function has no parameter named `{name}`.{advice}", name=name, advice=advice)
+            )
         if (position := names.index(name)) in arguments:
-            raise Fault(f"`{name}` is already given as argument {position + 1}. Remove one.")
+            raise Fault(
+                tr(
+                    "`{name}` is already given as argument {position}. Remove one.",
+                    name=name,
+                    position=position + 1,
+                )
+            )
         arguments[position] = value
     return function(*[arguments.get(position, MISSING) for position in range(max(arguments) + 1)])

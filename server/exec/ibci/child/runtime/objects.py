@@ -12,6 +12,7 @@ from typing import Any, ClassVar, Self
 
 from .....analysis.ibci.catalogue.builtins import OPERATOR_METHODS
 from .....analysis.ibci.catalogue.printing import printed
+from .....analysis.messages import tr
 from .....analysis.text import counted
 from ...faults import Fault
 
@@ -57,7 +58,13 @@ class Instance:
     def call_method(self, name: str, *arguments: object) -> Any:
         method = self.method(name)
         if method is None:
-            raise Fault(f"`{self.its_class.name}` has no `{name}`. Give the class that method.")
+            raise Fault(
+                tr(
+                    "`{name}` has no `{name2}`. Give the class that method.",
+                    name=self.its_class.name,
+                    name2=name,
+                )
+            )
         return method(*arguments)
 
     def fields(self) -> dict[str, object]:
@@ -70,7 +77,7 @@ class Instance:
 
     def __repr__(self) -> str:
         method = self.method("__to_prompt__")
-        return printed(method()) if method else f"<Instance of {self.its_class.name}>"
+        return printed(method()) if method else tr("<Instance of {name}>", name=self.its_class.name)
 
     def __bool__(self) -> bool:
         method = self.method("to_bool")
@@ -92,7 +99,7 @@ class Instance:
     def __iter__(self) -> Iterator[object]:
         items = self.call_method("__iter__")
         if not isinstance(items, list | tuple):
-            raise Fault(f"`{self.its_class.name}.__iter__` must return a list.")
+            raise Fault(tr("`{name}.__iter__` must return a list.", name=self.its_class.name))
         return iter(items)
 
 
@@ -117,12 +124,23 @@ def _automatic_constructor(class_name: str, fields: list[str]) -> Callable[..., 
     def construct(instance: Instance, *arguments: object) -> None:
         if len(arguments) != len(fields):
             raise Fault(
-                f"`{class_name}` takes {counted(len(fields), 'argument')} ({', '.join(names)}), but got "
-                f"{len(arguments)}."
+                tr(
+                    "`{class_name}` takes {arguments} ({names}), but got {count}.",
+                    class_name=class_name,
+                    arguments=counted(len(fields), "argument"),
+                    names=", ".join(names),
+                    count=len(arguments),
+                )
             )
         for field, value in zip(fields, arguments, strict=True):
             if value is MISSING:
-                raise Fault(f"`{class_name}` needs the argument `{field.removeprefix(PREFIX)}`.")
+                raise Fault(
+                    tr(
+                        "`{class_name}` needs the argument `{prefix}`.",
+                        class_name=class_name,
+                        prefix=field.removeprefix(PREFIX),
+                    )
+                )
             setattr(instance, field, value)
 
     names = [field.removeprefix(PREFIX) for field in fields]
@@ -169,14 +187,14 @@ class Class(Shared):
 
     def __iter__(self) -> Iterator[object]:
         if not self.descends(ENUM):
-            raise Fault(f"A loop cannot go over the class `{self.name}`, which is not an enum.")
+            raise Fault(tr("A loop cannot go over the class `{name}`, which is not an enum.", name=self.name))
         return iter([getattr(self, member) for member in self.defaults])
 
     def descends(self, ancestor: Class) -> bool:
         return issubclass(self.instances, ancestor.instances)
 
     def __repr__(self) -> str:
-        return f"<Class {self.name}>"
+        return tr("<Class {name}>", name=self.name)
 
 
 class Super:
@@ -219,7 +237,7 @@ class Module(Shared):
         return self._variables
 
     def __repr__(self) -> str:
-        return f"<Module {self.name}>"
+        return tr("<Module {name}>", name=self.name)
 
 
 class Pending:

@@ -6,6 +6,7 @@ from copy import deepcopy
 from typing import Any, NoReturn
 
 from .....analysis.ibci.catalogue.printing import cast_to_text, printed
+from .....analysis.messages import tr
 from .....analysis.text import quoted
 from ...faults import Fault
 from .exceptions import EXCEPTION, is_exception
@@ -27,7 +28,7 @@ class BuiltinType(Shared):
         return printed(value) if self.name == "str" else self._casts.cast(value, self)
 
     def __repr__(self) -> str:
-        return f"<Class {self.name}>"
+        return tr("<Class {name}>", name=self.name)
 
 
 class Casts:
@@ -47,7 +48,7 @@ class Casts:
         try:
             return kind(0 if value is None else value)
         except (ValueError, OverflowError):
-            message = f"{quoted(str(value), 60)} cannot be cast to `{kind.__name__}`."
+            message = tr("{str} cannot be cast to `{name}`.", str=quoted(str(value), 60), name=kind.__name__)
         if isinstance(value, str):
             self._fail(message, value)
         raise Fault(message)
@@ -73,7 +74,13 @@ class Casts:
 
 def _unchanged(value: object, target: str) -> object:
     if isinstance(value, Instance):
-        raise Fault(f"An object of `{type_name(value)}` cannot be cast to `{target}`.")
+        raise Fault(
+            tr(
+                "An object of `{type_name}` cannot be cast to `{target}`.",
+                type_name=type_name(value),
+                target=target,
+            )
+        )
     return value
 
 
@@ -89,13 +96,18 @@ def check_store(value: object, wanted: str, name: str) -> None:
     """Checks an assignment. It is called only if the value's type is not exactly the variable's type."""
     if value is not UNCERTAIN and not (wanted == "int" and type(value) is bool):
         raise Fault(
-            f"`{name}` is `{wanted}`, but this value is `{type_name(value)}`. Cast it, or declare `{name}` "
-            "as `any`. [RUN_002]"
+            tr(
+                "`{name}` is `{wanted}`, but this value is `{type_name}`. "
+                "Cast it, or declare `{name}` as `any`. [RUN_002]",
+                name=name,
+                wanted=wanted,
+                type_name=type_name(value),
+            )
         )
 
 
 def not_given(name: str) -> NoReturn:
-    raise Fault(f"`{name}` has no value. Pass that argument, or assign it first.")
+    raise Fault(tr("`{name}` has no value. Pass that argument, or assign it first.", name=name))
 
 
 def fail(message: str) -> NoReturn:
@@ -103,7 +115,14 @@ def fail(message: str) -> NoReturn:
 
 
 def _unfit(symbol: str, left: object, right: object) -> Fault:
-    return Fault(f"`{symbol}` does not work on `{type_name(left)}` and `{type_name(right)}`.")
+    return Fault(
+        tr(
+            "`{symbol}` does not work on `{left}` and `{right}`.",
+            symbol=symbol,
+            left=type_name(left),
+            right=type_name(right),
+        )
+    )
 
 
 def divide(left: Any, right: Any) -> Any:
@@ -119,7 +138,7 @@ def remainder(left: Any, right: Any) -> Any:
 def power(left: Any, right: Any) -> Any:
     result = left**right
     if type(result) is complex:
-        raise Fault("A negative number has no fractional power.")
+        raise Fault(tr("A negative number has no fractional power."))
     return result
 
 
@@ -142,9 +161,9 @@ def negation(value: object) -> object:
 
 def number_range(*bounds: Any) -> range:
     if not bounds or not all(isinstance(bound, int) for bound in bounds[:3]):
-        raise Fault("`range` takes one to three ints. Cast a float with `(int)`.")
+        raise Fault(tr("`range` takes one to three ints. Cast a float with `(int)`."))
     if bounds[2:3] == (0,):
-        raise Fault("The step of `range` cannot be 0.")
+        raise Fault(tr("The step of `range` cannot be 0."))
     return range(*bounds[:3])
 
 
@@ -152,7 +171,11 @@ def range_list(*bounds: object) -> list[int]:
     numbers = number_range(*bounds)
     if numbers[MAX_RANGE:]:
         raise Fault(
-            f"A list from `range` holds at most {MAX_RANGE:,} numbers. Write `for … in range(…)` directly."
+            tr(
+                "A list from `range` holds at most {max_range:,} numbers. "
+                "Write `for … in range(…)` directly.",
+                max_range=MAX_RANGE,
+            )
         )
     return list(numbers)
 
@@ -169,7 +192,7 @@ def matches(value: object, wanted: object) -> bool:
     if isinstance(wanted, BuiltinType):
         return wanted.name in ("any", type_name(value))
     if not isinstance(wanted, Class):
-        raise Fault(f"`except` needs a class, not a value of type `{type_name(wanted)}`.")
+        raise Fault(tr("`except` needs a class, not a value of type `{wanted}`.", wanted=type_name(wanted)))
     return isinstance(value, wanted.instances) or wanted is EXCEPTION
 
 

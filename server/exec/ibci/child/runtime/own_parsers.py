@@ -1,6 +1,7 @@
 """Calls a class's `__from_prompt__`."""
 
 from .....analysis.ibci.catalogue.printing import printed
+from .....analysis.messages import tr
 from .....analysis.replies.errors import Unreadable
 from .exceptions import caught, described
 from .objects import ENUM, PREFIX, Class
@@ -14,7 +15,9 @@ def by_own_parser(text: str, target: Class) -> object:
     try:
         value = target.m___from_prompt__(text)
     except Exception as error:
-        raise Unreadable(f"`{target.name}.__from_prompt__` failed: {described(caught(error))}") from None
+        raise Unreadable(
+            tr("`{name}.__from_prompt__` failed: {error}", name=target.name, error=described(caught(error)))
+        ) from None
     if isinstance(value, tuple) and len(value) == 2 and isinstance(value[0], bool):
         is_accepted, value = value
         if not is_accepted:

@@ -6,6 +6,7 @@ from pathlib import Path
 from types import CodeType, FrameType, TracebackType
 
 from .....analysis.errors import Explanation
+from .....analysis.messages import tr
 from ....system.paths import shown
 from ...faults import Fault
 from ...wire import ErrorParts, Place
@@ -78,21 +79,28 @@ def report_of(error: Exception, files: Container[str]) -> ErrorParts:
     try:
         summary = described(value)
     except Exception:
-        summary = "The program raised an object whose `__to_prompt__` fails"
+        summary = tr("The program raised an object whose `__to_prompt__` fails")
     calls = []
     for (place, name), repeats in groupby(chain if len(chain) > 1 else []):
         count = len(list(repeats))
         calls.append(
-            f"  at {place}{f', in {name}' if name else ''}{f' ({count:,} times)' if count > 1 else ''}"
+            tr(
+                "  at {place}{value}{value2}",
+                place=place,
+                value=tr(", in {name}", name=name) if name else "",
+                value2=tr(" ({count:,} times)", count=count) if count > 1 else "",
+            )
         )
     if len(calls) > _MAX_PLACES:
-        calls[_MAX_PLACES // 2 : -_MAX_PLACES // 2] = [f"  … {len(calls) - _MAX_PLACES:,} more"]
+        calls[_MAX_PLACES // 2 : -_MAX_PLACES // 2] = [
+            tr("  … {count:,} more", count=len(calls) - _MAX_PLACES)
+        ]
     lines = [f"{chain[0][0]}: {summary}" if chain else summary, *calls]
     if isinstance(error, Raised) and error.asked_at:
-        lines.append(f"The model was asked at {shown_place(error.asked_at)}.")
+        lines.append(tr("The model was asked at {asked_at}.", asked_at=shown_place(error.asked_at)))
     reply = value.fields().get("raw_response") if isinstance(value, Instance) else None
     if isinstance(reply, str) and reply:
-        lines += ["The reply was:", *(f"  | {line}" for line in _shortened(reply).split("\n"))]
+        lines += [tr("The reply was:"), *(f"  | {line}" for line in _shortened(reply).split("\n"))]
     explanation = _explanation_of(error, summary).within(*(place for place, _ in chain[:1]))
     details = "\n".join(filter(None, [explanation.details, *lines[1:]]))
     named = (*explanation.source_lines, *((shown_place(place), *place) for place in places_of(error, files)))

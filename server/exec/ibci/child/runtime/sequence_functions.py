@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import Any
 
+from .....analysis.messages import tr
 from ...faults import Fault
 from ..values.arguments import as_int
 from .objects import truth, type_name
@@ -10,14 +11,26 @@ from .objects import truth, type_name
 
 def _items(name: str, value: object) -> list[Any]:
     if not isinstance(value, Iterable):
-        raise Fault(f"`{name}` cannot go over a value of type `{type_name(value)}`. Pass a list.")
+        raise Fault(
+            tr(
+                "`{name}` cannot go over a value of type `{type_name}`. Pass a list.",
+                name=name,
+                type_name=type_name(value),
+            )
+        )
     # `iter` keeps `list` from asking an object for its length, which its class need not define.
     return list(iter(value))
 
 
 def _unordered(name: str, values: list[Any]) -> Fault:
     kinds = " and ".join(sorted({f"`{type_name(value)}`" for value in values}))
-    return Fault(f"`{name}` cannot order these values ({kinds}). Make them all numbers or all str first.")
+    return Fault(
+        tr(
+            "`{name}` cannot order these values ({kinds}). Make them all numbers or all str first.",
+            name=name,
+            kinds=kinds,
+        )
+    )
 
 
 def _enumerate(items: object, start: object = 0) -> list[tuple[int, object]]:
@@ -28,7 +41,9 @@ def _sorted(items: object, key: object = None, reverse: object = False) -> list[
     keys = values = _items("sorted", items)
     if key is not None:
         if not callable(key):
-            raise Fault(f"The key of `sorted` must be a function, not a value of type `{type_name(key)}`.")
+            raise Fault(
+                tr("The key of `sorted` must be a function, not a value of type `{key}`.", key=type_name(key))
+            )
         keys = [key(value) for value in values]
     try:
         order = sorted(range(len(keys)), key=keys.__getitem__, reverse=truth(reverse))
@@ -41,7 +56,12 @@ def _sum(items: object) -> object:
     numbers = _items("sum", items)
     for number in numbers:
         if not isinstance(number, int | float):
-            raise Fault(f"`sum` adds numbers, but one item is `{type_name(number)}`. Cast each one first.")
+            raise Fault(
+                tr(
+                    "`sum` adds numbers, but one item is `{number}`. Cast each one first.",
+                    number=type_name(number),
+                )
+            )
     return sum(numbers)
 
 
@@ -51,7 +71,7 @@ def _extreme(choose: Callable[[list[Any]], object]) -> Callable[..., object]:
     def extreme(first: object, *others: object) -> object:
         values = [first, *others] if others else _items(name, first)
         if not values:
-            raise Fault(f"`{name}` got no items. Check the length first.")
+            raise Fault(tr("`{name}` got no items. Check the length first.", name=name))
         try:
             return choose(values)
         except TypeError:

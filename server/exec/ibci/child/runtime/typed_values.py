@@ -5,6 +5,7 @@ from collections.abc import Mapping
 
 from .....analysis.ibci.catalogue.printing import printed
 from .....analysis.ibci.reply_types import ClassForm, Form, ReplyType, class_in
+from .....analysis.messages import tr
 from .....analysis.replies.errors import Path, Unreadable, mismatch, shown
 from .....analysis.replies.json_text import compact
 from .....analysis.replies.numbers import is_exact_integer
@@ -14,12 +15,17 @@ from .own_parsers import by_own_parser
 
 _ANY: Form = {"kind": "any"}
 _SCALARS = {"int": int, "float": float, "bool": bool, "str": str}
-_NOUNS = {"int": "an integer", "float": "a number", "bool": "true or false", "str": "a string"}
+_NOUNS = {
+    "int": tr("an integer"),
+    "float": tr("a number"),
+    "bool": tr("true or false"),
+    "str": tr("a string"),
+}
 _LARGEST_FLOAT = 1.7e308
 
 
 def _wrong(path: Path, data: object, wanted: str) -> Unreadable:
-    return mismatch(path, f"is {shown(data)}, not {wanted}")
+    return mismatch(path, tr("is {data}, not {wanted}", data=shown(data), wanted=wanted))
 
 
 def _scalar(data: object, kind: str, path: Path) -> object:
@@ -37,7 +43,7 @@ def _key(key: object, kind: str, path: Path) -> object:
     if kind != "int":
         return str(key) if kind == "str" else key
     if not re.fullmatch(r"-?[0-9]{1,100}", str(key)):
-        raise mismatch(path, f"has the key {shown(key)}, which is not an integer")
+        raise mismatch(path, tr("has the key {key}, which is not an integer", key=shown(key)))
     return int(str(key))
 
 
@@ -68,21 +74,21 @@ class TypedValues:
             items = self._items(data, parts, path)
             return tuple(items) if kind == "tuple" else items
         if not isinstance(data, dict):
-            raise _wrong(path, data, "an object")
+            raise _wrong(path, data, tr("an object"))
         keys, values = parts or (_ANY, _ANY)
         built = {
             _key(key, keys["kind"], path): self.built(item, values, (*path, str(key)))
             for key, item in data.items()
         }
         if len(built) < len(data):
-            raise mismatch(path, "gives one key twice, in two spellings")
+            raise mismatch(path, tr("gives one key twice, in two spellings"))
         return built
 
     def _items(self, data: object, parts: list[Form], path: Path) -> list[object]:
         if not isinstance(data, list | tuple):
-            raise _wrong(path, data, "an array")
+            raise _wrong(path, data, tr("an array"))
         if len(parts) > 1 and len(data) != len(parts):
-            raise _wrong(path, data, f"an array of {len(parts)} items")
+            raise _wrong(path, data, tr("an array of {count} items", count=len(parts)))
         forms = parts if len(parts) > 1 else (parts or [_ANY]) * len(data)
         return [self.built(item, forms[index], (*path, index)) for index, item in enumerate(data)]
 
@@ -92,20 +98,35 @@ class TypedValues:
             try:
                 return by_own_parser(text, kind)
             except Unreadable as error:
-                reason = str(error).rstrip(".") or "its parser gave no reason"
-                raise mismatch(path, f"is {shown(data)}, which is not a `{kind.name}`: {reason}") from None
+                reason = str(error).rstrip(".") or tr("its parser gave no reason")
+                raise mismatch(
+                    path,
+                    tr(
+                        "is {data}, which is not a `{name}`: {reason}",
+                        data=shown(data),
+                        name=kind.name,
+                        reason=reason,
+                    ),
+                ) from None
         if class_form["kind"] == "enum":
             if (name := choice_for(text, self.choices_of(form))) is None:
-                raise mismatch(path, f"is {shown(data)}, which {not_one_of(class_form['members'])}")
+                raise mismatch(
+                    path,
+                    tr(
+                        "is {data}, which {class_form}",
+                        data=shown(data),
+                        class_form=not_one_of(class_form["members"]),
+                    ),
+                )
             return getattr(kind, PREFIX + name)
         fields = class_form["fields"]
         if not isinstance(data, dict):
-            raise _wrong(path, data, "an object")
+            raise _wrong(path, data, tr("an object"))
         for name in (name for name, field in fields.items() if name not in data and not field["has_default"]):
-            raise mismatch((*path, name), "is missing")
+            raise mismatch((*path, name), tr("is missing"))
         # An object of only defaults would hide that the model has answered something else.
         if data and not data.keys() & fields.keys():
-            raise mismatch(path, f"has none of the keys {', '.join(fields)}")
+            raise mismatch(path, tr("has none of the keys {fields}", fields=", ".join(fields)))
         instance = kind.blank()
         for name in (name for name in fields if name in data):
             setattr(instance, PREFIX + name, self.built(data[name], fields[name]["form"], (*path, name)))

@@ -2,6 +2,7 @@
 
 from .....analysis.ibci.catalogue.printing import printed
 from .....analysis.ibci.prompts.assembly import PROBE_QUESTION, builtin_hint
+from .....analysis.messages import tr
 from .....analysis.replies.reasoning import without_reasoning
 from ...faults import Fault
 from ...wire import ModelRequest, Requests
@@ -14,10 +15,10 @@ from ..values.arguments import as_float, as_int, as_list, as_text
 
 _MAX_PLAIN_WORDS = 10
 _RETRY_ADVICE = {
-    "IbIf": "The condition was not clear. Reply with true or false.",
-    "IbWhile": "It was not clear whether to go on. Reply with true or false.",
-    "IbExprStmt": "The reply could not be used. Do just what is asked.",
-    "IbAssign": "The reply did not fit the variable's type. Reply with the value alone.",
+    "IbIf": tr("The condition was not clear. Reply with true or false."),
+    "IbWhile": tr("It was not clear whether to go on. Reply with true or false."),
+    "IbExprStmt": tr("The reply could not be used. Do just what is asked."),
+    "IbAssign": tr("The reply did not fit the variable's type. Reply with the value alone."),
 }
 
 
@@ -57,11 +58,11 @@ class Ai:
         return all((self._settings.url, self._settings.key, self._settings.model))
 
     def set_retry(self, attempts: object) -> None:
-        self._machine.handlers.limit = as_int(attempts, "number of attempts")
+        self._machine.handlers.limit = as_int(attempts, tr("number of attempts"))
 
     def set_timeout(self, seconds: object) -> None:
         if not 0 < as_float(seconds, "timeout") < 1e9:
-            raise Fault("The timeout must be a number of seconds above 0.")
+            raise Fault(tr("The timeout must be a number of seconds above 0."))
         self._settings.timeout = as_float(seconds, "timeout")
 
     def probe_model(self) -> str:
@@ -80,7 +81,9 @@ class Ai:
         try:
             reply = self._machine.parent.request(Requests.probe_model, request)
         except Fault as fault:
-            self._machine.parent.warn(f"The probe failed, so nothing is known about the model. {fault}")
+            self._machine.parent.warn(
+                tr("The probe failed, so nothing is known about the model. {fault}", fault=fault)
+            )
             return "PROBE_FAILED_FALLBACK_REASONING"
         if reply is None or reply["reasoning"] or _thinks_aloud(reply["text"]):
             self._settings.asks_for_answer = True
@@ -90,16 +93,19 @@ class Ai:
     def run_batch(self, function: object, items: object) -> list[object]:
         if not callable(function):
             raise Fault(
-                f"`ai.run_batch` needs a function first, not a value of type `{type_name(function)}`. "
-                "Pass the function's name without parentheses."
+                tr(
+                    "`ai.run_batch` needs a function first, not a value of type `{function}`. "
+                    "Pass the function's name without parentheses.",
+                    function=type_name(function),
+                )
             )
-        return run_batch(self._machine, function, list(as_list(items, "second argument of run_batch")))
+        return run_batch(self._machine, function, list(as_list(items, tr("second argument of run_batch"))))
 
     def set_return_type_prompt(self, name: object, text: object) -> None:
-        self._settings.type_hints[as_text(name, "type's name")] = printed(text)
+        self._settings.type_hints[as_text(name, tr("type's name"))] = printed(text)
 
     def get_return_type_prompt(self, name: object) -> str:
-        key = as_text(name, "type's name")
+        key = as_text(name, tr("type's name"))
         return self._settings.type_hints.get(key, builtin_hint(key))
 
     def set_retry_hint(self, text: object) -> None:

@@ -2,6 +2,7 @@
 
 from .....analysis.csv_text import CsvError, read_rows, write_rows
 from .....analysis.ibci.catalogue.printing import printed
+from .....analysis.messages import tr
 from ...faults import Fault
 from ..values.arguments import as_dict, as_list
 from .file_module import Files
@@ -16,15 +17,15 @@ class Csv:
         try:
             return read_rows(self._files.read(path))
         except CsvError as error:
-            raise Fault(f"Could not read {path}. {error}") from None
+            raise Fault(tr("Could not read {path}. {error}", path=path, error=error)) from None
 
     def write(self, path: object, rows: object) -> None:
         records = (
-            as_dict(with_fields(row), f"row at index {index}")
+            as_dict(with_fields(row), tr("row at index {index}", index=index))
             for index, row in enumerate(as_list(rows, "rows"))
         )
         try:
             text = write_rows({printed(key): cell for key, cell in row.items()} for row in records)
         except CsvError as error:
-            raise Fault(f"Could not write {path}. {error}") from None
+            raise Fault(tr("Could not write {path}. {error}", path=path, error=error)) from None
         self._files.write(path, text)

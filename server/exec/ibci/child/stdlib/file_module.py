@@ -7,6 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from .....analysis.errors import IntentlyError
+from .....analysis.messages import tr
 from .....analysis.text import counted
 from ....system import paths
 from ....system.encodings import is_binary, is_wide
@@ -44,8 +45,8 @@ class Files:
         return self._text(self._sandbox.path(path))
 
     def write(self, path: object, text: object) -> None:
-        target, content = self._sandbox.path(path, writes=True), as_text(text, "text to write")
-        self._approve(f"write {target}")
+        target, content = self._sandbox.path(path, writes=True), as_text(text, tr("text to write"))
+        self._approve(tr("write {target}", target=target))
         if (buffer := self._buffer(target)) is not None:
             self._write_buffer(target, in_format_of(buffer, content))
             return
@@ -54,8 +55,8 @@ class Files:
         _store(target, content)
 
     def append(self, path: object, text: object) -> None:
-        target, content = self._sandbox.path(path, writes=True), as_text(text, "text to append")
-        self._approve(f"write {target}")
+        target, content = self._sandbox.path(path, writes=True), as_text(text, tr("text to append"))
+        self._approve(tr("write {target}", target=target))
         if (buffer := self._buffer(target)) is not None:
             self._write_buffer(target, buffer + with_line_ends_of(buffer, content))
         else:
@@ -63,13 +64,15 @@ class Files:
 
     def make_dirs(self, path: object) -> None:
         target = self._sandbox.path(path, writes=True)
-        self._approve(f"make the folder {target}")
+        self._approve(tr("make the folder {target}", target=target))
         try:
             target.mkdir(parents=True, exist_ok=True)
         except OSError as error:
             is_taken = isinstance(error, FileExistsError | NotADirectoryError)
-            cause = "a file is in its place. Choose another path" if is_taken else error.strerror
-            raise Fault(f"Could not make the folder {target}: {cause}.") from None
+            cause = tr("a file is in its place. Choose another path") if is_taken else error.strerror
+            raise Fault(
+                tr("Could not make the folder {target}: {cause}.", target=target, cause=cause)
+            ) from None
 
     def exists(self, path: object) -> bool:
         text = as_text(path, "path")
@@ -86,7 +89,7 @@ class Files:
         except Fault:
             return
         if os.path.lexists(target):
-            self._approve(f"remove {target}")
+            self._approve(tr("remove {target}", target=target))
             with suppress(OSError):
                 target.unlink()
 
@@ -96,7 +99,7 @@ class Files:
             return len(_lines(self._text(target)))
         except Fault as fault:
             if paths.is_file(target) and not isinstance(fault, _BinaryFile):
-                self._warn(f"`get_line_count` gives 0. {fault}")
+                self._warn(tr("`get_line_count` gives 0. {fault}", fault=fault))
             return 0
 
     def get_file_size(self, path: object) -> int:
@@ -109,7 +112,7 @@ class Files:
             return -1
 
     def read_lines_range(self, path: object, first: object, last: object) -> list[str]:
-        start, stop = max(as_int(first, "first line") - 1, 0), max(as_int(last, "last line"), 0)
+        start, stop = max(as_int(first, tr("first line")) - 1, 0), max(as_int(last, tr("last line")), 0)
         return [line.rstrip() for line in _lines(self.read(path))[start:stop]]
 
     def list_files_recursive(self, folder: object, suffixes: object) -> list[str]:
@@ -119,7 +122,9 @@ class Files:
         try:
             pattern = re.compile(as_text(regex, "regex"))
         except (re.error, ValueError, OverflowError, RecursionError) as error:
-            raise Fault(f"The regex is not valid: {error}. Correct it, or escape that character.") from None
+            raise Fault(
+                tr("The regex is not valid: {error}. Correct it, or escape that character.", error=error)
+            ) from None
         found: list[dict[str, object]] = []
         skipped = []
         for name, target in self._walk(folder, suffixes):
@@ -138,8 +143,12 @@ class Files:
         if skipped:
             names = ", ".join(skipped[:_NAMES_IN_WARNING]) + (", …" if skipped[_NAMES_IN_WARNING:] else "")
             self._warn(
-                f"The search left out {counted(len(skipped), 'file')} that cannot be read as UTF-8 text: "
-                f"{names}. Check the encoding and the permissions."
+                tr(
+                    "The search left out {files} that cannot be read as UTF-8 text: {names}. "
+                    "Check the encoding and the permissions.",
+                    files=counted(len(skipped), "file"),
+                    names=names,
+                )
             )
         return found
 
@@ -156,7 +165,7 @@ class Files:
         top = self._sandbox.path(folder)
         endings = tuple(as_text(suffix, "suffix") for suffix in as_list(suffixes, "suffixes")) or ("",)
         if not paths.is_folder(top):
-            raise Fault(f"{top} is not a folder. Paths start at the entry file's folder.")
+            raise Fault(tr("{top} is not a folder. Paths start at the entry file's folder.", top=top))
         for parent, folders, names in os.walk(top):
             folders.sort()
             for file in [Path(parent, name) for name in sorted(names) if name.endswith(endings)]:
@@ -174,7 +183,9 @@ def _store(path: Path, text: str, append: bool = False) -> None:
     except IntentlyError as error:
         raise Fault(str(error)) from None
     except UnicodeEncodeError:
-        raise Fault(f"Could not write {path}: the text holds a lone surrogate. Remove it.") from None
+        raise Fault(
+            tr("Could not write {path}: the text holds a lone surrogate. Remove it.", path=path)
+        ) from None
 
 
 def _stored_start(path: Path) -> str:
@@ -184,7 +195,7 @@ def _stored_start(path: Path) -> str:
         with suppress(OSError), path.open("rb") as file:
             data = file.read(_START_BYTES)
     if is_wide(data):
-        raise Fault(f"Could not append to {path}: it is not UTF-8 text. Save it as UTF-8.")
+        raise Fault(tr("Could not append to {path}: it is not UTF-8 text. Save it as UTF-8.", path=path))
     # The cut may have split a CRLF.
     return (data.removesuffix(b"\r") if len(data) == _START_BYTES else data).decode(errors="replace")
 
@@ -192,18 +203,18 @@ def _stored_start(path: Path) -> str:
 def _stored_text(path: Path) -> str:
     # Reading a pipe or a device might never end.
     if paths.exists(path) and not paths.is_file(path):
-        raise Fault(f"Could not read {path}: it is not a regular file.")
+        raise Fault(tr("Could not read {path}: it is not a regular file.", path=path))
     try:
         data = path.read_bytes()
     except FileNotFoundError:
-        raise Fault(f"{path} does not exist. Paths start at the entry file's folder.") from None
+        raise Fault(tr("{path} does not exist. Paths start at the entry file's folder.", path=path)) from None
     except OSError as error:
-        raise Fault(f"Could not read {path}: {error.strerror}.") from None
+        raise Fault(tr("Could not read {path}: {strerror}.", path=path, strerror=error.strerror)) from None
     with suppress(UnicodeDecodeError):
         if not is_wide(data):
             return data.decode()
     kind = _BinaryFile if is_binary(data) else Fault
-    raise kind(f"Could not read {path}: it is not UTF-8 text. Save it as UTF-8.")
+    raise kind(tr("Could not read {path}: it is not UTF-8 text. Save it as UTF-8.", path=path))
 
 
 def _lines(text: str) -> list[str]:

@@ -8,6 +8,7 @@ import httpx
 import webencodings
 
 from .....analysis.errors import IntentlyError
+from .....analysis.messages import tr
 from ....system import http_causes
 from ....system.credentials import without_credentials
 from ....system.network import blocking_client_for
@@ -60,7 +61,7 @@ class Exchange:
         headers = self.headers if body is None else {"content-type": media_type} | self.headers
         request: httpx.Request | None = None
         for _ in range(_MAX_REDIRECTS + 1):
-            verb = "fetch" if method in ("GET", "HEAD") else f"send a {method} to"
+            verb = "fetch" if method in ("GET", "HEAD") else tr("send a {method} to", method=method)
             self.approve(f"{verb} {_shown(address)}")
             with (
                 self._failures_as_faults(address),
@@ -83,16 +84,21 @@ class Exchange:
                 for name in self.headers.keys() - _PUBLIC_HEADERS - {"host"}:
                     request.headers.pop(name, None)
             method, address = request.method, _address(str(request.url))
-        raise _failure(address, f"it redirects more than {_MAX_REDIRECTS} times. Check the URL")
+        raise _failure(
+            address,
+            tr("it redirects more than {max_redirects} times. Check the URL", max_redirects=_MAX_REDIRECTS),
+        )
 
     @contextmanager
     def _failures_as_faults(self, url: httpx.URL) -> Iterator[None]:
         try:
             yield
         except httpx.TimeoutException:
-            raise _failure(url, f"nothing came for {self.timeout:g} s. Raise net.set_timeout") from None
+            raise _failure(
+                url, tr("nothing came for {timeout:g} s. Raise net.set_timeout", timeout=self.timeout)
+            ) from None
         except (httpx.InvalidURL, UnicodeError):
-            raise _failure(url, "the URL, or one that it redirects to, is not valid") from None
+            raise _failure(url, tr("the URL, or one that it redirects to, is not valid")) from None
         except httpx.HTTPError as error:
             raise _failure(url, http_causes.of_error(error)) from None
         except IntentlyError as error:
@@ -101,7 +107,7 @@ class Exchange:
 
 def _address(url: str) -> httpx.URL:
     # The message quotes nothing, because a password cannot be found in a URL that does not parse.
-    invalid = Fault("The URL is not valid. It must start with http:// or https://, then a host.")
+    invalid = Fault(tr("The URL is not valid. It must start with http:// or https://, then a host."))
     try:
         address = httpx.URL(url)
         if address.scheme not in ("http", "https") or not address.host:
@@ -136,4 +142,6 @@ def _shown(url: httpx.URL) -> str:
 
 
 def _failure(url: httpx.URL, cause: str) -> Fault:
-    return Fault(f"The request to {_shown(url)} failed: {without_credentials(cause)}.")
+    return Fault(
+        tr("The request to {url} failed: {cause}.", url=_shown(url), cause=without_credentials(cause))
+    )

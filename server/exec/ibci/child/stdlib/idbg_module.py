@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 
 from .....analysis.ibci.catalogue.printing import printed
+from .....analysis.messages import tr
 from ..runtime.exceptions import Raised
 from ..runtime.machine import Machine
 from ..runtime.objects import UNCERTAIN, Instance, Shared, settled
@@ -78,7 +79,7 @@ class Idbg:
     def retry_stack(self) -> list[dict[str, object]]:
         return [
             {
-                "target": f"line {protection.line}",
+                "target": tr("line {line}", line=protection.line),
                 "type": protection.kind,
                 "retry": protection.attempts - 1,
                 "max_retry": protection.limit,
@@ -114,19 +115,19 @@ class Idbg:
 
     def show_last_prompt(self) -> None:
         info = call_info(self._machine.calls.last)
-        self._show("Last prompt", lambda: {key: info[key] for key in info if key.endswith("_prompt")})
+        self._show(tr("Last prompt"), lambda: {key: info[key] for key in info if key.endswith("_prompt")})
 
     def show_last_result(self) -> None:
-        self._show("Last result", self.last_result)
+        self._show(tr("Last result"), self.last_result)
 
     def show_intents(self) -> None:
         self._show("Intents", self.intents)
 
     def show_retry_stack(self) -> None:
-        self._show("Retry stack", self.retry_stack)
+        self._show(tr("Retry stack"), self.retry_stack)
 
     def show_protection_map(self) -> None:
-        self._show("Protection map", self.protection_map)
+        self._show(tr("Protection map"), self.protection_map)
 
     def show_env(self) -> None:
         self._show("Environment", self.env)

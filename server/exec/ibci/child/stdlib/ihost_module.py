@@ -1,5 +1,6 @@
 """`ihost`: runs other programs, and saves state."""
 
+from .....analysis.messages import tr
 from ...faults import Fault
 from ...wire import Requests
 from ..runtime.machine import Machine
@@ -41,5 +42,8 @@ class Ihost:
             restore(self._machine, text)
         except (ValueError, KeyError, TypeError, AttributeError):
             raise Fault(
-                f"{path} is not a saved state, or it is damaged. Write one with `ihost.save_state`."
+                tr(
+                    "{path} is not a saved state, or it is damaged. Write one with `ihost.save_state`.",
+                    path=path,
+                )
             ) from None

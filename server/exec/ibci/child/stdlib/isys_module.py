@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from .....analysis.messages import tr
 from ...faults import Fault
 from ..runtime.exceptions import Exit
 from ..runtime.machine import Machine
@@ -30,7 +31,7 @@ class Isys:
         self._sandbox.is_open = True
 
     def exit(self, code: object = 0) -> None:
-        number = int(as_int(code, "exit code"))
+        number = int(as_int(code, tr("exit code")))
         if not 0 <= number <= 255:
-            raise Fault("The exit code must be from 0 to 255.")
+            raise Fault(tr("The exit code must be from 0 to 255."))
         raise Exit(number)

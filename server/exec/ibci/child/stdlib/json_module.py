@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from .....analysis.messages import tr
 from .....analysis.replies.json_text import MAX_DEPTH, from_json
 from ...faults import Fault
 from ..runtime.objects import Instance
@@ -14,8 +15,11 @@ def with_fields(value: object, depth: int = 0) -> object:
     """Replaces each object with a dict of its fields."""
     if depth > MAX_DEPTH:
         raise Fault(
-            "The value cannot be written as JSON: it contains itself, "
-            f"or is nested more than {MAX_DEPTH} deep."
+            tr(
+                "The value cannot be written as JSON: it contains itself, or is nested more than "
+                "{max_depth} deep.",
+                max_depth=MAX_DEPTH,
+            )
         )
     value = value.fields() if isinstance(value, Instance) else value
     if isinstance(value, dict):
@@ -29,16 +33,16 @@ class Json:
 
     def parse(self, text: object) -> dict[str, object]:
         try:
-            return wrapped_in_dict(from_json(as_text(text, "JSON text")))
+            return wrapped_in_dict(from_json(as_text(text, tr("JSON text"))))
         except ValueError as error:
-            self._print_line(f"[IBCI JSON Error] {error}")
+            self._print_line(tr("[IBCI JSON Error] {error}", error=error))
             return {}
 
     def parse_strict(self, text: object) -> object:
         try:
-            return from_json(as_text(text, "JSON text"))
+            return from_json(as_text(text, tr("JSON text")))
         except ValueError as error:
-            raise Fault(f"The text is not JSON: {error}.") from None
+            raise Fault(tr("The text is not JSON: {error}.", error=error)) from None
 
     def stringify(self, value: object) -> str:
         return to_json(with_fields(value))
@@ -47,7 +51,7 @@ class Json:
         return to_json(with_fields(value), indent=4)
 
     def merge(self, first: object, second: object) -> dict[object, object]:
-        return as_dict(first, "first value") | as_dict(second, "second value")
+        return as_dict(first, tr("first value")) | as_dict(second, tr("second value"))
 
     def keys(self, data: object) -> list[object]:
         return list(as_dict(data, "data"))

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable
 from typing import TypeVar
 
+from .....analysis.messages import tr
 from ...faults import Fault
 from ..values.arguments import as_int, as_number
 
@@ -13,14 +14,22 @@ _Result = TypeVar("_Result")
 def _computed(function: Callable[..., _Result], *arguments: object) -> _Result:
     for argument in arguments:
         if type(argument) is not float:
-            as_number(argument, f"argument of math.{function.__name__}")
+            as_number(argument, tr("argument of math.{name}", name=function.__name__))
     try:
         return function(*arguments)
     except ValueError:
         shown = ", ".join(map(str, arguments))
-        raise Fault(f"math.{function.__name__}({shown}) is not defined. Check the value first.") from None
+        raise Fault(
+            tr(
+                "math.{name}({shown}) is not defined. Check the value first.",
+                name=function.__name__,
+                shown=shown,
+            )
+        ) from None
     except OverflowError:
-        raise Fault(f"A number is too large for math.{function.__name__}. Pass a smaller one.") from None
+        raise Fault(
+            tr("A number is too large for math.{name}. Pass a smaller one.", name=function.__name__)
+        ) from None
 
 
 class Math:
@@ -80,27 +89,27 @@ class Math:
         return int(_computed(math.ceil, x))
 
     def abs(self, x: object) -> float:
-        return abs(as_number(x, "argument of math.abs"))
+        return abs(as_number(x, tr("argument of math.abs")))
 
     def min(self, a: object, b: object) -> float:
-        return min(as_number(a, "argument of math.min"), as_number(b, "argument of math.min"))
+        return min(as_number(a, tr("argument of math.min")), as_number(b, tr("argument of math.min")))
 
     def max(self, a: object, b: object) -> float:
-        return max(as_number(a, "argument of math.max"), as_number(b, "argument of math.max"))
+        return max(as_number(a, tr("argument of math.max")), as_number(b, tr("argument of math.max")))
 
     def round(self, x: object, digits: object) -> float:
-        number, places = as_number(x, "value to round"), as_int(digits, "number of digits")
+        number, places = as_number(x, tr("value to round")), as_int(digits, tr("number of digits"))
         if isinstance(number, int):
             # With fewer places the result is always 0, but Python would first compute a huge 10 ** -places.
             places = max(places, -number.bit_length() - 1)
         try:
             return round(number, places)
         except OverflowError:
-            raise Fault("The rounded value is too large for a float. Keep more digits.") from None
+            raise Fault(tr("The rounded value is too large for a float. Keep more digits.")) from None
 
     def clamp(self, x: object, low: object, high: object) -> float:
-        capped = min(as_number(high, "upper bound"), as_number(x, "value to clamp"))
-        return max(as_number(low, "lower bound"), capped)
+        capped = min(as_number(high, tr("upper bound")), as_number(x, tr("value to clamp")))
+        return max(as_number(low, tr("lower bound")), capped)
 
     def random(self) -> float:
         import random
@@ -110,7 +119,7 @@ class Math:
     def randint(self, low: object, high: object) -> int:
         import random
 
-        first, last = as_int(low, "lower bound"), as_int(high, "upper bound")
+        first, last = as_int(low, tr("lower bound")), as_int(high, tr("upper bound"))
         if first > last:
-            raise Fault("The lower bound of math.randint is above the upper one. Swap them.")
+            raise Fault(tr("The lower bound of math.randint is above the upper one. Swap them."))
         return random.randint(first, last)

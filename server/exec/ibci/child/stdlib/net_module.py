@@ -7,6 +7,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from .....analysis.ibci.catalogue.printing import printed
+from .....analysis.messages import tr
 from .....analysis.replies.json_text import from_json
 from ...faults import Fault
 from ..values.arguments import as_dict, as_float, as_text
@@ -77,13 +78,15 @@ class Net:
         self._default_headers = _checked(headers)
 
     def set_bearer_token(self, token: object) -> None:
-        self._authorization = _checked({"Authorization": f"Bearer {as_text(token, 'token')}"})
+        self._authorization = _checked({"Authorization": tr("Bearer {token}", token=as_text(token, "token"))})
 
     def set_basic_auth(self, user: object, password: object) -> None:
         from base64 import b64encode
 
         pair = f"{as_text(user, 'user')}:{as_text(password, 'password')}".encode(errors="replace")
-        self._authorization = _checked({"Authorization": f"Basic {b64encode(pair).decode()}"})
+        self._authorization = _checked(
+            {"Authorization": tr("Basic {decode}", decode=b64encode(pair).decode())}
+        )
 
     def clear_auth(self) -> None:
         self._authorization = {}
@@ -109,11 +112,13 @@ def _checked(headers: object) -> dict[str, str]:
     """We check them here, because the HTTP library's error would quote a value that may be a token."""
     checked = {}
     for key, item in as_dict(headers, "headers").items():
-        name, value = as_text(key, "name of a header"), printed(item).strip()
+        name, value = as_text(key, tr("name of a header")), printed(item).strip()
         if not _HEADER_NAME.fullmatch(name):
-            raise Fault("A header's name is not valid. Use letters, digits and `-`.")
+            raise Fault(tr("A header's name is not valid. Use letters, digits and `-`."))
         if _UNSENDABLE.search(value):
-            raise Fault(f"The header {name} holds a line break or a control character. Remove it.")
+            raise Fault(
+                tr("The header {name} holds a line break or a control character. Remove it.", name=name)
+            )
         if name.lower() not in _FRAMING_HEADERS:
             checked[name.lower()] = value
     return checked
@@ -123,4 +128,10 @@ def _parsed(answer: HttpResponse) -> dict[str, object]:
     try:
         return wrapped_in_dict(from_json(answer.text))
     except ValueError as error:
-        raise Fault(f"The answer of {answer.shown_url} is not JSON ({error}). Read it as text.") from None
+        raise Fault(
+            tr(
+                "The answer of {shown_url} is not JSON ({error}). Read it as text.",
+                shown_url=answer.shown_url,
+                error=error,
+            )
+        ) from None

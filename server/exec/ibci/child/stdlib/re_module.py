@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from functools import lru_cache
 from typing import Any
 
+from .....analysis.messages import tr
 from .....analysis.regex import regex_problem
 from ...faults import Fault
 from ..values.arguments import as_text
@@ -14,8 +15,10 @@ try:
     import rurex
 except ImportError:
     raise Fault(
-        "`re` needs the Python package rurex, which intently installs only on Linux. "
-        "Run `pip install rurex` in intently's environment; that may need a Rust compiler."
+        tr(
+            "`re` needs the Python package rurex, which intently installs only on Linux. "
+            "Run `pip install rurex` in intently's environment; that may need a Rust compiler."
+        )
     ) from None
 
 _FLAGS = re.compile(r"\(\?[A-Za-z]+")
@@ -27,7 +30,7 @@ def _encodable(value: object, role: str) -> str:
     try:
         text.encode()
     except UnicodeEncodeError:
-        raise Fault(f"The {role} holds a lone surrogate. Remove it.") from None
+        raise Fault(tr("The {role} holds a lone surrogate. Remove it.", role=role)) from None
     return text
 
 
@@ -53,7 +56,7 @@ def _compiled(pattern: object) -> Iterator[Any]:
             raise Fault(problem)
         yield _regex(text)
     except (rurex.error, IndexError) as error:
-        raise Fault(f"The pattern or its replacement is not valid: {error}.") from None
+        raise Fault(tr("The pattern or its replacement is not valid: {error}.", error=error)) from None
 
 
 def _texts(found: Any) -> list[str]:

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from .....analysis.messages import tr
 from .....analysis.replies.json_text import from_json
 from ...faults import Fault
 from ..runtime.intents import IntentContext, fixed
@@ -32,7 +33,7 @@ def _encoded(value: object, machine: Machine) -> object:
     if isinstance(value, dict):
         return {"dict": [_encoded([key, item], machine) for key, item in value.items()]}
     if not isinstance(value, Instance):
-        raise Fault("A function or a class inside a variable cannot be saved. Take it out first.")
+        raise Fault(tr("A function or a class inside a variable cannot be saved. Take it out first."))
     path = next(
         (key[1] for key, kind in machine.classes.items() if kind is value.its_class), value.its_class.name
     )
@@ -89,7 +90,11 @@ def restore(machine: Machine, text: str) -> None:
     state: Any = from_json(text)
     if state["version"] != VERSION:
         raise Fault(
-            f"The state has format {state['version']}, and this intently reads {VERSION}. Upgrade intently."
+            tr(
+                "The state has format {state}, and this intently reads {version}. Upgrade intently.",
+                state=state["version"],
+                version=VERSION,
+            )
         )
     variables = {PREFIX + name: _decoded(value, machine) for name, value in state["variables"].items()}
     stack = tuple(fixed(text, tag) for text, tag in state["intents"])

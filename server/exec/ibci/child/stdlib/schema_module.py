@@ -5,6 +5,7 @@ from typing import Any
 
 from .....analysis.diagnostics import did_you_mean
 from .....analysis.ibci.catalogue.printing import printed
+from .....analysis.messages import tr
 from .....analysis.replies.schema_checks import ANNOTATIONS, problems_in
 from .....analysis.replies.validation import broken_rules
 from ...faults import Fault
@@ -53,7 +54,9 @@ class Schema:
 
     def assert_schema(self, data: object, rules: object) -> None:
         if flaws := list(_flaws(data, rules)):
-            raise Fault(" ".join(f"The data breaks the rules: {'; '.join(flaws)}.".splitlines()))
+            raise Fault(
+                " ".join(tr("The data breaks the rules: {flaws}.", flaws="; ".join(flaws)).splitlines())
+            )
 
     def required_fields(self, rules: object) -> list[object]:
         return _required(as_dict(rules, "rules"))
@@ -74,15 +77,15 @@ class Schema:
 
 
 def _required(rules: dict[Any, Any]) -> list[object]:
-    keys = list(as_list(rules.get("required", []), "rule `required`"))
+    keys = list(as_list(rules.get("required", []), tr("rule `required`")))
     if any(type(key) not in SCALAR_TYPES for key in keys):
-        raise Fault('The rule `required` must list keys, such as ["name"].')
+        raise Fault(tr('The rule `required` must list keys, such as ["name"].'))
     return keys
 
 
 def _properties(rules: dict[Any, Any]) -> dict[object, dict[Any, Any]]:
-    properties = as_dict(rules.get("properties", {}), "rule `properties`")
-    return {key: as_dict(rule, "rule of a property") for key, rule in properties.items()}
+    properties = as_dict(rules.get("properties", {}), tr("rule `properties`"))
+    return {key: as_dict(rule, tr("rule of a property")) for key, rule in properties.items()}
 
 
 def _type_name(name: object) -> str:
@@ -117,15 +120,15 @@ def _json_schema_part(rule: dict[Any, Any]) -> dict[str, Any]:
 def _require_known(rule: dict[Any, Any]) -> None:
     """A rule that we ignored would let any data pass."""
     for name in (printed(name) for name in rule if name not in _KNOWN_RULES + ANNOTATIONS):
-        advice = did_you_mean(name, _KNOWN_RULES, "The keys of the data belong under `properties`.")
-        raise Fault(f"`schema` does not know the rule `{name}`.{advice}")
+        advice = did_you_mean(name, _KNOWN_RULES, tr("The keys of the data belong under `properties`."))
+        raise Fault(tr("`schema` does not know the rule `{name}`.{advice}", name=name, advice=advice))
     if (part := _json_schema_part(rule)) and (problems := problems_in(part)):
         raise Fault(problems[0].message)
     inner = [
         rule[name] for name in ("items", "additionalProperties") if not isinstance(rule.get(name, True), bool)
     ]
     for one in (*_properties(rule).values(), *inner):
-        _require_known(as_dict(one, "rule of an item"))
+        _require_known(as_dict(one, tr("rule of an item")))
 
 
 def _flaws(data: object, rules: object) -> Iterator[str]:
@@ -133,18 +136,22 @@ def _flaws(data: object, rules: object) -> Iterator[str]:
     return (
         _nested_flaws(data, rule, "")
         if isinstance(data, dict)
-        else iter([f"it is {kind_of(data)}, not a dict"])
+        else iter([tr("it is {data}, not a dict", data=kind_of(data))])
     )
 
 
 def _nested_flaws(value: object, rule: dict[Any, Any] | bool, path: str) -> Iterator[str]:
     subject, prefix = f"`{path}`" if path else "it", f"{path}." if path else ""
     if isinstance(rule, bool):
-        yield from [] if rule else [f"{subject} is not allowed"]
+        yield from [] if rule else [tr("{subject} is not allowed", subject=subject)]
         return
     yield from (f"{subject} {flaw}" for flaw in _value_flaws(value, rule))
     if isinstance(value, dict):
-        yield from (f"`{prefix}{key}` is missing" for key in _required(rule) if key not in value)
+        yield from (
+            tr("`{prefix}{key}` is missing", prefix=prefix, key=key)
+            for key in _required(rule)
+            if key not in value
+        )
         known, other = _properties(rule), rule.get("additionalProperties", True)
         for key, item in value.items():
             yield from _nested_flaws(item, known.get(key, other), prefix + printed(key))
@@ -155,7 +162,7 @@ def _nested_flaws(value: object, rule: dict[Any, Any] | bool, path: str) -> Iter
 
 def _value_flaws(value: object, rule: dict[Any, Any]) -> Iterator[str]:
     if not _has_type(value, rule.get("type")):
-        yield f"is {kind_of(value)}, not of the type {rule['type']}"
+        yield tr("is {kind_of}, not of the type {rule}", kind_of=kind_of(value), rule=rule["type"])
         return
     if isinstance(value, int | float):
         yield from _range_flaws(value, rule, "min", "max")
@@ -164,13 +171,13 @@ def _value_flaws(value: object, rule: dict[Any, Any]) -> Iterator[str]:
     if part := _json_schema_part(rule):
         yield from broken_rules(list(value) if isinstance(value, tuple) else value, part)
     if "enum" in rule and value not in as_list(rule["enum"], "rule `enum`"):
-        yield f"is not one of {printed(rule['enum'])}"
+        yield tr("is not one of {rule}", rule=printed(rule["enum"]))
     if isinstance(value, list | tuple) and not all(_has_type(item, rule.get("item_type")) for item in value):
-        yield f"has an item that is not of the type {rule['item_type']}"
+        yield tr("has an item that is not of the type {rule}", rule=rule["item_type"])
 
 
 def _range_flaws(measure: float, rule: dict[Any, Any], low: str, high: str) -> Iterator[str]:
     if low in rule and measure < as_number(rule[low], f"rule `{low}`"):
-        yield f"is below its {low} of {rule[low]}"
+        yield tr("is below its {low} of {rule}", low=low, rule=rule[low])
     if high in rule and measure > as_number(rule[high], f"rule `{high}`"):
-        yield f"is above its {high} of {rule[high]}"
+        yield tr("is above its {high} of {rule}", high=high, rule=rule[high])

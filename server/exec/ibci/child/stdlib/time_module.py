@@ -4,6 +4,7 @@ import re
 import time
 from datetime import UTC, datetime
 
+from .....analysis.messages import tr
 from ...faults import Fault
 from ..values.arguments import as_float, as_text
 
@@ -33,35 +34,47 @@ class Time:
         try:
             moment = datetime.fromtimestamp(as_float(seconds, "time"), UTC).astimezone()
         except (ValueError, OverflowError, OSError):
-            raise Fault(f"The time {seconds} is out of range. Pass seconds since 1970.") from None
+            raise Fault(
+                tr("The time {seconds} is out of range. Pass seconds since 1970.", seconds=seconds)
+            ) from None
         try:
             return moment.strftime(as_text(pattern, "pattern"))
         except ValueError:
-            raise Fault(f"{pattern!r} is not a valid pattern. Write one such as '%Y-%m-%d'.") from None
+            raise Fault(
+                tr("{pattern} is not a valid pattern. Write one such as '%Y-%m-%d'.", pattern=repr(pattern))
+            ) from None
 
     def parse(self, text: object, pattern: object) -> float:
         try:
             return datetime.strptime(as_text(text, "text"), as_text(pattern, "pattern")).timestamp()
         except (ValueError, OverflowError, OSError, re.error):
-            raise Fault(f"{text!r} does not match the time pattern {pattern!r}. Check both.") from None
+            raise Fault(
+                tr(
+                    "{text} does not match the time pattern {pattern}. Check both.",
+                    text=repr(text),
+                    pattern=repr(pattern),
+                )
+            ) from None
 
     def add_seconds(self, time: object, seconds: object) -> float:
-        return as_float(time, "time") + as_float(seconds, "number of seconds")
+        return as_float(time, "time") + as_float(seconds, tr("number of seconds"))
 
     def add_days(self, time: object, days: object) -> float:
-        return as_float(time, "time") + as_float(days, "number of days") * _SECONDS_A_DAY
+        return as_float(time, "time") + as_float(days, tr("number of days")) * _SECONDS_A_DAY
 
     def diff_seconds(self, a: object, b: object) -> float:
-        return as_float(a, "first time") - as_float(b, "second time")
+        return as_float(a, tr("first time")) - as_float(b, tr("second time"))
 
     def diff_days(self, a: object, b: object) -> float:
         return self.diff_seconds(a, b) / _SECONDS_A_DAY
 
     def sleep(self, seconds: object) -> None:
         try:
-            time.sleep(as_float(seconds, "time to wait"))
+            time.sleep(as_float(seconds, tr("time to wait")))
         except (ValueError, OverflowError, OSError):
-            raise Fault(f"Cannot wait {seconds} seconds. Pass a finite time of 0 or more.") from None
+            raise Fault(
+                tr("Cannot wait {seconds} seconds. Pass a finite time of 0 or more.", seconds=seconds)
+            ) from None
 
     def sleep_ms(self, milliseconds: object) -> None:
-        self.sleep(as_float(milliseconds, "time to wait") / 1000)
+        self.sleep(as_float(milliseconds, tr("time to wait")) / 1000)

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from typing import Any
 
 from .....analysis.ibci.catalogue.printing import printed
+from .....analysis.messages import tr
 from ...faults import Fault
 from .arguments import as_dict, as_int, as_list, as_text
 from .plain_data import kind_of
@@ -23,7 +24,7 @@ def _shown(value: object) -> str:
 
 def _split(text: str, separator: object = None) -> list[str]:
     if separator == "":
-        raise Fault("The separator of split is empty. Pass none to split at white space.")
+        raise Fault(tr("The separator of split is empty. Pass none to split at white space."))
     return text.split(None if separator is None else as_text(separator, "separator of split"))
 
 
@@ -32,7 +33,7 @@ def _replace(text: str, old: object, new: object) -> str:
 
 
 def _searching(search: Callable[[str, str], object], name: str) -> Callable[[str, object], object]:
-    role = f"argument of {name}"
+    role = tr("argument of {name}", name=name)
 
     def method(text: str, part: object) -> object:
         return search(text, part if type(part) is str else as_text(part, role))
@@ -45,7 +46,7 @@ def _is_empty(text: str) -> bool:
 
 
 def _join(separator: str, items: object) -> str:
-    parts = as_list(items, "argument of join")
+    parts = as_list(items, tr("argument of join"))
     try:
         return separator.join(parts)
     except TypeError:
@@ -55,7 +56,13 @@ def _join(separator: str, items: object) -> str:
 def _format(template: str, *values: object) -> str:
     first, *rest = template.split("{}")
     if len(values) < len(rest):
-        raise Fault(f"format needs a value for each `{{}}`: it got {len(values)} for {len(rest)}.")
+        raise Fault(
+            tr(
+                "format needs a value for each `{{}}`: it got {count} for {count2}.",
+                count=len(values),
+                count2=len(rest),
+            )
+        )
     return first + "".join([printed(value) + after for value, after in zip(values, rest, strict=False)])
 
 
@@ -63,17 +70,17 @@ def _to_list(count: int) -> list[int]:
     try:
         return list(range(count))
     except (OverflowError, MemoryError):
-        raise Fault("The number is too large for to_list. Count in a `while` loop instead.") from None
+        raise Fault(tr("The number is too large for to_list. Count in a `while` loop instead.")) from None
 
 
 def _insert(items: list[object], index: object, item: object) -> None:
     # An index beyond either end means that end, but Python refuses an index that is too large for C.
-    items.insert(max(-len(items), min(as_int(index, "index of insert"), len(items))), item)
+    items.insert(max(-len(items), min(as_int(index, tr("index of insert")), len(items))), item)
 
 
 def _pop_item(items: list[object]) -> object:
     if not items:
-        raise Fault("The list is empty, so pop has nothing to return. Check `len()` first.")
+        raise Fault(tr("The list is empty, so pop has nothing to return. Check `len()` first."))
     return items.pop()
 
 
@@ -84,7 +91,7 @@ def _sort(items: list[Any]) -> None:
     except TypeError:
         kinds = " and ".join(sorted({kind_of(item) for item in items}))
         raise Fault(
-            f"sort cannot order the items ({kinds}). Make them all numbers or all str first."
+            tr("sort cannot order the items ({kinds}). Make them all numbers or all str first.", kinds=kinds)
         ) from None
 
 
@@ -92,7 +99,9 @@ def _index(items: list[object], item: object) -> int:
     try:
         return items.index(item)
     except ValueError:
-        raise Fault(f"{_shown(item)} is not in the list. Check with `contains` first.") from None
+        raise Fault(
+            tr("{item} is not in the list. Check with `contains` first.", item=_shown(item))
+        ) from None
 
 
 def _remove_item(items: list[object], item: object) -> None:
@@ -100,7 +109,7 @@ def _remove_item(items: list[object], item: object) -> None:
 
 
 def _bad_key(key: object) -> Fault:
-    return Fault(f"{_shown(key)} cannot be a dict's key. Use a scalar, or a tuple of scalars.")
+    return Fault(tr("{key} cannot be a dict's key. Use a scalar, or a tuple of scalars.", key=_shown(key)))
 
 
 def _get(pairs: dict[object, object], key: object, fallback: object = None) -> object:
@@ -121,7 +130,7 @@ def _pop_key(pairs: dict[object, object], key: object, fallback: object = _ABSEN
     if _has_key(pairs, key):
         return pairs.pop(key)
     if fallback is _ABSENT:
-        raise Fault(f"The dict has no key {_shown(key)}. Check with `contains` first.")
+        raise Fault(tr("The dict has no key {key}. Check with `contains` first.", key=_shown(key)))
     return fallback
 
 
@@ -142,7 +151,7 @@ def _items(pairs: dict[object, object]) -> list[list[object]]:
 
 
 def _update(pairs: dict[Any, Any], other: object) -> None:
-    pairs.update(as_dict(other, "argument of update"))
+    pairs.update(as_dict(other, tr("argument of update")))
 
 
 METHODS: dict[type, dict[str, Callable[..., object]]] = {

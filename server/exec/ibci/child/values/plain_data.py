@@ -2,16 +2,18 @@
 
 from collections.abc import Callable
 
+from .....analysis.messages import tr
+
 SCALAR_TYPES = frozenset({int, float, bool, str, type(None)})
 
 _KINDS = {
-    int: "an int",
-    float: "a float",
-    bool: "a bool",
-    str: "a str",
-    list: "a list",
-    tuple: "a tuple",
-    dict: "a dict",
+    int: tr("an int"),
+    float: tr("a float"),
+    bool: tr("a bool"),
+    str: tr("a str"),
+    list: tr("a list"),
+    tuple: tr("a tuple"),
+    dict: tr("a dict"),
     type(None): "None",
 }
 
@@ -25,7 +27,7 @@ class NotPlain(Exception):
 
 
 def kind_of(value: object) -> str:
-    return _KINDS.get(type(value), "an object")
+    return _KINDS.get(type(value), tr("an object"))
 
 
 def _refuse(value: object) -> object:

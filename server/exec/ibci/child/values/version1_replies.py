@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
 
+from .....analysis.messages import tr
 from .....analysis.replies.errors import Unreadable
 from .....analysis.replies.json_text import from_json
 from .....analysis.replies.python_literals import from_python_literal
@@ -46,7 +47,7 @@ def member_named(text: str, names: list[str]) -> str:
     said = text.strip()
     for name in (name for name in sorted(names, key=said.__ne__) if name.casefold() == said.casefold()):
         return name
-    raise Unreadable(f"The reply is none of {', '.join(names)}.")
+    raise Unreadable(tr("The reply is none of {names}.", names=", ".join(names)))
 
 
 def _without_think_block(text: str) -> str:
@@ -58,24 +59,24 @@ def _without_think_block(text: str) -> str:
 
 def _int(text: str) -> int:
     if not (found := _INT.search(text)):
-        raise Unreadable("The reply holds no whole number.")
+        raise Unreadable(tr("The reply holds no whole number."))
     try:
         return int(found[0])
     except ValueError:
-        raise Unreadable("The number in the reply has too many digits.") from None
+        raise Unreadable(tr("The number in the reply has too many digits.")) from None
 
 
 def _float(text: str) -> float:
     if not (found := _FLOAT.search(text)):
-        raise Unreadable("The reply holds no number.")
+        raise Unreadable(tr("The reply holds no number."))
     if math.isinf(number := float(found[0])):
-        raise Unreadable("The number in the reply is too large for a float.")
+        raise Unreadable(tr("The number in the reply is too large for a float."))
     return number
 
 
 def _bool(text: str) -> bool:
     if text.lower() not in _BOOLS:
-        raise Unreadable("The reply is not just one of true, yes, 1, false, no and 0.")
+        raise Unreadable(tr("The reply is not just one of true, yes, 1, false, no and 0."))
     return _BOOLS[text.lower()]
 
 
@@ -101,18 +102,20 @@ def _container(shapes: tuple[type, ...], bracket_pairs: tuple[str, ...], wanted:
         with suppress(ValueError):
             # Valid JSON of another shape is a wrong answer. Picking a part of it would hide the mistake.
             if not isinstance(value := from_json(candidate), shapes):
-                raise Unreadable(f"The reply is {kind_of(value)}, not {wanted}.")
+                raise Unreadable(
+                    tr("The reply is {kind_of}, not {wanted}.", kind_of=kind_of(value), wanted=wanted)
+                )
             return value
     for span in _spans(text, bracket_pairs):
         for read in (from_json, from_python_literal):
             with suppress(ValueError):
                 if isinstance(value := read(span), shapes):
                     return value
-    raise Unreadable(f"The reply does not hold {wanted} that can be read.")
+    raise Unreadable(tr("The reply does not hold {wanted} that can be read.", wanted=wanted))
 
 
 def _tuple(text: str) -> object:
-    items = _container((list, tuple), ("[]", "()"), "a JSON array", text)
+    items = _container((list, tuple), ("[]", "()"), tr("a JSON array"), text)
     return tuple(items) if isinstance(items, list) else items
 
 
@@ -121,7 +124,7 @@ _PARSERS: dict[str, Callable[[str], object]] = {
     "float": _float,
     "bool": _bool,
     "str": _str,
-    "list": partial(_container, (list,), ("[]",), "a JSON array"),
+    "list": partial(_container, (list,), ("[]",), tr("a JSON array")),
     "tuple": _tuple,
-    "dict": partial(_container, (dict,), ("{}",), "a JSON object"),
+    "dict": partial(_container, (dict,), ("{}",), tr("a JSON object")),
 }
