@@ -25,6 +25,7 @@ const pages = await build({
   minify: true,
   metafile: true,
   target: "chrome122",
+  alias: { vscode: "./src/web/vscode.ts" },
 });
 
 buildWheel("dist/server");

@@ -58,13 +58,16 @@ export async function bindKey(name: string): Promise<void> {
   if (editor && (await append(editor, entry))) {
     notify(
       vscode.window.showInformationMessage,
-      `Type the key for ${name}, such as ctrl+alt+g, and save the file.`,
+      vscode.l10n.t("Type the key for {name}, such as ctrl+alt+g, and save the file.", { name }),
     );
   } else {
     await vscode.env.clipboard.writeText(entry);
     notify(
       vscode.window.showInformationMessage,
-      `A key binding for ${name} is on the clipboard. Paste it into your key bindings, and fill in its key.`,
+      vscode.l10n.t(
+        "A key binding for {name} is on the clipboard. Paste it into your key bindings, and fill in its key.",
+        { name },
+      ),
     );
   }
 }

@@ -6,10 +6,13 @@ import type { TextView } from "./textView";
 const DIALOG_LINES = 25;
 const DIALOG_COLUMNS = 70;
 const LINES_UNDER_PICKER = 5;
-const READ = "Read in editor";
+const READ = vscode.l10n.t("Read in editor");
+const WIDE_CHARACTER = /[\u2e80-\ud7af\uff00-\uff60]/g;
 
 function fitsInDialog(text: string): boolean {
-  const heights = text.split("\n").map((line) => Math.ceil(line.length / DIALOG_COLUMNS) || 1);
+  // A Chinese, Japanese or Korean character takes two columns.
+  const lines = text.replaceAll(WIDE_CHARACTER, "  ").split("\n");
+  const heights = lines.map((line) => Math.ceil(line.length / DIALOG_COLUMNS) || 1);
   return heights.reduce((sum, height) => sum + height) <= DIALOG_LINES;
 }
 
@@ -25,12 +28,12 @@ export async function confirm(
       return choice === accept;
     }
   }
-  await texts.show("Question", "\n".repeat(LINES_UNDER_PICKER) + detail);
+  await texts.show(vscode.l10n.t("Question"), "\n".repeat(LINES_UNDER_PICKER) + detail);
   // Unlike a modal dialog, this stays open while the user scrolls. Cancel is first, so a stray Enter declines.
   const options = {
     title: message,
-    placeHolder: "Read the details beside the editor, then choose",
+    placeHolder: vscode.l10n.t("Read the details beside the editor, then choose"),
     ignoreFocusOut: true,
   };
-  return (await vscode.window.showQuickPick(["Cancel", accept], options, token)) === accept;
+  return (await vscode.window.showQuickPick([vscode.l10n.t("Cancel"), accept], options, token)) === accept;
 }

@@ -65,15 +65,19 @@ export class EditReview implements vscode.Disposable {
         "vscode.diff",
         side("before"),
         side("after"),
-        `${title}: change to ${name}`,
+        vscode.l10n.t("{title}: change to {name}", { title, name }),
         { preview: false, ...(isLate && { preserveFocus: true, viewColumn: this.working.columnBeside }) },
       );
       if (isLate) {
         // VS Code shows the diff's own buttons only while the diff has the focus.
-        notify(vscode.window.showInformationMessage, `${title}: review the change to ${name}.`, {
-          Accept: () => this.open.get(id)?.decide(true),
-          Discard: () => this.open.get(id)?.decide(false),
-        });
+        notify(
+          vscode.window.showInformationMessage,
+          vscode.l10n.t("{title}: review the change to {name}.", { title, name }),
+          {
+            [vscode.l10n.t("Accept")]: () => this.open.get(id)?.decide(true),
+            [vscode.l10n.t("Discard")]: () => this.open.get(id)?.decide(false),
+          },
+        );
       }
       return await decision;
     } finally {

@@ -27,11 +27,16 @@ export function executableInSetting(setting: string): string | undefined {
   if (isAbsolute(path) && isExecutable(path)) {
     return path;
   }
-  const fault = isAbsolute(path) ? "is not an executable file" : "is not an absolute path";
-  throw new Problem(
-    `The setting ${setting} is "${value}", which ${fault}. Correct it, or clear it.`,
-    setting,
-  );
+  const message = isAbsolute(path)
+    ? vscode.l10n.t(
+        'The setting {setting} is "{value}", which is not an executable file. Correct it, or clear it.',
+        { setting, value },
+      )
+    : vscode.l10n.t(
+        'The setting {setting} is "{value}", which is not an absolute path. Correct it, or clear it.',
+        { setting, value },
+      );
+  throw new Problem(message, setting);
 }
 
 /** Every match on PATH and in ~/.local/bin, the best first. */

@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
 import type { ChatParams, ChatResult, LanguageModel } from "./protocol";
 
-const JUSTIFICATION = "intently sends the prompts of the pipelines and programs that you run.";
+const JUSTIFICATION = vscode.l10n.t("intently sends the prompts of the pipelines and programs that you run.");
 
 /** Passes the server's requests on to `vscode.lm`. The server chooses the model and words the errors. */
 export class LanguageModels {

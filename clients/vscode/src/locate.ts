@@ -29,9 +29,11 @@ export async function locateServer(occasion: Occasion, starter: Starter): Promis
   const chosen = executableInSetting(SERVER_PATH_SETTING);
   if (chosen) {
     if (occasion === "install") {
-      const message = `Nothing was installed, as the setting ${SERVER_PATH_SETTING} chooses the server.`;
+      const message = vscode.l10n.t("Nothing was installed, as the setting {setting} chooses the server.", {
+        setting: SERVER_PATH_SETTING,
+      });
       notify(vscode.window.showWarningMessage, message, {
-        "Open setting": () => openSetting(SERVER_PATH_SETTING),
+        [vscode.l10n.t("Open setting")]: () => openSetting(SERVER_PATH_SETTING),
       });
     }
     return { command: chosen, args: ["serve"] };

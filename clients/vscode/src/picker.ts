@@ -6,13 +6,20 @@ import type { Group, Listing, Pipeline } from "./protocol";
 export type Choice = { pipeline: Pipeline } | { group: Group };
 type Item = vscode.QuickPickItem & { choice?: Choice };
 
+const ORIGINS = {
+  workspace: vscode.l10n.t("workspace"),
+  user: vscode.l10n.t({ message: "user", comment: "where a pipeline comes from" }),
+  group: vscode.l10n.t("group"),
+  starter: vscode.l10n.t("starter"),
+};
+
 function pipelineItem(pipeline: Pipeline): Item {
   const { icon, effect } = effectOf(pipeline);
   return {
     choice: { pipeline },
     iconPath: new vscode.ThemeIcon(icon),
     label: withoutIcons(pipeline.name),
-    description: `${pipeline.origin} · ${effect}`,
+    description: `${ORIGINS[pipeline.origin]} · ${effect}`,
     detail: withoutIcons(pipeline.error ? withQuotes(pipeline.error) : pipeline.about),
   };
 }
@@ -22,7 +29,7 @@ function groupItem(group: Group): Item {
     choice: { group },
     iconPath: new vscode.ThemeIcon("repo-clone"),
     label: withoutIcons(group.name),
-    description: "group · choose it to clone it",
+    description: vscode.l10n.t("group · choose it to clone it"),
     detail: withoutIcons(group.about),
   };
 }
@@ -33,9 +40,9 @@ function itemsOf({ pipelines, unclonedGroups }: Listing, recentNames: string[]):
   const heading = (label: string) =>
     recent.length ? [{ label, kind: vscode.QuickPickItemKind.Separator }] : [];
   return [
-    ...heading("recent"),
+    ...heading(vscode.l10n.t("recent")),
     ...recent.map(pipelineItem),
-    ...heading("others"),
+    ...heading(vscode.l10n.t("others")),
     ...others.map(pipelineItem),
     ...unclonedGroups.map(groupItem),
   ];
@@ -59,7 +66,7 @@ export async function pick(
   try {
     const item = await vscode.window.showQuickPick(
       items,
-      { placeHolder: "Pipeline to run", matchOnDetail: true },
+      { placeHolder: vscode.l10n.t("Pipeline to run"), matchOnDetail: true },
       closer.token,
     );
     return item?.choice;

@@ -2,13 +2,15 @@ import * as vscode from "vscode";
 import { notify } from "./notify";
 import type { OutputLink, OutputParams } from "./protocol";
 
-const CHANNEL = "intently: program";
+const CHANNEL = vscode.l10n.t("intently: program");
+/** A link starts after a space, or after Chinese punctuation, which no space follows. */
+const AFTER_BREAK = "(?<![^\\s，。：；、（“])";
 
 function reveal(channel: vscode.OutputChannel, title: string, isLate = false): void {
   // The channel would cover a terminal or the debug console, and we cannot tell whether the user types there.
   if (isLate && (vscode.window.terminals.length || vscode.debug.activeDebugSession)) {
-    notify(vscode.window.showInformationMessage, `${title} has printed something.`, {
-      "Show output": () => channel.show(true),
+    notify(vscode.window.showInformationMessage, vscode.l10n.t("{title} has printed something.", { title }), {
+      [vscode.l10n.t("Show output")]: () => channel.show(true),
     });
   } else {
     channel.show(true);
@@ -85,7 +87,7 @@ export class ProgramOutput implements vscode.Disposable {
     return [...this.links.values()].flatMap(({ text, uri, line }) => {
       const target = vscode.Uri.parse(uri).with({ fragment: `L${line}` });
       const literal = text.replaceAll(/[^\w\s]/g, "\\$&");
-      return [...whole.matchAll(new RegExp(`(?<!\\S)${literal}(?!\\d)`, "g"))].map(({ index }) => {
+      return [...whole.matchAll(new RegExp(`${AFTER_BREAK}${literal}(?!\\d)`, "g"))].map(({ index }) => {
         const range = new vscode.Range(document.positionAt(index), document.positionAt(index + text.length));
         return new vscode.DocumentLink(range, target);
       });

@@ -10,13 +10,18 @@ import { mayRun } from "./trust";
 const SUFFIX = ".case.yaml";
 const SKIPPED = "**/{node_modules,.git,.venv}/**";
 const MILLISECONDS_A_SECOND = 1000;
+const STATUSES = {
+  passed: vscode.l10n.t("passed"),
+  failed: vscode.l10n.t("failed"),
+  error: vscode.l10n.t("error"),
+};
 
 function report(run: vscode.TestRun, item: vscode.TestItem, outcome: TestOutcome): void {
   const { status, expected, actual, seconds } = outcome;
   const message = withQuotes(outcome.message);
   const milliseconds = seconds * MILLISECONDS_A_SECOND;
   // The output is a terminal, which would obey control characters.
-  const lines = `${status} ${item.label}\n${message}`.trimEnd().split("\n");
+  const lines = `${STATUSES[status]} ${item.label}\n${message}`.trimEnd().split("\n");
   run.appendOutput(lines.map((line) => `${line.replaceAll(/\p{Cc}/gu, " ")}\r\n`).join(""), undefined, item);
   if (status === "passed") {
     run.passed(item, milliseconds);
@@ -92,9 +97,9 @@ export class RecordedTests implements vscode.Disposable {
     controller.refreshHandler = () => this.refresh();
     const { Run, Debug } = vscode.TestRunProfileKind;
     for (const [label, kind, update] of [
-      ["Replay offline", Run, false],
-      ["Run for real and record again", Run, true],
-      ["Debug the replay", Debug, false],
+      [vscode.l10n.t("Replay offline"), Run, false],
+      [vscode.l10n.t("Run for real and record again"), Run, true],
+      [vscode.l10n.t("Debug the replay"), Debug, false],
     ] as const) {
       const run = (request: vscode.TestRunRequest, token: vscode.CancellationToken) =>
         this.run(controller, request, update, token);

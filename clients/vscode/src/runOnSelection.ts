@@ -47,7 +47,7 @@ export async function runOnSelection(
 ): Promise<void> {
   if (!editor || !isShared(editor.document)) {
     void vscode.window.showInformationMessage(
-      "Pipelines run on a file or an untitled document. Click into one first.",
+      vscode.l10n.t("Pipelines run on a file or an untitled document. Click into one first."),
     );
     return;
   }
@@ -63,7 +63,7 @@ export async function runOnSelection(
   }
   if (document.version !== version) {
     void vscode.window.showWarningMessage(
-      "The document changed before the pipeline could start. Run it again.",
+      vscode.l10n.t("The document changed before the pipeline could start. Run it again."),
     );
     return;
   }

@@ -14,7 +14,7 @@ export async function runProgram(server: Server, uri: unknown): Promise<void> {
       ? await vscode.workspace.openTextDocument(uri)
       : vscode.window.activeTextEditor?.document;
   if (!document || !vscode.languages.match(PROGRAMS, document)) {
-    void vscode.window.showInformationMessage("Click into an IBC-Inter (.ibci) file first.");
+    void vscode.window.showInformationMessage(vscode.l10n.t("Click into an IBC-Inter (.ibci) file first."));
   } else if (mayRun()) {
     await server.execute(RUN_FILE, { uri: document.uri.toString() });
   }

@@ -120,7 +120,9 @@ export class Server {
       this.enter(launch ? "running" : "missing");
     } catch (error) {
       this.fail(
-        error instanceof Problem ? error : new Problem(`intently could not start: ${messageOf(error)}`),
+        error instanceof Problem
+          ? error
+          : new Problem(vscode.l10n.t("intently could not start: {reason}", { reason: messageOf(error) })),
         occasion === "install" && this.state === "installing" ? "install" : "command",
       );
     }
@@ -134,10 +136,15 @@ export class Server {
     const commandLine = [launch.command, ...launch.args].join(" ");
     this.log.info(`Starting ${commandLine}`);
     const client = createClient(launch, this.log, this.editor, () =>
-      this.fail(new Problem("The intently server stopped unexpectedly, and so did its runs."), "command"),
+      this.fail(
+        new Problem(vscode.l10n.t("The intently server stopped unexpectedly, and so did its runs.")),
+        "command",
+      ),
     );
     await client.start().catch(() => {
-      throw new Problem(`"${commandLine}" did not start. The log has its output.`);
+      throw new Problem(
+        vscode.l10n.t('"{commandLine}" did not start. The log has its output.', { commandLine }),
+      );
     });
     this.client = client;
   }
@@ -146,9 +153,9 @@ export class Server {
     this.enter("failed");
     this.log.error(message);
     notify(vscode.window.showErrorMessage, message, {
-      "Open setting": () => openSetting(setting),
-      "Show log": () => this.log.show(),
-      "Try again": () => this.started(nextOccasion),
+      [vscode.l10n.t("Open setting")]: () => openSetting(setting),
+      [vscode.l10n.t("Show log")]: () => this.log.show(),
+      [vscode.l10n.t("Try again")]: () => this.started(nextOccasion),
     });
   }
 }

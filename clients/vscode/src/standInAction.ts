@@ -6,7 +6,7 @@ import type { Server } from "./server";
 /** Offers one placeholder action until the server runs, because selecting text must not start a process. */
 export function registerStandInAction(server: Server): vscode.Disposable {
   const kind = vscode.CodeActionKind.RefactorRewrite;
-  const action = new vscode.CodeAction("intently: run a pipeline…", kind);
+  const action = new vscode.CodeAction(vscode.l10n.t("intently: run a pipeline…"), kind);
   action.command = { command: RUN_ON_SELECTION, title: action.title };
   return vscode.languages.registerCodeActionsProvider(
     DOCUMENTS,

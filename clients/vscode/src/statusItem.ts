@@ -6,25 +6,30 @@ import type { Server, ServerState } from "./server";
 
 const SHOW_MENU = "intently.showMenu";
 const LOOKS: Record<ServerState, { text: string; tooltip: string }> = {
-  stopped: { text: "$(circle-slash) intently", tooltip: "The server is stopped" },
-  missing: { text: "$(cloud-download) intently", tooltip: "The server is not installed" },
-  installing: { text: "$(loading~spin) intently: installing", tooltip: "The server is being installed" },
-  starting: { text: "$(loading~spin) intently", tooltip: "The server is starting" },
-  running: { text: "$(check) intently", tooltip: "The server is ready" },
-  failed: { text: "$(error) intently", tooltip: "The server has failed" },
+  stopped: { text: "$(circle-slash) intently", tooltip: vscode.l10n.t("The server is stopped") },
+  missing: { text: "$(cloud-download) intently", tooltip: vscode.l10n.t("The server is not installed") },
+  installing: {
+    text: `$(loading~spin) ${vscode.l10n.t("intently: installing")}`,
+    tooltip: vscode.l10n.t("The server is being installed"),
+  },
+  starting: { text: "$(loading~spin) intently", tooltip: vscode.l10n.t("The server is starting") },
+  running: { text: "$(check) intently", tooltip: vscode.l10n.t("The server is ready") },
+  failed: { text: "$(error) intently", tooltip: vscode.l10n.t("The server has failed") },
 };
 
 async function showMenu(server: Server, activeRuns: ActiveRuns): Promise<void> {
   const items = [
-    ...(activeRuns.titles.length ? [{ label: "Cancel runs", command: "intently.cancelRuns" }] : []),
+    ...(activeRuns.titles.length
+      ? [{ label: vscode.l10n.t("Cancel runs"), command: "intently.cancelRuns" }]
+      : []),
     ...(server.isRunning
       ? [
-          { label: "Open live preview", command: "intently.openPreview" },
-          { label: "Show last run", command: "intently.openTrace" },
+          { label: vscode.l10n.t("Open live preview"), command: "intently.openPreview" },
+          { label: vscode.l10n.t("Show last run"), command: "intently.openTrace" },
         ]
-      : [{ label: "Install server", command: "intently.installServer" }]),
-    { label: "Restart server", command: "intently.restartServer" },
-    { label: "Show log", command: "intently.showLog" },
+      : [{ label: vscode.l10n.t("Install server"), command: "intently.installServer" }]),
+    { label: vscode.l10n.t("Restart server"), command: "intently.restartServer" },
+    { label: vscode.l10n.t("Show log"), command: "intently.showLog" },
   ];
   const choice = await vscode.window.showQuickPick(items, { placeHolder: LOOKS[server.state].tooltip });
   if (choice) {
@@ -43,7 +48,9 @@ export function registerStatusItem(server: Server, activeRuns: ActiveRuns): vsco
     const { text, tooltip } = LOOKS[server.state];
     const more = others.length ? ` +${others.length}` : "";
     item.text = first ? `$(loading~spin) ${withoutIcons(first)}${more}` : text;
-    item.tooltip = first ? `Running ${activeRuns.titles.join(", ")}` : tooltip;
+    item.tooltip = first
+      ? vscode.l10n.t("Running {titles}", { titles: activeRuns.titles.join(", ") })
+      : tooltip;
     item.accessibilityInformation = { label: `intently: ${item.tooltip}`, role: "button" };
     item.backgroundColor =
       server.state === "failed" ? new vscode.ThemeColor("statusBarItem.errorBackground") : undefined;

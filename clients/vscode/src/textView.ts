@@ -15,7 +15,7 @@ export class TextView implements vscode.Disposable {
   private readonly registrations = vscode.Disposable.from(
     vscode.workspace.registerTextDocumentContentProvider(SCHEME, {
       provideTextDocumentContent: (uri) =>
-        this.texts.get(uri.query) ?? "Results are not kept when the window reloads.",
+        this.texts.get(uri.query) ?? vscode.l10n.t("Results are not kept when the window reloads."),
     }),
     vscode.workspace.onDidCloseTextDocument((document) => {
       // A change of language fires this too.
@@ -30,7 +30,7 @@ export class TextView implements vscode.Disposable {
       {
         provideCodeLenses: ({ uri }) => [
           new vscode.CodeLens(new vscode.Range(0, 0, 0, 0), {
-            title: "$(copy) Copy",
+            title: `$(copy) ${vscode.l10n.t("Copy")}`,
             command: COPY,
             arguments: [uri],
           }),

@@ -7,9 +7,14 @@ import { notify } from "./notify";
  */
 export function mayRun(): boolean {
   if (!vscode.workspace.isTrusted) {
-    notify(vscode.window.showWarningMessage, "Pipelines, programs and tests do not run in Restricted Mode.", {
-      "Manage Workspace Trust": () => vscode.commands.executeCommand("workbench.trust.manage"),
-    });
+    notify(
+      vscode.window.showWarningMessage,
+      vscode.l10n.t("Pipelines, programs and tests do not run in Restricted Mode."),
+      {
+        [vscode.l10n.t("Manage Workspace Trust")]: () =>
+          vscode.commands.executeCommand("workbench.trust.manage"),
+      },
+    );
   }
   return vscode.workspace.isTrusted;
 }

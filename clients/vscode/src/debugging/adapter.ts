@@ -13,7 +13,7 @@ interface Message {
 }
 
 const MOVES = ["continue", "next", "stepIn", "stepOut"];
-const NO_SERVER = "The intently server has stopped.";
+const NO_SERVER = vscode.l10n.t("The intently server has stopped.");
 
 /** Passes one debug session's messages to the language server, where the debugger runs, and back. */
 export class Adapter extends vscode.Disposable implements vscode.DebugAdapter {

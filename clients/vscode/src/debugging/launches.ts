@@ -22,7 +22,9 @@ function configuration(name: string, keys: object): vscode.DebugConfiguration {
 
 function ofFile(uri: vscode.Uri): vscode.DebugConfiguration | undefined {
   if (uri.scheme === "untitled") {
-    void vscode.window.showInformationMessage("Save the file first, so that it has a project to run in.");
+    void vscode.window.showInformationMessage(
+      vscode.l10n.t("Save the file first, so that it has a project to run in."),
+    );
     return undefined;
   }
   const stopOnEntry = hasNoBreakpoint() && !uri.path.endsWith(".case.yaml");
@@ -34,7 +36,9 @@ function ofActiveFile(): vscode.DebugConfiguration | undefined {
   if (document && isSource(document)) {
     return ofFile(document.uri);
   }
-  void vscode.window.showInformationMessage("Click into a pipeline or an IBC-Inter program first.");
+  void vscode.window.showInformationMessage(
+    vscode.l10n.t("Click into a pipeline or an IBC-Inter program first."),
+  );
   return undefined;
 }
 
@@ -66,7 +70,8 @@ export async function debugRun(server: Server, id: string | undefined): Promise<
     const runs = (await server.ask("intently/runs", {}))?.runs;
     const run = runs?.find((one) => id === undefined || one.id === id);
     const stopOnEntry = run?.status !== "failed" && hasNoBreakpoint();
-    const launch = configuration(`Run of ${run?.title ?? "intently"}`, { trace: id ?? "last", stopOnEntry });
+    const name = vscode.l10n.t("Run of {title}", { title: run?.title ?? "intently" });
+    const launch = configuration(name, { trace: id ?? "last", stopOnEntry });
     await start(launch, run && vscode.Uri.parse(run.uri));
   }
 }
@@ -107,7 +112,9 @@ export function configurationProvider(server: Server): vscode.DebugConfiguration
         return undefined;
       }
       if (!server.canDebug) {
-        void vscode.window.showErrorMessage("This intently server is too old to debug. Install a newer one.");
+        void vscode.window.showErrorMessage(
+          vscode.l10n.t("This intently server is too old to debug. Install a newer one."),
+        );
         return undefined;
       }
       return { ...given, ...launch, folder: folder?.uri.toString() };

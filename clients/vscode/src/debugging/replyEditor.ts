@@ -58,10 +58,10 @@ export class ReplyEditor implements vscode.Disposable {
             new vscode.Range(0, 0, 0, 0),
             document === this.open?.document
               ? {
-                  title: "$(debug-continue) Continue with this reply",
+                  title: `$(debug-continue) ${vscode.l10n.t("Continue with this reply")}`,
                   command: "workbench.action.debug.continue",
                 }
-              : { title: "The run is no longer at this call", command: "" },
+              : { title: vscode.l10n.t("The run is no longer at this call"), command: "" },
           ),
         ],
       },
@@ -73,7 +73,11 @@ export class ReplyEditor implements vscode.Disposable {
   async show(session: vscode.DebugSession): Promise<void> {
     if (this.open?.session !== session || this.open.document.isClosed) {
       const { reply } = (await session.customRequest("intently/prompt")) as { reply: string };
-      const uri = vscode.Uri.from({ scheme: REPLY_SCHEME, path: "/Reply", query: randomUUID() });
+      const uri = vscode.Uri.from({
+        scheme: REPLY_SCHEME,
+        path: `/${vscode.l10n.t("Reply")}`,
+        query: randomUUID(),
+      });
       this.files.writeFile(uri, Buffer.from(reply));
       this.open = { session, document: await vscode.workspace.openTextDocument(uri) };
       this.lensChanges.fire();

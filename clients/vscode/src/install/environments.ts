@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { mkdtemp, rm } from "node:fs/promises";
 import { basename, join } from "node:path";
+import { l10n } from "vscode";
 import { isExecutable } from "../executable";
 
 /** This marker file is written at the end of an install, and again at each use. */
@@ -36,7 +37,7 @@ export class Environments {
   ) {
     const name = readdirSync(wheelFolder).find((file) => file.endsWith(".whl"));
     if (!name) {
-      throw new Error(`${wheelFolder} has no wheel`);
+      throw new Error(l10n.t("{folder} has no wheel", { folder: wheelFolder }));
     }
     this.wheel = join(wheelFolder, name);
     this.prefix = `${createHash("sha256").update(readFileSync(this.wheel)).digest("hex").slice(0, HASH_LENGTH)}-`;

@@ -9,7 +9,10 @@ const PIP = ["-I", "-m", "pip", "install", "--no-input", "--disable-pip-version-
 
 function progressIn(pipLine: string): string | undefined {
   const name = /^Collecting ([\w.-]+)/.exec(pipLine)?.[1];
-  return name ? `fetching ${name}` : pipLine.startsWith("Installing collected") ? "unpacking" : undefined;
+  if (name) {
+    return vscode.l10n.t("Server, fetching {name}", { name });
+  }
+  return pipLine.startsWith("Installing collected") ? vscode.l10n.t("Server, unpacking") : undefined;
 }
 
 /** Installs the server. The server adds the built-in model's engine itself, with the environment's pip. */
@@ -21,7 +24,7 @@ async function fill(
 ): Promise<void> {
   beginStage("Python");
   await runToEnd(await findPython(options), ["-I", "-m", "venv", environment], options);
-  beginStage("Server");
+  beginStage(vscode.l10n.t("Server"));
   await runToEnd(pythonIn(environment), [...PIP, "--prefer-binary", wheel], options);
 }
 
@@ -31,20 +34,21 @@ function fillWithProgress(
   log: vscode.LogOutputChannel,
   canceller: AbortController,
 ): Thenable<void> {
-  const title = `${environments.wasInstalled ? "Updating" : "Installing"} intently`;
+  const title = environments.wasInstalled
+    ? vscode.l10n.t("Updating intently")
+    : vscode.l10n.t("Installing intently");
   const shown = { location: vscode.ProgressLocation.Notification, title, cancellable: true };
   return vscode.window.withProgress(shown, (bar, cancellation) => {
     cancellation.onCancellationRequested(() => canceller.abort());
-    let stage = "";
     function onLine(line: string): void {
       log.info(line);
       const progress = progressIn(line);
       if (progress) {
-        bar.report({ message: withoutLinks(`${stage}, ${progress}`) });
+        bar.report({ message: withoutLinks(progress) });
       }
     }
     const options = { cwd: environments.root, signal: canceller.signal, onLine };
-    return fill(environment, environments.wheel, options, (name) => bar.report({ message: (stage = name) }));
+    return fill(environment, environments.wheel, options, (message) => bar.report({ message }));
   });
 }
 
@@ -63,10 +67,11 @@ export async function install(
     if (canceller.signal.aborted) {
       return undefined;
     }
-    const advice = "Check that pip can reach its index, or try another Python.";
-    throw error instanceof Problem
-      ? error
-      : new Problem(`Installing the intently server failed: ${messageOf(error)}. ${advice}`, PYTHON_SETTING);
+    const message = vscode.l10n.t(
+      "Installing the intently server failed: {reason}. Check that pip can reach its index, or try another Python.",
+      { reason: messageOf(error) },
+    );
+    throw error instanceof Problem ? error : new Problem(message, PYTHON_SETTING);
   }
   const ofAnotherWindow = environments.current();
   if (ofAnotherWindow && ofAnotherWindow !== earlier) {

@@ -9,12 +9,13 @@ export function offerInstall(memory: vscode.Memento, wasAsked: boolean, install:
   if (wasAsked || !memory.get(DECLINED)) {
     notify(
       vscode.window.showInformationMessage,
-      "intently needs its server. Install it in an environment of its own? " +
-        "That takes Python 3.11 or later, packages from PyPI, and about 165 MB.",
+      vscode.l10n.t(
+        "intently needs its server. Install it in an environment of its own? That takes Python 3.11 or later, packages from PyPI, and about 165 MB.",
+      ),
       {
-        Install: install,
-        "Use my own": () => openSetting(SERVER_PATH_SETTING),
-        ...(!wasAsked && { "Don't ask again": () => memory.update(DECLINED, true) }),
+        [vscode.l10n.t("Install")]: install,
+        [vscode.l10n.t("Use my own")]: () => openSetting(SERVER_PATH_SETTING),
+        ...(!wasAsked && { [vscode.l10n.t("Don't ask again")]: () => memory.update(DECLINED, true) }),
       },
     );
   }

@@ -1,6 +1,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { createInterface } from "node:readline";
+import { l10n } from "vscode";
 
 export interface ProgramOptions {
   /** This must not be the workspace, whose files could tell a version manager which Python to run. */
@@ -34,7 +35,9 @@ export async function runToEnd(
     signal.throwIfAborted();
     if (code !== 0) {
       const reason = lines.find((line) => /^error\b/i.test(line)) ?? lines.at(-1);
-      throw new Error(reason?.replace(/^error:\s*/i, "").replace(/\.$/, "") ?? "it ended with no output");
+      throw new Error(
+        reason?.replace(/^error:\s*/i, "").replace(/\.$/, "") ?? l10n.t("it ended with no output"),
+      );
     }
   } finally {
     signal.removeEventListener("abort", kill);

@@ -2,7 +2,7 @@ import * as vscode from "vscode";
 import { notify } from "../notify";
 import type { Server, ServerState } from "../server";
 
-const INSTALLED = "The intently server is installed.";
+const INSTALLED = vscode.l10n.t("The intently server is installed.");
 
 /** Changes when the user types, moves the caret or goes to another file. */
 function editorState(): string {
@@ -53,7 +53,9 @@ export class ResumeAfterInstall implements vscode.Disposable {
     const { waiting } = this;
     if (waiting && waiting.editorState !== editorState()) {
       // The user has gone on working, so a picker must not take the focus, and the selection is another one.
-      notify(vscode.window.showInformationMessage, INSTALLED, { "Repeat my command": waiting.command });
+      notify(vscode.window.showInformationMessage, INSTALLED, {
+        [vscode.l10n.t("Repeat my command")]: waiting.command,
+      });
     } else {
       notify(vscode.window.showInformationMessage, INSTALLED);
       void waiting?.command();

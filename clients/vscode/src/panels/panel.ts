@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
 import { notify } from "../notify";
 import { messageOf } from "../problem";
+import { LANGUAGE } from "../wording";
 import { type Pages, READY } from "./messages";
 
 export type Place = vscode.ViewColumn | vscode.WebviewPanel;
@@ -15,14 +16,15 @@ export interface PanelOptions<Name extends keyof Pages> {
 }
 
 /**
- * Returns the page's HTML, which can load only our own script and style. It holds no data, because data reaches the
- * page only in messages.
+ * Returns the page's HTML, which can load only our own script and style. It holds our translations but no data,
+ * because data reaches the page only in messages.
  */
 function shell(webview: vscode.Webview, folder: vscode.Uri, page: string): string {
   const url = (name: string) => webview.asWebviewUri(vscode.Uri.joinPath(folder, name)).toString();
   const policy = `default-src 'none'; script-src ${webview.cspSource}; style-src ${webview.cspSource}; base-uri 'none'; form-action 'none'`;
+  const bundle = encodeURIComponent(JSON.stringify(vscode.l10n.bundle ?? null));
   return `<!DOCTYPE html>
-<html lang="en">
+<html lang="${LANGUAGE ?? "en"}" data-bundle="${bundle}">
   <head>
     <meta charset="utf-8">
     <meta http-equiv="Content-Security-Policy" content="${policy}">

@@ -10,8 +10,8 @@ import type { Pages } from "./messages";
 import { Panel, type Place } from "./panel";
 
 const PAUSE_MILLISECONDS = 120;
-const NO_SOURCE = "Click into a pipeline or an IBC-Inter program to see its prompts.";
-const NO_SERVER = "The preview shows once the intently server runs.";
+const NO_SOURCE = vscode.l10n.t("Click into a pipeline or an IBC-Inter program to see its prompts.");
+const NO_SERVER = vscode.l10n.t("The preview shows once the intently server runs.");
 
 interface Caret {
   document: vscode.TextDocument;
@@ -112,7 +112,7 @@ export class PreviewPanel implements vscode.Disposable {
     this.shown = undefined;
     this.panel = new Panel({
       page: "preview",
-      title: "Live preview",
+      title: vscode.l10n.t("Live preview"),
       extensionUri: this.extensionUri,
       place,
       onAction: (action) => this.perform(action),
@@ -137,7 +137,9 @@ export class PreviewPanel implements vscode.Disposable {
         this.panel?.show({ notice: this.server.isRunning ? NO_SOURCE : NO_SERVER });
       }
     } catch (error) {
-      this.panel?.show({ notice: `The server gave no preview: ${messageOf(error)}` });
+      this.panel?.show({
+        notice: vscode.l10n.t("The server gave no preview: {reason}", { reason: messageOf(error) }),
+      });
     }
   }
 

@@ -115,19 +115,21 @@ export class ResultPanels {
   private async write(text: string, how: "insert" | "replace"): Promise<void> {
     const editor = this.working.current;
     if (!editor) {
-      void vscode.window.showInformationMessage("Click into a file first, where the result should go.");
+      void vscode.window.showInformationMessage(
+        vscode.l10n.t("Click into a file first, where the result should go."),
+      );
       return;
     }
     const { selection, document, viewColumn } = editor;
     if (how === "replace" && selection.isEmpty) {
-      void vscode.window.showInformationMessage("Select the text to replace first.");
+      void vscode.window.showInformationMessage(vscode.l10n.t("Select the text to replace first."));
       return;
     }
     const isDone = await editor.edit((edit) =>
       how === "replace" ? edit.replace(selection, text) : edit.insert(selection.end, text),
     );
     if (!isDone) {
-      throw new Error("The editor refused the change. The file may be read-only.");
+      throw new Error(vscode.l10n.t("The editor refused the change. The file may be read-only."));
     }
     // The editor gets the focus, so that Undo applies to this change.
     await vscode.window.showTextDocument(document, viewColumn);

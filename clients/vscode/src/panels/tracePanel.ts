@@ -26,7 +26,7 @@ export class TracePanel {
     const trace = await this.server.ask("intently/trace", { id });
     if (trace === null) {
       void vscode.window.showInformationMessage(
-        id ? "That run is no longer kept." : "No run has left a trace yet.",
+        id ? vscode.l10n.t("That run is no longer kept.") : vscode.l10n.t("No run has left a trace yet."),
       );
     }
     if (!trace) {
@@ -38,7 +38,7 @@ export class TracePanel {
       this.panel.tab.reveal(undefined, true);
     }
     this.shownId = trace.id;
-    this.panel.show(trace, `Run of ${trace.title}`);
+    this.panel.show(trace, vscode.l10n.t("Run of {title}", { title: trace.title }));
   }
 
   /** Takes over the tab from before a reload, or closes it if its run cannot be shown. */
@@ -89,7 +89,7 @@ export class TracePanel {
   private create(place: Place): Panel<"trace"> {
     const panel = new Panel({
       page: "trace",
-      title: "Run",
+      title: vscode.l10n.t("Run"),
       extensionUri: this.extensionUri,
       place,
       onAction: (action) => this.perform(action),

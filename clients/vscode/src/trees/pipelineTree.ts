@@ -10,16 +10,16 @@ export class PipelineItem extends vscode.TreeItem {
     const { name, group, about } = pipeline;
     const error = pipeline.error && withQuotes(pipeline.error);
     super(group && name.startsWith(`${group} `) ? name.slice(group.length + 1) : name);
-    const { icon, effect } = effectOf(pipeline);
+    const { icon, sentence } = effectOf(pipeline);
     this.iconPath = new vscode.ThemeIcon(
       icon,
       error ? new vscode.ThemeColor("list.errorForeground") : undefined,
     );
     this.description = error ?? about;
-    this.tooltip = error ?? `${about}\nIt ${effect}.`;
+    this.tooltip = error ?? `${about}\n${sentence}`;
     this.accessibilityInformation = { label: `${name}: ${this.description}` };
     this.contextValue = error ? "broken" : "pipeline";
-    this.command = { title: "Open", command: "intently.openListed", arguments: [this] };
+    this.command = { title: vscode.l10n.t("Open"), command: "intently.openListed", arguments: [this] };
   }
 }
 
@@ -35,14 +35,19 @@ class Section extends vscode.TreeItem {
 class UnclonedGroup extends vscode.TreeItem {
   constructor({ name, about }: Group) {
     super(name);
-    this.description = "click to clone";
+    this.description = vscode.l10n.t("click to clone");
     this.tooltip = about;
     this.iconPath = new vscode.ThemeIcon("repo-clone");
-    this.command = { title: "Clone", command: CLONE, arguments: [name] };
+    this.command = { title: vscode.l10n.t("Clone"), command: CLONE, arguments: [name] };
   }
 }
 
-const ORIGINS = { workspace: "Workspace", user: "Mine", group: "Groups", starter: "Starters" };
+const ORIGINS = {
+  workspace: vscode.l10n.t("Workspace"),
+  user: vscode.l10n.t("Mine"),
+  group: vscode.l10n.t("Groups"),
+  starter: vscode.l10n.t("Starters"),
+};
 
 function sectionsOf(pipelines: Pipeline[]): Section[] {
   const order = Object.keys(ORIGINS);

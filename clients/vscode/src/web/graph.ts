@@ -1,3 +1,4 @@
+import { l10n } from "vscode";
 import type { Step } from "../protocol";
 import { element } from "./dom";
 
@@ -6,7 +7,7 @@ const DOT_RADIUS = 4;
 const GUTTER = 52;
 const DOT_X = GUTTER - 10;
 const BEND = { least: 6, perRow: 10, most: 52 };
-const SKIPS = { sample: "replaced by its sample", unneeded: "not needed" };
+const SKIPS = { sample: l10n.t("replaced by its sample"), unneeded: l10n.t("not needed") };
 
 function shape(tag: string, attributes: Record<string, string | number>): SVGElement {
   const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
@@ -32,7 +33,8 @@ function row(step: Step, onChoose: (step: Step) => void): HTMLElement {
     element("span", { className: "name" }, step.name),
     element("span", { className: "badge" }, step.run),
     step.skip && element("span", { className: "badge skipped" }, SKIPS[step.skip]),
-    step.reads.length > 0 && element("span", { className: "muted" }, `reads ${step.reads.join(", ")}`),
+    step.reads.length > 0 &&
+      element("span", { className: "muted" }, l10n.t("reads {names}", { names: step.reads.join(", ") })),
   );
   made.style.height = `${ROW}px`;
   made.style.paddingLeft = `${GUTTER}px`;

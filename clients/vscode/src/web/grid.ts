@@ -1,7 +1,9 @@
+import { l10n } from "vscode";
 import type { EvaluationCell, EvaluationRow } from "../protocol";
+import { numeral } from "../wording";
 import { element } from "./dom";
 
-const MARKS = { right: "✓ right", wrong: "✗ wrong", failed: "! failed" };
+const MARKS = { right: l10n.t("✓ right"), wrong: l10n.t("✗ wrong"), failed: l10n.t("! failed") };
 /** The row's number, its input and its expected value come before the results. */
 const LEADING_COLUMNS = 3;
 const ROWS_IN_A_JUMP = 10;
@@ -15,7 +17,7 @@ function drawCell(place: HTMLElement, cell: EvaluationCell | null): void {
   if (place.className !== className) {
     place.className = className;
     place.replaceChildren(
-      element("span", { className: "verdict" }, cell ? MARKS[cell.verdict] : "not run"),
+      element("span", { className: "verdict" }, cell ? MARKS[cell.verdict] : l10n.t("not run")),
       ...(cell ? [" ", text(cell.text)] : []),
     );
   }
@@ -32,7 +34,7 @@ export class Grid {
   private current: HTMLTableCellElement | undefined;
   readonly table = element(
     "table",
-    { className: "grid", role: "grid", ariaLabel: "Results. Enter opens a result's trace." },
+    { className: "grid", role: "grid", ariaLabel: l10n.t("Results. Enter opens a result's trace.") },
     element("thead", {}, this.head),
     this.body,
   );
@@ -46,7 +48,7 @@ export class Grid {
 
   draw(columns: string[], rows: EvaluationRow[]): void {
     if (!this.head.cells.length) {
-      const titles = ["Row", "Input", "Expected", ...columns];
+      const titles = [l10n.t("Row"), l10n.t("Input"), l10n.t("Expected"), ...columns];
       this.head.append(...titles.map((title) => element("th", { scope: "col" }, title)));
       this.table.style.minWidth = `${titles.length * 6}em`;
     }
@@ -78,7 +80,7 @@ export class Grid {
     const line = element(
       "tr",
       {},
-      element("th", { scope: "row", className: "muted" }, (row + 1).toLocaleString("en")),
+      element("th", { scope: "row", className: "muted" }, numeral(row + 1)),
       element("td", {}, text(input)),
       element("td", {}, text(expected)),
       ...cells.map((_, column) => element("td", { onclick: () => this.onOpen(row, column) })),

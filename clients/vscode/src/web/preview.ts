@@ -1,24 +1,26 @@
+import { l10n } from "vscode";
 import type { Pages } from "../panels/messages";
 import type { Piece, Prompt } from "../protocol";
 import { facts } from "../wording";
 import { connect } from "./connect";
 import { block, button, element, fill, withCode } from "./dom";
 import { graph } from "./graph";
+import { roleName } from "./roles";
 import { SampleFields } from "./sampleFields";
 import { tokenBar } from "./tokenBar";
 
 const ORIGINS: Record<Piece["origin"], string> = {
-  literal: "written here",
-  value: "value",
-  hole: "not known yet",
-  intent: "intent",
-  config: "config",
-  builtIn: "built in",
+  literal: l10n.t("written here"),
+  value: l10n.t("value"),
+  hole: l10n.t("not known yet"),
+  intent: l10n.t("intent"),
+  config: l10n.t("config"),
+  builtIn: l10n.t("built in"),
 };
 
 const send = connect<"preview">(draw);
 const header = element("header", { className: "toolbar" });
-const steps = element("nav", { className: "graph", ariaLabel: "Steps" });
+const steps = element("nav", { className: "graph", ariaLabel: l10n.t("Steps") });
 const summary = element("section", {});
 const samples = new SampleFields((uri, name, text) => send({ kind: "setSample", uri, name, text }));
 const messages = element("section", { className: "messages" });
@@ -53,7 +55,7 @@ function drawPrompt(prompt: Prompt): void {
   );
   fill(
     messages,
-    ...prompt.messages.map(({ role, pieces }) => block(role, ...pieces.map(pieceOf))),
+    ...prompt.messages.map(({ role, pieces }) => block(roleName(role), ...pieces.map(pieceOf))),
     legendOf(prompt),
   );
 }
@@ -83,9 +85,9 @@ function draw(state: Pages["preview"]["state"]): void {
   fill(
     header,
     element("h1", {}, preview.title),
-    copier("Copy text", current?.text),
-    copier("Copy curl", current?.curl),
-    button("Run", () => send({ kind: "run", uri }), "primary"),
+    copier(l10n.t("Copy text"), current?.text),
+    copier(l10n.t("Copy curl"), current?.curl),
+    button(l10n.t("Run"), () => send({ kind: "run", uri }), "primary"),
   );
   fill(steps, ...graph(preview.steps, ({ range }) => send({ kind: "reveal", location: { uri, range } })));
   scrollToCurrentStep();
@@ -93,6 +95,6 @@ function draw(state: Pages["preview"]["state"]): void {
   if (current) {
     drawPrompt(current);
   } else {
-    drawNotice("There is no prompt in this file yet.");
+    drawNotice(l10n.t("There is no prompt in this file yet."));
   }
 }

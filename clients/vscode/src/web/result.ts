@@ -1,3 +1,4 @@
+import { l10n } from "vscode";
 import type { Pages } from "../panels/messages";
 import { connect } from "./connect";
 import { button, element } from "./dom";
@@ -5,7 +6,11 @@ import { renderMarkdown } from "./markdown";
 
 type State = Pages["result"]["state"];
 
-const PHASES = { streaming: "Writing…", done: "", abandoned: "The run ended without a result." };
+const PHASES = {
+  streaming: l10n.t("Writing…"),
+  done: "",
+  abandoned: l10n.t("The run ended without a result."),
+};
 const NEAR_END_PIXELS = 40;
 
 let shown: State | undefined;
@@ -19,18 +24,18 @@ function writeButton(label: string, kind: "insert" | "replace"): HTMLButtonEleme
 }
 
 const actions = [
-  button("Copy", () => send({ kind: "copy" }), "primary"),
-  writeButton("Insert", "insert"),
-  writeButton("Replace selection", "replace"),
+  button(l10n.t("Copy"), () => send({ kind: "copy" }), "primary"),
+  writeButton(l10n.t("Insert"), "insert"),
+  writeButton(l10n.t("Replace selection"), "replace"),
 ];
-const sourceToggle = button("Source", () => {
+const sourceToggle = button(l10n.t("Source"), () => {
   showsSource = !showsSource;
   if (shown) {
     draw(shown);
   }
 });
-const earlier = button("Earlier", () => send({ kind: "earlier" }));
-const later = button("Later", () => send({ kind: "later" }));
+const earlier = button(l10n.t("Earlier"), () => send({ kind: "earlier" }));
+const later = button(l10n.t("Later"), () => send({ kind: "later" }));
 const position = element("span", { className: "muted" });
 const status = element("span", { className: "muted", role: "status" });
 const body = element("article", {});
@@ -51,7 +56,7 @@ function draw(state: State): void {
   [earlier, position, later].forEach((part) => (part.hidden = count === 1));
   earlier.disabled = number === 1;
   later.disabled = number === count;
-  position.textContent = `${number} of ${count}`;
+  position.textContent = l10n.t("{number} of {count}", { number, count });
   status.textContent = PHASES[phase];
   body.className = phase;
   body.ariaBusy = String(phase === "streaming");

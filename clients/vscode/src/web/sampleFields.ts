@@ -1,3 +1,4 @@
+import { l10n } from "vscode";
 import type { Sample } from "../protocol";
 import { element } from "./dom";
 
@@ -18,7 +19,12 @@ export class SampleFields {
       this.fields = samples.map(({ name }) => this.field(uri, name));
       this.view.replaceChildren(
         ...samples.map(({ label }, index) =>
-          element("label", {}, element("span", {}, `Sample for ${label}`), this.fields[index]),
+          element(
+            "label",
+            {},
+            element("span", {}, l10n.t("Sample for {label}", { label })),
+            this.fields[index],
+          ),
         ),
       );
     }
@@ -34,7 +40,7 @@ export class SampleFields {
     const field = element("textarea", {
       rows: 1,
       spellcheck: false,
-      placeholder: "Type a value to fill the hole",
+      placeholder: l10n.t("Type a value to fill the hole"),
     });
     // Each change is sent at once, because a run may start right after it.
     field.oninput = () => this.onChange(uri, name, field.value);

@@ -1,6 +1,15 @@
+import { l10n } from "vscode";
 import type { Prompt } from "../protocol";
-import { counted, facts } from "../wording";
+import { facts, numeral, tokenCount } from "../wording";
 import { bar, element } from "./dom";
+
+function windowNote(window: number | null, isOver: boolean): string {
+  if (window === null) {
+    return l10n.t("the config sets no window");
+  }
+  const size = numeral(window);
+  return isOver ? l10n.t("over the window of {size}", { size }) : l10n.t("window of {size}", { size });
+}
 
 export function tokenBar({ tokens, replyTokens, window, messages }: Prompt): HTMLElement | null {
   if (tokens === null) {
@@ -9,12 +18,11 @@ export function tokenBar({ tokens, replyTokens, window, messages }: Prompt): HTM
   const hasHoles = messages.some(({ pieces }) => pieces.some(({ origin }) => origin === "hole"));
   const used = tokens + (replyTokens ?? 0);
   const isOver = window !== null && used > window;
+  const estimate = { tokens: tokenCount(tokens) };
   const words = facts(
-    `~${counted(tokens, "token")}${hasHoles ? " without the holes" : ""}`,
-    replyTokens !== null && `up to ${replyTokens.toLocaleString("en")} for the reply`,
-    window === null
-      ? "the config sets no window"
-      : `${isOver ? "over the " : ""}window of ${window.toLocaleString("en")}`,
+    hasHoles ? l10n.t("~{tokens} without the holes", estimate) : l10n.t("~{tokens}", estimate),
+    replyTokens !== null && l10n.t("up to {count} for the reply", { count: numeral(replyTokens) }),
+    windowNote(window, isOver),
   );
   const meter =
     window !== null &&
@@ -23,7 +31,7 @@ export function tokenBar({ tokens, replyTokens, window, messages }: Prompt): HTM
       {
         className: "track",
         role: "meter",
-        ariaLabel: "Tokens against the window",
+        ariaLabel: l10n.t("Tokens against the window"),
         ariaValueMax: String(window),
         ariaValueNow: String(Math.min(used, window)),
         ariaValueText: words,

@@ -1,9 +1,16 @@
+import { l10n } from "vscode";
 import type { Trace, TraceEntry } from "../protocol";
-import { counted, duration, facts, moment } from "../wording";
+import { duration, facts, modelCallCount, moment, numeral, tokenCount } from "../wording";
 import { bookmark, connect } from "./connect";
 import { bar, block, button, element, fill, withCode } from "./dom";
+import { roleName } from "./roles";
 
-const STATUSES = { ok: "Finished", failed: "Failed", cancelled: "Cancelled" };
+const STATUSES = { ok: l10n.t("Finished"), failed: l10n.t("Failed"), cancelled: l10n.t("Cancelled") };
+/** Other entries show the word that the source has, such as `cmd` or a role. */
+const KINDS = new Map([
+  ["read", l10n.t("read")],
+  ["effect", l10n.t("effect")],
+]);
 /** A longer run starts with only its failures unfolded. */
 const MOST_UNFOLDED = 3;
 
@@ -19,22 +26,22 @@ function detailsOf(entry: TraceEntry): HTMLElement {
   const { location, node, promptTokens, replyTokens, reasoning, reply, value, error } = entry;
   const cost = facts(
     node,
-    promptTokens !== null && `${counted(promptTokens, "token")} in`,
-    replyTokens !== null && `${replyTokens.toLocaleString("en")} out`,
+    promptTokens !== null && l10n.t("{tokens} in", { tokens: tokenCount(promptTokens) }),
+    replyTokens !== null && l10n.t("{count} out", { count: numeral(replyTokens) }),
   );
   return element(
     "div",
     { className: "details" },
-    ...entry.messages.map(({ role, text }) => block(role, text)),
-    ...entry.retries.map((reason) => errorBlock("retried", reason)),
-    reasoning && block("reasoning", reasoning),
-    reply !== null && Object.assign(block("reply", reply), { className: "reply" }),
-    value !== null && value !== reply && block("value", value),
-    error !== null && errorBlock("error", error),
+    ...entry.messages.map(({ role, text }) => block(roleName(role), text)),
+    ...entry.retries.map((reason) => errorBlock(l10n.t("retried"), reason)),
+    reasoning && block(l10n.t("reasoning"), reasoning),
+    reply !== null && Object.assign(block(l10n.t("reply"), reply), { className: "reply" }),
+    value !== null && value !== reply && block(l10n.t("value"), value),
+    error !== null && errorBlock(l10n.t("error"), error),
     element(
       "p",
       { className: "muted footer" },
-      location && button("Go to source", () => send({ kind: "reveal", location }), "link"),
+      location && button(l10n.t("Go to source"), () => send({ kind: "reveal", location }), "link"),
       cost,
     ),
   );
@@ -50,11 +57,11 @@ function rowOf(entry: TraceEntry, index: number, total: number): HTMLElement {
       "span",
       { className: "label" },
       element("span", { className: "name", title: name }, name),
-      badge(run),
-      error !== null && badge("failed", "failed"),
-      isReused && badge("reused"),
-      isTyped && badge("typed reply", "stale"),
-      isStale && badge("source changed", "stale"),
+      badge(KINDS.get(run) ?? run),
+      error !== null && badge(l10n.t("failed"), "failed"),
+      isReused && badge(l10n.t("reused")),
+      isTyped && badge(l10n.t("typed reply"), "stale"),
+      isStale && badge(l10n.t("source changed"), "stale"),
       position && element("span", { className: "muted" }, position),
     ),
     element("span", { className: "track" }, bar("filled", start / total, seconds / total)),
@@ -94,8 +101,8 @@ function draw(trace: Trace): void {
     STATUSES[status],
     moment(started),
     duration(seconds),
-    calls > 0 && counted(calls, "model call"),
-    tokens > 0 && counted(tokens, "token"),
+    calls > 0 && modelCallCount(calls),
+    tokens > 0 && tokenCount(tokens),
   );
   fill(
     document.body,
@@ -103,13 +110,13 @@ function draw(trace: Trace): void {
       "header",
       { className: "toolbar" },
       element("h1", {}, title),
-      button("Run again", () => send({ kind: "runAgain", id, reuse: false }), "primary"),
-      calls > 0 && button("Reuse replies", () => send({ kind: "runAgain", id, reuse: true })),
-      status === "failed" && button("Debug", () => send({ kind: "debug", id })),
-      status === "ok" && button("Save as test", () => send({ kind: "saveCase", id })),
+      button(l10n.t("Run again"), () => send({ kind: "runAgain", id, reuse: false }), "primary"),
+      calls > 0 && button(l10n.t("Reuse replies"), () => send({ kind: "runAgain", id, reuse: true })),
+      status === "failed" && button(l10n.t("Debug"), () => send({ kind: "debug", id })),
+      status === "ok" && button(l10n.t("Save as test"), () => send({ kind: "saveCase", id })),
     ),
     element("p", { className: "muted" }, outline),
-    query && block("input", query),
+    query && block(l10n.t("input"), query),
     ...args,
     element(
       "section",
@@ -117,8 +124,14 @@ function draw(trace: Trace): void {
       ...entries.map((entry, index) => rowOf(entry, index, seconds || 1)),
     ),
     omitted > 0 &&
-      element("p", { className: "note" }, `The size limit left out ${counted(omitted, "step")}.`),
-    error && !isErrorShown && errorBlock("error", error),
-    result && block("result", result),
+      element(
+        "p",
+        { className: "note" },
+        omitted === 1
+          ? l10n.t("The size limit left out 1 step.")
+          : l10n.t("The size limit left out {count} steps.", { count: numeral(omitted) }),
+      ),
+    error && !isErrorShown && errorBlock(l10n.t("error"), error),
+    result && block(l10n.t("result"), result),
   );
 }
