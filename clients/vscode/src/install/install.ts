@@ -5,7 +5,18 @@ import { type Environments, pythonIn } from "./environments";
 import { type ProgramOptions, runToEnd } from "./program";
 import { findPython } from "./python";
 
-const PIP = ["-I", "-m", "pip", "install", "--no-input", "--disable-pip-version-check", "--progress-bar=off"];
+/**
+ * Does what `python -m` does, but prints UTF-8. Windows would print its code page, such as GBK. `-X utf8` would also
+ * change how pip reads the user's pip.ini.
+ */
+const RUN_MODULE = `
+import runpy, sys
+for stream in sys.stdout, sys.stderr:
+    stream.reconfigure(encoding="utf-8", errors="replace")
+runpy.run_module(sys.argv.pop(1), run_name="__main__", alter_sys=True)
+`;
+const MODULE = ["-I", "-c", RUN_MODULE];
+const PIP = [...MODULE, "pip", "install", "--no-input", "--disable-pip-version-check", "--progress-bar=off"];
 
 function progressIn(pipLine: string): string | undefined {
   const name = /^Collecting ([\w.-]+)/.exec(pipLine)?.[1];
@@ -23,7 +34,7 @@ async function fill(
   beginStage: (name: string) => void,
 ): Promise<void> {
   beginStage("Python");
-  await runToEnd(await findPython(options), ["-I", "-m", "venv", environment], options);
+  await runToEnd(await findPython(options), [...MODULE, "venv", environment], options);
   beginStage(vscode.l10n.t("Server"));
   await runToEnd(pythonIn(environment), [...PIP, "--prefer-binary", wheel], options);
 }
