@@ -2,11 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from ..messages import tr
-
-DEFAULT_SYSTEM = tr(
-    "Do the task that you are given. Reply with the result only, with no greeting or remarks."
-)
+DEFAULT_SYSTEM = "Do the task that you are given. Reply with the result only, with no greeting or remarks."
 RESERVED_NAMES = ("clean", "status", "bench", "stop")
 """A pipeline or a group may not have one of these names."""
 ROLES = ("tiny", "small", "medium", "large", "vision")

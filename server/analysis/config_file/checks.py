@@ -20,9 +20,9 @@ _FRAMING_HEADERS = ("content-length", "transfer-encoding")
 
 
 class ConfigCode(Code):
-    UNKNOWN_PROVIDER = "warning", tr("A node's provider is not known, so the node fails when it is used.")
-    MISSING_API_KEY = "warning", tr("A hosted provider has no `api_key`, or the key is written as `$NAME`.")
-    BAD_GROUP = "error", tr("A group's name is not allowed or is repeated, or it has no usable source.")
+    UNKNOWN_PROVIDER = "warning", "A node's provider is not known, so the node fails when it is used."
+    MISSING_API_KEY = "warning", "A hosted provider has no `api_key`, or the key is written as `$NAME`."
+    BAD_GROUP = "error", "A group's name is not allowed or is repeated, or it has no usable source."
 
 
 def check_config(document: Document) -> list[Diagnostic]:
@@ -66,9 +66,9 @@ def _check_node(node: Mapping, report: Report) -> None:
         )
     elif info and info.needs_key and not (node.text("api_key") or node.mapping("headers")):
         message = tr(
-            "`{name}` needs a key. Add `api_key: ${{{name2}_API_KEY}}`, and set that variable.",
-            name=info.name,
-            name2=info.name.upper(),
+            "`{provider}` needs a key. Add `api_key: ${{{prefix}_API_KEY}}`, and set that variable.",
+            provider=info.name,
+            prefix=info.name.upper(),
         )
         report.add(ConfigCode.MISSING_API_KEY, provider.span_of(), message)
     key = node.optional("api_key")
@@ -89,11 +89,13 @@ def _check_node(node: Mapping, report: Report) -> None:
 def _check_provider_keys(node: Mapping, info: ProviderInfo, report: Report) -> None:
     for name in info.needs:
         if not node.text(name):
-            message = tr("`{name}` needs `{name2}`. {about}", name=info.name, name2=name, about=info.about)
+            message = tr(
+                "`{provider}` needs `{key}`. {about}", provider=info.name, key=name, about=info.about
+            )
             report.add(YamlCode.MISSING_KEY, node.key_span("provider"), message, "warning")
     for other in PROVIDERS.values():
         for name in sorted(node.names.intersection(other.own_keys).difference(info.own_keys)):
-            message = tr("Only `{name}` reads `{name2}`. Remove it.", name=other.name, name2=name)
+            message = tr("Only `{provider}` reads `{key}`. Remove it.", provider=other.name, key=name)
             report.add(YamlCode.UNKNOWN_KEY, node.key_span(name), message)
 
 

@@ -15,7 +15,7 @@ _NOT_BLANK = Text(needs_content=True)
 _AMOUNT = Number(False, 0)
 
 PRICE = Record(
-    "price",
+    tr("price"),
     (
         Field(
             "input", _AMOUNT, tr("The price of a million tokens of prompts."), "input: 0.3", is_required=True
@@ -31,7 +31,7 @@ PRICE = Record(
 )
 
 NODE = Record(
-    "node",
+    tr("node"),
     (
         Field(
             "provider",
@@ -41,27 +41,27 @@ NODE = Record(
                 needs_content=True,
             ),
             tr("Which kind of server this is."),
-            tr("provider: ollama"),
+            "provider: ollama",
             is_required=True,
         ),
         Field(
             "model",
             _NOT_BLANK,
             tr("The model's name at that provider. `${NAME}` reads a variable."),
-            tr("model: qwen2.5:3b"),
+            "model: qwen2.5:3b",
             is_required=True,
         ),
         Field(
             "host",
             Text(),
             tr("The server's URL. The default is the provider's usual URL. `${NAME}` reads a variable."),
-            tr("host: http://gpu-box:11434"),
+            "host: http://gpu-box:11434",
         ),
         Field(
             "role",
             Text({role: tr("Serves the steps with `run: {role}`.", role=role) for role in ROLES}),
             tr("Which steps the node serves. A role with no node is served by all nodes."),
-            tr("role: small"),
+            "role: small",
         ),
         Field(
             "api_key",
@@ -101,7 +101,7 @@ NODE = Record(
             "think",
             Flag(),
             tr("Switches a reasoning model's thinking on or off. If not given, the server decides."),
-            tr("think: false"),
+            "think: false",
         ),
         Field(
             "vision",
@@ -110,7 +110,7 @@ NODE = Record(
                 "Whether the model reads images. If not given, Ollama is asked, and other servers get the "
                 "image."
             ),
-            tr("vision: false"),
+            "vision: false",
         ),
         Field(
             "constrain",
@@ -119,7 +119,7 @@ NODE = Record(
                 "With `false`, the schema of a typed reply is not sent for the server to enforce. "
                 "It is still checked."
             ),
-            tr("constrain: false"),
+            "constrain: false",
         ),
         Field(
             "rate_limit_secs",
@@ -134,7 +134,7 @@ NODE = Record(
             "price",
             PRICE,
             tr("What the model costs, in one currency for all nodes. The plan and `--max-cost` use it."),
-            tr("price: {input: 0.3, output: 1.2}"),
+            "price: {input: 0.3, output: 1.2}",
             snippet=" {input: $1, output: $2}",
         ),
         Field(
@@ -158,7 +158,7 @@ NODE = Record(
             "project",
             Text(),
             tr("For `yandex`, the id of the folder in Yandex Cloud."),
-            tr("project: b1g0example"),
+            "project: b1g0example",
         ),
         Field(
             "scope",
@@ -171,33 +171,33 @@ NODE = Record(
                 is_open=True,
             ),
             tr("For `gigachat`, the kind of account."),
-            tr("scope: GIGACHAT_API_CORP"),
+            "scope: GIGACHAT_API_CORP",
         ),
         Field(
             "auth_url",
             Text(),
             tr("For `gigachat`, the URL that gives access tokens. The default is Sber's."),
-            tr("auth_url: https://auth.example.com/oauth"),
+            "auth_url: https://auth.example.com/oauth",
         ),
     ),
-    templates={"new node": _NODE_TEMPLATE},
+    templates={tr("new node"): _NODE_TEMPLATE},
 )
 
 GROUP = Record(
-    "group",
+    tr("group"),
     (
         Field(
             "name",
             Text(),
             tr("The word before a pipeline's name: `intently NAME PIPELINE`."),
-            tr("name: team"),
+            "name: team",
             is_required=True,
         ),
         Field(
             "about",
             _NOT_BLANK,
             tr("A one-line description, shown in lists."),
-            tr("about: The team's pipelines"),
+            "about: The team's pipelines",
             is_required=True,
         ),
         Field(
@@ -210,11 +210,11 @@ GROUP = Record(
             "git",
             _NOT_BLANK,
             tr("A repository. It is cloned at the first run of the group."),
-            tr("git: https://example.com/team/pipelines.git"),
+            "git: https://example.com/team/pipelines.git",
         ),
-        Field("ref", _NOT_BLANK, tr("The branch, tag or commit to clone."), tr("ref: main")),
+        Field("ref", _NOT_BLANK, tr("The branch, tag or commit to clone."), "ref: main"),
     ),
-    templates={"new group": _GROUP_TEMPLATE},
+    templates={tr("new group"): _GROUP_TEMPLATE},
 )
 
 ACTION = Record(
@@ -224,7 +224,7 @@ ACTION = Record(
             "system",
             Text(),
             tr("The system message of every request."),
-            tr("system: Reply with the result only."),
+            "system: Reply with the result only.",
         ),
         Field(
             "retries",
@@ -236,13 +236,13 @@ ACTION = Record(
 )
 
 CONFIG = Record(
-    "config",
+    tr("config"),
     (
         Field(
             "version",
             Text({VERSION: tr("The current format.")}, is_open=True),
             tr("The file's format. 0.0.3 is read too."),
-            tr("version: {version}", version=VERSION),
+            f"version: {VERSION}",
             snippet=f" {VERSION}",
         ),
         Field(
@@ -255,14 +255,14 @@ CONFIG = Record(
                 "The models. Without any, a run picks a running Ollama, a model of VS Code, "
                 "or the built-in model."
             ),
-            tr("cluster:\n  - provider: ollama\n    model: qwen2.5:3b"),
+            "cluster:\n  - provider: ollama\n    model: qwen2.5:3b",
             snippet=as_list(_NODE_TEMPLATE),
         ),
         Field(
             "groups",
             ListOf(GROUP),
             tr("Further folders or repositories of pipelines, each under a name."),
-            tr("groups:\n  - name: team\n    about: The team's pipelines\n    path: ~/work/pipelines"),
+            "groups:\n  - name: team\n    about: The team's pipelines\n    path: ~/work/pipelines",
             snippet=as_list(_GROUP_TEMPLATE),
         ),
     ),

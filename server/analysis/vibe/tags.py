@@ -31,12 +31,12 @@ class Tag:
 
 
 _TAGS = (
-    Tag("query_raw", PURE, tr("The query, unchanged."), tr("def total(prices): …"), "selection"),
+    Tag("query_raw", PURE, tr("The query, unchanged."), "def total(prices): …", tr("selection")),
     Tag(
         "query_prompt",
         PURE,
         tr("The query; if there is none, the user is asked."),
-        tr("failed logins"),
+        "failed logins",
         tr("typed answer"),
     ),
     Tag("query_line", PURE, tr("The query's first line."), "42", tr("caret's line number")),
@@ -64,9 +64,9 @@ _TAGS = (
         "query_clipboard",
         READ_CLIPBOARD,
         tr("The clipboard's text, else its copied files, else its image."),
-        tr("any copied text"),
+        "any copied text",
     ),
-    Tag("query_clipboard_text", READ_CLIPBOARD, tr("The clipboard's text, or empty."), tr("any copied text")),
+    Tag("query_clipboard_text", READ_CLIPBOARD, tr("The clipboard's text, or empty."), "any copied text"),
     Tag(
         "query_clipboard_path",
         READ_CLIPBOARD,

@@ -7,7 +7,7 @@ from decimal import Decimal
 from math import isinf, isnan
 
 from ..errors import IntentlyError
-from ..messages import tr
+from ..messages import localized, tr
 
 Value = str | tuple[str, ...]
 """Text, or a list of any length."""
@@ -43,7 +43,9 @@ class Unknown:
 
     @staticmethod
     def named(source: str) -> "Unknown":
-        return Unknown(f"‹{source}›", (f"‹{source}›",))
+        """A hole is only ever shown, so it is translated before it becomes part of a longer text."""
+        hole = f"‹{localized(source)}›"
+        return Unknown(hole, (hole,))
 
     @property
     def source(self) -> str | None:
@@ -55,8 +57,8 @@ def check_size(characters: int) -> None:
     if characters > MAX_CHARACTERS:
         raise StepError(
             tr(
-                "A value would grow past {max_characters:,} characters. Work on less at a time.",
-                max_characters=MAX_CHARACTERS,
+                "A value would grow past {limit:,} characters. Work on less at a time.",
+                limit=MAX_CHARACTERS,
             )
         )
 
@@ -81,8 +83,8 @@ def cut(text: str, separator: str) -> list[str]:
     if len(text) > MAX_PIECES and text.count(separator) >= MAX_PIECES:
         raise StepError(
             tr(
-                "The text would be cut into too many items: the limit is {max_pieces:,}. Narrow the input.",
-                max_pieces=MAX_PIECES,
+                "The text would be cut into too many items: the limit is {limit:,}. Narrow the input.",
+                limit=MAX_PIECES,
             )
         )
     return text.split(separator)

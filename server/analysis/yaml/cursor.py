@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from ..interface import Completion, CompletionKind, Hover
 from ..markdown import code, fenced, paragraphs
-from ..messages import tr
+from ..messages import localized, tr
 from ..text import Span, line_around
 from .layout import Layout
 from .nodes import Mapping, Node, Scalar, Sequence
@@ -121,7 +121,7 @@ def cursor_at(text: str, offset: int, record: Record) -> Cursor | None:
 
 
 def field_markdown(field: Field) -> str:
-    heading = f"**{field.name}**{' (required)' if field.is_required else ''}"
+    heading = f"**{field.name}**" + (tr(" (required)") if field.is_required else "")
     heading += tr(" (intently only)") if field.is_ours else ""
     return paragraphs(heading, field.doc, fenced(field.example, "yaml") if field.example else "")
 
@@ -148,7 +148,7 @@ def _complete_keys(cursor: Cursor, record: Record) -> list[Completion]:
             text = field.name if has_colon else f"{field.name}: "
             is_bare = has_colon or mapping.is_flow or field.snippet is None
             snippet = None if is_bare else f"{field.name}:{field.snippet}".replace("\n", newline)
-            detail = "required" if field.is_required else tr("intently only") if field.is_ours else ""
+            detail = tr("required") if field.is_required else tr("intently only") if field.is_ours else ""
             completions.append(
                 Completion(field.name, "key", word, text, field_markdown(field), detail, snippet)
             )
@@ -162,7 +162,11 @@ def _templates(record: Record, word: Span, newline: str) -> list[Completion]:
     for label, template in record.templates.items():
         example = fenced(re.sub(r"\$\{\d+[:|]([^},|]*)[^}]*\}|\$\d", r"\1", template), "yaml")
         snippet = template.replace("\n", newline)
-        completions.append(Completion(label, "snippet", word, "", example, snippet=snippet))
+        # What the user types here is English, even if the label is translated.
+        typed = None if localized(label) == label else label
+        completions.append(
+            Completion(label, "snippet", word, "", example, snippet=snippet, filter_text=typed)
+        )
     return completions
 
 

@@ -19,7 +19,7 @@ from .tabs import without_idle_tabs
 MAX_DEPTH = 100
 MAX_ALIASED_NODES = 200_000
 
-_TOO_DEEP = tr("This is nested more than {max_depth} levels deep.", max_depth=MAX_DEPTH)
+_TOO_DEEP = tr("This is nested more than {limit} levels deep.", limit=MAX_DEPTH)
 _FORBIDDEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ud800-\udfff\ufffe\uffff]")
 # libyaml follows YAML 1.1, which ends a line at these, and it does not count a BOM.
 _MISREAD = "\x85\u2028\u2029\ufeff"
@@ -111,8 +111,8 @@ class _Builder:
             raise _PastLimit(
                 span,
                 tr(
-                    "Aliases expand to more than {max_aliased_nodes:,} values. Use fewer.",
-                    max_aliased_nodes=MAX_ALIASED_NODES,
+                    "Aliases expand to more than {limit:,} values. Use fewer.",
+                    limit=MAX_ALIASED_NODES,
                 ),
             )
         return node
@@ -186,8 +186,8 @@ def parse(text: str, moved: tuple[int, int] | None = None) -> Document:
             raise _PastLimit(
                 Span(0, 1),
                 tr(
-                    "The file is larger than {max_source_bytes:,} bytes. Make it smaller.",
-                    max_source_bytes=MAX_SOURCE_BYTES,
+                    "The file is larger than {limit:,} bytes. Make it smaller.",
+                    limit=MAX_SOURCE_BYTES,
                 ),
             )
         source, repairs = mend(_readable(text, report))

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from yaml import CBaseLoader, MarkedYAMLError
 
 from ..cancellation import check_cancelled
-from ..messages import tr
+from ..messages import joined, tr
 from ..text import LineIndex, Span
 from .source import Source
 
@@ -19,6 +19,39 @@ _BARE_KEY = re.compile(r"[ \t]*(?:- +)*(?P<key>[^\s:#'\"-][^\s:：]*)[ \t]*")
 _TIGHT_COLON = re.compile(r"[ \t]*(?:- +)*(?P<key>\w+[:：])(?=\S)")
 _ODD_ANCHOR = re.compile(r"&[A-Za-z0-9_-]*[^\sA-Za-z0-9_-]|\*[^\W\x00-\x7f]+$")
 _KEY_AND_VALUE = re.compile(r"[ \t]*(?:- +)*\w+:[ \t]+(?P<value>\S.*?)[ \t]*")
+# The usual phrases of libyaml's errors, so that they can be translated. Any other stays English.
+_LIBYAML_WORDS = {
+    phrase: phrase
+    for phrase in (
+        tr("block sequence entries are not allowed in this context"),
+        tr("mapping keys are not allowed in this context"),
+        tr("mapping values are not allowed in this context"),
+        tr("could not find expected ':'"),
+        tr("did not find expected key"),
+        tr("did not find expected node content"),
+        tr("did not find expected '-' indicator"),
+        tr("did not find expected ',' or ']'"),
+        tr("did not find expected ',' or '}'"),
+        tr("did not find expected <document start>"),
+        tr("did not find expected comment or line break"),
+        tr("did not find expected alphabetic or numeric character"),
+        tr("found character that cannot start any token"),
+        tr("found unexpected end of stream"),
+        tr("found unknown escape character"),
+        tr("while parsing a block mapping"),
+        tr("while parsing a block collection"),
+        tr("while parsing a block node"),
+        tr("while parsing a flow mapping"),
+        tr("while parsing a flow sequence"),
+        tr("while parsing a flow node"),
+        tr("while parsing a quoted scalar"),
+        tr("while scanning for the next token"),
+        tr("while scanning a simple key"),
+        tr("while scanning a quoted scalar"),
+        tr("while scanning a block scalar"),
+        tr("while scanning an alias"),
+    )
+}
 
 
 @dataclass(frozen=True)
@@ -45,7 +78,8 @@ def _first_failure(source: Source) -> _Failure | None:
     except MarkedYAMLError as error:
         offset = error.problem_mark.index if error.problem_mark else 0
         context_offset = error.context_mark.index if error.context_mark else offset
-        return _Failure(offset, context_offset, " ".join(filter(None, [error.problem, error.context])))
+        parts = (_LIBYAML_WORDS.get(part, part) for part in (error.problem, error.context) if part)
+        return _Failure(offset, context_offset, joined(" ", parts))
     return None
 
 
@@ -85,7 +119,7 @@ def _closing_quotes(source: Source, failure: _Failure) -> Iterator[Repair]:
         yield Repair(
             source.inserting(end, found[group]),
             span,
-            tr("This quote is not closed. Add {found}.", found=found[group]),
+            tr("This quote is not closed. Add {quote}.", quote=found[group]),
         )
 
 
@@ -96,7 +130,7 @@ def _mending_line(source: Source, line: Span) -> Iterator[Repair]:
         yield Repair(source.inserting(found.end("key"), ":"), span, tr("This key needs a `:` after it."))
     if found := _ODD_SPACE.match(text, line.start, line.end):
         message = tr(
-            "This U+{found:04X} looks like a space, but is text. Type a plain space.", found=ord(found[1])
+            "This U+{point:04X} looks like a space, but is text. Type a plain space.", point=ord(found[1])
         )
         odd = Span(*found.span(1))
         yield Repair(source.blanking(odd), source.original_span(odd.start, odd.end), message)

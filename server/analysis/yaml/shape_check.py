@@ -5,7 +5,7 @@ from math import isfinite
 
 from ..cancellation import check_cancelled
 from ..diagnostics import Report, closest, did_you_mean, listed
-from ..messages import tr
+from ..messages import joined, tr
 from ..text import Span
 from .codes import YamlCode
 from .nodes import Mapping, MappingEntry, Node, Scalar, Sequence, is_null
@@ -20,7 +20,7 @@ def check_shape(
 ) -> None:
     """The caller checks the mappings of the kind `checked_apart`, in a top-level list, by itself."""
     if document.root is not None and not is_null(document.root):
-        _check(document.root, record, f"A {record.noun}", Span(0, 0), report, checked_apart)
+        _check(document.root, record, tr("A {noun}", noun=record.noun), Span(0, 0), report, checked_apart)
     elif not document.problems:
         required = listed((field.name for field in record.fields if field.is_required), "and")
         report.add(
@@ -61,7 +61,7 @@ def _check(
                 report.add(
                     YamlCode.BAD_VALUE,
                     node.span,
-                    tr("{subject} must be {number}.", subject=subject, number=describe(number)),
+                    tr("{subject} must be {kind}.", subject=subject, kind=describe(number)),
                 )
         case ListOf(item), Sequence(items):
             for child in items:
@@ -76,10 +76,10 @@ def _check(
             check_record(mapping, record, report, apart)
         case _:
             message = tr(
-                "{subject} must be {shape}.{node}",
+                "{subject} must be {kind}.{advice}",
                 subject=subject,
-                shape=describe(shape),
-                node=_advice(node, shape),
+                kind=describe(shape),
+                advice=_advice(node, shape),
             )
             words = shape.words if isinstance(shape, FlagOr) else {}
             meant = closest(node.value, words) if isinstance(node, Scalar) else None
@@ -98,13 +98,16 @@ def _is_in_range(value: float, shape: Number) -> bool:
 def describe(shape: Shape) -> str:
     match shape:
         case Text():
-            return listed(shape.choices) if shape.choices and not shape.is_open else "text"
+            return listed(shape.choices) if shape.choices and not shape.is_open else tr("text")
         case Flag():
             return tr("`true` or `false`")
         case Number(is_whole, minimum, maximum):
-            start = "" if minimum is None else tr(" from {minimum}", minimum=minimum)
-            end = "" if maximum is None else tr(" to {maximum}", maximum=maximum)
-            return f"a {'whole ' if is_whole else ''}number{start}{end}"
+            kind = tr("a whole number" if is_whole else "a number")
+            if minimum is not None and maximum is not None:
+                return tr("{kind} from {minimum} to {maximum}", kind=kind, minimum=minimum, maximum=maximum)
+            if maximum is not None:
+                return tr("{kind} to {maximum}", kind=kind, maximum=maximum)
+            return kind if minimum is None else tr("{kind} from {minimum}", kind=kind, minimum=minimum)
         case Anything(description):
             return description
         case ListOf():
@@ -112,11 +115,8 @@ def describe(shape: Shape) -> str:
         case MapOf() | JsonObject():
             return tr("a block of `name: value` lines")
         case FlagOr(record, words):
-            return tr(
-                "{join} or {record}",
-                join=", ".join(f"`{word}`" for word in ("true", "false", *words)),
-                record=describe(record),
-            )
+            choices = joined(tr(", "), (f"`{word}`" for word in ("true", "false", *words)))
+            return tr("{choices} or {block}", choices=choices, block=describe(record))
         case Record():
             required = [field.name for field in shape.fields if field.is_required]
             return (
@@ -142,7 +142,7 @@ def _check_text(scalar: Scalar, shape: Text, subject: str, span: Span, report: R
     if shape.choices and not shape.is_open and scalar.value not in shape.choices:
         guess = did_you_mean(scalar.value, shape.choices)
         message = tr(
-            "{subject} must be {choices}.{guess}", subject=subject, choices=listed(shape.choices), guess=guess
+            "{subject} must be {kind}.{advice}", subject=subject, kind=listed(shape.choices), advice=guess
         )
         report.add(YamlCode.BAD_VALUE, scalar.span_of() if scalar.value else span, message, write=guess.word)
     elif shape.needs_content and not scalar.value.strip():
@@ -187,9 +187,9 @@ def _report_unknown_key(entry: MappingEntry, record: Record, report: Report) -> 
     span, severity = entry.key.span, record.unknown_keys
     if entry.name in record.old_keys:
         message = tr(
-            "`{name}` belongs to the old format and has no effect. {old_keys}",
+            "`{name}` belongs to the old format and has no effect. {advice}",
             name=entry.name,
-            old_keys=record.old_keys[entry.name],
+            advice=record.old_keys[entry.name],
         )
         report.add(YamlCode.OLD_FORMAT, span, message, severity)
         return

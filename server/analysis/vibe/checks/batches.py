@@ -50,8 +50,8 @@ def _save_fault(step: Step, written: Scalar, template: Template) -> str | None:
     fanned = [one.name.value for one in step.candidates if one.each]
     if fanned and not any(one.name in fanned for one in template.placeholders):
         return tr(
-            "Every item would be saved in this one file. Put `{{{fanned}}}` into the path, or save the "
+            "Every item would be saved in this one file. Put `{{{name}}}` into the path, or save the "
             "whole list in a later step.",
-            fanned=fanned[0],
+            name=fanned[0],
         )
     return None

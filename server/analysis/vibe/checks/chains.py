@@ -71,18 +71,18 @@ def _check_link(
         return
     if is_guard and link.call.operator.kind != "inspect":
         message = tr(
-            "A guard may use only {inspect_names}. Use `{name}` in `mods`; to test its result, use `fail` "
+            "A guard may use only {operators}. Use `{name}` in `mods`; to test its result, use `fail` "
             "or a `value` step before this one.",
-            inspect_names=listed(_INSPECT_NAMES),
+            operators=listed(_INSPECT_NAMES),
             name=name,
         )
         report.add(VibeCode.NOT_A_GUARD, span, message)
         return
     if previous and previous.call and previous.call.operator.kind == link.call.operator.kind == "inspect":
         message = tr(
-            "`{name}` tests the `true` or `false` of `{name2}`, not the value. Use one `matches`.",
+            "`{name}` tests the `true` or `false` of `{previous}`, not the value. Use one `matches`.",
             name=name,
-            name2=previous.stage.name,
+            previous=previous.stage.name,
         )
         if link.call.pattern.values not in (("true",), ("false",)):
             report.add(VibeCode.CHAINED_GUARD, span, message)
@@ -224,9 +224,9 @@ def _check_surprising_use(chain: Chain, link: ChainLink, call: OperatorCall, rep
             if found[0][found[0].index("{") :] not in call.pattern.first:
                 doubled = found[0].replace("{", "{{").replace("}", "}}")
                 message = tr(
-                    "An argument loses its single braces, so the pattern has no `{found}`. "
+                    "An argument loses its single braces, so the pattern has no `{braced}`. "
                     "Write `{doubled}`.",
-                    found=found[0],
+                    braced=found[0],
                     doubled=doubled,
                 )
                 report.add(VibeCode.UNBRACED_REGEX, at(found), message, write=doubled)

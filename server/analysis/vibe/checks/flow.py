@@ -43,17 +43,17 @@ def _check_unread_steps(pipeline: Pipeline, report: Report) -> None:
         is_backwards = step.tag.span > result.tag.span
         if step.save and not is_backwards:
             continue  # Its result is not lost.
-        order = (
-            tr("it runs before `{name}`, although it is written after it", name=result.name)
+        consequence = (
+            tr("it runs before `{result}`, although it is written after it", result=result.name)
             if is_backwards
             else tr("its result is lost")
         )
         message = tr(
-            "Nothing reads `{name}`, so {order}; `{name2}` gives the pipeline's result. "
+            "Nothing reads `{name}`, so {consequence}; `{result}` gives the pipeline's result. "
             "To fix the order, give the later step a candidate that reads the earlier one.",
             name=step.name,
-            order=order,
-            name2=result.name,
+            consequence=consequence,
+            result=result.name,
         )
         report.add(VibeCode.UNREAD_STEP, step.tag.span_of(), message)
 
@@ -92,9 +92,9 @@ def _check_query(pipeline: Pipeline, report: Report) -> None:
                 report.add(VibeCode.BLANK_QUERY, candidate.data.span_of(), message, "hint")
             else:
                 advice = tr(
-                    "Add `when: 'is:empty:not'` here, and a second candidate of this name for a blank query."
+                    " Add `when: 'is:empty:not'` here, and a second candidate of this name for a blank query."
                 )
-                report.add(VibeCode.BLANK_QUERY, candidate.data.span_of(), f"{message} {advice}")
+                report.add(VibeCode.BLANK_QUERY, candidate.data.span_of(), message + advice)
 
 
 def _check_missing_input(pipeline: Pipeline, report: Report) -> None:
@@ -105,9 +105,9 @@ def _check_missing_input(pipeline: Pipeline, report: Report) -> None:
     if tag := next((tag for tag in unguarded if not TAGS[tag].reads_clipboard), None):
         message = tr(
             "Without `input` an editor passes no query, so every run there stops at a blank `{tag}`. "
-            "Add `input: {value}`.",
+            "Add `input: {input}`.",
             tag=tag,
-            value=tag if TAGS[tag].from_editor else "query_raw",
+            input=tag if TAGS[tag].from_editor else "query_raw",
         )
         report.add(VibeCode.MISSING_INPUT, pipeline.node.key_span("api"), message)
 

@@ -75,12 +75,12 @@ def _check_declarations(pipeline: Pipeline, report: Report) -> None:
             report.add(
                 VibeCode.BAD_NAME,
                 name.span_of(),
-                tr("An arg's name may contain only letters, digits and `_`: `{advice}`.", advice=advice),
+                tr("An arg's name may contain only letters, digits and `_`: `{example}`.", example=advice),
             )
         elif name.value.startswith(RESERVED_PREFIXES):
             message = tr(
-                "Names that start with {reserved_prefixes} are reserved for built-in tags.",
-                reserved_prefixes=listed(RESERVED_PREFIXES),
+                "Names that start with {prefixes} are reserved for built-in tags.",
+                prefixes=listed(RESERVED_PREFIXES),
             )
             report.add(VibeCode.BAD_NAME, name.span_of(), message)
         elif name.value in seen:
@@ -103,9 +103,9 @@ def _check_flags(pipeline: Pipeline, report: Report) -> None:
             )
         elif letter in owners:
             message = tr(
-                "`-{letter}` already belongs to `{owners}`. Choose another letter.",
+                "`-{letter}` already belongs to `{owner}`. Choose another letter.",
                 letter=letter,
-                owners=owners[letter],
+                owner=owners[letter],
             )
             report.add(VibeCode.FLAG_CLASH, arg.short.span_of(), message)
         owners.setdefault(letter, arg.name.value)

@@ -83,22 +83,18 @@ def _check_placeholders(pipeline: Pipeline, step: Step, report: Report) -> None:
                     "Write `{{{name}}}`, and give the candidate `mods: '{mods}'`.", name=name, mods=mods
                 )
             else:
-                with_mods = (
-                    tr(" and `mods: '{mods}'`", mods=mods)
-                    if mods and query_tag in (None, "query_raw")
-                    else ""
-                )
                 data = query_tag or ("query_raw" if name == "query" else name)
+                keys = [f"data: {data}"]
+                keys += [f"mods: '{mods}'"] if mods and query_tag in (None, "query_raw") else []
                 advice = tr(
-                    "Add a candidate under `val` with `data: {data}`{with_mods}, and write its name here.",
-                    data=data,
-                    with_mods=with_mods,
+                    "Add a candidate under `val` with {keys}, and write its name here.",
+                    keys=listed(keys, "and"),
                 )
             severity: Severity = "error" if is_old(pipeline) else "warning"
             span = step.action.span_of(*found.span())
             report.add(
                 YamlCode.OLD_FORMAT,
                 span,
-                tr("`{found}` is the old format. {advice}", found=found[0], advice=advice),
+                tr("`{text}` is the old format. {advice}", text=found[0], advice=advice),
                 severity,
             )

@@ -9,8 +9,6 @@ from ..operators.formats import OUR_FORMATS
 from ..syntax.model import Pipeline, Step
 from ..syntax.shape import ARG, PIPELINE, STEP
 
-_IF_NEEDED = tr("if the file must run there too.")
-
 
 def unportable_parts(pipeline: Pipeline) -> list[Diagnostic]:
     report = Report()
@@ -26,9 +24,7 @@ def unportable_parts(pipeline: Pipeline) -> list[Diagnostic]:
 def _check_keys(node: Mapping, record: Record, report: Report) -> None:
     for name in (field.name for field in record.fields if field.is_ours and node.entry(field.name)):
         message = tr(
-            "The original Vibe Action ignores `{name}`. Remove it, {if_needed}",
-            name=name,
-            if_needed=_IF_NEEDED,
+            "The original Vibe Action ignores `{name}`. Remove it, if the file must run there too.", name=name
         )
         report.add(VibeCode.NOT_PORTABLE, node.key_span(name), message)
 
@@ -37,23 +33,22 @@ def _check_values(step: Step, report: Report) -> None:
     for candidate in (one for one in step.candidates if one.each and one.each.is_by_item):
         message = tr(
             "The original Vibe Action has no `each: items`. Give `each` the keys `split: '\\x1F'` and "
-            "`merge: '\\x1F'`, {if_needed}",
-            if_needed=_IF_NEEDED,
+            "`merge: '\\x1F'`, if the file must run there too."
         )
         report.add(VibeCode.NOT_PORTABLE, candidate.node.required("each").span, message)
     for chain in step.chains():
         for link in (link for link in chain.links if link.call and link.call.operator.is_ours):
             message = tr(
-                "The original Vibe Action has no operator `{name}`. Remove it, {if_needed}",
+                "The original Vibe Action has no operator `{name}`. "
+                "Remove it, if the file must run there too.",
                 name=link.stage.name,
-                if_needed=_IF_NEEDED,
             )
             report.add(VibeCode.NOT_PORTABLE, chain.where(link.stage.name_span), message)
         for link in chain.links:
             if link.stage.name == "format" and link.stage.argument in OUR_FORMATS:
                 message = tr(
-                    "The original Vibe Action has no `format:{argument}`. Use `format:json`, {if_needed}",
+                    "The original Vibe Action has no `format:{argument}`. "
+                    "Use `format:json`, if the file must run there too.",
                     argument=link.stage.argument,
-                    if_needed=_IF_NEEDED,
                 )
                 report.add(VibeCode.NOT_PORTABLE, chain.where(link.stage.argument_span), message)

@@ -49,8 +49,7 @@ def _check_word(word: Scalar, report: Report) -> None:
         meant = _OTHER_NAMES.get(word.value) or closest(word.value, SCALAR_REPLIES)
         message = tr(
             "`reply` must be `bool`, `int`, `float`, a list of choices such as `[yes, no]`, "
-            "or a JSON Schema. "
-            "For text, remove it."
+            "or a JSON Schema. For text, remove it."
         )
         report.add(VibeCode.BAD_REPLY, word.span, message, write=meant)
 
@@ -81,8 +80,8 @@ def _check_reg_fits(step: Step, report: Report) -> None:
         return
     if values and not any(map(matches, values)):
         message = tr(
-            "`reg` tests the step's value, such as `{values}`, and matches none of them. Remove it.",
-            values=values[0],
+            "`reg` tests the step's value, such as `{value}`, and matches none of them. Remove it.",
+            value=values[0],
         )
         report.add(VibeCode.BAD_REPLY, step.reg.span_of(), message)
 

@@ -8,6 +8,7 @@ from ...yaml.codes import YamlCode
 from ...yaml.nodes import Scalar
 from ..codes import VibeCode
 from ..regex import BadRegex, compile_regex
+from ..shell.quoting import danger_for
 from ..shell.script import placeholder_contexts
 from ..syntax.model import Pipeline, Step
 from ..syntax.template import Placeholder, Template
@@ -84,9 +85,9 @@ def _check_near_misses(step: Step, scalar: Scalar, report: Report) -> set[str]:
     misses = [found for found in _LOOSE_PLACEHOLDER.finditer(scalar.value) if found[1] in unused]
     for found in misses:
         message = tr(
-            "`{found}` is literal text. For the candidate's value write `{{{found2}}}`.",
-            found=found[0],
-            found2=found[1],
+            "`{text}` is literal text. For the candidate's value write `{{{name}}}`.",
+            text=found[0],
+            name=found[1],
         )
         report.add(
             VibeCode.LITERAL_PLACEHOLDER, scalar.span_of(*found.span()), message, write=f"{{{found[1]}}}"
@@ -151,7 +152,7 @@ def _check_command(step: Step, report: Report) -> None:
     for placeholder, context in placeholder_contexts(step.template).items():
         span = step.where(placeholder)
         if context.danger:
-            danger = context.danger.replace("{name}", f"{{{placeholder.name}}}")
+            danger = danger_for(context.danger, placeholder.name)
             report.add(
                 VibeCode.UNSAFE_PLACEHOLDER,
                 span,

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from math import prod
 
 from ...images import IMAGE_TYPES
+from ...messages import joined, tr
 from ...text import trim
 from ..shell.script import fill_command
 from ..syntax.model import Each, Step
@@ -40,8 +41,13 @@ def _known_pieces(value: Value, separator: str) -> list[str]:
     return pieces[:-1] if len(pieces) > 1 and not pieces[-1] else pieces
 
 
-def _unit(each: Each | None) -> str:
-    return "line" if each and each.split == "\n" else "item"
+def _is_by_line(winner: Winner) -> bool:
+    return winner.each is not None and winner.each.split == "\n"
+
+
+def _all_pieces_of(winner: Winner, value: Unknown) -> str:
+    source = (value.source or winner.name).partition(" | ")[0]
+    return tr("lines of {source}" if _is_by_line(winner) else "items of {source}", source=source)
 
 
 def _pieces(winner: Winner) -> Sequence[Piece]:
@@ -49,7 +55,9 @@ def _pieces(winner: Winner) -> Sequence[Piece]:
     if each is None or not each.split:
         return [value if isinstance(value, Unknown) else as_text(value)]
     if isinstance(value, Unknown):
-        return [Unknown.named(f"one {_unit(each)} of {value.source or winner.name}")]
+        source = value.source or winner.name
+        label = tr("one line of {source}" if _is_by_line(winner) else "one item of {source}", source=source)
+        return [Unknown.named(label)]
     return items_of(value) if each.is_by_item else _known_pieces(value, each.split)
 
 
@@ -134,12 +142,13 @@ class Items:
     def repeats(self) -> str:
         """Describes the number of items in words, for when only a run can count them."""
         unknown = [one for one in self._fanned if isinstance(one.value, Unknown)]
-        return " × ".join(
-            f"{_unit(one.each)}s of {(one.value.source or one.name).partition(' | ')[0]}"
+        counts = (
+            _all_pieces_of(one, one.value)
             if isinstance(one.value, Unknown)
             else f"{len(self._pieces[one.name]):,}"
             for one in (unknown[:1] if self._step.is_zipped else self._fanned)
         )
+        return joined(" × ", counts)
 
     @property
     def total_size(self) -> int:

@@ -8,7 +8,7 @@ from collections.abc import Generator
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
-from ...messages import tr
+from ...messages import joined, tr
 from ...text import quoted, trim
 from ..operators.declaration import Arguments, Operator, OperatorCall
 from ..syntax.model import Candidate, Chain, Each, Step
@@ -51,7 +51,7 @@ def _read(tag: str) -> Evaluation[Outcome]:
 
 def _describe(value: Outcome, tag: str | None) -> str:
     if isinstance(value, Unknown):
-        return value.source or tag or "text"
+        return value.source or tag or tr("text")
     return tag or quoted(as_text(value), 30)
 
 
@@ -134,11 +134,11 @@ def _value(candidate: Candidate, data: Outcome) -> Evaluation[Outcome]:
         source = tr(" (from `{tag}`)", tag=candidate.tag) if candidate.tag else ""
         raise StepError(
             tr(
-                "`{name}`{source} is {as_text}, but its `fail` demands `{scalar}`.",
+                "`{name}`{source} is {value}, but its `fail` demands `{guard}`.",
                 name=candidate.name.value,
                 source=source,
-                as_text=quoted(as_text(value)),
-                scalar=candidate.fail.scalar.value,
+                value=quoted(as_text(value)),
+                guard=candidate.fail.scalar.value,
             )
         )
     return value
@@ -177,12 +177,12 @@ def _one_of(name: str, options: list[tuple[Candidate, Outcome]]) -> Winner:
         return Winner(name, value, last.each, last)
     conditions = [
         tr(
-            "{option} if {scalar}, else ",
-            option=_describe(option, candidate.tag),
-            scalar=candidate.when.scalar.value,
+            "{value} if {guard}, else ",
+            value=_describe(option, candidate.tag),
+            guard=candidate.when.scalar.value,
         )
         for candidate, option in options[:-1]
         if candidate.when
     ]
     each = next(filter(None, (candidate.each for candidate, _ in options)), None)
-    return Winner(name, Unknown.named("".join(conditions) + _describe(value, last.tag)), each)
+    return Winner(name, Unknown.named(joined("", [*conditions, _describe(value, last.tag)])), each)

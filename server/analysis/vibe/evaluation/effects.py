@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from ...effects import RUN_COMMAND, SAVE_FILES, Effect
-from ...messages import tr
+from ...messages import joined, tr
 from ..syntax.model import Candidate, Pipeline, Step
 from ..tags import TAGS
 
@@ -26,11 +26,11 @@ def effects_of(pipeline: Pipeline, path_of: PathOf = lambda _: None) -> list[tup
         found += operator_effects(step)
         if step.run == "cmd":
             lines = [step.action.value.rstrip(), *_sources(pipeline, step, path_of)]
-            found.append((RUN_COMMAND, "\n".join(lines)))
+            found.append((RUN_COMMAND, joined("\n", lines)))
         if step.save:
             # The values decide the paths, so the question says where they come from.
             sources = _sources(pipeline, step, path_of) if step.save[1].placeholders else []
-            found.append((SAVE_FILES, "\n".join([step.save[0].value, *sources])))
+            found.append((SAVE_FILES, joined("\n", [step.save[0].value, *sources])))
     return found + [(TAGS[name].effect, "") for name in sorted(pipeline.reads) if name in TAGS]
 
 
@@ -48,16 +48,12 @@ def _sources(pipeline: Pipeline, command: Step, path_of: PathOf) -> list[str]:
     steps = [command]
     for step in steps:
         for candidate in step.candidates:
-            place = "" if step is command else tr(" in {name}", name=step.name)
             mods = f" | {candidate.mods.scalar.value}" if candidate.mods else ""
+            name, value = candidate.name.value, _data(candidate, path_of) + mods
             lines.append(
-                tr(
-                    "where {{{name}}}{place} is {candidate}{mods}",
-                    name=candidate.name.value,
-                    place=place,
-                    candidate=_data(candidate, path_of),
-                    mods=mods,
-                )
+                tr("where {{{name}}} is {value}", name=name, value=value)
+                if step is command
+                else tr("where {{{name}}} in {step} is {value}", name=name, step=step.name, value=value)
             )
         for name in step.reads:
             read, arg = pipeline.steps_by_name.get(name), pipeline.args_by_name.get(name)

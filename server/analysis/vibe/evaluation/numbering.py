@@ -70,10 +70,11 @@ def of_pairs(parts: dict[str, Numbering]) -> Numbering:
         if steps := first.untraceable ^ other.untraceable:
             raise StepError(
                 tr(
-                    "`zip` cannot pair `{first_name}` with `{name}`: {steps} skipped items, and the rest "
+                    "`zip` cannot pair `{first_name}` with `{other_name}`: {steps} skipped items, and the "
+                    "rest "
                     "were then sorted, filtered or cut differently. Pair the lists first.",
                     first_name=first_name,
-                    name=name,
+                    other_name=name,
                     steps=listed(sorted(steps), "and"),
                 )
             )
@@ -81,12 +82,13 @@ def of_pairs(parts: dict[str, Numbering]) -> Numbering:
             remark = "" if first.is_whole and other.is_whole else tr(", skipped items included")
             raise StepError(
                 tr(
-                    "`zip` needs lists of one length, but `{first_name}` has {total:,} and `{name}` has "
-                    "{total2:,}{remark}. Check their `mods` and `each`.",
+                    "`zip` needs lists of one length, but `{first_name}` has {first_count:,} and "
+                    "`{other_name}` has "
+                    "{other_count:,}{remark}. Check their `mods` and `each`.",
                     first_name=first_name,
-                    total=first.total,
-                    name=name,
-                    total2=other.total,
+                    first_count=first.total,
+                    other_name=name,
+                    other_count=other.total,
                     remark=remark,
                 )
             )

@@ -5,7 +5,7 @@ from urllib.parse import urlsplit
 from ...config.model import Config
 from ...config.providers import PROVIDERS
 from ...costs import cost_of, label_of, totals_of
-from ...messages import tr
+from ...messages import joined, message_of, tr
 from ...prompts import Plan, PlannedStep, Preview
 from ...text import is_web_address, shorten
 from ...totals import Totals
@@ -40,8 +40,9 @@ def _model_hosts(config: Config, role: str) -> list[str]:
 def _objects(value: Outcome) -> str:
     items = [value.text] if isinstance(value, Unknown) else items_of(value)
     names = [_host(item) if is_web_address(item) else item for item in items[:_LISTED]]
-    more = tr(" and {count:,} more", count=len(items) - _LISTED) if len(items) > _LISTED else ""
-    return ", ".join(shorten(" ".join(name.split()), 80) for name in names) + more
+    shown = joined(tr(", "), (shorten(" ".join(name.split()), 80) for name in names))
+    more = len(items) - _LISTED
+    return tr("{shown} and {more:,} more", shown=shown, more=more) if more > 0 else shown
 
 
 def _actions(step: Step, previewer: Previewer) -> list[str]:
@@ -56,18 +57,19 @@ def _actions(step: Step, previewer: Previewer) -> list[str]:
                 continue
             if "{input}" in text:
                 subject = _objects(previewer.value_after(step, candidate, index))
+                action = message_of(text, "", {"input": subject})
                 actions.append(
-                    text.format(input=subject) + (tr(" if its guard passes") if candidate.when else "")
+                    tr("{action} if its guard passes", action=action) if candidate.when else action
                 )
             else:
-                actions.append(text.format(argument=argument))
+                actions.append(message_of(text, "", {"argument": argument}))
     return list(dict.fromkeys(actions))
 
 
 def _planned(step: Step, previews: list[Preview], previewer: Previewer, config: Config) -> PlannedStep:
     actions = _actions(step, previewer)
     if cost := cost_of(previews):
-        hosts, label = ", ".join(_model_hosts(config, step.run)), label_of(cost.parts)
+        hosts, label = joined(tr(", "), _model_hosts(config, step.run)), label_of(cost.parts)
         actions.append(
             tr("calls {label} at {hosts}", label=label, hosts=hosts)
             if hosts
@@ -83,20 +85,12 @@ def _planned(step: Step, previews: list[Preview], previewer: Previewer, config: 
             else tr("runs {command}", command=command)
         )
     if paths := previewer.saved_paths(step, _LISTED + 1):
-        more = tr(" and more") if len(paths) > _LISTED else ""
-        actions.append(tr("saves {paths}{more}", paths=_objects(tuple(paths[:_LISTED])), more=more))
+        shown = _objects(tuple(paths[:_LISTED]))
+        actions.append(tr("saves {paths} and more" if len(paths) > _LISTED else "saves {paths}", paths=shown))
     actions += [tr("asks first")] if step.ask else []
-    actions += (
-        [
-            tr(
-                "is skipped if {data} passes {scalar}",
-                data=step.off.data.value,
-                scalar=step.off.when.scalar.value,
-            )
-        ]
-        if step.off
-        else []
-    )
+    if step.off:
+        tag, guard = step.off.data.value, step.off.when.scalar.value
+        actions.append(tr("is skipped if {tag} passes {guard}", tag=tag, guard=guard))
     return PlannedStep(step.name, step.run, tuple(actions))
 
 

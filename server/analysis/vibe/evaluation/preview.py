@@ -40,9 +40,13 @@ from .skipping import skipped_steps
 MAX_EVALUATED_ITEMS = 200_000
 MAX_COSTED_ITEMS = 2_000
 MAX_EVALUATED_CHARACTERS = 5_000_000
-_SKIP_NOTES: dict[Skip, str] = {
-    "sample": tr("It will not be {}, because its sample replaces it."),
-    "unneeded": tr("It will not be {}, because samples replace all the steps that need it."),
+_NOT_SENT: dict[Skip, str] = {
+    "sample": tr("It will not be sent, because its sample replaces it."),
+    "unneeded": tr("It will not be sent, because samples replace all the steps that need it."),
+}
+_NOT_RUN: dict[Skip, str] = {
+    "sample": tr("It will not be run, because its sample replaces it."),
+    "unneeded": tr("It will not be run, because samples replace all the steps that need it."),
 }
 
 
@@ -116,7 +120,7 @@ class Previewer:
             return [replace(shown, notes=(*shown.notes, note)) for shown in open_args.previews(step, limit)]
         notes = [*evaluated.notes, *self._notes(step)]
         if skip := self._skipped.get(step):
-            notes.insert(0, _SKIP_NOTES[skip].format("sent" if step.is_model else "run"))
+            notes.insert(0, (_NOT_SENT if step.is_model else _NOT_RUN)[skip])
         models = models_for(self._knowledge.config, step.run) if step.is_model else ()
         role = step.run if step.is_model else None
         blank = Preview(step.name, step.run, models=models, notes=tuple(notes), role=role)
@@ -218,15 +222,21 @@ class Previewer:
                 )
             )
         elif step.is_model and not config.has_role(step.run) and any(node.role for node in config.nodes):
-            notes.append(tr("No node has the role `{run}`, so all nodes share the work.", run=step.run))
+            notes.append(tr("No node has the role `{role}`, so all nodes share the work.", role=step.run))
         notes += system_role_notes(config, step.run) if step.is_model else ()
         if step.ask:
             notes.append(tr("It asks first."))
         if step.skips_failures:
             notes.append(tr("An item that fails is skipped."))
         if paths := self.saved_paths(step, 2):
-            which = tr("The first output") if len(paths) > 1 else tr("The output")
-            notes.append(tr("{which} is saved as `{paths}`.", which=which, paths=shorten(paths[0], 200)))
+            notes.append(
+                tr(
+                    "The first output is saved as `{path}`."
+                    if len(paths) > 1
+                    else "The output is saved as `{path}`.",
+                    path=shorten(paths[0], 200),
+                )
+            )
         return notes
 
     def _evaluated(self, wanted: Step) -> _Evaluated:
@@ -243,9 +253,9 @@ class Previewer:
             off = self._drive(step, is_off(step))
             condition = (
                 tr(
-                    "`{scalar}` passes on `{data}`",
-                    scalar=step.off.when.scalar.value,
-                    data=step.off.data.value,
+                    "`{guard}` passes on `{tag}`",
+                    guard=step.off.when.scalar.value,
+                    tag=step.off.data.value,
                 )
                 if step.off
                 else ""
@@ -286,10 +296,11 @@ class Previewer:
         if not items.count:
             self._numberings |= items.numbering_without(())
             return items.merge([])
+        if step.run == "cmd":
+            return Unknown.named(tr("output of {name}", name=step.name))
         if step.run != "value":
-            of_a_model = "reply" if items.count == 1 and items.is_count_known else "replies"
-            noun = "output" if step.run == "cmd" else of_a_model
-            return Unknown.named(tr("{noun} of {name}", noun=noun, name=step.name))
+            is_one = items.count == 1 and items.is_count_known
+            return Unknown.named(tr("reply of {name}" if is_one else "replies of {name}", name=step.name))
         # A few steps that each double their input must not use all memory during a hover.
         self._characters_left -= items.total_size
         if items.count > MAX_EVALUATED_ITEMS or self._characters_left < 0:
@@ -303,7 +314,7 @@ class Previewer:
             matches = compile_regex(step.reg.value)
             failed = {index for index, item in enumerate(items) if not matches(item.text)}
         if failed and (not step.skips_failures or len(failed) == items.count):
-            raise StepError(tr("{failed} does not match `reg`.", failed=quoted(items.item(min(failed)).text)))
+            raise StepError(tr("{value} does not match `reg`.", value=quoted(items.item(min(failed)).text)))
         self._numberings |= items.numbering_without(failed)
         return items.as_value(failed) if failed else value
 
@@ -360,4 +371,4 @@ class Previewer:
                 return Unknown.named(
                     tr("{name} of the {from_editor}", name=name, from_editor=supplied.from_editor)
                 )
-        return Unknown.named("query" if is_whole_query else name)
+        return Unknown.named(tr("query") if is_whole_query else name)

@@ -31,25 +31,27 @@ def name_fault(path: str) -> str | None:
         return tr("has no file name. Check that the name is there, and that no value is empty")
     if any(len(name.encode(errors="replace")) > _LONGEST_NAME for name in names):
         return tr(
-            "has a name of more than {longest_name} bytes. Use a shorter value, such as an id",
-            longest_name=_LONGEST_NAME,
+            "has a name of more than {limit} bytes. Use a shorter value, such as an id",
+            limit=_LONGEST_NAME,
         )
     return None
 
 
 def leaves(folder: str) -> str:
-    place = (
-        tr("the working folder") if folder == "." else tr("the folder {folder}", folder=quoted(folder, 200))
+    if folder == ".":
+        return tr("leaves the working folder. Use values that are relative paths, without `..` or links")
+    return tr(
+        "leaves the folder {folder}. Use values that are relative paths, without `..` or links",
+        folder=quoted(folder, 200),
     )
-    return tr("leaves {place}. Use values that are relative paths, without `..` or links", place=place)
 
 
 def bad_path(path: str, index: int, fault: str) -> StepError:
     return StepError(
         tr(
-            "The `save` path {path} of item {index:,} {fault}.",
+            "The `save` path {path} of item {number:,} {fault}.",
             path=quoted(path, 200),
-            index=index + 1,
+            number=index + 1,
             fault=fault,
         )
     )
@@ -69,8 +71,8 @@ def check_distinct(places: dict[int, str], paths: dict[int, str]) -> None:
         while place := place.rpartition("/")[0]:
             if place in owners:
                 fault = tr(
-                    "needs a folder where item {owners:,} saves a file. Add an extension",
-                    owners=owners[place] + 1,
+                    "needs a folder where item {other:,} saves a file. Add an extension",
+                    other=owners[place] + 1,
                 )
                 raise bad_path(paths[index], index, fault)
 

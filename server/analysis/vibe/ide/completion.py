@@ -21,10 +21,10 @@ _OPEN_BRACE = re.compile(r"\{\w*\Z")
 _LAST_WORD = re.compile(r"[\w\\]*\Z")
 _REPLY_SNIPPETS = {
     "choices": (tr("The step's value is one of these, as it is written here."), "[${1:yes}, ${2:no}]"),
-    "list": (tr("The step's value is a JSON array."), tr("{type: array, items: {type: ${1:string}\\}\\}")),
+    "list": (tr("The step's value is a JSON array."), "{type: array, items: {type: ${1:string}\\}\\}"),
     "object": (
         tr("The step's value is a JSON object."),
-        tr("{type: object, properties: {${1:name}: {type: ${2:string}\\}\\}, required: [$1]\\}"),
+        "{type: object, properties: {${1:name}: {type: ${2:string}\\}\\}, required: [$1]\\}",
     ),
 }
 
@@ -72,8 +72,8 @@ def _as_value(cursor: Cursor, pipeline: Pipeline, name: str) -> Completion:
 
 def _kind_of_name(pipeline: Pipeline, name: str) -> str:
     if name in pipeline.steps_by_name:
-        return f"step ({pipeline.steps_by_name[name].run})"
-    return "arg" if name in pipeline.args_by_name else "tag"
+        return tr("step ({run})", run=pipeline.steps_by_name[name].run)
+    return tr("arg" if name in pipeline.args_by_name else "tag")
 
 
 def _readable_names(pipeline: Pipeline, step: Step | None) -> list[str]:

@@ -3,13 +3,15 @@
 import json
 
 from ...markdown import code, fenced, paragraphs, sentence
-from ...messages import tr
+from ...messages import joined, localized, tr
 from ...text import shorten
 from ...yaml.editing import single_quoted
 from ..evaluation.inputs import is_mandatory
 from ..operators.declaration import Operator
 from ..syntax.model import Arg, Candidate, Pipeline, Step
 from ..tags import TAGS, Tag
+
+_KINDS = {"inspect": tr("inspect"), "transform": tr("transform"), "read": tr("read"), "write": tr("write")}
 
 
 def describe_operator(operator: Operator) -> str:
@@ -20,20 +22,19 @@ def describe_operator(operator: Operator) -> str:
             parameter.choices if len(parameter.choices) < 10 else dict(list(parameter.choices.items())[:3])
         )
     words |= dict([operator.suffix] if operator.suffix else [])
-    result = json.dumps(example.result, ensure_ascii=False)
+    value = (
+        localized(example.result) if isinstance(example.result, str) else [*map(localized, example.result)]
+    )
+    written = f"data: {single_quoted(example.data)}\nmods: {single_quoted(example.chain)}\n# "
     return paragraphs(
-        f"{code(operator.usage)} · {operator.kind}" + tr(" (intently only)") * operator.is_ours,
+        f"{code(operator.usage)} · "
+        + _KINDS[operator.kind]
+        + (tr(" (intently only)") if operator.is_ours else ""),
         operator.doc,
-        "\n".join(f"- {code(word)}: {meaning}" for word, meaning in words.items()),
-        fenced(
-            tr(
-                "data: {data}\nmods: {chain}\n# gives {result}",
-                data=single_quoted(example.data),
-                chain=single_quoted(example.chain),
-                result=result,
-            ),
-            "yaml",
+        joined(
+            "\n", (tr("- {word}: {meaning}", word=code(word), meaning=one) for word, one in words.items())
         ),
+        fenced(written + tr("gives {result}", result=json.dumps(value, ensure_ascii=False)), "yaml"),
     )
 
 
@@ -51,7 +52,7 @@ def describe_tag(tag: Tag) -> str:
         code(tag.name),
         tag.doc,
         in_editor,
-        fenced(tr("data: {name}\n# such as {example}", name=tag.name, example=example), "yaml"),
+        fenced(f"data: {tag.name}\n# " + tr("such as {example}", example=example), "yaml"),
     )
 
 
@@ -61,10 +62,10 @@ def describe_arg(arg: Arg) -> str:
     default = (
         tr("Mandatory.")
         if is_mandatory(arg)
-        else tr("Default: {dumps}", dumps=code(json.dumps(value, ensure_ascii=False)))
+        else tr("Default: {value}", value=code(json.dumps(value, ensure_ascii=False)))
     )
     return paragraphs(
-        tr("{code} · arg, {kind}", code=", ".join(map(code, flags)), kind=code(arg.kind)),
+        tr("{flags} · arg, {kind}", flags=", ".join(map(code, flags)), kind=code(arg.kind)),
         sentence(arg.help or ""),
         default,
     )
@@ -90,10 +91,9 @@ def describe_candidate(candidate: Candidate) -> str:
         if candidate.tag
         else tr("the text {data}", data=code(json.dumps(shorten(data, 60), ensure_ascii=False)))
     )
-    mods = tr(", through {scalar}", scalar=code(candidate.mods.scalar.value)) if candidate.mods else ""
-    unit = "item" if candidate.each and candidate.each.is_by_item else "piece"
-    each = tr(", {unit} by {unit}", unit=unit) if candidate.each else ""
-    when = tr(", if {scalar}", scalar=code(candidate.when.scalar.value)) if candidate.when else ""
+    mods = tr(", through {mods}", mods=code(candidate.mods.scalar.value)) if candidate.mods else ""
+    each = tr(", item by item" if candidate.each.is_by_item else ", piece by piece") if candidate.each else ""
+    when = tr(", if {guard}", guard=code(candidate.when.scalar.value)) if candidate.when else ""
     return tr(
         "- {name} is {source}{mods}{each}{when}",
         name=code(candidate.name.value),
@@ -105,4 +105,4 @@ def describe_candidate(candidate: Candidate) -> str:
 
 
 def describe_candidates(candidates: list[Candidate]) -> str:
-    return "\n".join(map(describe_candidate, candidates))
+    return joined("\n", map(describe_candidate, candidates))

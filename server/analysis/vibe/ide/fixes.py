@@ -77,7 +77,7 @@ class Fixer:
                 )
                 yield Fix(
                     tr("Turn `reg` into `reply: {reply}`", reply=reply),
-                    (Edit(whole, tr("reply: {reply}", reply=reply)),),
+                    (Edit(whole, f"reply: {reply}"),),
                 )
 
     def plain_punctuation(self, diagnostic: Diagnostic) -> Fix | None:
@@ -121,10 +121,7 @@ class Fixer:
 
     def _new_candidate(self, step: Step, name: str, data: str) -> Edit | None:
         editor, entry = self._editor, step.node.entry("val")
-        block, flow = (
-            [tr("- name: {name}", name=name), tr("  data: {data}", data=data)],
-            tr("{{name: {name}, data: {data}}}", name=name, data=data),
-        )
+        block, flow = [f"- name: {name}", f"  data: {data}"], f"{{name: {name}, data: {data}}}"
         if entry is None and step.node.is_flow:
             return editor.new_entry(step.node, "val", f"[{flow}]", "run")
         if entry is None:
@@ -170,7 +167,5 @@ class Fixer:
             end = mods.where(mods.links[-1].stage.span).end
             return Edit(Span(end, end), f"|{operator}")
         if entry := candidate.node.entry("mods"):
-            return Edit(
-                Span(entry.key.span.start, entry.value.span.end), tr("mods: {operator}", operator=operator)
-            )
+            return Edit(Span(entry.key.span.start, entry.value.span.end), f"mods: {operator}")
         return self._editor.new_entry(candidate.node, "mods", operator, "data")

@@ -130,6 +130,6 @@ class Hovers:
                 return paragraphs(describe_value(tr("Value here"), value), contest)
             if chain is candidate.when:
                 return paragraphs(
-                    describe_value("Tested", self._previewer.value_after(step, candidate, 0)), contest
+                    describe_value(tr("Tested"), self._previewer.value_after(step, candidate, 0)), contest
                 )
         return ""

@@ -3,7 +3,7 @@
 import json
 
 from ...markdown import code, fenced, paragraphs, sentence
-from ...messages import tr
+from ...messages import joined, tr
 from ...text import counted, shorten
 from ..evaluation.candidates import Outcome
 from ..evaluation.preview import Previewer
@@ -15,18 +15,20 @@ _SHOWN_CHARACTERS = 2_000
 _SHOWN_ITEMS = 30
 
 
+def _titled(title: str, text: str) -> str:
+    return tr("**{title}**: {text}", title=title, text=text)
+
+
 def describe_value(title: str, value: Outcome) -> str:
     if isinstance(value, Unknown):
-        return f"**{title}**: {sentence(shorten(value.text, _SHOWN_CHARACTERS))}"
+        return _titled(title, sentence(shorten(value.text, _SHOWN_CHARACTERS)))
     if isinstance(value, tuple):
         lines = [json.dumps(shorten(item), ensure_ascii=False) for item in value[:_SHOWN_ITEMS]]
         listed = "\n".join([*lines, "…"] if len(value) > _SHOWN_ITEMS else lines)
-        return paragraphs(
-            tr("**{title}**: a list of {items}", title=title, items=counted(len(value), "item")),
-            listed and fenced(listed),
-        )
+        size = tr("a list of {items}", items=counted(len(value), "item"))
+        return paragraphs(_titled(title, size), listed and fenced(listed))
     size = counted(len(value), "character") + (tr(", the last a newline") if value.endswith("\n") else "")
-    return paragraphs(f"**{title}**: {size}", value and fenced(shorten(value, _SHOWN_CHARACTERS)))
+    return paragraphs(_titled(title, size), value and fenced(shorten(value, _SHOWN_CHARACTERS)))
 
 
 def describe_contest(previewer: Previewer, step: Step, name: str) -> str:
@@ -39,9 +41,9 @@ def describe_contest(previewer: Previewer, step: Step, name: str) -> str:
         verdict = (
             tr("not reached, as an earlier one wins") if is_decided else _verdict(candidate, passes, is_open)
         )
-        lines.append(f"{describe_candidate(candidate)}: {verdict}")
+        lines.append(tr("{candidate}: {verdict}", candidate=describe_candidate(candidate), verdict=verdict))
         is_decided, is_open = is_decided or passes is True, is_open or passes is None
-    return "\n".join(lines)
+    return joined("\n", lines)
 
 
 def _verdict(candidate: Candidate, passes: bool | None, is_open: bool) -> str:

@@ -41,18 +41,18 @@ class OperatorParameter:
         if self.kind == "regex":
             compile_regex(text)
         elif expectation := self._unmet_expectation(text):
-            given = tr(", not {text}", text=quoted(text, 60)) if text else ""
             advice = did_you_mean(text, self.choices)
-            raise BadArgument(
+            message = (
                 tr(
-                    "`{operator}` needs {expectation}{given}.{advice}",
+                    "`{operator}` needs {kind}, not {text}.",
                     operator=operator,
-                    expectation=expectation,
-                    given=given,
-                    advice=advice,
-                ),
-                advice.word,
+                    kind=expectation,
+                    text=quoted(text, 60),
+                )
+                if text
+                else tr("`{operator}` needs {kind}.", operator=operator, kind=expectation)
             )
+            raise BadArgument(message + str(advice), advice.word)
 
     def _unmet_expectation(self, text: str) -> str | None:
         match self.kind:

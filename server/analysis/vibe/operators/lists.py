@@ -97,7 +97,7 @@ LIST_OPERATORS = (
         "tail",
         "transform",
         tr("The last `N` items of a list, or characters of a text."),
-        Example(tr("one two three"), "split:\\s|tail:2", ("two", "three")),
+        Example("one two three", "split:\\s|tail:2", ("two", "three")),
         _rearranging(lambda items, arguments: items[max(len(items) - int(arguments.first), 0) :]),
         (OperatorParameter("N", "count"),),
     ),

@@ -41,17 +41,17 @@ def _field(operator: str, item: str, path: str) -> str:
         size = next((size for size in range(1, len(parts) + 1) if ".".join(parts[:size]) in fields), None)
         if size is None:
             names = (
-                tr(" The fields are {bare}.", bare=shorten(", ".join(map(bare, fields)), 200))
+                tr(" The fields are {fields}.", fields=shorten(", ".join(map(bare, fields)), 200))
                 if fields
                 else ""
             )
             raise StepError(
                 tr(
-                    "`{operator}` found no field `{path}` in {item}. Check the path.{names}",
+                    "`{operator}` found no field `{path}` in {item}. Check the path.{advice}",
                     operator=operator,
                     path=path,
                     item=quoted(item),
-                    names=names,
+                    advice=names,
                 )
             )
         value, parts = fields[".".join(parts[:size])], parts[size:]
@@ -130,8 +130,7 @@ RECORD_OPERATORS = (
         "transform",
         tr(
             "Reads CSV text, and gives a list with a JSON object for each row. "
-            "The header gives the keys, and "
-            "all values are text. The separator may be `,`, `;` or a tab."
+            "The header gives the keys, and all values are text. The separator may be `,`, `;` or a tab."
         ),
         Example("id;city\n7;Bonn", "csv", ('{"id":"7","city":"Bonn"}',)),
         _csv,
@@ -143,8 +142,7 @@ RECORD_OPERATORS = (
         "transform",
         tr(
             "A field of each item's JSON, such as `user.name` or `tags.0`. "
-            "A string comes without quotes, and "
-            "anything else as JSON. A missing field is an error."
+            "A string comes without quotes, and anything else as JSON. A missing field is an error."
         ),
         Example('{"user": {"name": "Ada"}}', "get:user.name", "Ada"),
         lambda value, arguments: each_of(value, lambda item: _field("get", item, arguments.first)),

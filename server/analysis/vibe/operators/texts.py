@@ -60,7 +60,7 @@ TEXT_OPERATORS = (
             "Trims white space, and drops a list's empty items. With `CHARS` it trims those too, "
             "and drops nothing."
         ),
-        Example(tr("- buy milk."), "trim:-.", tr("buy milk")),
+        Example("- buy milk.", "trim:-.", "buy milk"),
         _trim,
         (OperatorParameter("CHARS", default=""),),
     ),
@@ -68,7 +68,7 @@ TEXT_OPERATORS = (
         "strip",
         "transform",
         tr('Trims, then unwraps a code fence, single backticks or `"""` around the whole text.'),
-        Example("`git status`", "strip", tr("git status")),
+        Example("`git status`", "strip", "git status"),
         _each(_strip),
     ),
     Operator(
@@ -97,7 +97,7 @@ TEXT_OPERATORS = (
         "default",
         "transform",
         tr("Turns empty text, an empty item or an empty list into `TEXT`."),
-        Example("", tr("default:nothing found"), tr("nothing found")),
+        Example("", "default:nothing found", "nothing found"),
         _default,
         (OperatorParameter("TEXT"),),
     ),

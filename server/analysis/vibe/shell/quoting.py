@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise, takewhile
 from typing import Literal
 
-from ...messages import tr
+from ...messages import Message, message_of, tr
 
 SLOT = "\ud800"
 """Marks a placeholder. YAML text cannot contain a lone surrogate, so users cannot write it."""
@@ -21,11 +21,22 @@ _NUMERIC_TESTS = ("-eq", "-ne", "-lt", "-le", "-gt", "-ge")
 _SUBSCRIPT = re.compile(r"\w+\[([^\]]*)\]\+?=")
 _DOCUMENT_OPENER = re.compile(r"<<(-?)[ \t]*((?:'[^']*'|\"[^\"]*\"|\\.|[^\s;&|<>()])+)")
 _BEFORE_COMMAND = re.compile(r"if|then|elif|else|do|while|until|time|command|builtin|[!{]|\w+=.*", re.DOTALL)
+_ANY_NAME = "{name}"
 _SECOND_SHELL = tr(
-    "a second shell would read it as code. Pass it as an argument, as in `sh -c 'echo \"$1\"' sh {name}`."
+    "a second shell would read it as code. Pass it as an argument, as in `sh -c 'echo \"$1\"' sh "
+    "{placeholder}`.",
+    placeholder=_ANY_NAME,
 )
-_IN_VARIABLE_READ_LATER = tr("Assign it first, as in `value={name}; trap 'rm \"$value\"' EXIT`.")
-_IN_VARIABLE = tr('Assign it first, as in `value={name}`, and use `"$value"`.')
+_READ_LATER = tr(
+    "the shell would later read it as code. Assign it first, as in `value={placeholder}; trap 'rm "
+    '"$value"\' EXIT`.',
+    placeholder=_ANY_NAME,
+)
+_IN_PARAMETER = tr(
+    "shells differ on quotes inside `${{…}}`. Assign it first, as in `value={placeholder}`, and use "
+    '`"$value"`.',
+    placeholder=_ANY_NAME,
+)
 
 
 @dataclass
@@ -35,6 +46,13 @@ class QuoteContext:
     """Why a value cannot be kept as data here, and what to do."""
     is_script: bool = False
     """Whether the whole value is the script that `eval` or `sh -c` runs."""
+
+
+def danger_for(danger: str, name: str) -> str:
+    """Puts the placeholder's own name into the advice. The scanner does not know the names."""
+    if isinstance(danger, Message) and "placeholder" in danger.values:
+        return message_of(danger.template, "", danger.values | {"placeholder": f"{{{name}}}"})
+    return danger
 
 
 def _is_option(word: str) -> bool:
@@ -193,13 +211,7 @@ class _Scanner:
             else:
                 self._mark_unsafe(first, _SECOND_SHELL)
         elif command.takes_later_script:
-            self._mark_unsafe(
-                first,
-                tr(
-                    "the shell would later read it as code. {in_variable_read_later}",
-                    in_variable_read_later=_IN_VARIABLE_READ_LATER,
-                ),
-            )
+            self._mark_unsafe(first, _READ_LATER)
         self._mark_operands(command, word, self.contexts[first:])
         # A quoted `case` is not a keyword, but a quoted `sh` or `eval` still works as usual.
         command.add(written if word in ("case", "esac") else word)
@@ -236,9 +248,7 @@ class _Scanner:
             self.commands(is_nested=True)
         elif self._take("${"):
             self._parameter(quoting)
-            self._mark_unsafe(
-                first, tr("shells differ on quotes inside `${{…}}`. {in_variable}", in_variable=_IN_VARIABLE)
-            )
+            self._mark_unsafe(first, _IN_PARAMETER)
         elif self._take("$$"):
             pass
         elif self.text.startswith(f"${SLOT}", self.at):
@@ -290,13 +300,13 @@ class _Scanner:
             end, after = last_line.span() if last_line else (len(self.text), len(self.text))
             first = len(self.contexts)
             if document.is_quoted:
-                advice = tr(
-                    "Write `<<{delimiter}` without quotes, or pipe from `printf '%s\\n' {{name}}`.",
+                danger = tr(
+                    "a quoted here-document takes no variables. "
+                    "Write `<<{delimiter}` without quotes, or pipe from `printf '%s\\n' {placeholder}`.",
                     delimiter=document.delimiter,
+                    placeholder=_ANY_NAME,
                 )
-                self._skip_to(
-                    end, "document", tr("a quoted here-document takes no variables. {advice}", advice=advice)
-                )
+                self._skip_to(end, "document", danger)
             else:
                 body = _Scanner(self.text[self.at : end])
                 body._until(None, "document")

@@ -38,9 +38,9 @@ def _operand(name: str, value: str | Unknown) -> str:
     if integer_in(trim(value)) is None:
         raise StepError(
             tr(
-                "`{{{name}}}` is used in arithmetic, so it must be a whole number, not {quoted}.",
+                "`{{{name}}}` is used in arithmetic, so it must be a whole number, not {value}.",
                 name=name,
-                quoted=quoted(value),
+                value=quoted(value),
             )
         )
     return trim(value)

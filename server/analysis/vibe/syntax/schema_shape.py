@@ -16,14 +16,14 @@ _WORDS = Anything(tr("a list"), {})
 SCHEMA: Record = Record(
     "schema",
     (
-        Field("type", Text(_TYPES), tr("The kind of the value."), tr("type: string")),
+        Field("type", Text(_TYPES), tr("The kind of the value."), "type: string"),
         Field("description", Text(), tr("Tells the model what the value means.")),
-        Field("enum", _WORDS, tr("The only values that are allowed."), tr("enum: [low, high]")),
+        Field("enum", _WORDS, tr("The only values that are allowed."), "enum: [low, high]"),
         Field(
             "properties",
             Anything(tr("schemas by name"), {}, lambda: SCHEMA, is_by_name=True),
             tr("The keys of an object, each with its own schema."),
-            tr("properties: {name: {type: string}}"),
+            "properties: {name: {type: string}}",
         ),
         Field("required", _WORDS, tr("The keys that an object must have."), "required: [name]"),
         Field("additionalProperties", Flag(), tr("If false, an object may have no other keys.")),
@@ -31,7 +31,7 @@ SCHEMA: Record = Record(
             "items",
             Anything(tr("a schema"), {}, lambda: SCHEMA),
             tr("The schema of each item of an array."),
-            tr("items: {type: string}"),
+            "items: {type: string}",
         ),
         Field("minItems", Number(), tr("The fewest items that an array may have.")),
         Field("maxItems", Number(), tr("The most items that an array may have.")),

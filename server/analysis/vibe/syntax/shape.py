@@ -53,41 +53,40 @@ def _pick(number: int, words: dict[str, str] | list[str]) -> str:
     return f"${{{number}|{','.join(words)}|}}"
 
 
-_ARG_TEMPLATE = tr("name: arg_${{1:name}}\ninput: {pick}\nhelp: ${{3:What it is for}}", pick=_pick(2, INPUTS))
+_ARG_TEMPLATE = f"name: arg_${{1:name}}\ninput: {_pick(2, INPUTS)}\nhelp: ${{3:What it is for}}"
 _CANDIDATE_TEMPLATE = "name: ${1:text}\ndata: ${2:query_raw}"
 _READS = "val:\n  - name: ${2:text}\n    data: ${3:query_raw}\n"
-_MODEL_STEP = tr(
-    "tag: tag_${{1:answer}}\nrun: small\n{reads}action: |\n  ${{4:What the model should do.}}\n\n  "
-    "{{${{2:text}}}}",
-    reads=_READS,
+_MODEL_STEP = (
+    f"tag: tag_${{1:answer}}\nrun: small\n{_READS}action: "
+    f"|\n  ${{4:What the model should do.}}\n\n  {{${{2:text}}}}"
 )
-_COMMAND_STEP = tr("tag: tag_${1:output}\nrun: cmd\naction: ${2:git status --short}")
-_VALUE_STEP = tr("tag: tag_${{1:result}}\nrun: value\n{reads}action: '{{${{2:text}}}}'", reads=_READS)
+_COMMAND_STEP = "tag: tag_${1:output}\nrun: cmd\naction: ${2:git status --short}"
+_VALUE_STEP = f"tag: tag_${{1:result}}\nrun: value\n{_READS}action: '{{${{2:text}}}}'"
 
 ARG = Record(
-    "arg",
+    tr("arg"),
     (
         Field(
             "name",
             Text(),
             tr("The arg's tag, and its flag: `--name`. Letters, digits and `_`."),
-            tr("name: arg_tone"),
+            "name: arg_tone",
             is_required=True,
         ),
         Field(
             "input",
             Text(INPUTS),
             tr("The kind of value."),
-            tr("input: string"),
+            "input: string",
             is_required=True,
             snippet=f" {_pick(1, INPUTS)}",
         ),
-        Field("short", Text(), tr("One ASCII letter for a short flag."), tr("short: t")),
+        Field("short", Text(), tr("One ASCII letter for a short flag."), "short: t"),
         Field(
             "help",
             Text(),
             tr("Shown in `--help`, and when an editor asks for the value."),
-            tr("help: The tone to use"),
+            "help: The tone to use",
         ),
         Field(
             "default",
@@ -103,34 +102,33 @@ ARG = Record(
             Flag(),
             tr(
                 "An editor asks for the value on each run, and offers the last answer, or at first "
-                "`default`. "
-                "A command line neither asks nor uses that answer."
+                "`default`. A command line neither asks nor uses that answer."
             ),
-            tr("remember: true"),
+            "remember: true",
             is_ours=True,
             snippet=" true",
         ),
     ),
     old_keys={"expect": tr("Write `input`.")},
-    templates={"new arg": _ARG_TEMPLATE},
+    templates={tr("new arg"): _ARG_TEMPLATE},
 )
 
 API = Record(
     tr("`api` block"),
     (
-        Field("input", _EDITOR_INPUT, tr("What the editor passes as the query."), tr("input: query_raw")),
+        Field("input", _EDITOR_INPUT, tr("What the editor passes as the query."), "input: query_raw"),
         Field(
             "output",
             Text(OUTPUTS),
             tr("Where the result goes; `replace` if not given."),
-            tr("output: dialog"),
+            "output: dialog",
             snippet=f" {_pick(1, OUTPUTS)}",
         ),
         Field(
             "args",
             API_ARGS,
             tr("Args that the editor fills in."),
-            tr("args:\n  arg_file: query_file_path"),
+            "args:\n  arg_file: query_file_path",
             snippet="\n  $0",
         ),
     ),
@@ -164,7 +162,7 @@ EACH = Record(
 )
 
 CANDIDATE = Record(
-    "candidate",
+    tr("candidate"),
     (
         Field(
             "name",
@@ -173,14 +171,14 @@ CANDIDATE = Record(
                 "Fills `{name}` in `action`. Of several candidates with one name, "
                 "the first whose `when` passes wins."
             ),
-            tr("name: code"),
+            "name: code",
             is_required=True,
         ),
         Field(
             "data",
             Text(),
             tr("An arg, a step, or a `query_*` or `system_*` tag. Anything else is literal text."),
-            tr("data: query_raw"),
+            "data: query_raw",
         ),
         Field(
             "mods",
@@ -214,7 +212,7 @@ CANDIDATE = Record(
             snippet=" ${1:true}",
         ),
     ),
-    templates={"new candidate": _CANDIDATE_TEMPLATE},
+    templates={tr("new candidate"): _CANDIDATE_TEMPLATE},
 )
 
 OFF = Record(
@@ -224,7 +222,7 @@ OFF = Record(
             "data",
             Text(needs_content=True),
             tr("The arg, step or tag to test."),
-            tr("data: arg_dry_run"),
+            "data: arg_dry_run",
             is_required=True,
         ),
         Field(
@@ -239,13 +237,13 @@ OFF = Record(
 )
 
 STEP = Record(
-    "step",
+    tr("step"),
     (
         Field(
             "tag",
             Text(),
             tr("The name under which other steps read this step's result."),
-            tr("tag: tag_summary"),
+            "tag: tag_summary",
             is_required=True,
             snippet=" tag_$0",
         ),
@@ -253,7 +251,7 @@ STEP = Record(
             "run",
             Text(RUNS, is_open=True),
             tr("What runs the template: nothing, the shell, or a model of some role."),
-            tr("run: small"),
+            "run: small",
             is_required=True,
             snippet=f" {_pick(1, RUNS)}",
         ),
@@ -264,7 +262,7 @@ STEP = Record(
                 "The template: the prompt, command or value. `{name}` stands for a candidate. "
                 "In a prompt, `{{` and `}}` are literal braces."
             ),
-            tr("action: |\n  Name the language of this text.\n\n  {text}"),
+            "action: |\n  Name the language of this text.\n\n  {text}",
             is_required=True,
             snippet=" |\n  $0",
         ),
@@ -272,14 +270,14 @@ STEP = Record(
             "val",
             ListOf(CANDIDATE),
             tr("The candidates: the values for the template."),
-            tr("val:\n  - name: text\n    data: query_raw"),
+            "val:\n  - name: text\n    data: query_raw",
             snippet=as_list(_CANDIDATE_TEMPLATE),
         ),
         Field(
             "off",
             OFF,
             tr("Skips the step if the guard passes. Its tag is then empty, and its readers still run."),
-            tr("off:\n  data: arg_dry_run\n  when: 'equals:true'"),
+            "off:\n  data: arg_dry_run\n  when: 'equals:true'",
             snippet="\n  data: $1\n  when: '${2:is:empty}'",
         ),
         Field(
@@ -292,9 +290,7 @@ STEP = Record(
             "reg: '^(yes|no)$'",
             snippet=" '$0'",
         ),
-        Field(
-            "ask", Flag(), tr("Shows each item and asks before running it."), tr("ask: true"), snippet=" true"
-        ),
+        Field("ask", Flag(), tr("Shows each item and asks before running it."), "ask: true", snippet=" true"),
         Field(
             "reply",
             Anything(
@@ -308,10 +304,9 @@ STEP = Record(
             ),
             tr(
                 "The type of a model's reply. The model is told of it, and a node that can enforce it does "
-                "so. "
-                "The step's value is the bare value, or JSON on one line. `reg` then tests that value."
+                "so. The step's value is the bare value, or JSON on one line. `reg` then tests that value."
             ),
-            tr("reply: [bug, feature, question]"),
+            "reply: [bug, feature, question]",
             is_ours=True,
         ),
         Field(
@@ -319,8 +314,7 @@ STEP = Record(
             Number(minimum=1, maximum=100),
             tr(
                 "How often to ask in all, if `reply` or `reg` is not met; 1 if not given. "
-                "Each new attempt is "
-                "shown the last reply and what was wrong with it."
+                "Each new attempt is shown the last reply and what was wrong with it."
             ),
             "attempts: 3",
             is_ours=True,
@@ -329,7 +323,7 @@ STEP = Record(
             "system",
             Text(),
             tr("A template that replaces the config's system message in this step."),
-            tr("system: You are a careful editor."),
+            "system: You are a careful editor.",
             is_ours=True,
         ),
         Field(
@@ -346,7 +340,7 @@ STEP = Record(
                 "Pairs the values that have `each` item by item, instead of running every combination. "
                 "They must have the same length."
             ),
-            tr("zip: true"),
+            "zip: true",
             is_ours=True,
             snippet=" true",
         ),
@@ -357,7 +351,7 @@ STEP = Record(
                 "What a failed item does to the run; `stop` if not given. With `skip` it is left out, and a "
                 "later `zip` drops its partners."
             ),
-            tr("on_error: skip"),
+            "on_error: skip",
             is_ours=True,
             snippet=f" {_pick(1, ON_ERROR)}",
         ),
@@ -366,9 +360,8 @@ STEP = Record(
             Text(needs_content=True),
             tr(
                 "A path template. Each item's output is written there as soon as it is ready, and folders "
-                "are "
-                "made. A path that leaves the template's fixed folder, or that two items share, is an error "
-                "before any call."
+                "are made. A path that leaves the template's fixed folder, or that two items share, is an "
+                "error before any call."
             ),
             "save: 'out/{name}.md'",
             is_ours=True,
@@ -378,7 +371,7 @@ STEP = Record(
             "about",
             Text(needs_content=True),
             tr("Names the step's work in a run's progress, instead of its tag."),
-            tr("about: Reading the tickets"),
+            "about: Reading the tickets",
             is_ours=True,
         ),
     ),
@@ -387,17 +380,21 @@ STEP = Record(
         "confirm": tr("Write `ask`. With this key, the step runs without asking."),
         "expect": tr("Remove it. To loop over a list, give the candidate `each`."),
     },
-    templates={"model step": _MODEL_STEP, "command step": _COMMAND_STEP, "value step": _VALUE_STEP},
+    templates={
+        tr("model step"): _MODEL_STEP,
+        tr("command step"): _COMMAND_STEP,
+        tr("value step"): _VALUE_STEP,
+    },
 )
 
 PIPELINE = Record(
-    "pipeline",
+    tr("pipeline"),
     (
         Field(
             "version",
             Text({VERSION: tr("The current format.")}, is_open=True),
             tr("The file's format."),
-            tr("version: {version}", version=VERSION),
+            f"version: {VERSION}",
             is_required=True,
             snippet=f" {VERSION}",
         ),
@@ -405,21 +402,21 @@ PIPELINE = Record(
             "name",
             Text(needs_content=True),
             tr("The name that runs it. The file's name does not matter."),
-            tr("name: summarise"),
+            "name: summarise",
             is_required=True,
         ),
         Field(
             "about",
             Text(),
             tr("A one-line description for lists and `--help`."),
-            tr("about: Summarise the selection"),
+            "about: Summarise the selection",
             is_required=True,
         ),
         Field(
             "notify",
             Flag(),
             tr("Shows a desktop notice when a run in a terminal succeeds."),
-            tr("notify: true"),
+            "notify: true",
             snippet=" true",
         ),
         Field(
@@ -427,8 +424,7 @@ PIPELINE = Record(
             Text(needs_content=True),
             tr(
                 "A guard on the trimmed result. If it passes, the result is printed as usual, and the exit "
-                "code "
-                "is 3."
+                "code is 3."
             ),
             "exit_when: 'is:empty:not'",
             is_ours=True,
@@ -438,7 +434,7 @@ PIPELINE = Record(
             "args",
             ListOf(ARG),
             tr("The flags. Each is a tag that steps can read."),
-            tr("args:\n  - name: arg_tone\n    input: string\n    default: friendly"),
+            "args:\n  - name: arg_tone\n    input: string\n    default: friendly",
             snippet=as_list(_ARG_TEMPLATE),
         ),
         Field(
@@ -448,8 +444,8 @@ PIPELINE = Record(
                 "How an editor runs the pipeline. Without it, "
                 "the selection is the query and the result is shown."
             ),
-            tr("api:\n  input: query_raw\n  output: replace"),
-            snippet=tr("\n  input: ${{1:query_raw}}\n  output: {pick}", pick=_pick(2, OUTPUTS)),
+            "api:\n  input: query_raw\n  output: replace",
+            snippet=f"\n  input: ${{1:query_raw}}\n  output: {_pick(2, OUTPUTS)}",
         ),
         Field(
             "actions",
@@ -457,7 +453,7 @@ PIPELINE = Record(
             tr(
                 "The steps. Each runs after those that it reads, and the one that runs last gives the result."
             ),
-            tr("actions:\n  - tag: tag_branch\n    run: cmd\n    action: git branch --show-current"),
+            "actions:\n  - tag: tag_branch\n    run: cmd\n    action: git branch --show-current",
             snippet=as_list(_MODEL_STEP),
         ),
     ),
@@ -466,7 +462,7 @@ PIPELINE = Record(
         "clipboard": tr("Write `output: clipboard` under `api`."),
     },
     templates={
-        "new pipeline": f"version: {VERSION}\nname: ${{5:my-pipeline}}\nabout: ${{6:What it does}}\n\n"
+        tr("new pipeline"): f"version: {VERSION}\nname: ${{5:my-pipeline}}\nabout: ${{6:What it does}}\n\n"
         f"api:\n  input: query_raw\n  output: {_pick(7, OUTPUTS)}\n\nactions:{as_list(_MODEL_STEP)}"
     },
 )
