@@ -39,7 +39,7 @@ def test_an_example_is_clean_and_runs(home, model, example):
     assert (done.stdout, done.returncode) == (output, 0), done.stderr
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/ibci.md"])
+@pytest.mark.parametrize("page", ["README.md", "README.zh.md", "docs/ibci.md"])
 def test_the_programs_in_the_manual_run(home, model, page):
     model.reply = lambda user: "3"
     programs = re.findall(r"```ibci\n(.*?)```", (ROOT / page).read_text(encoding="utf-8"), re.DOTALL)

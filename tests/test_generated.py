@@ -10,7 +10,7 @@ import yaml
 from support.marks import analysed
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [*sorted(ROOT.glob("README*.md")), *sorted(ROOT.glob("docs/*.md"))]
 
 
 def test_the_reference_and_the_schemas_are_current():
@@ -33,7 +33,7 @@ def test_the_pipelines_in_the_docs_are_valid():
     blocks = [
         block
         for page in PAGES
-        for block in re.findall(r"```yaml\n(version: 0.*?)```", page.read_text(), re.DOTALL)
+        for block in re.findall(r"```yaml\n(version: 0.*?)```", page.read_text("utf-8"), re.DOTALL)
     ]
     assert len(blocks) > 1
     assert [analysed(block, "elsewhere").diagnostics for block in blocks] == [[]] * len(blocks)
@@ -41,6 +41,8 @@ def test_the_pipelines_in_the_docs_are_valid():
 
 def test_the_links_in_the_docs_lead_somewhere():
     links = [
-        (page, link) for page in PAGES for link in re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text())
+        (page, link)
+        for page in PAGES
+        for link in re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text("utf-8"))
     ]
     assert [link for page, link in links if not (page.parent / link).exists()] == []
