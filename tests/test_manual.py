@@ -55,7 +55,7 @@ def follow_blocks(home):
 def test_the_tutorial_works_as_it_is_written(home, model):
     model.reply = answer
     follow_blocks(home)
-    # Two single runs, four rows of the batch (two of them once, thanks to reuse), and four of the evaluation.
+    # There are two single runs, four rows in the batch with its trial, and four in the evaluation.
     assert len(model.requests) == 10
 
     [sample] = re.findall(r"sample = (.*)", TUTORIAL)
