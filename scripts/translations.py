@@ -61,17 +61,16 @@ def _templates_in(path: Path) -> Iterator[Template]:
 
 
 def _docs_of_built_ins() -> Iterator[Template]:
+    """`notation.table` marks these docs as it reads them, so the source has no `tr` around them."""
     tables = [
         builtins.BUILTINS,
-        builtins.SEQUENCE_FUNCTIONS,
         builtins.PROTOCOLS,
         *builtins.METHODS.values(),
         *modules.MODULE_MEMBERS.values(),
     ]
     members = [member for info in builtins.CLASSES.values() for member in info.members]
     for symbol in (*(one for table in tables for one in table.values()), *members):
-        if isinstance(symbol.doc, Message) and not symbol.doc.values:
-            yield Template(symbol.doc.template, "", False, "analysis/ibci/catalogue")
+        yield Template(symbol.doc, "", False, "analysis/ibci/catalogue")
 
 
 def messages() -> list[Template]:

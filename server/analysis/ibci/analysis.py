@@ -64,8 +64,8 @@ class ProgramAnalysis:
     def diagnostics(self) -> list[Diagnostic]:
         if self._is_too_large:
             message = tr(
-                "The file is larger than {max_source_bytes:,} bytes. Split it into modules.",
-                max_source_bytes=MAX_SOURCE_BYTES,
+                "The file is larger than {limit:,} bytes. Split it into modules.",
+                limit=MAX_SOURCE_BYTES,
             )
             return [Diagnostic(FileCode.UNREADABLE, Span(0, 1), message, "error")]
         entry = self.program.entry

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from ..effects import Effect
-from ..messages import tr
 
 
 @dataclass(frozen=True)
@@ -36,7 +35,7 @@ class ClassOf:
     instance: Builtin | Instance
 
     def __str__(self) -> str:
-        return tr("class {instance}", instance=self.instance)
+        return f"class {self.instance}"
 
 
 @dataclass(frozen=True)
@@ -46,7 +45,7 @@ class ModuleType:
     name: str
 
     def __str__(self) -> str:
-        return tr("module {name}", name=self.name)
+        return f"module {self.name}"
 
 
 @dataclass(frozen=True)

@@ -47,14 +47,14 @@ TYPE_DOCS = {
     "callable": tr("Anything that can be called."),
 }
 
-_SCALAR = tr("""
+_SCALAR = """
 to_bool() -> bool :: Whether it counts as true.
 cast_to(any type) -> any :: The same as a cast to that type.
-""")
-_CONTAINER = tr("""
+"""
+_CONTAINER = """
 len() -> int :: The number of items.
 cast_to(any type) -> any :: The same as a cast to that type.
-""")
+"""
 _METHODS = {
     "str": """
 len() -> int :: The number of characters.
@@ -76,7 +76,7 @@ join(list items) -> str :: The items, with this text between them.
 format(any values...) -> str :: With each `{}` filled by the next value.
 to_int() -> int :: The same as the cast `(int)`."""
     + _SCALAR,
-    "int": tr("to_list() -> list :: The numbers from 0 up to, not including, this one.") + _SCALAR,
+    "int": "to_list() -> list :: The numbers from 0 up to, not including, this one." + _SCALAR,
     "float": _SCALAR,
     "bool": _SCALAR,
     "list": """
@@ -103,11 +103,11 @@ remove(any key) :: Removes the key. It raises if that is missing.
 contains(any key) -> bool :: Whether it has the key."""
     + _CONTAINER,
     "tuple": _CONTAINER,
-    "Optional": tr("""
+    "Optional": """
 is_some() -> bool :: Whether it holds a value.
 unwrap() -> T :: The value. It raises on `None`.
 or_else(T fallback) -> T :: The value, or else the fallback.
-"""),
+""",
     "None": _SCALAR,
 }
 METHODS = {name: table(name, text, of_methods=True) for name, text in _METHODS.items()}
@@ -117,23 +117,23 @@ _CLASSES: dict[str, tuple[Instance | None, str, str]] = {
     "Exception": (
         None,
         tr("What `raise` usually throws, and what run-time faults arrive as."),
-        tr("str message :: What went wrong.\n__init__([str message]) :: Sets the message."),
+        "str message :: What went wrong.\n__init__([str message]) :: Sets the message.",
     ),
-    "LLMError": (EXCEPTION, tr("A model call went wrong."), tr("str raw_response :: The reply, as it came.")),
+    "LLMError": (EXCEPTION, tr("A model call went wrong."), "str raw_response :: The reply, as it came."),
     "LLMParseError": (
         _LLM_ERROR,
         tr("A reply did not fit its target type."),
-        tr("str type_name :: The target type."),
+        "str type_name :: The target type.",
     ),
     "LLMRetryExhaustedError": (
         _LLM_ERROR,
         tr("Every attempt under a handler failed."),
-        tr("int max_retry :: The number of attempts."),
+        "int max_retry :: The number of attempts.",
     ),
     "LLMCallError": (
         _LLM_ERROR,
         tr("The model could not be asked. `llmexcept` does not handle it."),
-        tr("str provider_error :: What the provider said."),
+        "str provider_error :: What the provider said.",
     ),
     "Enum": (None, tr("The base of a class whose fields are its only values."), ""),
     "intent_context": (
@@ -216,8 +216,7 @@ UNARY_METHODS = {"-": "__neg__", "~": "__invert__", "not": "__not__"}
 PROTOCOLS |= table(
     "protocol",
     "\n".join(
-        tr("{name}(any other) -> any :: `object {symbol} other`.", name=name, symbol=symbol)
-        for symbol, name in OPERATOR_METHODS.items()
+        f"{name}(any other) -> any :: `object {symbol} other`." for symbol, name in OPERATOR_METHODS.items()
     ),
     of_methods=True,
 )

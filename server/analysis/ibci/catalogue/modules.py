@@ -67,12 +67,12 @@ search_in_files(str folder, str regex, list suffixes) -> list {read} :: A `{path
     matching line. It warns of text files that are not UTF-8, and leaves them out.
 find_todos(str folder) -> list {read} :: The same search, for `TODO` in source files.
 """
-_CSV = tr("""
+_CSV = """
 read(str path) -> list[dict] {via read} :: A dict of texts for each row, with the header's names as keys. The
     separator may be `,`, `;` or a tab. Empty rows and a title above the header are left out.
 write(str path, list rows) {via write_in_project} :: Writes dicts or objects under a header. Text that a
     spreadsheet would run as a formula gets a leading `'`, which `read` takes off again.
-""")
+"""
 _RE = r"""
 search(str pattern, str text) -> list[str] {pure} :: The first match, followed by its groups. Without a
     match the list is empty, so it counts as false.
@@ -205,10 +205,10 @@ replace(str text) {via deliver} :: Replaces the selection, once the run has succ
 clipboard(str text) {via deliver} :: Copies the text, once the run has succeeded. In a terminal, prints.
 dialog(str text) {via deliver} :: Shows the text, once the run has succeeded. In a terminal, prints.
 """
-_PIPELINE = tr("""
+_PIPELINE = """
 run(str name, [str query], [dict args]) -> str {via run_pipeline} :: Runs a Vibe Action pipeline, and gives
     its result.
-""")
+"""
 
 _MODULES = {
     "ai": (tr("Settings for model calls, and global intents."), _AI),
@@ -218,7 +218,7 @@ _MODULES = {
     "re": (tr("Regular expressions, in the dialect of pipelines: Rust's, without look-around."), _RE),
     "math": (tr("Numbers."), _MATH),
     "time": (tr("Times, as seconds since 1970."), _TIME),
-    "net": ("HTTP.", _NET),
+    "net": (tr("HTTP."), _NET),
     "schema": (tr("Checks a dict against simple rules."), _SCHEMA),
     "isys": (tr("Where the program is, and its sandbox."), _ISYS),
     "idbg": (tr("Looks into the running program."), _IDBG),

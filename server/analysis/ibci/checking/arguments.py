@@ -3,7 +3,7 @@
 from itertools import count, takewhile
 
 from ...diagnostics import did_you_mean
-from ...messages import tr
+from ...messages import joined, tr
 from ...text import Span, counted
 from ..codes import IbciCode
 from ..syntax import nodes as n
@@ -61,7 +61,7 @@ def check_arguments(context: CheckContext, call: n.Call, callee: Type, function:
 def _check_name(context: CheckContext, call: n.Call, function: Function, name: n.Name) -> bool:
     positions = positions_by_name(function)
     if name.text not in positions:
-        names = ", ".join(f"`{known}`" for known in positions)
+        names = joined(tr(", "), (f"`{known}`" for known in positions))
         otherwise = (
             tr("It has {names}.", names=names)
             if positions
@@ -102,20 +102,26 @@ def _check_count(
     )
     if missing:
         span = Span(call.opener, call.end)
-        advice = tr("Add `{missing}`.", missing=missing[0])
+        advice = tr("Add `{parameter}`.", parameter=missing[0])
     else:
         span = Span(call.arguments[len(parameters)].start, call.arguments[-1].end)
         is_enforced = is_automatic or function.kind == "signature"
         advice = tr("Remove the rest.") if is_enforced else tr("The rest are ignored.")
     needed, most = sum(not one.is_optional for one in parameters), counted(len(parameters), "argument")
-    takes = most if needed == len(parameters) else tr("{needed} to {most}", needed=needed, most=most)
-    problem = (
-        tr("lacks an argument")
-        if missing and given >= needed
-        else tr("takes {takes}, but gets {given}", takes=takes, given=given)
-    )
+    takes = most if needed == len(parameters) else tr("{least} to {arguments}", least=needed, arguments=most)
+    name = context.source(call.callee)
+    if missing and given >= needed:
+        message = tr("`{name}` lacks an argument. {advice}", name=name, advice=advice)
+    else:
+        message = tr(
+            "`{name}` takes {arguments}, but gets {given}. {advice}",
+            name=name,
+            arguments=takes,
+            given=given,
+            advice=advice,
+        )
     code = IbciCode.SEM_005 if function.kind == "signature" else IbciCode.ARGUMENT_COUNT
-    context.report(code, span, f"`{context.source(call.callee)}` {problem}. {advice}")
+    context.report(code, span, message)
 
 
 def _check_types(context: CheckContext, function: Function, bound: dict[int, n.Expression]) -> None:
@@ -124,21 +130,17 @@ def _check_types(context: CheckContext, function: Function, bound: dict[int, n.E
         if argument and not suits_parameter(
             context.view, type_ := context.facts.types[argument], parameter.type
         ):
-            subject = f"`{parameter.name}`" if parameter.name else tr("This parameter")
             advice = mismatch_advice(type_, parameter.type)
             if isinstance(argument, n.Behaviour):
                 advice = tr(
                     " As an argument a reply stays text; write `({type}) @~ … ~`.", type=parameter.type
                 )
             code = IbciCode.SEM_003 if function.kind == "signature" else IbciCode.SEM_081
-            context.report(
-                code,
-                argument,
-                tr(
-                    "{subject} is `{type}`, but gets `{type2}`.{advice}",
-                    subject=subject,
-                    type=parameter.type,
-                    type2=type_,
-                    advice=advice,
-                ),
-            )
+            types = {"type": parameter.type, "given": type_, "advice": advice}
+            if parameter.name:
+                message = tr(
+                    "`{name}` is `{type}`, but gets `{given}`.{advice}", name=parameter.name, **types
+                )
+            else:
+                message = tr("This parameter is `{type}`, but gets `{given}`.{advice}", **types)
+            context.report(code, argument, message)

@@ -49,11 +49,11 @@ def check_fits(context: CheckContext, value: n.Expression, source: Type, target:
         )
     elif not is_assignable(context.view, source, target):
         message = tr(
-            "{subject} is `{target}`, but this is `{source}`.{source2}",
+            "{subject} is `{target}`, but this is `{source}`.{advice}",
             subject=subject,
             target=target,
             source=source,
-            source2=mismatch_advice(source, target),
+            advice=mismatch_advice(source, target),
         )
         context.report(IbciCode.SEM_003, value, message)
 
@@ -130,7 +130,7 @@ def _element_type(context: CheckContext, target: n.Subscript) -> Type:
             context.report(
                 IbciCode.SEM_003,
                 target,
-                tr("A `{owner}` cannot be changed. Build a new one.", owner=name_of(owner)),
+                tr("A `{type}` cannot be changed. Build a new one.", type=name_of(owner)),
             )
             return UNKNOWN
         return type_
@@ -158,7 +158,7 @@ def _store(context: CheckContext, target: n.Expression) -> None:
             context.report(
                 IbciCode.SEM_002,
                 target,
-                tr("`{target}` is built in. Choose another name.", target=target.text),
+                tr("`{name}` is built in. Choose another name.", name=target.text),
             )
         _check_not_outer(context, target, variable)
         if variable:

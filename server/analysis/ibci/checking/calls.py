@@ -98,14 +98,14 @@ def type_of_call(context: CheckContext, call: n.Call, callee: Type) -> Type:
         if isinstance(callee, ClassOf) or not is_callable(context.view, callee):
             advice = tr(" Give its class a `__call__` method.") if isinstance(callee, Instance) else ""
             advice = (
-                tr(" Write a literal, or the cast `({instance})`.", instance=callee.instance)
+                tr(" Write a literal, or the cast `({type})`.", type=callee.instance)
                 if isinstance(callee, ClassOf)
                 else advice
             )
             context.report(
                 IbciCode.SEM_003,
                 call.callee,
-                tr("A value of type `{callee}` cannot be called.{advice}", callee=callee, advice=advice),
+                tr("A value of type `{type}` cannot be called.{advice}", type=callee, advice=advice),
             )
             return UNKNOWN
         return UNKNOWN if callee == UNKNOWN else ANY

@@ -65,7 +65,7 @@ def report_repeated_members(
     for name in names:
         if name.text in seen:
             message = tr(
-                "`{name}` already has a member `{name2}`. Rename one.", name=node.name.text, name2=name.text
+                "`{name}` already has a member `{member}`. Rename one.", name=node.name.text, member=name.text
             )
             context.report(IbciCode.SEM_002, name, message)
         seen.add(name.text)
@@ -170,19 +170,9 @@ def _check_protocol(context: CheckContext, node: n.Definition, function: Functio
         )
         if not (has_result and takes_them):
             result = "" if wanted.result in (VOID, ANY) else f" -> {wanted.result}"
-            form = tr(
-                "func {name}({join}){result}",
-                name=name,
-                join=", ".join(["self", *map(str, wanted.parameters)]),
-                result=result,
-            )
-            context.report(
-                IbciCode.BAD_PROTOCOL,
-                node.name,
-                tr(
-                    "Write it as `{form}`{value}. {doc}",
-                    form=form,
-                    value=tr(", and return a value") if not has_result else "",
-                    doc=protocol.doc,
-                ),
-            )
+            form = f"func {name}({', '.join(['self', *map(str, wanted.parameters)])}){result}"
+            if has_result:
+                message = tr("Write it as `{form}`. {doc}", form=form, doc=protocol.doc)
+            else:
+                message = tr("Write it as `{form}`, and return a value. {doc}", form=form, doc=protocol.doc)
+            context.report(IbciCode.BAD_PROTOCOL, node.name, message)

@@ -104,7 +104,7 @@ class CheckContext:
     def belongs_to_handlers(self, variable: Variable) -> bool:
         if variable.owner:
             return self.scope.is_declared_in_handler(variable)
-        return not self.view.get((tr("outside handlers"), variable.symbol.name))
+        return not self.view.get(("outside handlers", variable.symbol.name))
 
     def visible_names(self, near: str) -> list[str]:
         local = [name for scope in self.scope.outwards() for name in scope.variables]

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from typing import cast
 
 from ...cancellation import check_cancelled
-from ...messages import tr
 from ..syntax import nodes as n
 from ..syntax.chunks import Chunk
 from ..types import ANY, AUTO, ClassOf, Instance, Symbol
@@ -43,15 +42,15 @@ def top_level_names(chunk: Chunk, module: str) -> TopLevelNames:
                 )
                 declared.setdefault(("name", name.text), symbol)
                 (bound if name in in_handlers else declared).setdefault(
-                    (tr("first declaration"), name.text), name
+                    ("first declaration", name.text), name
                 )
             for name in bound_names(statement):
                 bound.setdefault(("name", name.text), Symbol(name.text, "variable", ANY, is_declared=False))
             for name in (*declared_names(statement), *bound_names(statement)):
                 if name not in in_handlers:
-                    declared[tr("outside handlers"), name.text] = True
+                    declared["outside handlers", name.text] = True
         declarations = [statement for statement in statements if declared_names(statement)]
-        chunk.memos[tr("top-level names")] = TopLevelNames(declarations, declared, bound)
+        chunk.memos["top-level names"] = TopLevelNames(declarations, declared, bound)
     return cast(TopLevelNames, chunk.memos["top-level names"])
 
 

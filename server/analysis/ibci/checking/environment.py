@@ -9,7 +9,6 @@ from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar, cast
 
 from ...cancellation import check_cancelled
-from ...messages import tr
 from ..catalogue.builtins import BUILTINS, CLASSES, SEQUENCE_FUNCTIONS
 from ..catalogue.modules import HIDDEN_BY_PACKAGES, MODULE_MEMBERS, MODULES
 from ..syntax.chunks import Chunk
@@ -19,7 +18,7 @@ T = TypeVar("T")
 Key = tuple[str, object]
 OPEN = "*"
 """The member that a module has if not all its members are known."""
-CLASS_KINDS = ("parent", tr("is complete"), tr("member names"), tr("required fields"))
+CLASS_KINDS = ("parent", "is complete", "member names", "required fields")
 """The kinds of key whose second part is a class."""
 
 
@@ -88,15 +87,15 @@ class View:
 
     def names_near(self, word: str) -> list[str]:
         """Returns this module's names. In a large module, only those that sort near the word."""
-        return list(self.get((tr("names near"), (self.module, word))))
+        return list(self.get(("names near", (self.module, word))))
 
     def define_class(self, info: ClassInfo) -> None:
         """Stores each part under its own key, so that a changed member affects only the code that uses it."""
         instance, members = info.type, info.members
         self.writes["parent", instance] = info.parent or False
-        self.writes[tr("is complete"), instance] = not info.is_open
-        self.writes[tr("member names"), instance] = tuple(dict.fromkeys(member.name for member in members))
-        self.writes[tr("required fields"), instance] = _required_fields(info)
+        self.writes["is complete", instance] = not info.is_open
+        self.writes["member names", instance] = tuple(dict.fromkeys(member.name for member in members))
+        self.writes["required fields", instance] = _required_fields(info)
         for member in reversed(members):
             check_cancelled()
             self.define_member(instance, member)
@@ -116,14 +115,14 @@ class View:
     def own_member_names(self, instance: Instance) -> tuple[str, ...]:
         if not instance.module:
             return tuple(member.name for member in CLASSES[instance].members)
-        return self.get((tr("member names"), instance)) or ()
+        return self.get(("member names", instance)) or ()
 
     def required_fields(self, instance: Instance) -> list[Symbol]:
         """Returns the fields that the class declares itself without a default."""
         if not instance.module:
             names = _required_fields(CLASSES[instance])
         else:
-            names = self.get((tr("required fields"), instance)) or ()
+            names = self.get(("required fields", instance)) or ()
         return [field for name in names if (field := self.own_member(instance, name))]
 
     def lineage(self, instance: Instance | None) -> Iterator[Instance]:
@@ -139,7 +138,7 @@ class View:
 
     def is_open(self, instance: Instance) -> bool:
         """Says whether the class may have members that are not known, because a part of it is broken."""
-        return any(one.module and not self.get((tr("is complete"), one)) for one in self.lineage(instance))
+        return any(one.module and not self.get(("is complete", one)) for one in self.lineage(instance))
 
     def descends(self, instance: Instance, ancestor: Instance) -> bool:
         return ancestor in self.lineage(instance)

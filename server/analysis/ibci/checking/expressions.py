@@ -234,7 +234,7 @@ def _subscript(context: CheckContext, node: n.Subscript, in_prompt: bool) -> Typ
         context.report(
             IbciCode.SEM_003,
             node.owner,
-            tr("A value of type `{owner}` cannot be subscripted.{advice}", owner=owner, advice=advice),
+            tr("A value of type `{type}` cannot be subscripted.{advice}", type=owner, advice=advice),
         )
     return result or UNKNOWN
 
@@ -245,9 +245,7 @@ def _slice(context: CheckContext, node: n.Slice) -> Type:
         infer(context, bound)
     if isinstance(owner, Builtin) and (owner.name in ("str", "list", "tuple") or is_dynamic(owner)):
         return replace(owner, arguments=()) if owner.name == "tuple" and len(owner.arguments) > 1 else owner
-    context.report(
-        IbciCode.SEM_003, node.owner, tr("A value of type `{owner}` cannot be sliced.", owner=owner)
-    )
+    context.report(IbciCode.SEM_003, node.owner, tr("A value of type `{type}` cannot be sliced.", type=owner))
     return UNKNOWN
 
 
@@ -262,10 +260,10 @@ def _check_default(context: CheckContext, default: n.Expression, parameter: Para
     elif not suits_parameter(context.view, type_, parameter.type):
         advice = mismatch_advice(type_, parameter.type)
         message = tr(
-            "`{name}` is `{type}`, but its default is `{type2}`.{advice}",
+            "`{name}` is `{type}`, but its default is `{given}`.{advice}",
             name=parameter.name,
             type=parameter.type,
-            type2=type_,
+            given=type_,
             advice=advice,
         )
         context.report(IbciCode.SEM_003, default, message)
@@ -303,10 +301,10 @@ def _lambda(context: CheckContext, node: n.Lambda) -> Type:
     context.fallible_count = fallible_count
     if not is_assignable(context.view, body, result):
         message = tr(
-            "The lambda's result is `{result}`, but this is `{body}`.{body2}",
+            "The lambda's result is `{result}`, but this is `{body}`.{advice}",
             result=result,
             body=body,
-            body2=mismatch_advice(body, result),
+            advice=mismatch_advice(body, result),
         )
         context.report(IbciCode.SEM_003, node.body, message)
     if node.is_snapshot and scope.reaches_model:

@@ -3,7 +3,6 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from ...messages import tr
 from ..syntax import nodes as n
 from ..syntax.chunks import Chunk
 from ..types import ClassInfo, Symbol
@@ -14,7 +13,7 @@ from .scopes import declared_names
 from .statements import check_body, reporting_deep_nesting
 from .type_names import class_info_of, members_of
 
-_CURRENT_CLASS = (tr("current class"), "")
+_CURRENT_CLASS = ("current class", "")
 
 
 class _Members(NamedTuple):
@@ -71,7 +70,7 @@ def check_long_class(
     info, parts = _read_class(context, node, body, environment)
     check_class_header(context, node, info)
     view.commit()
-    facts = [memoized(chunk, tr("member facts"), environment, _check_members) for chunk in body]
+    facts = [memoized(chunk, "member facts", environment, _check_members) for chunk in body]
     result = LongDefinitionFacts(context.facts, facts, [])
     if len(view.own_member_names(info.type)) < len(info.members):
         seen: set[str] = set()

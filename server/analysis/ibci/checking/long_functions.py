@@ -10,7 +10,6 @@ from typing import Any, NamedTuple, cast
 
 from ...cancellation import check_cancelled
 from ...diagnostics import Diagnostic
-from ...messages import tr
 from ..codes import IbciCode
 from ..syntax import nodes as n
 from ..syntax.chunks import Chunk
@@ -24,9 +23,9 @@ from .scopes import Scope, Variable, bound_names, declared_names, names_in_handl
 from .statements import check_body, reporting_deep_nesting
 from .type_names import class_info_of, signature_of
 
-_CURRENT_FUNCTION = (tr("current function"), "")
-_LOCAL_NAMES = (tr("local names"), "")
-_LOCAL_KINDS = ("local", tr("first local declaration"), tr("local outside handlers"), _CURRENT_FUNCTION[0])
+_CURRENT_FUNCTION = ("current function", "")
+_LOCAL_NAMES = ("local names", "")
+_LOCAL_KINDS = ("local", "first local declaration", "local outside handlers", _CURRENT_FUNCTION[0])
 
 
 class _Function(NamedTuple):
@@ -51,7 +50,7 @@ class LocalNames:
 
 
 def local_names(chunk: Chunk) -> LocalNames:
-    found: LocalNames | None = chunk.memos.get(tr("local names"))
+    found: LocalNames | None = chunk.memos.get("local names")
     if found:
         return found
     statements = list(n.statements_in(chunk.statements))
@@ -62,11 +61,11 @@ def local_names(chunk: Chunk) -> LocalNames:
         check_cancelled()
         for name in declared_names(statement):
             entries = declared_in_handlers if name in in_handlers else declared
-            entries.setdefault((tr("first local declaration"), name.text), name)
+            entries.setdefault(("first local declaration", name.text), name)
         for name in (*declared_names(statement), *bound_names(statement)):
             if name not in in_handlers:
-                declared[tr("local outside handlers"), name.text] = True
-    found = chunk.memos[tr("local names")] = LocalNames(
+                declared["local outside handlers", name.text] = True
+    found = chunk.memos["local names"] = LocalNames(
         [statement for statement in statements if declared_names(statement)],
         declared,
         declared_in_handlers,
@@ -98,7 +97,7 @@ class _SharedVariables(MutableMapping[str, Variable]):
             self.view.writes["local", name] = variable.symbol
 
     def __delitem__(self, name: str) -> None:
-        raise TypeError(tr("A variable cannot be removed from its scope."))
+        raise TypeError("A variable cannot be removed from its scope.")
 
     def __iter__(self) -> Iterator[str]:
         written = (str(name) for kind, name in self.view.writes if kind == "local")
@@ -118,7 +117,7 @@ class _SharedScope(Scope):
         return cast(n.Name | None, self._get("first local declaration", variable))
 
     def is_declared_in_handler(self, variable: Variable) -> bool:
-        return not self._get(tr("local outside handlers"), variable)
+        return not self._get("local outside handlers", variable)
 
 
 def _context_in_function(view: View, chunk: Chunk) -> CheckContext:
@@ -166,8 +165,8 @@ def _local_environment(
             entries.update(one.declared)
     for name, parameter in scope.variables.items():
         entries["local", name] = parameter.symbol
-        entries[tr("first local declaration"), name] = parameter.declared_at
-        entries[tr("local outside handlers"), name] = True
+        entries["first local declaration", name] = parameter.declared_at
+        entries["local outside handlers", name] = True
 
     def elsewhere(key: Key) -> object:
         if key == _LOCAL_NAMES:
@@ -214,8 +213,8 @@ def check_long_function(
     declaring = [(chunk, one.has_class) for chunk, one in zip(body, names, strict=True) if one.declarations]
     # Classes come first, because the other declarations may use them as types.
     for chunk, _ in sorted(declaring, key=lambda pair: not pair[1]):
-        memoized(chunk, tr("local declarations"), inner, _declare_locals)
-    checked = [memoized(chunk, tr("local facts"), inner, _check_statement) for chunk in body]
+        memoized(chunk, "local declarations", inner, _declare_locals)
+    checked = [memoized(chunk, "local facts", inner, _check_statement) for chunk in body]
     for key, value in inner.entries.items():
         if key[0] == "local" and isinstance(value, Symbol):
             check_cancelled()

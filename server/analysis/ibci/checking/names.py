@@ -89,7 +89,7 @@ def _report_in_prompt(context: CheckContext, name: n.Name) -> None:
     rest = word[len(prefix) :]
     meant = None
     if not word or word[0].isdigit():
-        message = tr("`${word}` is not a variable name. {as_text}", word=word, as_text=as_text)
+        message = tr("`${word}` is not a variable name. {advice}", word=word, advice=as_text)
     elif prefix and (not rest.isascii() or closest(word, values) in (None, prefix)):
         meant = f"{prefix} {rest}"
         message = tr(
@@ -102,9 +102,9 @@ def _report_in_prompt(context: CheckContext, name: n.Name) -> None:
         message = tr("`${word}` is not defined. Did you mean `${meant}`?", word=word, meant=meant)
     else:
         message = tr(
-            "`${word}` is not defined.{value} Declare it, or remove the `$`.",
+            "`${word}` is not defined.{advice} Declare it, or remove the `$`.",
             word=word,
-            value=_advice(context, word) if word == "self" else "",
+            advice=_advice(context, word) if word == "self" else "",
         )
     sign = "$" if context.chunk.text[name.start : name.start + 1] == "$" else ""
     context.report(IbciCode.SEM_001, name, message, write=meant and sign + meant)

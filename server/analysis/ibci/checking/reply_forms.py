@@ -40,17 +40,17 @@ class _Describer:
         if type_.name == "dict" and len(parts) != 2:
             return {"kind": "dict"}
         if type_.name == "dict" and parts[0]["kind"] not in _KEY_TYPES:
-            raise _Unfillable(tr("a key in JSON cannot be `{arguments}`", arguments=type_.arguments[0]))
+            raise _Unfillable(tr("a key in JSON cannot be `{type}`", type=type_.arguments[0]))
         return {"kind": type_.name, "parts": parts}
 
     def _name_of(self, instance: Instance) -> str:
         if instance in self._names:
             return self._names[instance]
         if len(self._names) >= _MAX_CLASSES:
-            raise _Unfillable(tr("it holds more than {max_classes} classes", max_classes=_MAX_CLASSES))
+            raise _Unfillable(tr("it holds more than {limit} classes", limit=_MAX_CLASSES))
         # Two modules may each have a class of this name.
         is_taken = str(instance) in self._names.values()
-        name = self._names[instance] = f"{instance}{len(self._names) if is_taken else ''}"
+        name = self._names[instance] = f"{type}{len(self._names) if is_taken else ''}"
         self.classes[name] = self._class_form(instance)
         return name
 
@@ -64,7 +64,7 @@ class _Describer:
             return {"origin": origin, "kind": "enum", "members": members, "fields": {}}
         forms = {field.name: form for field in fields if (form := self._field_form(instance, field))}
         if not (forms or view.is_open(instance)):
-            raise _Unfillable(tr("`{instance}` has no field that a reply can fill", instance=instance))
+            raise _Unfillable(tr("`{type}` has no field that a reply can fill", type=instance))
         return {"origin": origin, "kind": "fields", "members": [], "fields": forms}
 
     def _field_form(self, owner: Instance, field: Symbol) -> FieldForm | None:

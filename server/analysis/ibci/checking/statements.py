@@ -270,18 +270,16 @@ def _check_protected(context: CheckContext, node: n.Protected) -> None:
         not (is_fallible and isinstance(statement, (*_PROTECTABLE, n.Protected, n.Broken)))
         and not context.chunk.problems
     ):
-        is_compound = isinstance(statement, n.If | n.Switch | n.For | n.Clause | n.Try)
-        advice = (
-            tr("For a call in its body, put the handler there, right after the call.")
-            if is_compound
-            else tr("Put it right after the model call.")
-        )
-        where = tr(" in its header") if is_compound else ""
-        message = tr(
-            "The statement before this handler has no model call{where} that could fail. {advice}",
-            where=where,
-            advice=advice,
-        )
+        if isinstance(statement, n.If | n.Switch | n.For | n.Clause | n.Try):
+            message = tr(
+                "The statement before this handler has no model call in its header that could fail. "
+                "For a call in its body, put the handler there, right after the call."
+            )
+        else:
+            message = tr(
+                "The statement before this handler has no model call that could fail. "
+                "Put it right after the model call."
+            )
         context.report(IbciCode.SEM_050, handler.keyword_span, message)
     context.scope.handlers.append(handler)
     check_body(context, handler.body)

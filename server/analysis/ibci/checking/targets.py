@@ -40,8 +40,8 @@ def check_mock(context: CheckContext, template: n.Template) -> None:
             IbciCode.BAD_MOCK,
             span,
             tr(
-                "`{found}` is not a mock directive, so the prompt is only echoed.{advice}",
-                found=found[1],
+                "`{word}` is not a mock directive, so the prompt is only echoed.{advice}",
+                word=found[1],
                 advice=advice,
             ),
             write=f"MOCK:{advice.word}",

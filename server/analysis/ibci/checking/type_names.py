@@ -71,7 +71,7 @@ def _named(context: CheckContext, path: list[n.Name]) -> Type:
                 context.report(
                     IbciCode.SEM_001,
                     name,
-                    tr("`{first}` has no class `{name}`.", first=first.text, name=name.text),
+                    tr("`{module}` has no class `{name}`.", module=first.text, name=name.text),
                 )
             return UNKNOWN
         context.facts.symbols[name], found = member, member.type
@@ -104,7 +104,7 @@ def class_named(context: CheckContext, path: list[n.Name]) -> Type:
     if isinstance(found, ClassOf):
         return found.instance
     if found != UNKNOWN:
-        context.report(IbciCode.SEM_001, path[-1], tr("`{path}` is a value, not a type.", path=path[-1].text))
+        context.report(IbciCode.SEM_001, path[-1], tr("`{name}` is a value, not a type.", name=path[-1].text))
     return UNKNOWN
 
 

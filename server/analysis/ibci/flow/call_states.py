@@ -158,7 +158,7 @@ class CallStates:
         if not isinstance(owner, Instance):
             written = call.callee.text if isinstance(call.callee, n.Name) else None
             if written and self._usage.writes[written] > 1:
-                return tr("unless {written} has been reassigned", written=written)
+                return tr("unless {name} has been reassigned", name=written)
             is_reassigned = self._usage_of(definition.module).writes[name] > 1
             return tr("unless {name} has been reassigned", name=name) if is_reassigned else None
         for module in self.module.program.modules.values():
@@ -166,9 +166,7 @@ class CallStates:
             for other in module.classes:
                 check_cancelled()
                 if other != owner and view.own_member(other, name) and view.descends(other, owner):
-                    return tr(
-                        "unless the object is a {other}, which overrides {name}", other=other, name=name
-                    )
+                    return tr("unless the object is a {type}, which overrides {name}", type=other, name=name)
         return None
 
     def lines_that_give(self, key: Hashable, value: object) -> list[int]:

@@ -77,17 +77,12 @@ def _skip(placed: Placed, before: IntentStates, result: FlowResult) -> IntentSta
 def _warning(intent: n.Intent, span: Span) -> Diagnostic:
     if intent.operator == "@-":
         if intent.tag:
-            missing = tr("has the tag `{tag}`", tag=intent.tag)
+            problem = tr("No intent has the tag `{tag}` here, so this removes nothing.", tag=intent.tag)
+        elif fixed_text(intent.template.parts) == "":
+            problem = tr("No intent is on the stack here, so this removes nothing.")
         else:
-            missing = (
-                tr("is on the stack")
-                if fixed_text(intent.template.parts) == ""
-                else tr("has exactly this text")
-            )
-        message = tr(
-            "No intent {missing} here, so this removes nothing. Only `@+` adds an intent to the stack.",
-            missing=missing,
-        )
+            problem = tr("No intent has exactly this text here, so this removes nothing.")
+        message = tr("{problem} Only `@+` adds an intent to the stack.", problem=problem)
         return Diagnostic(IbciCode.NOTHING_TO_REMOVE, span, message, "warning")
     if intent.is_one_shot:
         message = tr(

@@ -5,6 +5,8 @@ from ...messages import tr
 from ..modules.module import Module
 from ..types import VOID, ClassOf, Function, Instance, ModuleType, Symbol
 
+_KIND_NAMES = {"parameter": tr("parameter"), "field": tr("field"), "loop variable": tr("loop variable")}
+
 
 def signature_text(name: str, function: Function) -> str:
     result = "" if function.result == VOID else f" -> {function.result}"
@@ -20,7 +22,7 @@ def declaration_of(module: Module, symbol: Symbol) -> str:
         return f"{type_}({parent})" if parent else str(type_)
     if isinstance(type_, ClassOf):
         return str(type_.instance)
-    return tr("import {name}", name=type_.name) if isinstance(type_, ModuleType) else f"{type_} {symbol.name}"
+    return f"import {type_.name}" if isinstance(type_, ModuleType) else f"{type_} {symbol.name}"
 
 
 def comment_above(module: Module, offset: int) -> str:
@@ -44,6 +46,6 @@ def documentation_of(module: Module, symbol: Symbol) -> str:
 
 
 def describe(module: Module, symbol: Symbol, documentation: str | None = None) -> str:
-    kind = f"  # {symbol.kind}" if symbol.kind in ("parameter", "field", "loop variable") else ""
+    kind = "  # " + _KIND_NAMES[symbol.kind] if symbol.kind in _KIND_NAMES else ""
     text = documentation_of(module, symbol) if documentation is None else documentation
     return paragraphs(fenced(declaration_of(module, symbol) + kind, "ibci"), text)

@@ -24,7 +24,7 @@ from ...features import (
 )
 from ...interface import AnalysisInputs
 from ...lazy import cached_property, job_property
-from ...messages import tr
+from ...messages import joined, localized, tr
 from ...prompts import Message, Preview
 from ...samples import QUERY, Samples, sample_comment, samples_of
 from ...text import Span, counted, shorten
@@ -103,12 +103,12 @@ class ProgramFeatures(LanguageFeatures):
         is_member = referent.reach in ("member", "any member")
         if new_name in KEYWORDS or new_name in ("self", "super") or (is_member and is_protocol(new_name)):
             return tr(
-                "`{new_name}` has a meaning of its own in the language. Choose another name.",
-                new_name=new_name,
+                "`{name}` has a meaning of its own in the language. Choose another name.",
+                name=new_name,
             )
         is_global = referent.reach == "project" and referent.scope is None
         if is_global and (new_name in BUILTINS or new_name in MODULES):
-            return tr("`{new_name}` is built in. Choose another name.", new_name=new_name)
+            return tr("`{name}` is built in. Choose another name.", name=new_name)
         return None
 
     def tokens(self) -> list[Token]:
@@ -166,7 +166,9 @@ class ProgramFeatures(LanguageFeatures):
                 continue
             intents = preview.intents
             in_force = (
-                f"@ {shorten(intents[0], 24)}" if len(intents) == 1 else counted(len(intents), "intent")
+                f"@ {shorten(localized(intents[0]), 24)}"
+                if len(intents) == 1
+                else counted(len(intents), "intent")
             )
             parts: dict[HintKind, str] = {
                 "target": f"→ {preview.run}" if isinstance(node, n.Behaviour) else "",
@@ -174,7 +176,7 @@ class ProgramFeatures(LanguageFeatures):
                 # This comes last, because editors cut off the end of a long hint.
                 "intents": in_force if intents else "",
             }
-            tooltip = "\n".join([*(f"@ {intent}" for intent in intents), cost.explanation])
+            tooltip = joined("\n", [*("@ " + intent for intent in intents), cost.explanation])
             hints.append(Hint(span.end, parts, tooltip))
         return hints
 
@@ -212,7 +214,7 @@ class ProgramFeatures(LanguageFeatures):
             called = self.previewer.llm_called_by(placed, node) if isinstance(node, n.Call) else None
             llm = called.node if called else node
             if isinstance(llm, n.Behaviour | n.Llm):
-                name = tr("line {offset}", offset=self._module.line_of(placed.offset + node.start))
+                name = tr("line {line}", line=self._module.line_of(placed.offset + node.start))
                 run = llm.name.text if isinstance(llm, n.Llm) else str(placed.facts.targets.get(llm) or "str")
                 span = self._locate(placed, node.span)
                 # The range includes the start of the line, because the cursor is often there.

@@ -66,12 +66,9 @@ def _parser_skeleton(module: Module, target: object) -> Iterator[Fix]:
     if members:
         lines = [
             "",
-            tr("func __from_prompt__(self, str raw) -> tuple:"),
-            tr(
-                '→# Return (True, {target}(…)) for a reply that parses, or (False, "what was wrong").',
-                target=target,
-            ),
-            tr('→return (False, "Not parsed yet.")'),
+            "func __from_prompt__(self, str raw) -> tuple:",
+            f'→# Return (True, {target}(…)) for a reply that parses, or (False, "what was wrong").',
+            '→return (False, "Not parsed yet.")',
         ]
         indent = _indent_at(first.chunk.text, members[0].start)
         yield Fix(
@@ -91,7 +88,7 @@ def _protocol_header(placed: Placed, method: n.Func) -> Iterator[Fix]:
         result = "" if wanted.result in (VOID, ANY) else f" -> {wanted.result}"
         text = f"({', '.join(['self', *parameters])}){result}"
         span = Span(*header.span()).shifted(placed.offset)
-        yield Fix(tr("Write `{name}{text}`", name=method.name.text, text=text), (Edit(span, text),))
+        yield Fix(tr("Write `{replacement}`", replacement=method.name.text + text), (Edit(span, text),))
 
 
 def _whole_line(module: Module, span: Span) -> Span:
@@ -162,7 +159,7 @@ def handler_for(module: Module, offset: int) -> Iterator[Fix]:
     header = statement.clauses[0].value if isinstance(statement, n.If) else None
     calls = [*header.walk()] if header else [node for node in statement.walk() if node not in inner]
     if any(_may_not_parse(placed, node) for node in calls):
-        lines = ["llmexcept:", tr('→retry "Reply in exactly the format that is asked for."')]
+        lines = ["llmexcept:", '→retry "Reply in exactly the format that is asked for."']
         indent = _indent_at(placed.chunk.text, statement.start)
         yield Fix(
             tr("Add an `llmexcept` that retries"), (_lines_after(module, placed, statement, indent, lines),)

@@ -57,48 +57,50 @@ class _Resolver:
                 *program.project.names_in(self._module, dots, path[:-1]),
                 *([] if dots or len(path) > 1 else MODULES),
             ]
+            file = "/".join(path) + ".ibci"
             otherwise = tr(
-                "Create {path}.ibci {value}.",
-                path="/".join(path),
-                value=tr("beside this file") if dots == 1 else tr("in the root of the project"),
+                "Create {file} beside this file."
+                if dots == 1
+                else "Create {file} in the root of the project.",
+                file=file,
             )
             advice = did_you_mean(path[-1] if path else "", known, otherwise)
             meant = advice.word and ".".join([*path[:-1], advice.word][-len(place) :])
             self._report(
                 IbciCode.DEP_001,
                 place,
-                tr("No module is named `{dotted}`.{advice}", dotted=dotted, advice=advice),
+                tr("No module is named `{module}`.{advice}", module=dotted, advice=advice),
                 meant,
             )
         elif found.kind == "incomplete plugin":
             self._report(
                 IbciCode.DEP_001,
                 place,
-                tr("No module is named `{dotted}`. {found}", dotted=dotted, found=found.text),
+                tr("No module is named `{module}`. {reason}", module=dotted, reason=found.text),
             )
         elif found.kind == "outside":
             self._report(
                 IbciCode.DEP_006,
                 place,
                 tr(
-                    "`{dotted}` is outside the project's root, {found}. Move it inside.",
-                    dotted=dotted,
-                    found=found.text,
+                    "`{module}` is outside the project's root, {root}. Move it inside.",
+                    module=dotted,
+                    root=found.text,
                 ),
             )
         elif found.kind == "unreadable":
             self._report(
                 IbciCode.DEP_002,
                 place,
-                tr("`{dotted}` cannot be imported. {found}", dotted=dotted, found=found.text),
+                tr("`{module}` cannot be imported. {reason}", module=dotted, reason=found.text),
             )
         elif len(program.import_stack) >= MAX_DEPTH:
             self._report(
                 IbciCode.DEP_004,
                 place,
                 tr(
-                    "Imports are nested more than {max_depth} deep. Import fewer modules in a row.",
-                    max_depth=MAX_DEPTH,
+                    "Imports are nested more than {limit} deep. Import fewer modules in a row.",
+                    limit=MAX_DEPTH,
                 ),
             )
         else:
@@ -114,8 +116,8 @@ class _Resolver:
                         IbciCode.DEP_005,
                         place,
                         tr(
-                            "`{dotted}` has errors. On its line {line}: {message}",
-                            dotted=dotted,
+                            "`{module}` has errors. On its line {line}: {message}",
+                            module=dotted,
                             line=line,
                             message=first.message,
                         ),
@@ -146,7 +148,7 @@ class _Resolver:
         for length in range(len(path) - 1, 0, -1):
             dotted = ".".join(name.text for name in path[:length])
             found = self._program.project.find(self._module, 0, tuple(dotted.split(".")))
-            key = found.key if found and found.kind in ("source", "package") else f"{dotted}/"
+            key = found.key if found and found.kind in ("source", "package") else f"{module}/"
             if found and found.kind == "source":
                 self._analyse(found)
                 self.result.loads.insert(0, key)
@@ -182,7 +184,7 @@ class _Resolver:
                 self._report(
                     IbciCode.SEM_001,
                     alias.path,
-                    tr("`{name}` has no `{name2}`.{advice}", name=source.name, name2=name, advice=advice),
+                    tr("`{module}` has no `{name}`.{advice}", module=source.name, name=name, advice=advice),
                     advice.word,
                 )
             if symbol:

@@ -115,9 +115,10 @@ class ModulePasses:
             is_built_in = word in BUILTINS and word not in SEQUENCE_FUNCTIONS
             if name and (("first declaration", word) in self._module.environment.entries or is_built_in):
                 message = tr(
-                    "`{word}` is also {value}. Rename the import with `as`.",
-                    word=word,
-                    value=tr("built in") if is_built_in else tr("declared in this file"),
+                    "`{name}` is also built in. Rename the import with `as`."
+                    if is_built_in
+                    else "`{name}` is also declared in this file. Rename the import with `as`.",
+                    name=word,
                 )
                 self._module.report(offset, [Diagnostic(IbciCode.SEM_009, name.span, message, "warning")])
 

@@ -4,7 +4,6 @@ import ast
 from dataclasses import dataclass
 from functools import lru_cache
 
-from ...messages import tr
 from ..catalogue.builtins import TYPE_DOCS
 from ..types import ANY, VOID, Builtin, Function, Parameter, Symbol, Type
 
@@ -34,7 +33,7 @@ def _returned(tree: ast.Module, name: str) -> ast.expr | None:
 
 def _entries(node: ast.expr | None) -> dict[str, ast.expr]:
     if not isinstance(node, ast.Dict) or not all(isinstance(key, ast.Constant) for key in node.keys):
-        raise ValueError(tr("not a literal dict"))
+        raise ValueError("not a literal dict")
     return {
         str(key.value): value
         for key, value in zip(node.keys, node.values, strict=True)

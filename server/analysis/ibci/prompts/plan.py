@@ -83,7 +83,7 @@ def plan_of(program: ModuleGraph, config: Config, selection: str | None, samples
             if times is not None:
                 parts["calls"] = "" if times == 1 else f"× {times:,}"
             steps.append(
-                PlannedStep(preview.step, preview.run, (tr("calls {parts}", parts=label_of(parts)),))
+                PlannedStep(preview.step, preview.run, (tr("calls {model}", model=label_of(parts)),))
             )
             totals += totals_of(preview.step, [preview], times, config)
         totals += Totals(uncounted=tuple(_other_calls(module)))

@@ -4,10 +4,11 @@ from collections.abc import Callable, Hashable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 
+from ... import messages as ours
 from ...cancellation import check_cancelled
 from ...config.model import Config
 from ...keys import MARK
-from ...messages import tr
+from ...messages import joined, tr, tr_plural
 from ...pieces import Origin, Piece
 from ...prompts import Message, Preview, models_for, system_role_notes
 from ...replies.hints import FAILURE_HOLE, constraint_for
@@ -50,13 +51,16 @@ class PreviewBuilder:
         self.sources: list[str] = []
 
     def hole(self, label: str) -> str:
-        self.holes.append(f"‹{label}›")
+        """The hole can be translated on its own. In the text of a prompt, it is plain English."""
+        self.holes.append("‹" + label + "›")
         return self.holes[-1]
 
     def line(self, placed: Placed, node: n.Node, module: Module | None = None) -> str:
         module = module or self.module
-        file = "" if module is module.program.entry else tr(" of {key}", key=file_name(module.key))
-        return tr("line {offset}{file}", offset=module.line_of(placed.offset + node.start), file=file)
+        line = module.line_of(placed.offset + node.start)
+        if module is module.program.entry:
+            return tr("line {line}", line=line)
+        return tr("line {line} of {file}", line=line, file=file_name(module.key))
 
     def piece(
         self, text: str, origin: Origin, label: str, placed: Placed, node: n.Node, module: Module
@@ -102,7 +106,9 @@ class PreviewBuilder:
 
     def _without_keys(self, text: str) -> str:
         safe = keys.without_keys(text, self.call_states.keys)
-        self.holes += [MARK] if safe != text else []
+        if safe == text:
+            return text
+        self.holes.append(MARK)
         return safe
 
     def _known_value(self, placed: Placed, part: n.Expression, values: Values) -> object:
@@ -124,7 +130,7 @@ class PreviewBuilder:
         name = sample_name(placed, part) if self.module.by_chunk.get(placed.chunk) is placed else None
         if name and name in self.samples:
             self.sampled.append(name)
-            self.sources.append(tr("`${written}` is a sample.", written=written))
+            self.sources.append(tr("`${name}` is a sample.", name=written))
             return self.samples[name]
         try:
             value = self._known_value(placed, part, values)
@@ -133,10 +139,10 @@ class PreviewBuilder:
             return self.hole(shorten(self._without_keys(labels.get(written, written or "$")), 60))
         variable = placed.facts.variables.get(part) if isinstance(part, n.Name) else None
         if written in labels:
-            self.sources.append(tr("`${written}` is this call's argument.", written=written))
+            self.sources.append(tr("`${name}` is this call's argument.", name=written))
         elif variable and (lines := self.call_states.lines_that_give(key_of(variable), value)):
             self.sources.append(
-                tr("`${written}` has its value from {lines}.", written=written, lines=_lines(lines))
+                tr("`${name}` has its value from {lines}.", name=written, lines=_lines(lines))
             )
         return show(value)
 
@@ -190,13 +196,8 @@ class PreviewBuilder:
     ) -> str:
         entries = [entry for _, entry in found if isinstance(entry, ActiveIntent)]
         if not entries:
-            self.sources.append(
-                tr(
-                    "{text}{text2} cannot be known here; there may be none.",
-                    text=text[1].upper(),
-                    text2=text[2:-1],
-                )
-            )
+            label = _capitalized(next(entry.label for _, entry in found if isinstance(entry, UnknownIntents)))
+            self.sources.append(tr("{intents} cannot be known here; there may be none.", intents=label))
             if any(entry in INCLUDE_ONE_SHOT for _, entry in found):
                 self.sources.append(
                     tr("If an `@!` is among the unknown intents, it hides all other intents.")
@@ -208,31 +209,24 @@ class PreviewBuilder:
         is_own = any(entry.caller is None for entry in entries)
         conditions = []
         if callers and (lacking or not is_own):
-            conditions.append(tr("when called from {callers}", callers=_lines(callers)))
+            conditions.append(_when_called_from(callers))
         if any(is_own or intent_state.caller in callers for intent_state in lacking):
             conditions.append(tr("on some paths only"))
-        condition = (" or " if is_own else ", ").join(conditions)
+        condition = _either(conditions) if is_own else joined(tr(", "), conditions)
         places = {
-            self.module.by_chunk[entry.chunk].offset + entry.source.start: (
-                tr(
-                    "the {entry} on {by_chunk}",
-                    entry=_kind_of(entry),
-                    by_chunk=self.line(self.module.by_chunk[entry.chunk], entry.source),
-                )
+            self.module.by_chunk[entry.chunk].offset + entry.source.start: _place_of(
+                entry, self.line(self.module.by_chunk[entry.chunk], entry.source)
             )
             for entry in entries
         }
-        place = " or ".join(places[offset] for offset in sorted(places))
-        self.sources.append(
-            tr(
-                "“{text}” is {place}{condition}{condition2}.",
-                text=shorten(text, 50),
-                place=place,
-                condition=condition and ", ",
-                condition2=condition,
+        place, shown = _either([places[offset] for offset in sorted(places)]), shorten(text, 50)
+        if condition:
+            self.sources.append(
+                tr("“{text}” is {place}, {condition}.", text=shown, place=place, condition=condition)
             )
-        )
-        sent, first = f"{text} {self.hole(condition)}" if condition else text, entries[0]
+        else:
+            self.sources.append(tr("“{text}” is {place}.", text=shown, place=place))
+        sent, first = text + " " + self.hole(condition) if condition else text, entries[0]
         home = self.module.by_chunk[first.chunk]
         self.clues[f"- {sent}"] = [self.piece(f"- {sent}", "intent", place, home, first.source, self.module)]
         return sent
@@ -244,14 +238,14 @@ class PreviewBuilder:
         if method is None:
             return None
         found = self.module.program.definition(method.origin) if method.origin else None
-        place = tr(" on {placed}", placed=self.line(found.placed, found.node, found.module)) if found else ""
-        self.sources.append(
-            tr(
-                "The output format comes from `{target}.__outputhint_prompt__`{place}.",
-                target=target,
-                place=place,
+        name = f"{target}.__outputhint_prompt__"
+        if found:
+            line = self.line(found.placed, found.node, found.module)
+            self.sources.append(
+                tr("The output format comes from `{method}` on {line}.", method=name, line=line)
             )
-        )
+        else:
+            self.sources.append(tr("The output format comes from `{method}`.", method=name))
         match found.node.body if found and isinstance(found.node, n.Func) else None:
             case [n.Return(value=n.Expression() as value)] if found:
                 with suppress(NotKnown):
@@ -267,7 +261,7 @@ class PreviewBuilder:
         elif "schema" in parts:
             self.sources.append(tr("The output format is the schema of `{target}`.", target=target))
         elif "format" in parts:
-            self.sources.append(tr("The output format is the hint of `{parts}`.", parts=parts["format"]))
+            self.sources.append(tr("The output format is the hint of `{type}`.", type=parts["format"]))
         return format_hint(parts)
 
     def handler_hint(self, site: n.Node) -> str:
@@ -278,8 +272,7 @@ class PreviewBuilder:
             if hint := self._hint_of(placed, call_state):
                 callers.setdefault(hint, []).append(self.module.line_of(placed.offset + call.start))
         return " ".join(
-            f"{hint} {self.hole(f'when called from {_lines(sorted(lines))}')}"
-            for hint, lines in callers.items()
+            f"{hint} {self.hole(_when_called_from(sorted(lines)))}" for hint, lines in callers.items()
         )
 
     def _hint_of(self, placed: Placed, call_state: CallState) -> str:
@@ -289,7 +282,7 @@ class PreviewBuilder:
         if not handler or not retries:
             return ""
         self.sources.append(
-            tr("The retry hint comes from the handler on {placed}.", placed=self.line(placed, handler))
+            tr("The retry hint comes from the handler on {line}.", line=self.line(placed, handler))
         )
         if retries[-1] not in handler.body:
             return self.hole(tr("the hint that the handler chooses"))
@@ -360,32 +353,47 @@ def _repeats(placed: Placed, site: n.Node) -> str:
         if isinstance(node, n.Definition | n.Lambda):
             loops.clear()
         elif isinstance(node, n.For) and node.targets and site.start >= node.subject.end:
-            loops.append(
-                tr(
-                    "items of {split}",
-                    split=shorten(" ".join(node.subject.span.of(placed.chunk.text).split()), 24),
-                )
-            )
+            subject = shorten(" ".join(node.subject.span.of(placed.chunk.text).split()), 24)
+            loops.append(tr("items of {name}", name=subject))
         elif (isinstance(node, n.For) and not node.targets) or (
             isinstance(node, n.Clause) and node.keyword == "while"
         ):
-            loops.append("turns")
-    return " × ".join(loops)
+            loops.append(tr("turns"))
+    return joined(" × ", loops)
 
 
 def _origin(entry: ActiveIntent | UnknownIntents) -> object:
     return entry.source if isinstance(entry, ActiveIntent) else entry
 
 
-def _kind_of(entry: ActiveIntent) -> str:
-    if isinstance(entry.source, n.Intent):
-        return {"@": tr("one-shot intent"), "@!": tr("overriding intent"), "@+": "intent"}[
-            entry.source.operator
-        ]
-    return tr("global intent")
+def _place_of(entry: ActiveIntent, line: str) -> str:
+    match entry.source:
+        case n.Intent(operator="@"):
+            return tr("the one-shot intent on {line}", line=line)
+        case n.Intent(operator="@!"):
+            return tr("the overriding intent on {line}", line=line)
+        case n.Intent():
+            return tr("the intent on {line}", line=line)
+    return tr("the global intent on {line}", line=line)
+
+
+def _capitalized(label: str) -> str:
+    """Changes only the English, so that the label can still be translated."""
+    english = ours.Message(label[0].upper() + label[1:])
+    vars(english).update(vars(label))
+    return english
+
+
+def _either(options: list[str]) -> str:
+    return joined(tr(" or "), options)
+
+
+def _when_called_from(lines: list[int]) -> str:
+    return tr("when called from {lines}", lines=_lines(lines))
 
 
 def _lines(numbers: list[int]) -> str:
-    shown = ", ".join(map(str, numbers[:_MAX_LINES]))
-    more = tr(" and {count} more", count=len(numbers) - _MAX_LINES) if len(numbers) > _MAX_LINES else ""
-    return f"{'lines' if len(numbers) > 1 else 'line'} {shown}{more}"
+    shown = joined(tr(", "), map(str, numbers[:_MAX_LINES]))
+    if len(numbers) > _MAX_LINES:
+        return tr("lines {numbers} and {count} more", numbers=shown, count=len(numbers) - _MAX_LINES)
+    return tr_plural("line {numbers}", "lines {numbers}", len(numbers), numbers=shown)

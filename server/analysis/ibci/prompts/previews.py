@@ -24,6 +24,14 @@ from .assembly import Prompt
 from .preview_builder import PreviewBuilder
 
 
+def _source_of_section(marker: str, line: str) -> str:
+    if marker == "system":
+        return tr("The system message's start is the section on {line}.", line=line)
+    if marker == "user":
+        return tr("The user message is the section on {line}.", line=line)
+    return tr("The retry hint is the section on {line}.", line=line)
+
+
 class Previewer:
     def __init__(
         self,
@@ -146,20 +154,16 @@ class Previewer:
         if not isinstance(node, n.Llm) or not isinstance(function, Function):
             return None
 
-        def section(marker: str, what: str) -> str:
+        def section(marker: str) -> str:
             found = node.section(marker)
             if found is None:
                 return ""
             builder.sources.append(
-                tr(
-                    "{what} is the section on {placed}.",
-                    what=what,
-                    placed=builder.line(definition.placed, found, definition.module),
-                )
+                _source_of_section(marker, builder.line(definition.placed, found, definition.module))
             )
             return builder.prompt(definition.placed, found, values, labels, definition.module)
 
-        system = section("system", tr("The system message's start"))
+        system = section("system")
         intents = builder.intents(builder.call_state.state.intent_states)
         overrides = builder.values.get(TYPE_HINTS)
         type_name = name_of(function.result) or str(function.result)
@@ -168,13 +172,11 @@ class Previewer:
             builder.sources.append(tr("The output format comes from `ai.set_return_type_prompt`."))
         else:
             hint = builder.type_hint(function.result)
-            hint = (
-                hint
-                if overrides is not None
-                else f"{hint} {builder.hole('unless ai.set_return_type_prompt replaced it')}".strip()
-            )
+            if overrides is None:
+                hole = builder.hole(tr("unless ai.set_return_type_prompt replaced it"))
+                hint = f"{hint} {hole}".strip()
         retry = builder.setting(RETRY_HINT, tr("hint of an earlier retry, if any"))
-        user = section("user", tr("The user message"))
+        user = section("user")
         if isinstance(site, n.Call) and (
             caveat := self._call_states.caveat_about(builder.placed, site, definition)
         ):
@@ -182,7 +184,7 @@ class Previewer:
         prompt = Prompt(user, system, hint, retry, intents, False)
         second_hint = builder.handler_hint(site)
         if not (second_hint and builder.call_state.handler):
-            own_hint = section("retry", tr("The retry hint")).strip()
-            between = f" {builder.hole('otherwise')} " if second_hint and own_hint else ""
+            own_hint = section("retry").strip()
+            between = f" {builder.hole(tr('otherwise'))} " if second_hint and own_hint else ""
             second_hint += between + own_hint
         return builder.finished(site, prompt, second_hint, function.result, "", self._config)

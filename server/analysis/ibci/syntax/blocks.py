@@ -90,7 +90,7 @@ class BlockBuilder:
             self._fault(
                 IbciCode.PAR_002,
                 line.first_word,
-                tr("Blocks are nested more than {max_depth} deep. Use a function.", max_depth=MAX_DEPTH),
+                tr("Blocks are nested more than {limit} deep. Use a function.", limit=MAX_DEPTH),
             )
         else:
             body = self._block(line.indent, following.indent, depth + 1)
@@ -139,19 +139,19 @@ class BlockBuilder:
             message = tr("A handler must follow the statement that it protects, at the same indentation.")
             self._fault(IbciCode.SEM_051, clause.keyword_span, message)
             return
-        owner = {"elif": tr("an `if`"), "else": tr("an `if`, or a `try` with `except`")}.get(
-            clause.keyword, "a `try`"
-        )
-        place = (
-            tr("inside a `switch`")
-            if clause.keyword in ("case", "default")
-            else tr("directly after {owner}, at the same indentation", owner=owner)
-        )
-        self._fault(
-            IbciCode.PAR_001,
-            clause.keyword_span,
-            tr("`{keyword}` belongs {place}.", keyword=clause.keyword, place=place),
-        )
+        if clause.keyword in ("case", "default"):
+            message = tr("`{keyword}` belongs inside a `switch`.", keyword=clause.keyword)
+        elif clause.keyword == "elif":
+            message = tr("`elif` belongs directly after an `if`, at the same indentation.")
+        elif clause.keyword == "else":
+            message = tr(
+                "`else` belongs directly after an `if`, or a `try` with `except`, at the same indentation."
+            )
+        else:
+            message = tr(
+                "`{keyword}` belongs directly after a `try`, at the same indentation.", keyword=clause.keyword
+            )
+        self._fault(IbciCode.PAR_001, clause.keyword_span, message)
 
     def _switch(self, header: n.Clause) -> n.Switch:
         assert header.value

@@ -2,6 +2,7 @@
 
 import re
 
+from ...diagnostics import Advice
 from ...messages import tr
 
 _LINES = [
@@ -64,11 +65,8 @@ METHODS = {
 
 
 def message(what: str, advice: str) -> str:
-    return tr(
-        "{what} belongs to IBC-Inter's later dialect, which is not supported. {advice}",
-        what=what,
-        advice=advice,
-    ).strip()
+    problem = tr("{what} belongs to IBC-Inter's later dialect, which is not supported.", what=what)
+    return problem + str(Advice(advice))
 
 
 def construct_in(code: str) -> tuple[int, int, str] | None:

@@ -220,7 +220,7 @@ class LineLexer:
         is_call = opener.kind == "(" and index > 0 and self.line.tokens[index - 1].kind in OPERAND_ENDS
         code = IbciCode.PAR_004 if is_call and not self._text[at:].strip() else IbciCode.PAR_001
         message = tr(
-            "This `{kind}` is not closed. Add `{closers}`.", kind=opener.kind, closers=CLOSERS[opener.kind]
+            "This `{opener}` is not closed. Add `{closer}`.", opener=opener.kind, closer=CLOSERS[opener.kind]
         )
         self.line.faults.append(Fault(code, Span(opener.start, opener.end), message))
 
@@ -286,11 +286,11 @@ class LineLexer:
     def _full_width(self, start: int, character: str, plain: str) -> None:
         name = tr("a plain space") if plain == " " else tr("the plain `{plain}`", plain=plain)
         message = tr(
-            "`{character}` (U+{character2:04X}) is full-width or typographic punctuation. "
-            "In code, write {name}.",
+            "`{character}` (U+{code:04X}) is full-width or typographic punctuation. "
+            "In code, write {replacement}.",
             character=character,
-            character2=ord(character),
-            name=name,
+            code=ord(character),
+            replacement=name,
         )
         self._fault(IbciCode.FULL_WIDTH, start, start + 1, message)
 
@@ -314,5 +314,5 @@ class LineLexer:
                 IbciCode.LEX_001,
                 start,
                 self.at,
-                tr("{shown} has no meaning in code. {advice}", shown=shown, advice=advice),
+                tr("{character} has no meaning in code. {advice}", character=shown, advice=advice),
             )

@@ -118,9 +118,9 @@ def _without_old_keyword(tokens: list[Token]) -> tuple[list[Token], Fault | None
     keyword, name = tokens[at], tokens[at + 1].value
     code = IbciCode.PAR_003 if keyword.kind == "fn" else IbciCode.PAR_001
     message = tr(
-        "This is an old form. Write `fn {name} = {value} -> TYPE: …`.",
+        "This is an old form. Write `fn {name} = {keyword} -> TYPE: …`.",
         name=name,
-        value="lambda" if keyword.kind == "fn" else keyword.kind,
+        keyword="lambda" if keyword.kind == "fn" else keyword.kind,
     )
     return [Token("fn", keyword.start, keyword.end), *tokens[at + 1 :]], Fault(
         code, Span(tokens[0].start, keyword.end), message
@@ -130,8 +130,8 @@ def _without_old_keyword(tokens: list[Token]) -> tuple[list[Token], Fault | None
 def _excess(line: Line) -> Fault | None:
     if len(line.tokens) > MAX_TOKENS:
         message = tr(
-            "This statement has more than {max_tokens:,} parts. Split it, or read its data from a file.",
-            max_tokens=MAX_TOKENS,
+            "This statement has more than {limit:,} parts. Split it, or read its data from a file.",
+            limit=MAX_TOKENS,
         )
         return Fault(IbciCode.PAR_001, Span(line.tokens[0].start, line.tokens[0].end), message)
     depth = 0
@@ -139,8 +139,8 @@ def _excess(line: Line) -> Fault | None:
         depth += (token.kind in ("(", "[", "{")) - (token.kind in (")", "]", "}"))
         if depth > MAX_BRACKETS:
             message = tr(
-                "Brackets are nested more than {max_brackets} deep. Put a part in a variable.",
-                max_brackets=MAX_BRACKETS,
+                "Brackets are nested more than {limit} deep. Put a part in a variable.",
+                limit=MAX_BRACKETS,
             )
             return Fault(IbciCode.PAR_001, Span(token.start, token.end), message)
     return None

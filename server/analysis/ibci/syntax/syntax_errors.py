@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from ...diagnostics import closest
+from ...diagnostics import closest, listed
 from ...messages import tr
 from ...text import Span, shorten
 from ..codes import IbciCode
@@ -39,7 +39,7 @@ def _shown(token: Token, text: str) -> str:
     return (
         f"`{shorten(text[token.start : token.end].splitlines()[0], 30)}`"
         if token.end > token.start
-        else "this"
+        else tr("this")
     )
 
 
@@ -60,7 +60,7 @@ def _known_habit(tokens: list[Token], at: int, takes: Callable[[str], bool]) -> 
     if kind == "INTENT":
         return tr("An intent must be on a line of its own. A behaviour starts with `@~`.")
     if kind in ("llmend", "__sys__", "__user__", "__llmretry__"):
-        return tr("`{kind}` belongs in an llm function, which starts with `llm name(…):`.", kind=kind)
+        return tr("`{keyword}` belongs in an llm function, which starts with `llm name(…):`.", keyword=kind)
     if before == ":" and tokens[0].kind in _HEADERS and (takes("$END") or takes("LLM_BODY")):
         return tr("A body starts on a line of its own, indented.")
     if before == "else" and kind == "if":
@@ -80,9 +80,9 @@ def _known_habit(tokens: list[Token], at: int, takes: Callable[[str], bool]) -> 
     if kind == "for":
         return tr("There are no comprehensions. Write a `for` loop.")
     if (before, kind) in (("&", "&"), ("|", "|")):
-        return tr("Write `{value}`.", value="and" if kind == "&" else "or")
+        return tr("Write `{word}`.", word="and" if kind == "&" else "or")
     if kind in KEYWORDS and takes("NAME") and (before == "." or not takes("MISSING")):
-        return tr("`{kind}` is a keyword. Choose another name.", kind=kind)
+        return tr("`{keyword}` is a keyword. Choose another name.", keyword=kind)
     return None
 
 
@@ -109,15 +109,15 @@ def _expectation(tokens: list[Token], at: int, takes: Callable[[str], bool]) -> 
     if takes("MISSING") and not takes("$END"):
         return IbciCode.PAR_002, tr("An expression")
     if in_lambda and not takes("+"):
-        return (
-            IbciCode.PAR_002,
-            tr("A lambda is written `lambda(int n) -> int: n + 1`. Its parameters or `:`"),
+        return IbciCode.PAR_002, tr(
+            "A lambda is written `lambda(int n) -> int: n + 1`. Its parameters or `:`"
         )
     if takes("$END"):
         return IbciCode.PAR_001, tr("An operator or the end of the line")
     kind = _wanted_kind(takes)
-    or_comma = tr(" or `,`") if kind in (")", "]", "}") and at < len(tokens) else ""
-    return IbciCode.PAR_001, _WANTED.get(kind, tr("Something else")) + or_comma
+    if kind in (")", "]", "}") and at < len(tokens):
+        return IbciCode.PAR_001, listed([kind, ","])
+    return IbciCode.PAR_001, _WANTED.get(kind, tr("Something else"))
 
 
 def explain(tokens: list[Token], at: int, takes: Callable[[str], bool], text: str) -> Fault:
@@ -125,14 +125,13 @@ def explain(tokens: list[Token], at: int, takes: Callable[[str], bool], text: st
     if misspelt := _misspelt_keyword(tokens):
         return misspelt
     code, expected = _expectation(tokens, at, takes)
-    expectation = tr("{expected} must come", expected=expected)
     if at == len(tokens) or tokens[at].kind == "LLM_BODY":
         last = tokens[at - 1]
-        message = tr("{expectation} after {last}.", expectation=expectation, last=_shown(last, text))
+        message = tr("{expected} must come after {token}.", expected=expected, token=_shown(last, text))
         lacks_colon = code == IbciCode.PAR_001 and not takes("$END") and _wanted_kind(takes) == ":"
         return Fault(code, Span(last.start, last.end), message, lacks_colon=lacks_colon)
     token = tokens[at]
     message = _known_habit(tokens, at, takes) or tr(
-        "{expectation} before {token}.", expectation=expectation, token=_shown(token, text)
+        "{expected} must come before {token}.", expected=expected, token=_shown(token, text)
     )
     return Fault(code, Span(token.start, token.end), message)
