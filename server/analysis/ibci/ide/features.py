@@ -24,7 +24,7 @@ from ...features import (
 )
 from ...interface import AnalysisInputs
 from ...lazy import cached_property, job_property
-from ...messages import joined, localized, tr
+from ...messages import joined, tr
 from ...prompts import Message, Preview
 from ...samples import QUERY, Samples, sample_comment, samples_of
 from ...text import Span, counted, shorten
@@ -166,9 +166,7 @@ class ProgramFeatures(LanguageFeatures):
                 continue
             intents = preview.intents
             in_force = (
-                f"@ {shorten(localized(intents[0]), 24)}"
-                if len(intents) == 1
-                else counted(len(intents), "intent")
+                f"@ {shorten(intents[0], 24)}" if len(intents) == 1 else counted(len(intents), "intent")
             )
             parts: dict[HintKind, str] = {
                 "target": f"→ {preview.run}" if isinstance(node, n.Behaviour) else "",
@@ -176,7 +174,7 @@ class ProgramFeatures(LanguageFeatures):
                 # This comes last, because editors cut off the end of a long hint.
                 "intents": in_force if intents else "",
             }
-            tooltip = joined("\n", [*("@ " + intent for intent in intents), cost.explanation])
+            tooltip = joined("\n", [*(f"@ {intent}" for intent in intents), cost.explanation])
             hints.append(Hint(span.end, parts, tooltip))
         return hints
 

@@ -8,7 +8,7 @@ from ... import messages as ours
 from ...cancellation import check_cancelled
 from ...config.model import Config
 from ...keys import MARK
-from ...messages import joined, tr, tr_plural
+from ...messages import joined, localized, tr, tr_plural
 from ...pieces import Origin, Piece
 from ...prompts import Message, Preview, models_for, system_role_notes
 from ...replies.hints import FAILURE_HOLE, constraint_for
@@ -51,8 +51,8 @@ class PreviewBuilder:
         self.sources: list[str] = []
 
     def hole(self, label: str) -> str:
-        """The hole can be translated on its own. In the text of a prompt, it is plain English."""
-        self.holes.append("‹" + label + "›")
+        """A hole is only ever shown, so it is translated before it becomes part of a prompt's text."""
+        self.holes.append(f"‹{localized(label)}›")
         return self.holes[-1]
 
     def line(self, placed: Placed, node: n.Node, module: Module | None = None) -> str:
@@ -226,7 +226,7 @@ class PreviewBuilder:
             )
         else:
             self.sources.append(tr("“{text}” is {place}.", text=shown, place=place))
-        sent, first = text + " " + self.hole(condition) if condition else text, entries[0]
+        sent, first = f"{text} {self.hole(condition)}" if condition else text, entries[0]
         home = self.module.by_chunk[first.chunk]
         self.clues[f"- {sent}"] = [self.piece(f"- {sent}", "intent", place, home, first.source, self.module)]
         return sent
