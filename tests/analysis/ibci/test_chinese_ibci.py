@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from intently.analysis.ibci.catalogue import builtins
+from intently.analysis.ibci.codes import IbciCode
 from intently.analysis.messages import localized, set_translations
 from intently.exec.system.language import use_language
 from support.markers import Workspace
@@ -35,7 +36,9 @@ def untranslated(messages):
 
 def words_about(analysis):
     for diagnostic in analysis.diagnostics:
-        yield diagnostic.message
+        # The regex engine gives its reasons only in English.
+        if diagnostic.code is not IbciCode.BAD_PATTERN:
+            yield diagnostic.message
         yield from (fix.title for fix in analysis.features.fixes(diagnostic))
     yield from (mention.referent.why_fixed for mention in analysis.features.mentions)
     for preview in filter(None, (stop.preview() for stop in analysis.features.stops())):
@@ -59,7 +62,7 @@ def test_each_doc_in_the_tables_of_built_ins_is_offered_for_translation():
     source = "".join(path.read_text(encoding="utf-8") for path in Path(builtins.__file__).parent.glob("*.py"))
     written = re.findall(r'^[^ "\n][^\n]* ::((?:(?!""").)*(?:\n    [^" ].*)*)', source, re.MULTILINE)
     assert len(written) > 200
-    assert {" ".join(doc.split()) for doc in written} <= {one.text for one in script["messages"]()}
+    assert {" ".join(doc.split()) for doc in written} <= {one.text for one in script["_docs_of_built_ins"]()}
 
 
 @pytest.mark.parametrize(
