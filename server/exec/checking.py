@@ -41,7 +41,7 @@ def files_to_check(paths: Iterable[Path]) -> dict[Path, bool]:
     files: dict[Path, bool] = {}
     for given in paths:
         if not exists(given):
-            raise UsageError(tr("There is no file or folder {given}.", given=given))
+            raise UsageError(tr("There is no file or folder {path}.", path=given))
         files |= (
             dict.fromkeys(files_in(given, SUFFIXES, skipped=SKIPPED_FOLDERS), False)
             if is_folder(given)

@@ -26,8 +26,8 @@ def _standard_input() -> str:
     if len(data) > MAX_STDIN_BYTES:
         raise UsageError(
             tr(
-                "Standard input is larger than {max_stdin_bytes:,} bytes. Give less at a time.",
-                max_stdin_bytes=MAX_STDIN_BYTES,
+                "Standard input is larger than {limit:,} bytes. Give less at a time.",
+                limit=MAX_STDIN_BYTES,
             )
         )
     try:
@@ -71,7 +71,7 @@ class _Reader:
         if parameter.is_flag and rest.startswith("="):
             if rest[1:].lower() not in _SWITCH_WORDS:
                 raise UsageError(
-                    tr("`{flag}` takes `true` or `false`, not {rest}.", flag=flag, rest=quoted(rest[1:]))
+                    tr("`{flag}` takes `true` or `false`, not {value}.", flag=flag, value=quoted(rest[1:]))
                 )
             value = _SWITCH_WORDS[rest[1:].lower()]
         elif parameter.is_flag:
@@ -123,9 +123,9 @@ def read_invocation(
     if positionals and not workflow.takes_query:
         raise UsageError(
             tr(
-                "`{title}` takes no query, but got {positionals}. `--help` lists its flags.",
+                "`{title}` takes no query, but got {word}. `--help` lists its flags.",
                 title=title,
-                positionals=quoted(positionals[0], 60),
+                word=quoted(positionals[0], 60),
             )
         )
     if len(positionals) > 1:

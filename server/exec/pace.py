@@ -11,7 +11,7 @@ _SECONDS_BEFORE_AN_ESTIMATE = 1
 
 def _roughly(seconds: float) -> str:
     if seconds < 90:
-        return f"{max(round(seconds), 1)} s"
+        return tr("{seconds} s", seconds=max(round(seconds), 1))
     hours, minutes = divmod(round(seconds / 60), 60)
     return (
         tr("{hours:,} h {minutes} min", hours=hours, minutes=minutes)
@@ -33,6 +33,6 @@ class Pace:
         worked, elapsed = event.done - event.reused, self._clock() - self._started
         if worked > 0 and event.done < event.items and elapsed >= _SECONDS_BEFORE_AN_ESTIMATE:
             remarks.append(
-                tr("about {elapsed} left", elapsed=_roughly(elapsed / worked * (event.items - event.done)))
+                tr("about {time} left", time=_roughly(elapsed / worked * (event.items - event.done)))
             )
         return remarks

@@ -26,7 +26,7 @@ from .system.secrets import Secrets
 from .system.settings import keeps_traces
 from .traces import store
 from .traces.kept_replies import KeptReplies, has_kept_replies, kept_sentence, replies_of_killed_runs
-from .traces.marks import holds_mark, storable
+from .traces.marks import holds_mark, storable, storable_message
 from .traces.recorder import Recorder
 from .traces.records import (
     Record,
@@ -44,7 +44,7 @@ from .workflow import EditorState, Invocation, Setup
 
 TRACE_CAPACITY = 2_000_000
 CASE_CAPACITY = 10_000_000
-T = TypeVar("T", Trace, Summary, Target, Site)
+T = TypeVar("T", Trace, Target, Site)
 
 
 class _TraceIds:
@@ -77,13 +77,16 @@ def _without_keys(trace: Trace, secrets: Secrets) -> Trace:
     setup = {name: storable(one, secrets) if name == "auto" else one for name, one in target.setup.items()}
     # We change the records in place, because a fan-out has thousands of them.
     for record in trace.records:
-        for name in ("asked", "answer", "reasoning", "value", "error", "retries", "authored"):
+        for name in ("asked", "answer", "reasoning", "value", "authored"):
             if part := getattr(record, name):
                 setattr(record, name, storable(part, secrets))
         record.site = hidden_site(record.site)
+        record.error = record.error and storable_message(record.error, secrets)
+        record.retries = [storable_message(retry, secrets) for retry in record.retries]
+    error = trace.summary.error
     return replace(
         hiding(trace, "result"),
-        summary=hiding(trace.summary, "error"),
+        summary=replace(trace.summary, error=error and storable_message(error, secrets)),
         target=replace(target, setup=setup),
         failure=trace.failure and hidden_site(trace.failure),
         callers=list(map(hidden_site, trace.callers)),
@@ -197,9 +200,9 @@ class Run:
         if not count or self.reuses:
             return None
         return tr(
-            "The last run of `{title}` was killed. {count}",
+            "The last run of `{title}` was killed. {kept}",
             title=self.entry.title,
-            count=kept_sentence(count),
+            kept=kept_sentence(count),
         )
 
     async def through(self, recorder: Recorder, approval: Approval, host: Host) -> str:
@@ -268,9 +271,9 @@ class Run:
                 except OSError as fault:
                     host.warn(
                         tr(
-                            "The trace could not be saved in {traces_folder}: {strerror}.",
-                            traces_folder=store.traces_folder(),
-                            strerror=fault.strerror,
+                            "The trace could not be saved in {folder}: {cause}.",
+                            folder=store.traces_folder(),
+                            cause=fault.strerror,
                         )
                     )
         return result

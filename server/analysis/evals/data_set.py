@@ -25,17 +25,17 @@ class DataSet:
     def column(self, name: str) -> list[str]:
         columns = self.columns
         if name not in columns:
-            advice = did_you_mean(name, columns, tr("Use {columns}.", columns=listed(columns)))
+            advice = did_you_mean(name, columns, tr("Use {names}.", names=listed(columns)))
             raise UsageError(
-                tr("{name} has no column `{name2}`.{advice}", name=self.name, name2=name, advice=advice)
+                tr("{file} has no column `{name}`.{advice}", file=self.name, name=name, advice=advice)
             )
         if lacking := next((number for number, row in enumerate(self.rows, 1) if name not in row), None):
             raise IntentlyError(
                 tr(
-                    "Row {lacking:,} of {name} has no `{name2}`. Add it, or remove the row.",
-                    lacking=lacking,
-                    name=self.name,
-                    name2=name,
+                    "Row {number:,} of {file} has no `{name}`. Add it, or remove the row.",
+                    number=lacking,
+                    file=self.name,
+                    name=name,
                 )
             )
         return [row[name] for row in self.rows]
@@ -66,9 +66,9 @@ def read_data_set(name: str, text: str) -> DataSet:
     if len(rows) > MAX_ROWS:
         raise IntentlyError(
             tr(
-                "It has {count:,} rows, and the limit is {max_rows:,}. Use a sample.",
+                "It has {count:,} rows, and the limit is {limit:,}. Use a sample.",
                 count=len(rows),
-                max_rows=MAX_ROWS,
+                limit=MAX_ROWS,
             )
         )
     return DataSet(name, rows)

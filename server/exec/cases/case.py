@@ -11,7 +11,7 @@ import yaml
 
 from ...analysis.errors import IntentlyError
 from ...analysis.languages import CASE_SUFFIX, is_case
-from ...analysis.messages import tr
+from ...analysis.messages import Message, tr
 from ...analysis.text import quoted, well_formed
 from ...analysis.vibe.regex import compile_regex
 from ..system.files import read_source
@@ -20,7 +20,7 @@ from ..traces.records import Record, Site, Target, Trace
 from .validation import VERSION, damaged, validated
 
 MAX_BYTES = 50_000_000
-_HEADER = tr(
+_HEADER = (
     "# A recorded run. `intently test` replays it offline, and `intently test --update` records it afresh.\n"
 )
 _ASKED = ("system", "user", "images", "command", "operator", "input", "call", "arguments")
@@ -42,8 +42,7 @@ def case_of(trace: Trace) -> Case:
         raise IntentlyError(
             tr(
                 "The run was too large to keep whole, so it cannot be replayed. "
-                "`intently run --record` has five "
-                "times a trace's capacity; past that, use a smaller input."
+                "`intently run --record` has five times a trace's capacity; past that, use a smaller input."
             )
         )
     records = [record for record in trace.records if record.kind != "value"]
@@ -54,7 +53,7 @@ class _Dumper(yaml.SafeDumper):
     def represent_str(self, data: str) -> yaml.ScalarNode:
         if well_formed(data) != data:
             raise IntentlyError(
-                tr("A case cannot hold {data}: a file's name is not UTF-8. Rename that.", data=quoted(data))
+                tr("A case cannot hold {text}: a file's name is not UTF-8. Rename that.", text=quoted(data))
             )
         style = "|" if "\n" in data else None
         if _ESCAPED_BREAKS.search(data):
@@ -66,6 +65,7 @@ class _Dumper(yaml.SafeDumper):
 
 
 _Dumper.add_representer(str, _Dumper.represent_str)
+_Dumper.add_representer(Message, _Dumper.represent_str)
 
 
 def _with_paths(target: Target, change: Callable[[str], str]) -> Target:
@@ -91,7 +91,7 @@ def _record_data(record: Record) -> dict[str, Any]:
         "step": record.site.name,
         "child": record.site.child or None,
         "kind": record.kind,
-        "model": tr("typed in the debugger") if record.is_typed else record.model,
+        "model": "typed in the debugger" if record.is_typed else record.model,
     }
     outcome = {
         "reasoning": record.reasoning or None,
@@ -113,8 +113,8 @@ def require_case_name(path: Path) -> None:
     if not is_case(path.name):
         raise IntentlyError(
             tr(
-                "A case's name must end in `{case_suffix}`, unlike {name}.",
-                case_suffix=CASE_SUFFIX,
+                "A case's name must end in `{suffix}`, unlike {name}.",
+                suffix=CASE_SUFFIX,
                 name=path.name,
             )
         )
@@ -153,7 +153,7 @@ def as_yaml(case: Case, path: Path) -> str:
     )
     if len(text.encode()) > MAX_BYTES:
         raise IntentlyError(
-            tr("The case would have more than {max_bytes:,} bytes. Use a smaller input.", max_bytes=MAX_BYTES)
+            tr("The case would have more than {limit:,} bytes. Use a smaller input.", limit=MAX_BYTES)
         )
     return _HEADER + text
 

@@ -99,5 +99,5 @@ def rates(tried: list[Record]) -> list[Rate]:
         rate.rules[rule] = None
         rate.models |= {trial.model: None} if trial.model else {}
         if not (passes or rate.failure):
-            rate.failure = trial.error or tr("The reply was {trial}.", trial=quoted(trial.value or "", 200))
+            rate.failure = trial.error or tr("The reply was {reply}.", reply=quoted(trial.value or "", 200))
     return list(found.values())

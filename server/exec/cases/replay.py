@@ -22,7 +22,7 @@ from .case import Case
 from .matching import all_identities, identities_for, identity_of, matches
 
 _COMPARED = 50
-_NOUNS = {"model": "prompt", "command": "command", "effect": "effect", "read": "input"}
+_NOUNS = {"model": tr("prompt"), "command": tr("command"), "effect": tr("effect"), "read": tr("input")}
 
 
 class ReplayMismatch(RunAborted):
@@ -33,16 +33,21 @@ class ReplayMismatch(RunAborted):
 
     @property
     def details(self) -> str:
-        return f"{self}\n{diff_of(self.expected, self.actual)}"
+        return str(self) + "\n" + diff_of(self.expected, self.actual)
 
 
 def diff_of(expected: str, actual: str) -> str:
     recorded, now = (text.split("\n") if text else [] for text in (expected, actual))
-    return "\n".join(unified_diff(recorded, now, "recorded", "now", lineterm=""))
+    changes = list(unified_diff(recorded, now, lineterm=""))[2:]
+    return tr("--- recorded\n+++ now\n{changes}", changes="\n".join(changes)) if changes else ""
 
 
 class UnmetExpectation(RunAborted):
     pass
+
+
+def _subject_of(record: Record) -> str:
+    return tr("The {kind} of `{name}`", kind=_NOUNS[record.kind], name=record.site.name)
 
 
 def _asked_text(asked: dict[str, object]) -> str:
@@ -104,10 +109,7 @@ class Replay(Recorder):
 
     def _when_missing(self, record: Record) -> Record:
         """Handles a request that the case does not hold."""
-        nearest, subject = (
-            self._nearest(record),
-            tr("The {nouns} of `{name}`", nouns=_NOUNS[record.kind], name=record.site.name),
-        )
+        nearest, subject = self._nearest(record), _subject_of(record)
         if nearest is None:
             raise ReplayMismatch(
                 tr("{subject} is not in the case.", subject=subject), "", _asked_text(record.asked)
@@ -154,10 +156,10 @@ class Replay(Recorder):
             if record.expect is not None and not compile_regex(record.expect)(value or ""):
                 raise UnmetExpectation(
                     tr(
-                        "The recorded reply of `{name}` gives {quoted}, which does not match `expect: "
+                        "The recorded reply of `{name}` gives {value}, which does not match `expect: "
                         "{expect}`. Improve the prompt, or correct `expect`.",
                         name=record.site.name,
-                        quoted=quoted(value or "", 200),
+                        value=quoted(value or "", 200),
                         expect=record.expect,
                     )
                 )
@@ -166,9 +168,7 @@ class Replay(Recorder):
         """An unused read is allowed, because reading less changes nothing that the case promises."""
         for record in self._unused.values():
             if record.kind != "read":
-                message = tr(
-                    "The {nouns} of `{name}` is gone.", nouns=_NOUNS[record.kind], name=record.site.name
-                )
+                message = tr("{subject} is gone.", subject=_subject_of(record))
                 raise ReplayMismatch(message, _asked_text(record.asked), "")
 
 

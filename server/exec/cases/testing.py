@@ -9,6 +9,7 @@ from typing import Literal
 
 from ...analysis.errors import IntentlyError
 from ...analysis.languages import CASE_SUFFIX
+from ...analysis.message_parts import sentences
 from ...analysis.messages import tr
 from ..host import Host
 from ..library.library import Library
@@ -58,19 +59,18 @@ async def _verdict(
         verdict = await judge(case, run)
     except ReplayMismatch as change:
         advice = tr(
-            " The starter `{title}` has changed since this case was recorded. "
+            "The starter `{title}` has changed since this case was recorded. "
             "`intently test --update` records it afresh.",
             title=run.entry.title,
         )
-        verdict = Verdict(
-            "failed", f"{change}{advice if run.entry.is_starter else ''}", change.expected, change.actual
-        )
+        message = sentences(str(change), advice if run.entry.is_starter else "")
+        verdict = Verdict("failed", message, change.expected, change.actual)
     except UnmetExpectation as error:
         verdict = Verdict("failed", str(error))
     except RunAborted as error:
         verdict = Verdict("error", str(error))
     except (IntentlyError, OSError) as error:
-        verdict = Verdict("failed", f"{on_failure} {error}")
+        verdict = Verdict("failed", sentences(on_failure, str(error)))
     verdict.seconds = time.monotonic() - started
     return verdict
 
@@ -142,7 +142,7 @@ async def update(
         assert run.trace
         lost = _keep_expectations(fresh := cases.case_of(run.trace), case)
         await save(run.trace, path, library, fresh)
-        advice = tr(" {lost} `expect` could not be placed; add it again.", lost=lost) if lost else ""
-        return Verdict("passed", tr("Recorded afresh.{advice}", advice=advice))
+        advice = tr("{count} `expect` could not be placed; add it again.", count=lost) if lost else ""
+        return Verdict("passed", sentences(tr("Recorded afresh."), advice))
 
     return await _verdict(path, library, judge, tr("The case is as it was."))

@@ -122,17 +122,19 @@ def validated(text: str) -> dict[str, Any]:
         _check_size(text)
         data = yaml.load(text, yaml.CSafeLoader)
     except yaml.MarkedYAMLError as error:
-        line = tr(" on line {line}", line=error.problem_mark.line + 1) if error.problem_mark else ""
-        raise damaged(f"{error.problem}{line}") from None
+        reason = str(error.problem)
+        if error.problem_mark:
+            reason = tr("{problem} on line {line}", problem=reason, line=error.problem_mark.line + 1)
+        raise damaged(reason) from None
     except (yaml.YAMLError, ValueError) as error:
         raise damaged(" ".join(str(error).split())) from None
     version = data.get("version") if isinstance(data, dict) else None
     if isinstance(version, int) and version > VERSION:
         raise IntentlyError(
             tr(
-                "The case has version {version}, and this intently reads {version2}. Upgrade it.",
+                "The case has version {version}, and this intently reads {newest}. Upgrade it.",
                 version=version,
-                version2=VERSION,
+                newest=VERSION,
             )
         )
     try:
@@ -142,12 +144,10 @@ def validated(text: str) -> dict[str, Any]:
         place, message = first["loc"], first["msg"][0].lower() + first["msg"][1:]
         if first["type"].startswith("union_tag"):
             place += ("kind",)
-        record = (
-            tr("record {place}, ", place=place[1] + 1) if len(place) > 1 and isinstance(place[1], int) else ""
-        )
-        raise damaged(
-            f"{record}`{place[-1]}`: {message}" if place else tr("it holds no recorded run")
-        ) from None
+        reason = f"`{place[-1]}`: {message}" if place else tr("it holds no recorded run")
+        if len(place) > 1 and isinstance(place[1], int):
+            reason = tr("record {number}, {problem}", number=place[1] + 1, problem=reason)
+        raise damaged(reason) from None
     if ("pipeline" in valid) == ("file" in valid):
         raise damaged(tr("it needs either `pipeline` or `file`"))
     return valid

@@ -20,7 +20,7 @@ from ..system.config_file import load_config
 from ..system.secrets import Secrets
 from ..system.settings import keeps_traces
 from ..traces.kept_replies import KeptReplies, has_kept_replies
-from ..traces.marks import storable
+from ..traces.marks import storable_message
 from ..traces.records import Trace
 from ..trust.approval import Approval
 from ..workflow import Invocation
@@ -119,8 +119,7 @@ class Evaluation:
 
     def without_keys(self, text: str) -> str:
         """Use it before a text is shortened, because a part of a key is not recognised."""
-        hidden: str = storable(text, self._secrets)
-        return hidden
+        return storable_message(text, self._secrets)
 
     async def run(self, host: Host, on_cell: Callable[[int, int, Cell], None] = lambda *_: None) -> None:
         """`on_cell` gets the indexes of the candidate and of the row, as soon as that cell is there.

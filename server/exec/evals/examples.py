@@ -20,7 +20,7 @@ def load_data_set(path: Path) -> DataSet:
     try:
         return read_data_set(path.name, read_source(path, MAX_DATA_BYTES))
     except IntentlyError as error:
-        raise IntentlyError(f"{shown(path)}: {error}") from None
+        raise IntentlyError(tr("{path}: {error}", path=shown(path), error=error)) from None
 
 
 class Examples:
@@ -58,11 +58,11 @@ class Examples:
             if parameter.is_mandatory and parameter.name not in self._others:
                 raise UsageError(
                     tr(
-                        "`{title}` needs the arg `{name}`. Give {name2} a column of that name, apart from "
+                        "`{title}` needs the arg `{name}`. Give {file} a column of that name, apart from "
                         "the one with the expected values.",
                         title=title,
                         name=parameter.name,
-                        name2=self._data.name,
+                        file=self._data.name,
                     )
                 )
         if self.queries is not None and not workflow.takes_query:
@@ -73,7 +73,7 @@ class Examples:
                 )
             )
         if self.queries is None and not any(one.name in self._others for one in workflow.parameters):
-            columns = f": {listed(self._others)}" if self._others else ""
+            columns = tr(": {columns}", columns=listed(self._others)) if self._others else ""
             raise UsageError(
                 tr(
                     "No column gives `{title}` its input. Name one with `--query`{columns}.",

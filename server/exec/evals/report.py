@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from ...analysis.diagnostics import listed
 from ...analysis.evals.statistics import Comparison, compared_with_leader, interval
+from ...analysis.message_parts import sentences
 from ...analysis.messages import tr
 from ...analysis.text import counted
 from .evaluation import Candidate, Evaluation
@@ -107,9 +108,9 @@ def _conclusion(names: list[str], scores: list[Score], comparisons: list[Compari
     leader, rows = names[comparisons[0].leader], counted(scores[0].total, "row")
     worse = [names[one.other] for one in comparisons if one.is_significant]
     close = [names[one.other] for one in comparisons if not one.is_significant]
-    sentences = []
+    findings = []
     if worse:
-        sentences.append(
+        findings.append(
             tr(
                 "`{leader}` is better than {worse}, by more than chance explains.",
                 leader=leader,
@@ -117,7 +118,7 @@ def _conclusion(names: list[str], scores: list[Score], comparisons: list[Compari
             )
         )
     if close:
-        sentences.append(
+        findings.append(
             tr(
                 "With {rows}, chance may explain any difference between `{leader}` and {close}. "
                 "More rows could tell them apart.",
@@ -127,13 +128,13 @@ def _conclusion(names: list[str], scores: list[Score], comparisons: list[Compari
             )
         )
     if broken := [name for name, one in zip(names, scores, strict=True) if one.failed_runs == one.total]:
-        sentences.append(
+        findings.append(
             tr(
                 "Every run of {broken} failed, and the cause may not be the model.",
                 broken=listed(broken, "and"),
             )
         )
-    return " ".join(sentences)
+    return sentences(*findings)
 
 
 def _row(evaluation: Evaluation, index: int) -> Row:

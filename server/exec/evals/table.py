@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from math import floor
 from unicodedata import east_asian_width
 
-from ...analysis.messages import tr
+from ...analysis.messages import localized, tr
 from ...analysis.text import counted, shorten
 from ...analysis.totals import money
 from .report import Outcome, Report, Row, Score
@@ -14,7 +14,7 @@ _TEXT_CHARACTERS = 100
 
 
 def one_line(text: str, limit: int = _TEXT_CHARACTERS) -> str:
-    return shorten(" ".join(text.split()), limit) or "(empty)"
+    return shorten(" ".join(text.split()), limit) or tr("(empty)")
 
 
 def percent(rate: float) -> str:
@@ -27,6 +27,7 @@ def _width(text: str) -> int:
 
 
 def _aligned(table: Sequence[Sequence[str]]) -> Iterator[str]:
+    table = [list(map(localized, cells)) for cells in table]
     widths = [max(map(_width, column)) for column in zip(*table, strict=True)]
     for cells in table:
         padded = (cell + " " * (width - _width(cell)) for cell, width in zip(cells, widths, strict=True))
@@ -35,18 +36,19 @@ def _aligned(table: Sequence[Sequence[str]]) -> Iterator[str]:
 
 def figures_of(score: Score) -> dict[str, str]:
     about = "~" * score.is_estimated
+    low, high = map(percent, score.interval)
     return {
-        "Workflow": score.target,
-        "Model": score.model or "",
-        "Passed": f"{score.passed:,}/{score.total:,}",
-        "Rate": percent(score.rate),
-        "95% interval": " to ".join(map(percent, score.interval)),
-        "Failed runs": f"{score.failed_runs:,}" if score.failed_runs else "",
-        "Reused": f"{score.reused:,}" if score.reused else "",
-        "Tokens in": f"{about}{score.tokens_in:,}",
-        "Tokens out": f"{about}{score.tokens_out:,}",
-        "Cost": "" if score.cost is None or not score.calls else f"{about}{money(score.cost)}",
-        "Model time": f"{score.seconds:,.1f} s",
+        tr("Workflow"): score.target,
+        tr("Model"): score.model or "",
+        tr("Passed"): f"{score.passed:,}/{score.total:,}",
+        tr("Rate"): percent(score.rate),
+        tr("95% interval"): tr("{low} to {high}", low=low, high=high),
+        tr("Failed runs"): f"{score.failed_runs:,}" if score.failed_runs else "",
+        tr("Reused"): f"{score.reused:,}" if score.reused else "",
+        tr("Tokens in"): f"{about}{score.tokens_in:,}",
+        tr("Tokens out"): f"{about}{score.tokens_out:,}",
+        tr("Cost"): "" if score.cost is None or not score.calls else f"{about}{money(score.cost)}",
+        tr("Model time"): tr("{seconds} s", seconds=f"{score.seconds:,.1f}"),
     }
 
 
@@ -59,7 +61,7 @@ def _table(scores: list[Score]) -> Iterator[str]:
 
 def _confusions(name: str, score: Score, listed: int) -> Iterator[str]:
     if score.confusions:
-        yield tr("\nLabels that {name} confused:", name=name)
+        yield "\n" + tr("Labels that {name} confused:", name=name)
         for one in score.confusions[:listed]:
             got = tr("something that is not a label") if one.got is None else one_line(one.got)
             yield tr(
@@ -78,27 +80,40 @@ def _rest(count: int) -> Iterator[str]:
 
 def _outcome(outcome: Outcome) -> list[str]:
     if outcome.error is not None:
-        return ["failed", one_line(outcome.error)]
-    return ["right" if outcome.passed else "wrong", one_line(outcome.result)]
+        return [tr("failed"), one_line(localized(outcome.error))]
+    return [tr("right") if outcome.passed else tr("wrong"), one_line(outcome.result)]
 
 
 def _rows(title: str, rows: list[Row], names: list[str], listed: int) -> Iterator[str]:
     if rows:
-        yield f"\n{title} {counted(len(rows), 'row')}:"
+        yield "\n" + title
     for row in rows[:listed]:
         yield tr("  Row {number:,}: {input}", number=row.number, input=one_line(row.input))
         outcomes = ([name, *_outcome(outcome)] for name, outcome in zip(names, row.outcomes, strict=True))
-        yield from (f"    {line}" for line in _aligned([["expected", "", one_line(row.expected)], *outcomes]))
+        yield from (
+            f"    {line}" for line in _aligned([[tr("expected"), "", one_line(row.expected)], *outcomes])
+        )
     yield from _rest(len(rows) - listed)
 
 
-def report_lines(report: Report, names: list[str], listed: int = _LISTED) -> Iterator[str]:
-    """`listed` is the most entries that each of its lists shows."""
+def _lines(report: Report, names: list[str], listed: int) -> Iterator[str]:
     yield from _table(report.results)
     if report.conclusion:
-        yield f"\n{report.conclusion}"
+        yield "\n" + report.conclusion
     for name, score in zip(names, report.results, strict=True):
         yield from _confusions(name, score, listed)
-    yield from _rows(tr("They differ on"), [row for row in report.rows if row.differs], names, listed)
+    differing = [row for row in report.rows if row.differs]
+    yield from _rows(
+        tr("They differ on {rows}:", rows=counted(len(differing), "row")), differing, names, listed
+    )
     missed = [row for row in report.rows if not any(outcome.passed for outcome in row.outcomes)]
-    yield from _rows(tr("All of them missed") if len(names) > 1 else tr("It missed"), missed, names, listed)
+    title = tr(
+        "All of them missed {rows}:" if len(names) > 1 else "It missed {rows}:",
+        rows=counted(len(missed), "row"),
+    )
+    yield from _rows(title, missed, names, listed)
+
+
+def report_lines(report: Report, names: list[str], listed: int = _LISTED) -> Iterator[str]:
+    """The lines are in the user's language. `listed` is the most entries that each of its lists shows."""
+    return map(localized, _lines(report, names, listed))

@@ -9,6 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory, mkdtemp
 
 from ...analysis.errors import IntentlyError
+from ...analysis.message_parts import edited
 from ...analysis.messages import tr
 from ..system.credentials import without_credentials
 from ..system.settings import cache_folder
@@ -58,17 +59,17 @@ async def ensure_clone(git: str, ref: str | None) -> Path:
         raise _failure(
             git,
             tr(
-                "it took more than {timeout_seconds} s. Check the network and retry",
-                timeout_seconds=TIMEOUT_SECONDS,
+                "it took more than {seconds} s. Check the network and retry",
+                seconds=TIMEOUT_SECONDS,
             ),
         ) from None
     except OSError as error:
         raise _failure(
             git,
             tr(
-                "{strerror}. Check that {parent} can be written",
-                strerror=error.strerror,
-                parent=folder.parent,
+                "{cause}. Check that {folder} can be written",
+                cause=error.strerror,
+                folder=folder.parent,
             ),
         ) from None
     return folder
@@ -83,17 +84,19 @@ async def _check_out(git: str, ref: str | None, repository: Path, files: Path) -
         raise _failure(
             git,
             tr(
-                "{cloned}. Check the group's `git` URL and the network. "
+                "{cause}. Check the group's `git` URL and the network. "
                 "A private repository needs an SSH key or a git credential helper",
-                cloned=_reason(cloned),
+                cause=_reason(cloned),
             ),
         )
     place = (f"--git-dir={repository}", f"--work-tree={files}")
     commit = await _git(*place, "rev-parse", "--verify", "--end-of-options", f"{ref or 'HEAD'}^{{commit}}")
     if not commit.ok:
-        missing = tr("branch, tag or commit `{ref}`", ref=ref) if ref else tr("default branch")
+        if not ref:
+            raise _failure(git, tr("it has no default branch. Set the group's `ref` to one that exists"))
         raise _failure(
-            git, tr("it has no {missing}. Set the group's `ref` to one that exists", missing=missing)
+            git,
+            tr("it has no branch, tag or commit `{ref}`. Set the group's `ref` to one that exists", ref=ref),
         )
     written = await _git(*place, "checkout", "--quiet", "--force", "--detach", commit.output)
     if not written.ok:
@@ -121,6 +124,5 @@ def _reason(finished: Finished) -> str:
 
 
 def _failure(git: str, cause: str) -> IntentlyError:
-    return IntentlyError(
-        tr("Could not clone {git}: {cause}.", git=without_credentials(git), cause=without_credentials(cause))
-    )
+    cause = edited(cause, without_credentials)
+    return IntentlyError(tr("Could not clone {url}: {cause}.", url=without_credentials(git), cause=cause))

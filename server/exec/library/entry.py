@@ -73,9 +73,9 @@ class LibraryEntry:
         if self.errors:
             raise IntentlyError(
                 tr(
-                    "`{title}` has errors:\n{path}",
+                    "`{title}` has errors:\n{errors}",
                     title=self.title,
-                    path=error_lines(self.path, self.text, self.errors),
+                    errors=error_lines(self.path, self.text, self.errors),
                 )
             )
         return self.loaded.workflow

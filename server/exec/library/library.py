@@ -4,7 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from ...analysis.config.model import Group
-from ...analysis.diagnostics import Diagnostic, FileCode, did_you_mean
+from ...analysis.diagnostics import Advice, Diagnostic, FileCode, did_you_mean
 from ...analysis.errors import IntentlyError, UsageError
 from ...analysis.interface import AnalysisInputs
 from ...analysis.languages import SUFFIXES, is_case, is_program
@@ -99,13 +99,13 @@ class Library:
             taken = {entry.name: entry for entry in reversed(entries)}
             for entry in self._entries_in(search_root):
                 if winner := taken.get(entry.name):
-                    kind = tr("The starter") if winner.is_starter else shown(winner.path)
+                    owner = tr("The starter") if winner.is_starter else shown(winner.path)
                     _add(
                         entry,
                         FileCode.SHADOWED,
                         tr(
-                            "{kind} has the name `{name}` and wins. Rename this one.",
-                            kind=kind,
+                            "{winner} has the name `{name}` and wins. Rename this one.",
+                            winner=owner,
                             name=entry.name,
                         ),
                     )
@@ -185,13 +185,14 @@ class Library:
         entries = self.in_group(group.name)
         if not entries:
             place = tr("its repository") if group.git and not group.path else f"`{group.path}`"
-            state = tr("does not exist") if self._is_missing(group) else tr("holds no pipeline")
             raise IntentlyError(
                 tr(
-                    "The group `{name}` is empty: {place} {state}. Check its `path` in the config.",
+                    "The group `{name}` is empty: {place} does not exist. Check its `path` in the config."
+                    if self._is_missing(group)
+                    else "The group `{name}` is empty: {place} holds no pipeline. "
+                    "Check its `path` in the config.",
                     name=group.name,
                     place=place,
-                    state=state,
                 )
             )
         return entries
@@ -213,7 +214,7 @@ class Library:
         if not (target.lower().endswith(SUFFIXES) or ("/" in target and is_file(path))):
             return None
         if not exists(path):
-            raise UsageError(tr("There is no file {target}.", target=target))
+            raise UsageError(tr("There is no file {path}.", path=target))
         return entry_at(path, SearchRoot(self._directory, "file"), self.setup)
 
     def text_of(self, path: Path) -> str:
@@ -227,26 +228,28 @@ class Library:
         if group is None and self.config_problem:
             raise IntentlyError(
                 tr(
-                    "No pipeline is named `{name}`, and no group could be loaded. {config_problem}",
+                    "No pipeline is named `{name}`, and no group could be loaded. {problem}",
                     name=name,
-                    config_problem=self.config_problem,
+                    problem=self.config_problem,
                 )
             )
         known = [entry.name for entry in entries] + ([] if group else [other.name for other in self.groups])
         grouped = next((entry.title for entry in self.offered() if entry.name == name), None)
-        listing = tr("intently {name}", name=group.name) if group else "intently"
+        listing = f"intently {group.name}" if group else "intently"
         advice = (
-            tr(" Did you mean `{grouped}`?", grouped=grouped)
+            Advice(tr("Did you mean `{match}`?", match=grouped))
             if grouped
-            else did_you_mean(name, known, tr("`{listing}` lists them.", listing=listing))
+            else did_you_mean(name, known, tr("`{command}` lists them.", command=listing))
         )
         raise UsageError(
             tr(
-                "No pipeline{value} is named `{name}`.{advice}",
-                value=tr(" in `{name}`", name=group.name) if group else "",
+                "No pipeline in `{group}` is named `{name}`.{advice}",
+                group=group.name,
                 name=name,
                 advice=advice,
             )
+            if group
+            else tr("No pipeline is named `{name}`.{advice}", name=name, advice=advice)
         )
 
 

@@ -40,8 +40,8 @@ def read_sample(workspace: Path | None, setup: Setup, written: str) -> Sample:
     if (path.stat().st_size if text is None else len(text)) > MAX_SAMPLE_BYTES:
         raise IntentlyError(
             tr(
-                "It is larger than {max_sample_bytes:,} bytes. Use a part of it.",
-                max_sample_bytes=MAX_SAMPLE_BYTES,
+                "It is larger than {limit:,} bytes. Use a part of it.",
+                limit=MAX_SAMPLE_BYTES,
             )
         )
     return sample_of_file(path, read_source(path) if text is None else text)

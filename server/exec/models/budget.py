@@ -9,7 +9,8 @@ from dataclasses import dataclass
 from math import ceil, inf
 
 from ...analysis.config.model import Node
-from ...analysis.messages import tr
+from ...analysis.message_parts import sentences
+from ...analysis.messages import tr, tr_plural
 from ...analysis.text import counted
 from ...analysis.tokens import TOKENS_AROUND_A_MESSAGE, estimate
 from ...analysis.totals import money
@@ -42,32 +43,25 @@ class Usage:
     @property
     def summary(self) -> str:
         """It is empty if the run got no reply."""
-        reused = tr(
-            "Reused {reused:,} {value}.", reused=self.reused, value="reply" if self.reused == 1 else "replies"
-        ) * bool(self.reused)
+        reused = tr_plural("Reused {count:,} reply.", "Reused {count:,} replies.", self.reused)
         if not self.calls:
-            return reused and tr("Used no calls. {reused}", reused=reused)
+            return sentences(tr("Used no calls."), reused) if self.reused else ""
         about = "~" if self.is_estimated else ""
+        cost = tr(", cost {about}{cost}", about=about, cost=money(self.cost))
+        if self.unpriced:
+            cost += tr(" without {calls} with no price", calls=counted(self.unpriced, "call"))
         used = tr(
-            "Used {calls}: {about}{tokens} in, {about}{tokens_out:,} out",
+            "Used {calls}: {about}{tokens_in} in, {about}{tokens_out:,} out{cost}.",
             calls=counted(self.calls, "call"),
             about=about,
-            tokens=counted(self.tokens_in, "token"),
+            tokens_in=counted(self.tokens_in, "token"),
             tokens_out=self.tokens_out,
+            cost=cost if self.unpriced < self.calls else "",
         )
-        if self.unpriced < self.calls:
-            used += tr(", cost {about}{cost}", about=about, cost=money(self.cost))
-            used += (
-                tr(" without {calls} with no price", calls=counted(self.unpriced, "call"))
-                if self.unpriced
-                else ""
-            )
-        unanswered = (
-            tr("{more_calls} got no reply.", more_calls=counted(self.unanswered, "more call"))
-            if self.unanswered
-            else ""
+        unanswered = tr_plural(
+            "{count:,} more call got no reply.", "{count:,} more calls got no reply.", self.unanswered
         )
-        return " ".join(filter(None, [f"{used}.", unanswered, reused]))
+        return sentences(used, unanswered if self.unanswered else "", reused if self.reused else "")
 
 
 _PARTS: ContextVar[tuple[Usage, ...]] = ContextVar("parts", default=())
@@ -134,11 +128,11 @@ class Budget:
                 self._stop = tr(
                     "{option} needs a price, and {model} ({provider}) has none. Give it a node in "
                     "config.yaml with `price: {{input: 0.3, output: 1.2}}`, for a million tokens (0 if it "
-                    "is free), or use {option2}.",
+                    "is free), or use {other_option}.",
                     option=self._option("max_cost"),
                     model=node.model,
                     provider=node.provider,
-                    option2=self._option("max_calls"),
+                    other_option=self._option("max_calls"),
                 )
                 raise BudgetStop(self._stop)
 
@@ -202,10 +196,10 @@ class Budget:
             option = self._option("max_cost", f"{limit:g}")
             return tr(
                 "The run stopped, because its next call could pass {option}. "
-                "It has spent {cost}, and that call may cost {cost2}.",
+                "It has spent {spent}, and that call may cost {cost}.",
                 option=option,
-                cost=money(usage.cost),
-                cost2=money(cost),
+                spent=money(usage.cost),
+                cost=money(cost),
             )
         return ""
 

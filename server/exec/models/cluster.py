@@ -8,7 +8,8 @@ from typing import NoReturn, TypeVar
 
 from ...analysis.config.model import Config, Node
 from ...analysis.errors import IntentlyError
-from ...analysis.messages import tr
+from ...analysis.message_parts import sentences
+from ...analysis.messages import joined, tr
 from ...analysis.replies.endings import ending_of
 from ...analysis.text import quoted
 from ...analysis.tokens import estimate
@@ -54,7 +55,7 @@ class NodeReply:
 
 class ItemFailed(IntentlyError):
     def __init__(self, index: int, cause: IntentlyError, retries: tuple[str, ...] = ()) -> None:
-        super().__init__(tr("Item {index}: {cause}", index=index + 1, cause=cause))
+        super().__init__(tr("Item {number}: {cause}", number=index + 1, cause=cause))
         self.index = index
         self.cause = cause
         self.retries = retries
@@ -151,7 +152,7 @@ class Cluster:
         """Names the nodes that may get a request. Unlike a request, it never looks for a model."""
         nodes = self._config.nodes_for(role) if self._config.nodes else [one.node for one in self._members]
         names = dict.fromkeys(f"{model_of(node)} ({node.provider})" for node in nodes)
-        return " or ".join(names) or tr("chosen when the first request is sent")
+        return joined(tr(" or "), names) or tr("chosen when the first request is sent")
 
     async def aclose(self) -> None:
         for member in self._members:
@@ -316,17 +317,17 @@ class Cluster:
         throttle, now = member.load.throttle, asyncio.get_running_loop().time()
         was_paused = member.load.pause is not None
         if not throttle.was_limited(sent_at, now, error.retry_after):
-            raise NodeError(f"{error} {_why_not_waiting(member.node, error)}") from error
+            raise NodeError(sentences(str(error), _why_not_waiting(member.node, error))) from error
         self._slots.pause(member.load)
         pause = throttle.paused_until - now
         if not was_paused and (member not in self._slowed or pause >= _NOTABLE_PAUSE_SECONDS):
             self._slowed.add(member)
             name = member.adapter.name
             message = tr(
-                "{error} The run slows down: {name} waits {pause}.",
+                "{error} The run slows down: {name} waits {wait}.",
                 error=error,
                 name=name,
-                pause=_seconds(pause),
+                wait=_seconds(pause),
             )
             self._host.report(Activity(message, is_notable=True))
         self._host.report(
@@ -365,7 +366,7 @@ class Cluster:
 
 
 def _seconds(wait: float) -> str:
-    return f"{wait:.1f} s" if wait < 1 else f"{math.ceil(min(wait, 10**9)):,} s"
+    return tr("{seconds} s", seconds=f"{wait:.1f}" if wait < 1 else f"{math.ceil(min(wait, 10**9)):,}")
 
 
 def _at_node(cause: object, member: Member) -> str:
@@ -380,17 +381,14 @@ def _why_not_waiting(node: Node, error: RateLimited) -> str:
         else tr("Try again later.")
     )
     if error.retry_after:
-        wait, limit = _seconds(error.retry_after), f"{node.rate_limit_secs:g} s"
         return tr(
-            "It asks to wait {wait}, and would then have accepted no request for {limit}. {advice}",
-            wait=wait,
-            limit=limit,
+            "It asks to wait {wait}, and would then have accepted no request for {seconds:g} s. {advice}",
+            wait=_seconds(error.retry_after),
+            seconds=node.rate_limit_secs,
             advice=advice,
         )
     return tr(
-        "It has accepted no request for {rate_limit_secs:g} s. {advice}",
-        rate_limit_secs=node.rate_limit_secs,
-        advice=advice,
+        "It has accepted no request for {seconds:g} s. {advice}", seconds=node.rate_limit_secs, advice=advice
     )
 
 
@@ -412,12 +410,10 @@ def _nobody_left(members: list[Member], candidates: list[Member]) -> ModelError:
     def cause(member: Member) -> object:
         if member in candidates:
             return member.failure
-        advice = tr("Add a node with `role: vision` and a model that can.")
-        return tr(
-            "The model cannot read images. {advice} {image_refusal}",
-            advice=advice,
-            image_refusal=member.image_refusal,
-        ).rstrip()
+        problem = tr("The model cannot read images. Add a node with `role: vision` and a model that can.")
+        return sentences(problem, member.image_refusal or "")
 
     causes = [_at_node(cause(member), member) for member in members]
-    return NoNodeLeft("\n".join(causes) + (tr("\nNo node could answer.") if len(causes) > 1 else ""))
+    if len(causes) > 1:
+        causes.append(tr("No node could answer."))
+    return NoNodeLeft(joined("\n", causes))

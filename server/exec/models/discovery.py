@@ -30,10 +30,8 @@ async def choose_node(host: ModelHost) -> Node:
         async with aclosing(ollama):
             if model := await _chat_model(ollama.endpoint):
                 return Node("ollama", model)
-        problem, fix = (
-            tr("the Ollama at {where} has no chat model of its own", where=where),
-            tr("run {ollama_pull}", ollama_pull=OLLAMA_PULL),
-        )
+        problem = tr("the Ollama at {where} has no chat model of its own", where=where)
+        fix = tr("run {command}", command=OLLAMA_PULL)
     except TransientError:
         problem, fix = tr("no Ollama answers at {where}", where=where), START_OLLAMA
     except ModelError as error:
@@ -43,10 +41,13 @@ async def choose_node(host: ModelHost) -> Node:
         )
     if host.editor_models and (model := await _editor_model(host.editor_models)):
         return Node("vscode", model)
-    editor = tr(", the editor offers none,") if host.editor_models else ","
-    return await _built_in_node(
-        host, tr("The config names no model{editor} and {problem}.", editor=editor, problem=problem), fix
+    tried = tr(
+        "The config names no model, the editor offers none, and {problem}."
+        if host.editor_models
+        else "The config names no model, and {problem}.",
+        problem=problem,
     )
+    return await _built_in_node(host, tried, fix)
 
 
 async def _built_in_node(host: ModelHost, tried: str, ollama_fix: str) -> Node:
@@ -74,15 +75,22 @@ async def _built_in_node(host: ModelHost, tried: str, ollama_fix: str) -> Node:
         )
     else:
         question = tr("Download the built-in model?")
-        engine = "" if has_engine else tr(", and {size} for its engine", size=extra.SIZE)
-        needs = tr("It is downloaded once: {default_size}{engine}.", default_size=DEFAULT_SIZE, engine=engine)
+        needs = (
+            tr("It is downloaded once: {size}.", size=DEFAULT_SIZE)
+            if has_engine
+            else tr(
+                "It is downloaded once: {size}, and {engine_size} for its engine.",
+                size=DEFAULT_SIZE,
+                engine_size=extra.SIZE,
+            )
+        )
     others = tr(
         "You can instead {ollama_fix}, or {name_a_key}.", ollama_fix=ollama_fix, name_a_key=NAME_A_KEY
     )
     detail = tr(
-        "{tried}\n\nThe built-in model, {default_model}, needs no server or key. {needs}\n\n{others}",
+        "{tried}\n\nThe built-in model, {model}, needs no server or key. {needs}\n\n{others}",
         tried=tried,
-        default_model=DEFAULT_MODEL,
+        model=DEFAULT_MODEL,
         needs=needs,
         others=others,
     )

@@ -44,11 +44,11 @@ class Draft:
         if (text or reasoning) and self._clock() - self._reported >= _REPORT_SECONDS:
             self._reported = self._clock()
             doing = (
-                tr("has written {characters:,} characters", characters=self._characters)
+                tr("{model} has written {count:,} characters", model=self._model, count=self._characters)
                 if text
-                else tr("is thinking")
+                else tr("{model} is thinking", model=self._model)
             )
-            self._listener(Activity(f"{self._model} {doing}"))
+            self._listener(Activity(doing))
 
     def reply(self) -> Reply:
         # JSON can put the two halves of an emoji into different events.

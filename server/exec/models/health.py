@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from ...analysis.config.model import Config, Node
 from ...analysis.errors import IntentlyError
+from ...analysis.message_parts import sentences
 from ...analysis.messages import tr
 from .adapters import adapter_for
 from .discovery import PROBE_SECONDS, choose_node
@@ -27,19 +28,10 @@ async def examine(config: Config) -> list[Finding]:
     try:
         node = await choose_node(SilentHost())
     except IntentlyError as error:
-        return [Finding("model", False, str(error))]
+        return [Finding(tr("model"), False, str(error))]
     finding = await _examine_node(node)
-    return [
-        replace(
-            finding,
-            message=(
-                tr(
-                    "This model was chosen because the config names no model. {message}",
-                    message=finding.message,
-                )
-            ),
-        )
-    ]
+    reason = tr("This model was chosen because the config names no model.")
+    return [replace(finding, message=sentences(reason, finding.message))]
 
 
 async def _examine_node(node: Node) -> Finding:

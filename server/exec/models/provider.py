@@ -165,12 +165,9 @@ class Adapter(ABC):
     @property
     def length_advice(self) -> str:
         """What to do about a reply that stopped at the length limit."""
-        limit = (
-            ""
-            if self.node.num_predict is None
-            else tr(" (now {num_predict})", num_predict=self.node.num_predict)
-        )
-        return tr("Raise the node's `num_predict`{limit}.", limit=limit)
+        if self.node.num_predict is None:
+            return tr("Raise the node's `num_predict`.")
+        return tr("Raise the node's `num_predict` (now {num_predict}).", num_predict=self.node.num_predict)
 
     def temperature_of(self, request: Request) -> float | None:
         temperature = self.node.temperature if request.temperature is None else request.temperature

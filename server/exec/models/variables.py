@@ -18,10 +18,10 @@ def expanded(text: str, key: str) -> str:
             return value
         raise NodeError(
             tr(
-                "`{key}` names the environment variable {found}, which is not set. "
+                "`{key}` names the environment variable {name}, which is not set. "
                 "Set it where intently starts.",
                 key=key,
-                found=found[1],
+                name=found[1],
             )
         )
 

@@ -45,7 +45,7 @@ def _read_bytes(path: Path) -> bytes:
         raise IntentlyError(tr("The file does not exist. Check the path.")) from None
     except OSError as error:
         raise IntentlyError(
-            tr("{strerror}. Check the path and its permissions.", strerror=error.strerror)
+            tr("{cause}. Check the path and its permissions.", cause=error.strerror)
         ) from None
 
 

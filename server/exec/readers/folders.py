@@ -32,8 +32,8 @@ def partial_file(name: str) -> Iterator[Path]:
     except OSError as error:
         raise IntentlyError(
             tr(
-                "Could not write to {folder}: {strerror}. Check its permissions and the free space.",
+                "Could not write to {folder}: {cause}. Check its permissions and the free space.",
                 folder=folder,
-                strerror=error.strerror,
+                cause=error.strerror,
             )
         ) from None

@@ -5,13 +5,9 @@ from collections import defaultdict
 
 from bs4 import BeautifulSoup, Tag
 
-from ...analysis.messages import tr
-
-_UNSEEN = tr(
-    "head, script, style, template, datalist, rp, dialog:not([open]), [hidden], input[type=hidden i]"
-)
+_UNSEEN = "head, script, style, template, datalist, rp, dialog:not([open]), [hidden], input[type=hidden i]"
 _HIDING_STYLE = re.compile(r"(?:^|;)\s*(?:display\s*:\s*none|visibility\s*:\s*hidden)\b", re.IGNORECASE)
-_BLOCKS = tr(
+_BLOCKS = (
     "address, aside, center, details, fieldset, figure, footer, form, header, legend, main, nav, summary"
 )
 _SCRIPTS = {"sup": "^", "sub": "_"}
@@ -57,7 +53,7 @@ def _is_plain_suffix(tag: Tag, text: str) -> bool:
 
 def _write_formulas(page: BeautifulSoup) -> None:
     """The innermost parts come first."""
-    for tag in page.select(tr("annotation, annotation-xml")):
+    for tag in page.select("annotation, annotation-xml"):
         tag.extract()
     for tag in reversed(page.find_all([*_SCRIPTS, *_FORMULAS, "msqrt", "rt"])):
         text = tag.get_text().strip()
@@ -107,16 +103,16 @@ def _fill_spans(page: BeautifulSoup, rows: list[Tag], room: int) -> int:
 
 
 def _square_tables(page: BeautifulSoup) -> bool:
-    for inner in page.select(tr("table table")):
+    for inner in page.select("table table"):
         # Markdown has no table inside a cell.
-        for part in [inner, *inner.select(tr("thead, tbody, tfoot, tr, td, th"))]:
+        for part in [inner, *inner.select("thead, tbody, tfoot, tr, td, th")]:
             part.append({"tr": "; ", "td": " ", "th": " "}.get(part.name, ""))
             part.name = "span"
-    for cell in page.select(tr("td, th")):
+    for cell in page.select("td, th"):
         for text in cell.find_all(string=lambda text: "|" in text):
             text.replace_with(type(text)(text.replace("|", r"\|")))
     room = _MOST_ADDED_CELLS
-    for group in page.select(tr("table, thead, tbody, tfoot")):
+    for group in page.select("table, thead, tbody, tfoot"):
         room = _fill_spans(page, list(group.find_all("tr", recursive=False)), room)
     return room >= 0
 
@@ -129,9 +125,9 @@ def simplify(page: BeautifulSoup) -> bool:
     # An image's address is useless as text, and an inline image can be megabytes long.
     for image in page.select("img"):
         image.replace_with(str(image.get("alt", "")))
-    for control in page.select(tr("input, select")):
+    for control in page.select("input, select"):
         control.replace_with(f" {_control_text(control)} ")
-    for control in page.select(tr("button, textarea")):
+    for control in page.select("button, textarea"):
         control.insert_before(" ")
         control.insert_after(" ")
     for block in page.select(_BLOCKS):

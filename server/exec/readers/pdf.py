@@ -9,7 +9,7 @@ from contextlib import closing
 from typing import TYPE_CHECKING
 
 from ...analysis.errors import IntentlyError
-from ...analysis.messages import tr
+from ...analysis.messages import tr, tr_plural
 
 if TYPE_CHECKING:
     from pypdfium2 import PdfDocument, PdfPage, PdfTextPage
@@ -61,15 +61,14 @@ def _document_text(document: PdfDocument, warn: Callable[[str], None]) -> str:
         raise IntentlyError(tr("The PDF holds no text. If it is a scan, run OCR on it first."))
     if scanned:
         listed = ", ".join(scanned[:_LISTED_PAGES]) + (tr(" and more") if scanned[_LISTED_PAGES:] else "")
-        subject = (
-            tr("Pages {listed} are pictures", listed=listed)
-            if scanned[1:]
-            else tr("Page {listed} is a picture", listed=listed)
-        )
         warn(
-            tr(
-                "{subject}, and text in a picture is not read. If it is a scan, run OCR on it first.",
-                subject=subject,
+            tr_plural(
+                "Page {pages} is a picture, and text in a picture is not read. "
+                "If it is a scan, run OCR on it first.",
+                "Pages {pages} are pictures, and text in a picture is not read. "
+                "If it is a scan, run OCR on it first.",
+                len(scanned),
+                pages=listed,
             )
         )
     return "\n\n".join(filter(None, pages))

@@ -7,8 +7,6 @@ from typing import Any
 
 from pypdfium2 import PdfPage, PdfTextPage, raw
 
-from ...analysis.messages import tr
-
 _UNSEEN = raw.FPDF_ANNOT_FLAG_HIDDEN | raw.FPDF_ANNOT_FLAG_NOVIEW
 _TICKED = (raw.FPDF_FORMFIELD_CHECKBOX, raw.FPDF_FORMFIELD_RADIOBUTTON)
 _TYPED = (raw.FPDF_FORMFIELD_TEXTFIELD, raw.FPDF_FORMFIELD_COMBOBOX, raw.FPDF_FORMFIELD_LISTBOX)
@@ -79,4 +77,4 @@ def annotation_lines(page: PdfPage, text: PdfTextPage) -> Iterator[str]:
             elif kind not in _WITHOUT_OWN_TEXT and (
                 note := _string(raw.FPDFAnnot_GetStringValue, annotation, b"Contents")
             ):
-                yield note if kind == raw.FPDF_ANNOT_FREETEXT else tr("Note: {note}", note=note)
+                yield note if kind == raw.FPDF_ANNOT_FREETEXT else f"Note: {note}"

@@ -10,6 +10,7 @@ from pathlib import Path
 import httpx
 
 from ...analysis.errors import IntentlyError
+from ...analysis.message_parts import edited
 from ...analysis.messages import tr
 from ..system import http_causes
 from ..system.credentials import without_credentials
@@ -19,7 +20,7 @@ from .folders import downloads_folder, partial_file
 
 TIMEOUT_SECONDS = 60
 
-_USER_AGENT = tr(
+_USER_AGENT = (
     "Mozilla/5.0 (X11; Linux x86_64) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/140.0.0.0 Safari/537.36"
 )
 # Some Python versions do not know these types, and some systems have no MIME table that adds them.
@@ -35,7 +36,7 @@ async def download(url: str, max_bytes: int) -> Path:
         except (TimeoutError, httpx.TimeoutException):
             raise _failure(
                 url,
-                tr("it took more than {timeout_seconds} s. Try again later", timeout_seconds=TIMEOUT_SECONDS),
+                tr("it took more than {seconds} s. Try again later", seconds=TIMEOUT_SECONDS),
             ) from None
         except (httpx.InvalidURL, UnicodeError):
             raise _failure(url, tr("the URL is not valid. Check its host and port")) from None
@@ -90,6 +91,5 @@ def _recode(file: Path, charset: str, is_html: bool) -> None:
 
 
 def _failure(url: str, cause: str) -> IntentlyError:
-    return IntentlyError(
-        tr("Could not fetch {url}: {cause}.", url=without_credentials(url), cause=without_credentials(cause))
-    )
+    cause = edited(cause, without_credentials)
+    return IntentlyError(tr("Could not fetch {url}: {cause}.", url=without_credentials(url), cause=cause))

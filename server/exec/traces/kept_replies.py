@@ -99,9 +99,9 @@ class KeptReplies:
             self._is_on = False
             self._warn(
                 tr(
-                    "Replies cannot be kept in {database_path} ({error}), so they cannot be reused. "
+                    "Replies cannot be kept in {path} ({error}), so they cannot be reused. "
                     "Check the free space, or run `intently trace --clear`.",
-                    database_path=database_path(),
+                    path=database_path(),
                     error=error,
                 )
             )

@@ -3,13 +3,24 @@
 from typing import Any
 
 from ...analysis.keys import MARK
+from ...analysis.message_parts import edited
 from ...analysis.text import well_formed
 from ..system.secrets import Secrets, map_texts
 
 
+def _storable_text(text: str, secrets: Secrets) -> str:
+    # `str.__str__` makes a plain string of a message.
+    return str.__str__(secrets.hide(text if text.isascii() else well_formed(text)))
+
+
 def storable(data: Any, secrets: Secrets) -> Any:
     """Returns a copy without keys. Lone surrogates are replaced too, because no file could hold them."""
-    return map_texts(data, lambda text: secrets.hide(text if text.isascii() else well_formed(text)))
+    return map_texts(data, lambda text: _storable_text(text, secrets))
+
+
+def storable_message(text: str, secrets: Secrets) -> str:
+    """Is `storable` for an error, which this process may yet show in the user's language."""
+    return edited(text, lambda part: _storable_text(part, secrets))
 
 
 def holds_mark(data: Any) -> bool:

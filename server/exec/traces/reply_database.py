@@ -6,7 +6,6 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
-from ...analysis.messages import tr
 from ..system.settings import state_folder
 
 MAX_BYTES = 500_000_000
@@ -91,7 +90,7 @@ class ReplyDatabase:
         """Deletes the oldest replies. SQLite uses their pages again, so the file stops growing."""
         execute = self._connection.execute
         used = "SELECT (page_count - freelist_count) * page_size FROM pragma_page_count, "
-        used += tr("pragma_freelist_count, pragma_page_size")
+        used += "pragma_freelist_count, pragma_page_size"
         oldest = "DELETE FROM replies WHERE rowid IN (SELECT rowid FROM replies ORDER BY rowid LIMIT 50)"
         while execute(used).fetchone()[0] > MAX_BYTES and execute(oldest).rowcount:
             pass

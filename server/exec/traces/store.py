@@ -3,6 +3,7 @@
 import json
 import os
 import re
+from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -12,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from ...analysis.errors import IntentlyError
-from ...analysis.messages import tr
+from ...analysis.messages import Message, tr
 from ..system.settings import state_folder
 from . import version1
 from .records import Record, Site, SkippedItem, Summary, Target, Trace, reusable_replies
@@ -22,6 +23,8 @@ MAX_TRACES = 50
 MAX_TOTAL_BYTES = 100_000_000
 _ID = re.compile(r"\d+-\d+")
 _DAMAGE = (OSError, ValueError, TypeError, KeyError, RecursionError)
+_messages: deque[tuple[str, dict[str, str]]] = deque(maxlen=MAX_TRACES)
+"""A file holds only English. For the traces that this process has saved, we still have the messages."""
 
 
 def traces_folder(version: int = VERSION) -> Path:
@@ -61,6 +64,25 @@ def from_plain(data: dict[str, Any]) -> Trace:
     return Trace(**data | parts)
 
 
+def _messages_in(trace: Trace) -> dict[str, str]:
+    texts = (text for one in trace.records for text in (one.error, one.position, *one.retries))
+    return {text: text for text in (trace.summary.error, *texts) if isinstance(text, Message)}
+
+
+def _with_message(summary: Summary) -> Summary:
+    known = dict(_messages).get(summary.id, {})
+    return replace(summary, error=summary.error and known.get(summary.error, summary.error))
+
+
+def _with_messages(trace: Trace) -> Trace:
+    known = dict(_messages).get(trace.summary.id, {})
+    for record in trace.records if known else ():
+        record.error = record.error and known.get(record.error, record.error)
+        record.position = known.get(record.position, record.position)
+        record.retries = [known.get(retry, retry) for retry in record.retries]
+    return replace(trace, summary=_with_message(trace.summary))
+
+
 def save(trace: Trace) -> None:
     """If it raises OSError, it leaves no file behind."""
     folder = traces_folder()
@@ -69,6 +91,7 @@ def save(trace: Trace) -> None:
     marks = "".join(f".{_mark_of(file)}" for file in list(trace.sources)[:10])
     path = folder / f"{trace.summary.id}{marks}.jsonl"
     draft = path.with_suffix(".draft")
+    _messages.append((trace.summary.id, _messages_in(trace)))
     try:
         draft.touch(mode=0o600)
         lines = (json.dumps(part, ensure_ascii=False) for part in (vars(trace.summary), plain(trace)))
@@ -105,7 +128,7 @@ def summaries() -> list[Summary]:
     found = []
     for path in _stored():
         with suppress(*_DAMAGE), path.open("rb") as file:
-            found.append(Summary(**json.loads(file.readline())))
+            found.append(_with_message(Summary(**json.loads(file.readline()))))
     return found
 
 
@@ -115,7 +138,7 @@ def _read(path: Path) -> Trace:
     if path.parent == traces_folder(1):
         records = list(map(version1.upgraded, trace.records))
         return replace(trace, target=version1.upgraded_target(trace.target), records=records)
-    return trace
+    return _with_messages(trace)
 
 
 def _readable(pattern: str) -> Iterator[Trace]:
@@ -137,7 +160,7 @@ def require(id_: str | None = None) -> Trace:
     if id_ is None:
         raise IntentlyError(tr("No run has left a trace. Run something first, with traces switched on."))
     raise IntentlyError(
-        tr("No trace has the id `{id}`. Only the last {max_traces} are kept.", id=id_, max_traces=MAX_TRACES)
+        tr("No trace has the id `{id}`. Only the last {limit} are kept.", id=id_, limit=MAX_TRACES)
     )
 
 

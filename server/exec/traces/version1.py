@@ -6,11 +6,10 @@ The sentences below are in users' files. They must never change, even when we re
 from dataclasses import replace
 from typing import Any
 
-from ...analysis.messages import tr
 from .records import Record, Target
 
 _INPUTS = {"the config's system message": "config.system"}
-_PATH_INPUT = tr("the path ")
+_PATH_INPUT = "the path "
 _CALLS = {
     ("read", "editor.file"): "editor.file_path",
     ("read", "editor.text"): "editor.file_text",
@@ -19,21 +18,21 @@ _CALLS = {
     ("effect", "the result for `clipboard`"): "editor.clipboard",
     ("effect", "the result for `dialog`"): "editor.dialog",
 }
-_CUT_SHORT = tr("The reply stopped at the length limit.")
+_CUT_SHORT = "The reply stopped at the length limit."
 
-_ROLE = tr(
+_ROLE = (
     "You carry out one step of an IBC-Inter program. The program reads your reply, "
     "so give just what is asked for."
 )
-_ANSWER_REQUEST = tr("At the very end, write ANSWER: and then your brief final answer.")
-_PROBE_QUESTION = tr("Is ice cold? Reply with one word.")
+_ANSWER_REQUEST = "At the very end, write ANSWER: and then your brief final answer."
+_PROBE_QUESTION = "Is ice cold? Reply with one word."
 _FORMATS = {
-    "int": tr("an integer"),
-    "float": tr("a number"),
-    "bool": tr("true or false"),
-    "list": tr("a JSON array"),
-    "tuple": tr("a JSON array"),
-    "dict": tr("a JSON object"),
+    "int": "an integer",
+    "float": "a number",
+    "bool": "true or false",
+    "list": "a JSON array",
+    "tuple": "a JSON array",
+    "dict": "a JSON object",
 }
 
 
@@ -55,12 +54,9 @@ def upgraded(record: Record) -> Record:
 
 def _hint(parts: dict[str, Any]) -> str:
     if "choices" in parts:
-        return tr(
-            "Reply with exactly one of these names and nothing else: {parts}.",
-            parts=", ".join(parts["choices"]),
-        )
+        return f"Reply with exactly one of these names and nothing else: {', '.join(parts['choices'])}."
     if format_ := _FORMATS.get(parts.get("format", "")):
-        return tr("Reply with {format} and nothing else.", format=format_)
+        return f"Reply with {format_} and nothing else."
     return str(parts.get("hint", ""))
 
 
@@ -72,19 +68,10 @@ def possible_messages(parts: dict[str, Any], user: str) -> list[dict[str, Any]]:
     if parts.get("probe"):
         return [{"system": "", "user": _PROBE_QUESTION}]
     hint, intents = _hint(parts), "".join(f"\n- {intent}" for intent in parts.get("intents", ()))
-    retry = (
-        tr("\nYour last attempt could not be used. This time: {parts}", parts=parts["retry"])
-        if "retry" in parts
-        else ""
-    )
+    retry = f"\nYour last attempt could not be used. This time: {parts['retry']}" if "retry" in parts else ""
     if "system" in parts:
-        lead_in = tr("Pay particular attention to the following:")
+        lead_in = "Pay particular attention to the following:"
         lines = [parts["system"], intents and lead_in + intents, retry, hint and f"\n{hint}"]
     else:
-        lines = [
-            _ROLE,
-            hint and tr("\nOutput format:\n{hint}", hint=hint),
-            retry,
-            intents and tr("Current intents:{intents}", intents=intents),
-        ]
+        lines = [_ROLE, hint and f"\nOutput format:\n{hint}", retry, intents and f"Current intents:{intents}"]
     return [{"system": "\n".join(filter(None, [*lines, end])), "user": user} for end in (_ANSWER_REQUEST, "")]

@@ -4,7 +4,8 @@ from hashlib import sha256
 from pathlib import Path
 
 from ...analysis.errors import Declined, IntentlyError
-from ...analysis.messages import tr
+from ...analysis.message_parts import edited
+from ...analysis.messages import joined, tr
 from ..host import Host, NobodyToAsk, Question
 from ..system.paths import exists, real, shown
 from ..system.settings import state_folder
@@ -12,6 +13,10 @@ from ..system.settings import state_folder
 
 class NeedsApproval(IntentlyError):
     """Its message says what needs approval, such as `read /etc/hosts`."""
+
+
+def _indented(action: str) -> str:
+    return action.rstrip().replace("\n", "\n    ")
 
 
 class Approval:
@@ -70,34 +75,40 @@ class Approval:
             if not path.is_relative_to(self._workspace):
                 raise NeedsApproval(tr("read {path}, outside the workspace", path=path))
 
-    async def ask(self, host: Host, actions: list[str]) -> None:
-        """Asks the user and stores the approval. Raises if the user declines or cannot be asked."""
-        origin = tr("is run by another program") if self._is_child else tr("comes from this workspace")
-        text = tr(
-            "`{name}` {origin} ({path}). Allow it to do this, now and until its file changes?",
+    def _how_to_approve(self, detail: str) -> str:
+        if self._is_child:
+            return tr(
+                "`{name}` is run by another program, and needs your approval to do this:\n{detail}\n"
+                "Run it in a terminal to be asked, or pass --yes, "
+                "or grant `net` or `external_access` in the policy that starts it.",
+                name=self._name,
+                detail=detail,
+            )
+        return tr(
+            "`{name}` comes from this workspace, and needs your approval to do this:\n{detail}\n"
+            "Run it in a terminal to be asked, or pass --yes, or name its file: intently run {path}",
             name=self._name,
-            origin=origin,
+            detail=detail,
             path=shown(self._path),
         )
-        detail = "\n".join("- " + action.rstrip().replace("\n", "\n    ") for action in actions)
+
+    async def ask(self, host: Host, actions: list[str]) -> None:
+        """Asks the user and stores the approval. Raises if the user declines or cannot be asked."""
+        name, path = self._name, shown(self._path)
+        text = tr(
+            "`{name}` is run by another program ({path}). "
+            "Allow it to do this, now and until its file changes?"
+            if self._is_child
+            else "`{name}` comes from this workspace ({path}). "
+            "Allow it to do this, now and until its file changes?",
+            name=name,
+            path=path,
+        )
+        detail = joined("\n", ("- " + edited(action, _indented) for action in actions))
         try:
-            is_allowed = await host.confirm(Question("trust", self._name, text, detail))
+            is_allowed = await host.confirm(Question("trust", name, text, detail))
         except NobodyToAsk:
-            otherwise = (
-                tr("grant `net` or `external_access` in the policy that starts it.")
-                if self._is_child
-                else tr("name its file: intently run {path}", path=shown(self._path))
-            )
-            raise IntentlyError(
-                tr(
-                    "`{name}` {origin}, and needs your approval to do this:\n{detail}\nRun it in a terminal "
-                    "to be asked, or pass --yes, or {otherwise}",
-                    name=self._name,
-                    origin=origin,
-                    detail=detail,
-                    otherwise=otherwise,
-                )
-            ) from None
+            raise IntentlyError(self._how_to_approve(detail)) from None
         if not is_allowed:
             raise Declined(tr("`{name}` was not allowed to run.", name=self._name))
         self.is_granted = True
@@ -107,8 +118,8 @@ class Approval:
         except OSError as error:
             host.warn(
                 tr(
-                    "The approval could not be saved in {parent}: {strerror}.",
-                    parent=self._marker.parent,
-                    strerror=error.strerror,
+                    "The approval could not be saved in {folder}: {cause}.",
+                    folder=self._marker.parent,
+                    cause=error.strerror,
                 )
             )

@@ -78,7 +78,7 @@ class GigaChatAdapter(OpenAIStyleAdapter):
         async with self._renewing:
             if self._token in ("", refused) or time.monotonic() >= self._renew_at:
                 self._token, self._renew_at = await self._new_token(), time.monotonic() + _RENEW_AFTER_SECONDS
-                self.endpoint.headers["authorization"] = tr("Bearer {token}", token=self._token)
+                self.endpoint.headers["authorization"] = f"Bearer {self._token}"
                 self.endpoint.failures.credentials.secrets.append(self._token)
             return self._token
 

@@ -60,8 +60,12 @@ class OllamaAdapter(HttpAdapter):
 
     @property
     def length_advice(self) -> str:
+        if self.node.num_predict is None:
+            return tr("Raise the node's `num_predict`, and `num_ctx`, which holds prompt and reply.")
         return tr(
-            "{rstrip}, and `num_ctx`, which holds prompt and reply.", rstrip=super().length_advice.rstrip(".")
+            "Raise the node's `num_predict` (now {num_predict}), and `num_ctx`, which holds prompt and "
+            "reply.",
+            num_predict=self.node.num_predict,
         )
 
     @property

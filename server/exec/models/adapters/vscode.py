@@ -6,7 +6,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from ....analysis.config.model import Node
-from ....analysis.messages import tr
+from ....analysis.messages import joined, tr
 from ....analysis.text import shorten
 from ..draft import Draft
 from ..editor_models import EditorModel, EditorModelFailed, EditorModels
@@ -60,7 +60,7 @@ def _named(name: str, models: list[EditorModel]) -> EditorModel:
         for model in models:
             if getattr(model, field).casefold() == name.casefold():
                 return model
-    names = ", ".join(f"`{model.full_id}`" for model in models)
+    names = joined(tr(", "), (f"`{model.full_id}`" for model in models))
     raise NodeError(
         tr("VS Code has no model `{name}`. Set `model` to one of: {names}.", name=name, names=names)
     )
@@ -87,9 +87,9 @@ class VsCodeAdapter(Adapter):
         except TimeoutError:
             raise TransientError(
                 tr(
-                    "The model did not finish in {timeout_secs:g} s. Check whether VS Code is waiting for "
+                    "The model did not finish in {seconds:g} s. Check whether VS Code is waiting for "
                     "your permission, or raise the node's `timeout_secs`.",
-                    timeout_secs=self.node.timeout_secs,
+                    seconds=self.node.timeout_secs,
                 )
             ) from None
         except EditorModelFailed as failure:
@@ -122,7 +122,7 @@ class VsCodeAdapter(Adapter):
 
     async def probe(self) -> str:
         async with self._editor() as editor:
-            return tr("VS Code has the model `{full_id}`.", full_id=(await self._found_in(editor)).full_id)
+            return tr("VS Code has the model `{name}`.", name=(await self._found_in(editor)).full_id)
 
 
 ADAPTER = VsCodeAdapter

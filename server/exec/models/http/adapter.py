@@ -70,10 +70,10 @@ class HttpAdapter(Adapter):
     def name(self) -> str:
         with suppress(NodeError):
             return tr(
-                "{model} ({provider} at {base_url})",
+                "{model} ({provider} at {url})",
                 model=self.node.model,
                 provider=self.node.provider,
-                base_url=shown(self.base_url),
+                url=shown(self.base_url),
             )
         return super().name
 
@@ -125,10 +125,10 @@ class HttpAdapter(Adapter):
             self.host.warn(
                 tr(
                     "The server refuses `{name}`, so this run does not send it. "
-                    "Remove `{setting}` from the node {name2}.",
+                    "Remove `{setting}` from the node {node}.",
                     name=field.name,
                     setting=field.setting,
-                    name2=self.name,
+                    node=self.name,
                 )
             )
         self._dialect.refused.add(field)
@@ -156,6 +156,6 @@ class HttpAdapter(Adapter):
             tr(
                 "The server answers but does not list this model (it has: {nearest}). "
                 "Correct `model`, unless the server takes names that it does not list.",
-                nearest=nearest or "none",
+                nearest=nearest or tr("none"),
             )
         )

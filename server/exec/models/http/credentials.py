@@ -50,10 +50,8 @@ class Credentials:
 def _key_credentials(node: Node, url: SplitResult, header: KeyHeader) -> Credentials:
     key, source = (node.api_key or "").strip(), "`api_key`"
     if node.is_configured and (variable := VARIABLE.search(key)):
-        key, source = (
-            expanded(key, "api_key"),
-            tr("the environment variable {variable}", variable=variable[1]),
-        )
+        key = expanded(key, "api_key")
+        source = tr("the environment variable {name}", name=variable[1])
     if key:
         if not re.fullmatch(r"[!-~]+", key):
             raise NodeError(
@@ -69,9 +67,7 @@ def _key_credentials(node: Node, url: SplitResult, header: KeyHeader) -> Credent
         token = base64.b64encode(f"{unquote(url.username)}:{password}".encode()).decode()
         secrets = (password or url.username).split()
         return Credentials(
-            {"authorization": tr("Basic {token}", token=token)},
-            secrets,
-            tr("the user name and password in `host`"),
+            {"authorization": f"Basic {token}"}, secrets, tr("the user name and password in `host`")
         )
     return Credentials({}, [], None)
 

@@ -9,7 +9,6 @@ from urllib.parse import SplitResult
 from ....analysis.config.model import Node
 from ....analysis.config.providers import PROVIDERS
 from ....analysis.keys import VARIABLE, names_a_secret
-from ....analysis.messages import tr
 from ..address import shown
 from .credentials import KeyHeader
 from .events import Json
@@ -53,5 +52,5 @@ def curl_command(
     else:
         address = shlex.quote(shown(url)) + ('"?$API_QUERY"' if url.query else "")
     options = _header_options(node, url, key_header, variable, headers)
-    data = tr("--data-raw {body}", body=shlex.quote(json.dumps(body, ensure_ascii=False)))
-    return " \\\n  ".join([tr("curl {address}", address=address), *options, data])
+    data = f"--data-raw {shlex.quote(json.dumps(body, ensure_ascii=False))}"
+    return " \\\n  ".join([f"curl {address}", *options, data])

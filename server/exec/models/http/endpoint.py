@@ -116,9 +116,9 @@ class Endpoint:
                     if (size := size + len(chunk)) > MAX_REPLY_BYTES:
                         raise ModelError(
                             tr(
-                                "The server sent more than {max_reply_bytes:,} bytes for one reply. "
+                                "The server sent more than {limit:,} bytes for one reply. "
                                 "Set the node's `num_predict`.",
-                                max_reply_bytes=MAX_REPLY_BYTES,
+                                limit=MAX_REPLY_BYTES,
                             )
                         )
                     deliver(decoder.feed(chunk))

@@ -13,6 +13,7 @@ from typing import ClassVar
 import httpx
 
 from ....analysis.config.model import Node
+from ....analysis.message_parts import edited
 from ....analysis.messages import tr
 from ..provider import Garbled, ModelError, NodeError, RateLimited, TransientError
 from .credentials import Credentials
@@ -90,13 +91,17 @@ class Failures:
     """The node has given a reply in this run, so its address and its account are in order."""
 
     def quote(self, text: str) -> str:
+        return edited(text, self._quoted)
+
+    def _quoted(self, text: str) -> str:
         hidden = self.credentials.hide(text[: _QUOTED_CHARACTERS * 10])
         printable = "".join(filter(str.isprintable, hidden)).rstrip(".")
         return printable if len(printable) <= _QUOTED_CHARACTERS else printable[:_QUOTED_CHARACTERS] + "…"
 
     def of_response(self, status: int, headers: Mapping[str, str], body: bytes) -> ModelError:
         if 300 <= status < 400:
-            target = re.sub(r"(?<=//)[^/]*@|[?#].*", "", headers.get("location", "another address"))
+            location = headers.get("location", tr("another address"))
+            target = edited(location, lambda url: re.sub(r"(?<=//)[^/]*@|[?#].*", "", url))
             return NodeError(
                 tr(
                     "The server redirects to {target}. If you trust it, change `host` to match.",
@@ -107,7 +112,7 @@ class Failures:
         codes = set[str]()
         with suppress(ValueError, RecursionError):
             message, codes = _details(unwrapped(json.loads(text)))
-        said = tr("HTTP {status}: {message}", status=status, message=self.quote(message)).removesuffix(": ")
+        said = f"HTTP {status}: {self.quote(message)}".removesuffix(": ")
         return self.classify(ServerError(status, said, codes, _wait_of(headers, text), text))
 
     def of_event(self, event: Json) -> ModelError:
@@ -147,14 +152,12 @@ class Failures:
         )
 
     def timed_out(self) -> ModelError:
-        advice = (
-            tr("Raise the node's `timeout_secs`") if self.node.is_configured else tr("Call `ai.set_timeout`")
-        )
         return TimedOut(
             tr(
-                "The request timed out after {timeout_secs:g} s. {advice}.",
-                timeout_secs=self.node.timeout_secs,
-                advice=advice,
+                "The request timed out after {seconds:g} s. Raise the node's `timeout_secs`."
+                if self.node.is_configured
+                else "The request timed out after {seconds:g} s. Call `ai.set_timeout`.",
+                seconds=self.node.timeout_secs,
             )
         )
 
@@ -230,10 +233,8 @@ class Failures:
             return RateLimited(tr("The server is busy ({said}).", said=said), error.retry_after)
         # llama.cpp reports a feature that it lacks as its own failure.
         if status > 500 or (status == 500 and "is not supported" not in said):
-            advice = tr("Try again later, or check its log.")
-            return TransientError(
-                tr("The server failed ({said}). {advice}", said=said, advice=advice), error.retry_after
-            )
+            message = tr("The server failed ({said}). Try again later, or check its log.", said=said)
+            return TransientError(message, error.retry_after)
         if codes & _NO_MODEL_CODES or _NO_SUCH_MODEL.search(said):
             return self.no_such_model(said)
         if status in (404, 405):

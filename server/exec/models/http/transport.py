@@ -179,7 +179,7 @@ class DirectTransport(httpx.AsyncBaseTransport):
                 )
         except TimeoutError:
             raise httpx.ConnectTimeout(
-                tr("no connection after {connect_seconds:g} s", connect_seconds=self._connect_seconds)
+                tr("no connection after {seconds:g} s", seconds=self._connect_seconds)
             ) from None
         except (OSError, UnicodeError) as error:
             # asyncio's own text lists every address that it tried.

@@ -8,7 +8,6 @@ from importlib import import_module
 from itertools import takewhile
 from typing import TYPE_CHECKING
 
-from ....analysis.messages import tr
 from .declarations import Declaration, DeclarationFinder
 from .language import Language, is_comment
 from .remarks import comment_text, markers_in, tags_in
@@ -41,7 +40,7 @@ def outline_code(text: str, language: Language, full: bool) -> dict[str, object]
         outline["imports"] = [found.signature for found in declarations if found.field == "imports"]
         outline["tags"] = tags_in(passages, "@")
         outline["markers"] = markers_in(passages)
-        outline["warnings"] = [tr("line {line}: could not be parsed", line=line) for line in broken_lines]
+        outline["warnings"] = [f"line {line}: could not be parsed" for line in broken_lines]
     for field in language.fields:
         if field != "imports":
             outline[field] = [_described(found, full) for found in declarations if found.field == field]

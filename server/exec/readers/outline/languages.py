@@ -5,7 +5,6 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from ....analysis.messages import tr
 from .arkts import as_typescript
 from .language import Language, is_comment
 
@@ -101,12 +100,10 @@ _JAVASCRIPT = Language(
     "tree_sitter_javascript",
     {
         "imports": "import_statement",
-        "variables": tr("lexical_declaration variable_declaration field_definition"),
-        "functions": tr(
-            "function_declaration generator_function_declaration method_definition "
-            "function_expression arrow_function assignment_expression"
-        ),
-        "classes": tr("class_declaration class"),
+        "variables": "lexical_declaration variable_declaration field_definition",
+        "functions": "function_declaration generator_function_declaration method_definition "
+        "function_expression arrow_function assignment_expression",
+        "classes": "class_declaration class",
     },
     refine=_script_field,
     wrappers=("export_statement", "expression_statement"),
@@ -114,15 +111,11 @@ _JAVASCRIPT = Language(
 _TYPESCRIPT = Language(
     "tree_sitter_typescript",
     {
-        "imports": tr("import_statement import_alias"),
-        "variables": tr(
-            "lexical_declaration variable_declaration public_field_definition property_signature"
-        ),
-        "functions": tr(
-            "{fields} function_signature method_signature abstract_method_signature",
-            fields=_JAVASCRIPT.fields["functions"],
-        ),
-        "classes": tr("class_declaration abstract_class_declaration class"),
+        "imports": "import_statement import_alias",
+        "variables": "lexical_declaration variable_declaration public_field_definition property_signature",
+        "functions": f"{_JAVASCRIPT.fields['functions']} function_signature method_signature "
+        "abstract_method_signature",
+        "classes": "class_declaration abstract_class_declaration class",
         "structs": "type_alias_declaration",
         "enums": "enum_declaration",
         "interfaces": "interface_declaration",
@@ -138,10 +131,10 @@ LANGUAGES = {
     "rs": Language(
         "tree_sitter_rust",
         {
-            "imports": tr("use_declaration extern_crate_declaration"),
-            "variables": tr("const_item static_item field_declaration"),
-            "functions": tr("function_item function_signature_item"),
-            "structs": tr("struct_item union_item type_item"),
+            "imports": "use_declaration extern_crate_declaration",
+            "variables": "const_item static_item field_declaration",
+            "functions": "function_item function_signature_item",
+            "structs": "struct_item union_item type_item",
             "enums": "enum_item",
             "interfaces": "trait_item",
         },
@@ -152,8 +145,8 @@ LANGUAGES = {
     "py": Language(
         "tree_sitter_python",
         {
-            "imports": tr("import_statement import_from_statement future_import_statement"),
-            "variables": tr("assignment type_alias_statement"),
+            "imports": "import_statement import_from_statement future_import_statement",
+            "variables": "assignment type_alias_statement",
             "functions": "function_definition",
             "classes": "class_definition",
         },
@@ -167,15 +160,13 @@ LANGUAGES = {
         "tree_sitter_java",
         {
             "imports": "import_declaration",
-            "variables": tr("field_declaration constant_declaration local_variable_declaration"),
-            "functions": tr(
-                "method_declaration constructor_declaration compact_constructor_declaration "
-                "annotation_type_element_declaration"
-            ),
+            "variables": "field_declaration constant_declaration local_variable_declaration",
+            "functions": "method_declaration constructor_declaration compact_constructor_declaration "
+            "annotation_type_element_declaration",
             "classes": "class_declaration",
             "structs": "record_declaration",
             "enums": "enum_declaration",
-            "interfaces": tr("interface_declaration annotation_type_declaration"),
+            "interfaces": "interface_declaration annotation_type_declaration",
         },
         containers=("enum_body_declarations",),
     ),
@@ -183,9 +174,9 @@ LANGUAGES = {
         "tree_sitter_go",
         {
             "imports": "import_spec",
-            "variables": tr("var_spec const_spec field_declaration"),
-            "functions": tr("function_declaration method_declaration method_elem"),
-            "structs": tr("type_spec type_alias"),
+            "variables": "var_spec const_spec field_declaration",
+            "functions": "function_declaration method_declaration method_elem",
+            "structs": "type_spec type_alias",
             "enums": "",
         },
         bodies=("struct_type", "interface_type"),
@@ -204,15 +195,11 @@ LANGUAGES = {
         "tree_sitter_c_sharp",
         {
             "imports": "using_directive",
-            "variables": tr(
-                "field_declaration property_declaration event_field_declaration event_declaration"
-            ),
-            "functions": tr(
-                "method_declaration constructor_declaration destructor_declaration "
-                "operator_declaration conversion_operator_declaration indexer_declaration "
-                "delegate_declaration local_function_statement"
-            ),
-            "classes": tr("class_declaration record_declaration"),
+            "variables": "field_declaration property_declaration event_field_declaration event_declaration",
+            "functions": "method_declaration constructor_declaration destructor_declaration "
+            "operator_declaration conversion_operator_declaration indexer_declaration "
+            "delegate_declaration local_function_statement",
+            "classes": "class_declaration record_declaration",
             "structs": "struct_declaration",
             "enums": "enum_declaration",
             "interfaces": "interface_declaration",
@@ -234,8 +221,8 @@ LANGUAGES = {
         {
             "imports": "import",
             "variables": "property_declaration",
-            "functions": tr("function_declaration secondary_constructor"),
-            "classes": tr("class_declaration object_declaration companion_object"),
+            "functions": "function_declaration secondary_constructor",
+            "classes": "class_declaration object_declaration companion_object",
             "enums": "",
             "interfaces": "",
         },
@@ -246,11 +233,9 @@ LANGUAGES = {
         "tree_sitter_swift",
         {
             "imports": "import_declaration",
-            "variables": tr("property_declaration protocol_property_declaration"),
-            "functions": tr(
-                "function_declaration init_declaration deinit_declaration subscript_declaration "
-                "protocol_function_declaration"
-            ),
+            "variables": "property_declaration protocol_property_declaration",
+            "functions": "function_declaration init_declaration deinit_declaration subscript_declaration "
+            "protocol_function_declaration",
             "classes": "class_declaration",
             "structs": "",
             "enums": "",
@@ -262,12 +247,10 @@ LANGUAGES = {
     "dart": Language(
         "tree_sitter_dart",
         {
-            "imports": tr("import_or_export part_directive"),
-            "variables": tr("static_final_declaration_list initialized_identifier_list declaration"),
-            "functions": tr("function_signature getter_signature setter_signature method_signature"),
-            "classes": tr(
-                "class_definition mixin_declaration extension_declaration extension_type_declaration"
-            ),
+            "imports": "import_or_export part_directive",
+            "variables": "static_final_declaration_list initialized_identifier_list declaration",
+            "functions": "function_signature getter_signature setter_signature method_signature",
+            "classes": "class_definition mixin_declaration extension_declaration extension_type_declaration",
             "enums": "enum_declaration",
             "interfaces": "",
         },
@@ -295,7 +278,7 @@ LANGUAGES = {
         "tree_sitter_bash",
         {
             "imports": "command",
-            "variables": tr("variable_assignment declaration_command"),
+            "variables": "variable_assignment declaration_command",
             "functions": "function_definition",
         },
         refine=_shell_field,
