@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from .config.model import Config, Node
 from .diagnostics import Diagnostic, FileCode
 from .features import HintKind
-from .messages import tr
+from .messages import joined, tr
 from .prompts import Preview
 from .replies.hints import FAILURE_HOLE
 from .text import Span
@@ -33,14 +33,15 @@ class Cost:
         names = [model.partition(" (")[0] for model in self.models]
         return {
             "model": names[0] if len(set(names)) == 1 else self.role or "",
-            "tokens": tr("~{tokens:,}{value} tokens", tokens=self.tokens, value="+" if self.holes else ""),
-            "calls": self.times and f"× {self.times}",
+            "tokens": tr("~{tokens:,}{plus} tokens", tokens=self.tokens, plus="+" if self.holes else ""),
+            "calls": self.times and "× " + self.times,
         }
 
     @property
     def explanation(self) -> str:
-        without = tr(", without {holes}", holes=", ".join(self.holes)) if self.holes else ""
-        return tr("An estimate of the prompt{without}.", without=without)
+        if not self.holes:
+            return tr("An estimate of the prompt.")
+        return tr("An estimate of the prompt, without {holes}.", holes=joined(tr(", "), self.holes))
 
 
 def tokens_of(preview: Preview) -> int:
@@ -93,7 +94,10 @@ def totals_of(name: str, previews: list[Preview], calls: int | None, config: Con
 
 
 def label_of(parts: dict[HintKind, str]) -> str:
-    return " · ".join(filter(None, parts.values())).replace(" · × ", " × ")
+    label = ""
+    for part in filter(None, parts.values()):
+        label = joined(" " if part.startswith("× ") else " · ", (label, part)) if label else part
+    return label
 
 
 def shortened(parts: dict[HintKind, str]) -> dict[HintKind, str]:

@@ -96,17 +96,17 @@ def _rows(text: str, separator: str, *, strict: bool = True, skips_spaces: bool 
                 yield _Row(line, cells)
             line = reader.line_num + 1
     except csv.Error as error:
-        cause = (
-            tr("is never closed")
-            if "end of data" in str(error)
-            else tr("is followed by more text in the same cell")
-        )
+        if "end of data" in str(error):
+            problem = tr("The CSV row on line {line} has a quote that is never closed.", line=line)
+        else:
+            problem = tr(
+                "The CSV row on line {line} has a quote that is followed by more text in the same cell.",
+                line=line,
+            )
         raise CsvError(
             tr(
-                "The CSV row on line {line} has a quote that {cause}. "
-                'Put the whole cell in quotes, and write each quote inside it twice ("").',
-                line=line,
-                cause=cause,
+                '{problem} Put the whole cell in quotes, and write each quote inside it twice ("").',
+                problem=problem,
             )
         ) from None
 
@@ -163,14 +163,14 @@ def _record(row: _Row, names: list[str], header: _Row, separator: str) -> dict[s
         shown = tr("a tab") if separator == "\t" else f"'{separator}'"
         raise CsvError(
             tr(
-                "The CSV row on line {line} has {count} cells, but the header on line {line2} has {count2}. "
-                "Put quotes around a cell that contains {shown}. "
-                "If line {line2} is not the header, remove it.",
+                "The CSV row on line {line} has {cells} cells, but the header on line {header_line} has "
+                "{names}. Put quotes around a cell that contains {separator}. "
+                "If line {header_line} is not the header, remove it.",
                 line=row.line,
-                count=len(row.cells),
-                line2=header.line,
-                count2=len(names),
-                shown=shown,
+                cells=len(row.cells),
+                header_line=header.line,
+                names=len(names),
+                separator=shown,
             )
         )
     record = {}
@@ -182,10 +182,10 @@ def _record(row: _Row, names: list[str], header: _Row, separator: str) -> dict[s
             raise CsvError(
                 tr(
                     "Column {column} of the CSV has a value on line {line}, but no name in the header on "
-                    "line {line2}. Give each column one name, in a header of one row.",
+                    "line {header_line}. Give each column one name, in a header of one row.",
                     column=column + 1,
                     line=row.line,
-                    line2=header.line,
+                    header_line=header.line,
                 )
             )
     return record

@@ -2,9 +2,7 @@
 
 import re
 
-from .messages import tr
-
-MARK = tr("‹a key›")
+MARK = "‹a key›"
 """It replaces a key in all that we show or store. Cases hold it, so it must never change."""
 KEY_SHAPE = r"sk-(?=[\w-]{0,200}\d)[\w-]{20,}"
 """The form of the keys that most hosted providers issue. Use it with `re.ASCII`."""

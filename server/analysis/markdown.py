@@ -16,14 +16,14 @@ def _longest_backticks(text: str) -> int:
 
 
 def fenced(text: str, language: str = "text") -> str:
-    fence = "`" * max(3, _longest_backticks(text) + 1)
     body = localized(text).removesuffix("\n")
+    fence = "`" * max(3, _longest_backticks(body) + 1)
     return f"{fence}{language}\n{body}\n{fence}"
 
 
 def code(text: str) -> str:
-    ticks = "`" * (_longest_backticks(text) + 1)
     line = " ".join(localized(text).splitlines()) or " "
+    ticks = "`" * (_longest_backticks(line) + 1)
     return f"{ticks} {line} {ticks}" if "`" in line else f"{ticks}{line}{ticks}"
 
 

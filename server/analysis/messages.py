@@ -67,6 +67,11 @@ def joined(separator: str, parts: Iterable[str]) -> str:
     return message_of(template, "", values | {"separator": separator}) if texts else ""
 
 
+def english(text: str) -> str:
+    """Returns a plain string, which no exit translates."""
+    return text[:]
+
+
 def set_translations(load: "Callable[[], NullTranslations] | None") -> None:
     """Chooses the language of this process. `load` is called when the first message is shown."""
     global _translations

@@ -96,9 +96,7 @@ def check_renamable(referent: Referent) -> None:
 
 def _place(workspace: Workspace, key: str, offset: int) -> str:
     return tr(
-        "line {offset} of {key}",
-        offset=LineIndex(workspace.text(key)).line_of(offset) + 1,
-        key=file_name(key),
+        "line {line} of {file}", line=LineIndex(workspace.text(key)).line_of(offset) + 1, file=file_name(key)
     )
 
 
@@ -113,9 +111,9 @@ def rename(workspace: Workspace, key: str, referent: Referent, new_name: str) ->
             ):
                 raise Refused(
                     tr(
-                        "On {workspace}, `{name}` is read from a value of unknown type, so it may be "
+                        "On {place}, `{name}` is read from a value of unknown type, so it may be "
                         "another member. Give that value a type first.",
-                        workspace=_place(workspace, file, one.span.start),
+                        place=_place(workspace, file, one.span.start),
                         name=referent.name,
                     )
                 )
@@ -151,18 +149,15 @@ def _check_meanings(before: Workspace, after: Workspace, keys: list[str], names:
             for index, ones in zip(lines, (old, new), strict=True)
         )
         for line in sorted((old_lines - new_lines) + (new_lines - old_lines)):
-            verb = (
-                tr("would no longer be read as a name")
-                if new_lines[line] < old_lines[line]
-                else tr("is text")
-            )
             place = _place(before, key, lines[0].line_span(line).start)
             raise Refused(
                 tr(
-                    "On {place}, `{names}` {verb}, so this would change its meaning. Choose another.",
+                    "On {place}, `{name}` would no longer be read as a name, so this would change its "
+                    "meaning. Choose another."
+                    if new_lines[line] < old_lines[line]
+                    else "On {place}, `{name}` is text, so this would change its meaning. Choose another.",
                     place=place,
-                    names=names[1],
-                    verb=verb,
+                    name=names[1],
                 )
             )
         for was, now in zip(old, new, strict=True):
@@ -176,8 +171,8 @@ def _check_meanings(before: Workspace, after: Workspace, keys: list[str], names:
                 place = _place(before, key, was.span.start)
                 raise Refused(
                     tr(
-                        "`{names}` would clash with another name on {place}. Choose another.",
-                        names=names[1],
+                        "`{name}` would clash with another name on {place}. Choose another.",
+                        name=names[1],
                         place=place,
                     )
                 )

@@ -7,7 +7,7 @@ from typing import Literal
 from .config.model import Config
 from .config.providers import PROVIDERS
 from .markdown import code, fenced, paragraphs, sentence
-from .messages import tr
+from .messages import english, joined, localized, tr
 from .pieces import Piece
 from .replies.json_text import compact
 from .replies.schemas import Schema
@@ -17,6 +17,13 @@ from .totals import Totals
 HOVER_LIMIT = 50_000
 _ACTION_LIMIT = 5_000
 _LANGUAGES = {"command": "sh", "schema": "json"}
+_TITLES = {
+    "system": tr("system"),
+    "user": tr("user"),
+    "retry": tr("system, on a second attempt"),
+    "command": tr("command"),
+    "value": tr("value"),
+}
 
 
 @dataclass(frozen=True)
@@ -28,7 +35,7 @@ class Message:
 
     @property
     def title(self) -> str:
-        return tr("system, on a second attempt") if self.role == "retry" else self.role
+        return _TITLES.get(self.role, self.role)
 
 
 @dataclass(frozen=True)
@@ -91,11 +98,8 @@ class Plan:
 
     @property
     def ending(self) -> str:
-        return (
-            tr("The result is that of {results}.", results=tr(", or if that is off, of ").join(self.results))
-            if self.results
-            else ""
-        )
+        results = joined(tr(", or if that is off, of "), self.results)
+        return results and tr("The result is that of {results}.", results=results)
 
 
 def models_for(config: Config, role: str) -> tuple[str, ...]:
@@ -115,9 +119,9 @@ def system_role_notes(config: Config, role: str) -> tuple[str, ...]:
 
 def as_markdown(preview: Preview) -> str:
     heading = [code(preview.step), code(preview.run), *map(code, preview.models), preview.position]
-    parts = [" · ".join(part for part in heading if part)]
+    parts = [joined(" · ", filter(None, heading))]
     for message in preview.shown_messages:
-        parts.append(f"**{message.title.capitalize()}**")
+        parts.append(f"**{localized(message.title).capitalize()}**")
         parts.append(fenced(message.text[:HOVER_LIMIT], _LANGUAGES.get(message.role, "text")))
         if len(message.text) > HOVER_LIMIT:
             rest = counted(len(message.text) - HOVER_LIMIT, "more character")
@@ -129,10 +133,10 @@ def as_markdown(preview: Preview) -> str:
 def plan_as_markdown(plan: Plan) -> str:
     lines = []
     for number, step in enumerate(plan.steps, 1):
-        actions = (f"    - {sentence(shorten(action, _ACTION_LIMIT))}" for action in step.actions)
+        actions = (f"    - {sentence(shorten(localized(action), _ACTION_LIMIT))}" for action in step.actions)
         lines += [f"{number}. {code(step.name)} · {code(step.run)}", *actions]
     totals = "\n".join(f"- {sentence(line)}" for line in plan.totals.lines)
-    return paragraphs("**Plan**", "\n".join(lines), sentence(plan.ending), "**Totals**", totals)
+    return paragraphs(tr("**Plan**"), "\n".join(lines), sentence(plan.ending), tr("**Totals**"), totals)
 
 
 def messages_as_text(preview: Preview) -> str:
@@ -143,20 +147,23 @@ def messages_as_text(preview: Preview) -> str:
 def _as_text(preview: Preview) -> str:
     images = counted(preview.images, "image") if preview.images else ""
     heading = [preview.step, preview.run, *preview.models, preview.position, images]
-    lines = [f"=== {' · '.join(part for part in heading if part)}"]
-    lines += [f"({note})" for note in preview.notes] if preview.item == 1 else []
+    lines = ["=== " + joined(" · ", filter(None, heading))]
+    lines += [tr("({note})", note=note) for note in preview.notes] if preview.item == 1 else []
     for message in preview.shown_messages:
-        lines += [f"--- {message.title}", message.text.removesuffix("\n")]
-    lines += ["--- sources", *(f"- {source}" for source in preview.sources)] if preview.sources else []
-    return "\n".join(lines) + "\n"
+        lines += ["--- " + message.title, english(message.text).removesuffix("\n")]
+    lines += [tr("--- sources"), *("- " + source for source in preview.sources)] if preview.sources else []
+    return "\n".join(map(localized, lines)) + "\n"
 
 
 def _plan_as_text(plan: Plan) -> str:
-    lines = ["=== plan"]
+    lines = [tr("=== plan")]
     for number, step in enumerate(plan.steps, 1):
-        lines += [f"{number}. {step.name} · {step.run}", *(indent(action, "   ") for action in step.actions)]
-    return "\n".join([*lines, *filter(None, [plan.ending]), "--- totals", *plan.totals.lines, ""])
+        actions = (indent(localized(action), "   ") for action in step.actions)
+        lines += [f"{number}. " + joined(" · ", (step.name, step.run)), *actions]
+    lines += [*filter(None, [plan.ending]), tr("--- totals"), *plan.totals.lines, ""]
+    return "\n".join(map(localized, lines))
 
 
 def as_text(plan: Plan | None, previews: list[Preview]) -> str:
+    """The text is only ever shown, so our words in it are in the user's language."""
     return "\n".join([*([_plan_as_text(plan)] if plan else []), *map(_as_text, previews)])

@@ -32,6 +32,8 @@ def regex_problem(pattern: str, advice: Mapping[str, str] = ADVICE) -> str | Non
     try:
         matcher_of(pattern)
     except ValueError as reason:
-        remedy = next((f" {text}" for sign, text in advice.items() if sign in str(reason)), "")
+        remedy = next(
+            (tr(" {sentence}", sentence=text) for sign, text in advice.items() if sign in str(reason)), ""
+        )
         return tr("The regular expression does not compile: {reason}.{remedy}", reason=reason, remedy=remedy)
     return None

@@ -90,7 +90,7 @@ def as_comment(name: str, value: str, is_file: bool) -> str:
         for sign in json.dumps(value, ensure_ascii=False)
     )
     words = filter(None, ["sample-file" if is_file else "sample", name])
-    return tr("# intently: {words} = {value}", words=" ".join(words), value=value if is_bare else quoted)
+    return f"# intently: {' '.join(words)} = {value if is_bare else quoted}"
 
 
 def after_renaming(picked: Mapping[str, Sample], old: str, new: str) -> dict[str, Sample]:

@@ -69,7 +69,7 @@ class Silencer:
         is_continued = self._text[:start].rstrip("\r\n").endswith("\\")
         if diagnostic.severity == "error" or indent is None or is_continued:
             return None
-        comment = tr("{indent}# intently: ignore {code}\n", indent=indent[2], code=diagnostic.code.id)
+        comment = f"{indent[2]}# intently: ignore {diagnostic.code.id}\n"
         return Fix(
             tr("Ignore {code} here", code=diagnostic.code.id),
             (Edit(Span(indent.end(1), indent.end(1)), comment),),

@@ -6,6 +6,7 @@ from copy import copy
 from dataclasses import dataclass
 from itertools import accumulate
 from typing import Literal
+from unicodedata import east_asian_width
 
 from .messages import tr_plural
 
@@ -125,6 +126,15 @@ def quoted(text: str, limit: int = 200) -> str:
 def printable(text: str) -> str:
     """Spells out the characters with which a text could redraw a terminal, or hide part of itself."""
     return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text.replace("\r\n", "\n"))
+
+
+def display_width(text: str) -> int:
+    """Counts the columns of a terminal. A Chinese character takes two."""
+    return sum(2 if east_asian_width(character) in "WF" else 1 for character in text)
+
+
+def padded(text: str, width: int) -> str:
+    return text + " " * (width - display_width(text))
 
 
 def well_formed(text: str) -> str:

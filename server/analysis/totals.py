@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from math import floor, log10
 
 from .diagnostics import listed
-from .messages import tr
+from .messages import joined, tr
 
 _NAMED = 5
 
@@ -64,36 +64,36 @@ class Totals:
             ]
         lines = [
             tr(
-                "Calls: {calls:,}{value}.",
+                "Calls: {calls:,}, and more if a reply is asked for again."
+                if self.may_retry
+                else "Calls: {calls:,}.",
                 calls=self.calls,
-                value=tr(", and more if a reply is asked for again") * self.may_retry,
             ),
             tr(
-                "Tokens in: ~{tokens_in:,}{value}.",
-                tokens_in=self.tokens_in,
-                value=tr(", and the text that only a run can know") * self.has_holes,
+                "Tokens in: ~{tokens:,}, and the text that only a run can know."
+                if self.has_holes
+                else "Tokens in: ~{tokens:,}.",
+                tokens=self.tokens_in,
             ),
             tr("Tokens out: only a run can count them. A node's `num_predict` sets a maximum.")
             if self.max_tokens_out is None
-            else tr("Tokens out: at most {max_tokens_out:,}.", max_tokens_out=self.max_tokens_out),
+            else tr("Tokens out: at most {tokens:,}.", tokens=self.max_tokens_out),
         ]
         if self.cost_in is not None:
             replies = (
                 tr("only a run can count the replies")
                 if self.max_cost_out is None
-                else tr("at most {max_cost_out} for the replies", max_cost_out=money(self.max_cost_out))
+                else tr("at most {cost} for the replies", cost=money(self.max_cost_out))
             )
             unpriced = (
                 tr(" There is no `price` for {unpriced}.", unpriced=_some(self.unpriced))
                 if self.unpriced
                 else ""
             )
-            prompts = tr(
-                "~{cost_in}{value} for the prompts", cost_in=money(self.cost_in), value="+" * self.has_holes
-            )
+            prompts = money(self.cost_in) + "+" * self.has_holes
             lines.append(
                 tr(
-                    "Cost: {prompts}, and {replies}.{unpriced}",
+                    "Cost: ~{prompts} for the prompts, and {replies}.{unpriced}",
                     prompts=prompts,
                     replies=replies,
                     unpriced=unpriced,
@@ -113,8 +113,8 @@ def _some(names: tuple[str, ...]) -> str:
     distinct = list(dict.fromkeys(names))
     if len(distinct) > _NAMED:
         return tr(
-            "{distinct} and {count:,} more",
-            distinct=", ".join(f"`{name}`" for name in distinct[:_NAMED]),
+            "{names} and {count:,} more",
+            names=joined(tr(", "), (f"`{name}`" for name in distinct[:_NAMED])),
             count=len(distinct) - _NAMED,
         )
     return listed(distinct, "and")

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from ..analysis.errors import ConfigError, IntentlyError, UsageError
+from ..analysis.messages import english
 from ..exec.system.secrets import fresh_secrets
 from .results import Result
 
@@ -27,7 +28,7 @@ class WrongType(UsageError, TypeError):
 
 def public_error(error: IntentlyError | OSError, result: Result | None = None) -> IntentlyError:
     """Makes an exception without keys. Raise it outside `except`, so that it does not hold the old one."""
-    message = fresh_secrets().hide(str(error))
+    message = english(fresh_secrets().hide(str(error)))
     for kind in (WrongType, UsageError, ConfigError, ApprovalError):
         if isinstance(error, kind):
             return kind(message)

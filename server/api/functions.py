@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from ..analysis import prompts
 from ..analysis.costs import tokens_of
+from ..analysis.messages import english
 from ..exec.checking import Checker, Finding, Skipped, files_to_check
 from ..exec.library.library import Library
 from ..exec.models.choice import with_only
@@ -118,17 +119,18 @@ def check(
                 if is_named:
                     raise
         hide = fresh_secrets().hide
-        return [replace(finding, message=hide(finding.message)) for finding in findings]
+        return [replace(finding, message=english(hide(finding.message))) for finding in findings]
 
     return with_public_errors(find)
 
 
 def _public_preview(found: prompts.Preview, secrets: Secrets) -> Preview:
-    messages = tuple(Message(one.role, secrets.hide(one.text)) for one in found.shown_messages)
-    models, holes, notes = (
-        tuple(map(secrets.hide, texts)) for texts in (found.models, found.holes, found.notes)
-    )
-    return Preview(found.step, messages, models, holes, notes, tokens_of(found))
+    def public(text: str) -> str:
+        return english(secrets.hide(text))
+
+    messages = tuple(Message(one.role, public(one.text)) for one in found.shown_messages)
+    models, holes, notes = (tuple(map(public, texts)) for texts in (found.models, found.holes, found.notes))
+    return Preview(english(found.step), messages, models, holes, notes, tokens_of(found))
 
 
 def preview(

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from ..analysis.errors import Declined, IntentlyError
 from ..analysis.fences import printed
+from ..analysis.messages import english
 from ..exec.capturing_host import CapturingHost
 from ..exec.host import Question
 from ..exec.models.clusters import Clusters
@@ -51,7 +52,7 @@ def _result(run: Run, host: CallerHost, returned: str) -> Result | None:
         return None
     is_pipeline = run.entry.workflow().output is not None
     text = printed(returned) if is_pipeline else host.text_with(returned).removesuffix("\n")
-    warnings = tuple(map(fresh_secrets().hide, host.warnings))
+    warnings = tuple(map(english, map(fresh_secrets().hide, host.warnings)))
     return Result(text, run.exit_code, warnings, run.budget.usage, run.trace)
 
 

@@ -4,7 +4,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from ..analysis.languages import is_program
-from ..analysis.messages import tr
+from ..analysis.messages import localized, tr
 from ..analysis.text import counted, printable
 from ..exec.checking import Checker, Finding, Skipped, files_to_check
 from . import streams
@@ -13,14 +13,14 @@ from .library import library_here
 from .output import Output
 from .setup_flags import add_setup_flags, setup_from
 
+_SEVERITIES = {"error": tr("error"), "warning": tr("warning"), "info": tr("info"), "hint": tr("hint")}
 _GITHUB_LEVELS = {"error": "error", "warning": "warning", "info": "notice", "hint": "notice"}
 
 
 def _as_text(finding: Finding) -> str:
     place = f"{finding.path}:{finding.line}:{finding.column}"
-    return printable(
-        f"{place}: {finding.severity}: {' '.join(finding.message.splitlines())} [{finding.code}]"
-    )
+    severity, lines = localized(_SEVERITIES[finding.severity]), localized(finding.message).splitlines()
+    return printable(f"{place}: {severity}: {' '.join(lines)} [{finding.code}]")
 
 
 def _as_github(finding: Finding) -> str:
@@ -31,14 +31,8 @@ def _as_github(finding: Finding) -> str:
     place = (
         f"line={finding.line},col={finding.column},endLine={finding.end_line},endColumn={finding.end_column}"
     )
-    return tr(
-        "::{github_levels} file={path},{place},title={code}::{message}",
-        github_levels=_GITHUB_LEVELS[finding.severity],
-        path=path,
-        place=place,
-        code=finding.code,
-        message=escaped(finding.message),
-    )
+    level, message = _GITHUB_LEVELS[finding.severity], escaped(localized(finding.message))
+    return f"::{level} file={path},{place},title={finding.code}::{message}"
 
 
 def command_line() -> CommandParser:
@@ -74,7 +68,7 @@ def main(words: list[str], output: Output) -> int:
             checked += 1
             findings += found
             has_errors = any(finding.severity == "error" for finding in found)
-            # Scripts written for IBC-Inter's own tool look for this line.
+            # Scripts written for IBC-Inter's own tool look for this line, so it stays in English.
             if is_named and is_program(path.name) and options.format == "text" and not has_errors:
                 passed.append(path)
 
@@ -84,7 +78,7 @@ def main(words: list[str], output: Output) -> int:
         for finding in findings:
             streams.write(_as_github(finding) if options.format == "github" else _as_text(finding))
         for path in passed:
-            streams.write(printable(tr("Check successful: {path}", path=path)))
+            streams.write(printable(f"Check successful: {path}"))
     errors, warnings = (
         sum(finding.severity == severity for finding in findings) for severity in ("error", "warning")
     )

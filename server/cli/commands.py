@@ -1,11 +1,12 @@
 """The commands. Each is a module with `command_line` and `main`, and most hide a pipeline of their name."""
 
-from argparse import Action, ArgumentParser
+import argparse
+from argparse import Action, ArgumentParser, HelpFormatter
 from collections.abc import Mapping
 from typing import NoReturn
 
 from ..analysis.errors import UsageError
-from ..analysis.messages import tr
+from ..analysis.messages import localized, tr
 from . import streams
 
 COMMANDS = {
@@ -32,12 +33,54 @@ Each has an option here that always selects the command.
 """
 
 
+_ARGPARSE_ERRORS = (
+    tr("argument %(argument_name)s: %(message)s"),
+    tr("unrecognized arguments: %s"),
+    tr("the following arguments are required: %s"),
+    tr("not allowed with argument %s"),
+    tr("ignored explicit argument %r"),
+    tr("expected one argument"),
+    tr("invalid %(type)s value: %(value)r"),
+    tr("invalid choice: %(value)r (choose from %(choices)s)"),
+)
+_ARGPARSE_HELP = (tr("positional arguments"), tr("options"), tr("show this help message and exit"))
+
+
+def _argparse_text(text: str) -> str:
+    """Help is translated only when it is printed, so that a quiet run reads no catalogue."""
+    ours = next((one for one in (*_ARGPARSE_ERRORS, *_ARGPARSE_HELP) if one == text), text)
+    return ours if ours in _ARGPARSE_HELP else localized(ours)
+
+
+# argparse passes its own words through this function, but Python comes with no catalogue for them.
+vars(argparse)["_"] = _argparse_text
+
+
+class _Formatter(HelpFormatter):
+    def start_section(self, heading: str | None) -> None:
+        super().start_section(heading and localized(heading))
+
+    def add_text(self, text: str | None) -> None:
+        super().add_text(text and localized(text))
+
+    def _get_help_string(self, action: Action) -> str | None:
+        return action.help and localized(action.help)
+
+
+class BadValue(argparse.ArgumentTypeError):
+    """The value of an option does not fit. argparse would keep only the English of the message."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__(localized(message))
+
+
 class CommandParser(ArgumentParser):
     def __init__(self, command: str, epilog: str | None = None) -> None:
         super().__init__(
-            tr("intently {command}", command=command),
-            description=f"{COMMANDS[command]}.",
+            f"intently {command}",
+            description=tr("{sentence}.", sentence=COMMANDS[command]),
             epilog=epilog,
+            formatter_class=_Formatter,
             allow_abbrev=False,
         )
 
@@ -56,14 +99,15 @@ class CommandParser(ArgumentParser):
         return end
 
     def print_help(self, file: object = None) -> None:
-        streams.write_exactly(self.format_help(), end="")
+        # argparse counts on the length of the English word, so we replace it afterwards.
+        streams.write_exactly(self.format_help().replace("usage: ", localized(tr("usage: ")), 1), end="")
 
     def error(self, message: str) -> NoReturn:
+        problem = localized(message)
         raise UsageError(
             tr(
-                "{message}{message2}. See `{prog} --help`.",
-                message=message[0].upper(),
-                message2=message[1:],
-                prog=self.prog,
+                "{problem}. See `{command} --help`.",
+                problem=problem[0].upper() + problem[1:],
+                command=self.prog,
             )
         )

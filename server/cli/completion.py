@@ -5,6 +5,7 @@ from importlib import import_module
 from pathlib import Path
 
 from ..analysis.languages import SUFFIXES
+from ..analysis.messages import tr
 from ..exec.library.entry import entry_at
 from ..exec.library.search_roots import SearchRoot
 from . import streams
@@ -77,7 +78,7 @@ def _candidates(words: list[str]) -> list[str]:
 
 
 def command_line() -> CommandParser:
-    epilog = (
+    epilog = tr(
         'In ~/.bashrc or ~/.zshrc: eval "$(intently completion bash)". '
         "For fish: intently completion fish | source"
     )

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Iterator
 
-from ..analysis.messages import tr
+from ..analysis.messages import localized, tr
 from ..analysis.text import counted, printable
 from ..exec.library.library import Library
 from ..exec.models.health import Finding, examine
@@ -26,7 +26,9 @@ def _library_findings(library: Library) -> Iterator[Finding]:
             )
         else:
             message = (
-                f"{counted(count, 'pipeline')}." if count else tr("No pipelines found. Check its `path`.")
+                tr("{sentence}.", sentence=counted(count, "pipeline"))
+                if count
+                else tr("No pipelines found. Check its `path`.")
             )
             yield Finding(tr("group {name}", name=group.name), count > 0, message)
     offered = library.offered()
@@ -37,7 +39,7 @@ def _library_findings(library: Library) -> Iterator[Finding]:
             tr("{message} `intently check` shows the place.", message=entry.errors[0].message),
         )
     yield Finding(
-        "pipelines", True, tr("{offered} can run.", offered=sum(not entry.errors for entry in offered))
+        tr("pipelines"), True, tr("{count} can run.", count=sum(not entry.errors for entry in offered))
     )
 
 
@@ -61,5 +63,10 @@ def main(words: list[str], output: Output) -> int:
     findings += [] if library.config_problem else asyncio.run(examine(library.config))
     findings += _library_findings(library)
     for finding in findings:
-        streams.write(printable(f"{'ok  ' if finding.ok else 'FAIL'} {finding.subject}: {finding.message}"))
+        line = tr(
+            "ok   {subject}: {message}" if finding.ok else "FAIL {subject}: {message}",
+            subject=finding.subject,
+            message=finding.message,
+        )
+        streams.write(printable(localized(line)))
     return 0 if all(finding.ok for finding in findings) else 1

@@ -1,6 +1,6 @@
 """`intently eval`."""
 
-from argparse import ArgumentTypeError, Namespace
+from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import asdict
@@ -10,7 +10,7 @@ from typing import get_args
 
 from ..analysis.errors import Declined, IntentlyError, UsageError
 from ..analysis.evals.matching import Match
-from ..analysis.messages import tr
+from ..analysis.messages import localized, tr
 from ..analysis.text import counted, printable
 from ..exec.evals.evaluation import Evaluation
 from ..exec.evals.examples import Examples, load_data_set
@@ -22,7 +22,7 @@ from ..exec.system.paths import real
 from ..exec.traces.kept_replies import kept_sentence, nothing_to_reuse
 from . import streams
 from .batch_flags import add_batch_flags
-from .commands import CommandParser
+from .commands import BadValue, CommandParser
 from .junit import Test, junit_path, write_junit
 from .library import fetch_group, library_here
 from .output import Output
@@ -36,7 +36,7 @@ def _least_rate(text: str) -> Fraction:
     with suppress(ValueError, ZeroDivisionError):
         if 0 <= (number := Fraction(text.removesuffix("%"))) <= 100:
             return number / 100 if number > 1 or text.endswith("%") else number
-    raise ArgumentTypeError(tr("write a percentage such as 90, or a share such as 0.9"))
+    raise BadValue(tr("write a percentage such as 90, or a share such as 0.9"))
 
 
 def command_line() -> CommandParser:
@@ -62,7 +62,7 @@ def command_line() -> CommandParser:
     )
     add("--format", choices=("text", "json"), default="text", help=tr("how to print the report"))
     add("--junit", metavar="FILE", type=junit_path, help=tr("also write a JUnit report"))
-    add_batch_flags(parser, "rows")
+    add_batch_flags(parser, tr("run only the first N rows"))
     add_setup_flags(parser)
     return parser
 
@@ -79,20 +79,13 @@ def _targets(options: Namespace, output: Output) -> dict[str, LibraryEntry]:
 
 def _tests(report: Report, index: int) -> Iterator[Test]:
     for row in report.rows:
-        name, outcome = (
-            tr("row {number}: {input}", number=row.number, input=one_line(row.input)),
-            row.outcomes[index],
-        )
+        name, outcome = f"row {row.number}: {one_line(row.input)}", row.outcomes[index]
         if outcome.error is not None:
             yield Test(name, "error", outcome.error)
         elif outcome.passed:
             yield Test(name, "passed", "")
         else:
-            summary = tr(
-                "Expected {expected}, but got {result}",
-                expected=one_line(row.expected),
-                result=one_line(outcome.result),
-            )
+            summary = f"Expected {one_line(row.expected)}, but got {one_line(outcome.result)}"
             yield Test(name, "failed", f"{summary}\n\nExpected:\n{row.expected}\n\nGot:\n{outcome.result}")
 
 
@@ -106,8 +99,8 @@ def _run(evaluation: Evaluation, options: Namespace, output: Output) -> None:
         if count := evaluation.kept_replies:
             output.close_with(
                 tr(
-                    "{count} To go on from here, repeat the command with `--reuse`.",
-                    count=kept_sentence(count),
+                    "{kept_replies} To go on from here, repeat the command with `--reuse`.",
+                    kept_replies=kept_sentence(count),
                 )
             )
         if isinstance(error, Declined) and options.min_rate is not None:
@@ -152,7 +145,7 @@ def _print(report: Report, names: list[str], format_: str) -> None:
         if format_ == "json":
             streams.write_json(asdict(report))
         else:
-            streams.write(printable("\n".join(report_lines(report, names))))
+            streams.write(printable("\n".join(map(localized, report_lines(report, names)))))
     except BrokenPipeError:
         # A reader such as `head` has seen enough. The JUnit report and the gate still count.
         streams.discard_stdout()

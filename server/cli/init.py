@@ -22,7 +22,5 @@ def main(words: list[str], output: Output) -> int:
     if exists(path):
         raise IntentlyError(tr("{path} exists, and was not changed. `intently doctor` tests it.", path=path))
     create_config(path)
-    streams.write(
-        tr("Wrote {path}\nYour pipelines go in {actions_folder}", path=path, actions_folder=actions_folder())
-    )
+    streams.write(tr("Wrote {path}\nYour pipelines go in {folder}", path=path, folder=actions_folder()))
     return 0

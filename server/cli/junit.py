@@ -2,7 +2,6 @@
 
 import os
 import re
-from argparse import ArgumentTypeError
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -13,6 +12,7 @@ from ..analysis.messages import tr
 from ..exec.system.files import write_file
 from ..exec.system.paths import exists, is_folder
 from . import streams
+from .commands import BadValue
 
 _NOT_XML = re.compile("[^\t\n\r\x20-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
 _TAGS = {"failed": "failure", "error": "error", "passed": "system-out"}
@@ -30,11 +30,11 @@ def junit_path(text: str) -> Path:
     path = Path(text)
     nearest = next(filter(exists, (path, *path.absolute().parents)), path)
     if is_folder(path):
-        raise ArgumentTypeError(tr("{path} is a folder. Name a file, such as report.xml", path=path))
+        raise BadValue(tr("{path} is a folder. Name a file, such as report.xml", path=path))
     if nearest != path and not is_folder(nearest):
-        raise ArgumentTypeError(tr("{nearest} is not a folder. Choose another path", nearest=nearest))
+        raise BadValue(tr("{nearest} is not a folder. Choose another path", nearest=nearest))
     if not os.access(nearest, os.W_OK):
-        raise ArgumentTypeError(tr("you may not write to {nearest}. Choose another path", nearest=nearest))
+        raise BadValue(tr("you may not write to {nearest}. Choose another path", nearest=nearest))
     return path
 
 

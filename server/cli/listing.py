@@ -3,8 +3,8 @@
 from .. import __version__
 from ..analysis.config.model import Group
 from ..analysis.errors import IntentlyError
-from ..analysis.messages import tr
-from ..analysis.text import counted, printable
+from ..analysis.messages import joined, localized, tr
+from ..analysis.text import counted, display_width, padded, printable
 from ..exec.library.entry import LibraryEntry
 from ..exec.library.library import Library
 from ..exec.system.paths import shown
@@ -20,12 +20,16 @@ Usage: intently [group] NAME [query] [flags]    run a pipeline; `--help` after N
        intently -V | --version""")
 
 
+def _print(text: str) -> None:
+    streams.write(printable(localized(text)))
+
+
 def _print_table(title: str, rows: list[tuple[str, str]]) -> None:
     if rows:
-        width = min(max(len(name) for name, _ in rows), 32)
-        streams.write(f"\n{title}:")
+        width = min(max(display_width(name) for name, _ in rows), 32)
+        streams.write("\n" + title)
         for name, about in rows:
-            streams.write(printable(f"  {name:<{width}}  {' '.join(about.split())}").rstrip())
+            _print(f"  {padded(name, width)}  {' '.join(localized(about).split())}".rstrip())
 
 
 def _row(entry: LibraryEntry) -> tuple[str, str]:
@@ -75,50 +79,36 @@ def print_group(library: Library, group: Group, output: Output) -> None:
             "plain", {"export": "groups", "name": group.name, "about": group.about, "actions": actions}
         )
     else:
-        streams.write(
-            printable(
-                tr(
-                    "{about}\n\nUsage: intently {name} NAME [query] [flags]",
-                    about=group.about,
-                    name=group.name,
-                )
-            )
+        _print(
+            tr("{about}\n\nUsage: intently {name} NAME [query] [flags]", about=group.about, name=group.name)
         )
-        _print_table("Pipelines", [_row(entry) for entry in entries])
+        _print_table(tr("Pipelines:"), [_row(entry) for entry in entries])
 
 
 def _describe(parameter: WorkflowParameter) -> tuple[str, str]:
     value = "[=false]" if parameter.is_flag else f" {parameter.kind.upper()}"
     flags = f"{f'-{parameter.short},' if parameter.short else '   '} --{parameter.name}{value}"
     default = (
-        "" if parameter.default is None else tr("(default: {default})", default=parameter.default or "empty")
+        ""
+        if parameter.default is None
+        else tr("(default: {default})", default=parameter.default or tr("empty"))
     )
-    return flags, f"{parameter.help or ''} {'(required)' if parameter.is_mandatory else default}"
+    return flags, joined(" ", (parameter.help or "", tr("(required)") if parameter.is_mandatory else default))
 
 
 def print_help(entry: LibraryEntry) -> None:
     workflow = entry.workflow()
     if entry.search_root.origin == "file":
-        words = tr("run {path}", path=shown(entry.path))
+        words = f"run {shown(entry.path)}"
     else:
-        words = tr("run {title}", title=entry.title) if entry.title in COMMANDS else entry.title
+        words = f"run {entry.title}" if entry.title in COMMANDS else entry.title
     query = " [query]" if workflow.takes_query else ""
     flags = " [flags]" if workflow.parameters else ""
-    streams.write(
-        printable(
-            tr(
-                "{about}\n\nUsage: intently {words}{query}{flags}",
-                about=entry.loaded.about,
-                words=words,
-                query=query,
-                flags=flags,
-            )
-        )
-    )
+    _print(tr("{about}\n\nUsage: intently {words}", about=entry.loaded.about, words=words + query + flags))
     if workflow.takes_query:
-        streams.write(tr("\nA query of `-` is read from standard input."))
-    _print_table("Flags", [_describe(parameter) for parameter in workflow.parameters])
-    streams.write(printable(tr("\nFile: {path}", path=shown(entry.path))))
+        streams.write("\n" + tr("A query of `-` is read from standard input."))
+    _print_table(tr("Flags:"), [_describe(parameter) for parameter in workflow.parameters])
+    _print(tr("\nFile: {path}", path=shown(entry.path)))
 
 
 def _print_records(library: Library, entries: list[LibraryEntry], output: Output) -> None:
@@ -156,17 +146,17 @@ def main(words: list[str], output: Output) -> int:
             usage=_USAGE,
         )
     )
-    _print_table("Commands", list(COMMANDS.items()))
+    _print_table(tr("Commands:"), list(COMMANDS.items()))
     for origin, title in (
-        ("user", tr("Your pipelines")),
-        ("workspace", tr("This workspace's pipelines")),
-        ("starter", "Starters"),
+        ("user", tr("Your pipelines:")),
+        ("workspace", tr("This workspace's pipelines:")),
+        ("starter", tr("Starters:")),
     ):
         _print_table(title, [_row(entry) for entry in entries if entry.search_root.origin == origin])
     groups = []
     for group in library.groups:
         names = ", ".join(entry.name for entry in library.in_group(group.name))
         state = tr("cloned at its first use") if library.needs_clone(group) else tr("no pipelines found")
-        groups.append((group.name, f"{group.about} ({names or state})"))
-    _print_table("Groups", groups)
+        groups.append((group.name, f"{group.about} ({names or localized(state)})"))
+    _print_table(tr("Groups:"), groups)
     return 0

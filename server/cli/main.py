@@ -38,7 +38,7 @@ def _is_a_workflow(command: str, words: list[str], output: Output) -> bool:
 def _dispatch(words: list[str], output: Output) -> int:
     first = words[0] if words else "--help"
     if first in ("-V", "--version"):
-        streams.write_exactly(tr("intently {version}", version=__version__))
+        streams.write_exactly(f"intently {__version__}")
         return 0
     if first in ("-h", "--help") or words == ["help"]:
         module, rest = "listing", []

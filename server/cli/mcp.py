@@ -5,7 +5,7 @@ import logging
 from contextlib import suppress
 from pathlib import Path
 
-from ..analysis.messages import tr
+from ..analysis.messages import set_translations, tr
 from ..exec.models.budget import Budget
 from ..exec.system.paths import shown
 from ..exec.system.settings import actions_folder
@@ -55,10 +55,11 @@ def main(words: list[str], output: Output) -> int:
     if not entries:
         output.warn(
             tr(
-                "There are no tools. Put workflows in {actions_folder}, or name some.",
-                actions_folder=shown(actions_folder()),
+                "There are no tools. Put workflows in {folder}, or name some.",
+                folder=shown(actions_folder()),
             )
         )
+    set_translations(None)  # From here on, a model reads what we say.
     logging.basicConfig(level=logging.ERROR, handlers=[_LogHandler()])
     asyncio.run(ToolServer(toolbox, lambda: Budget(options.max_calls, options.max_cost)).serve())
     return 0

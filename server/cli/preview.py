@@ -3,7 +3,7 @@
 from dataclasses import asdict
 
 from ..analysis.costs import tokens_of
-from ..analysis.messages import tr
+from ..analysis.messages import english, tr
 from ..analysis.prompts import Plan, Preview, as_text
 from ..analysis.text import printable
 from . import streams
@@ -13,14 +13,23 @@ from .targets import add_target, parse_options, resolve_target
 
 
 def _as_data(preview: Preview) -> dict[str, object]:
-    messages = [{"role": message.role, "text": message.text} for message in preview.messages]
+    messages = [{"role": message.role, "text": english(message.text)} for message in preview.messages]
     fields = {name: value for name, value in vars(preview).items() if name != "sampled"}
-    return fields | {"messages": messages, "tokens": tokens_of(preview)}
+    # Scripts find a step by its name, and a hole in the messages by its text.
+    exact = {
+        "step": english(preview.step),
+        "run": english(preview.run),
+        "holes": [*map(english, preview.holes)],
+    }
+    return fields | exact | {"messages": messages, "tokens": tokens_of(preview)}
 
 
 def _plan_data(plan: Plan) -> dict[str, object]:
     # Scripts read the actions under the key `deeds`, so that key stays.
-    steps = [asdict(step) | {"deeds": step.actions} for step in plan.steps]
+    steps = [
+        {"name": english(step.name), "run": english(step.run), "actions": step.actions, "deeds": step.actions}
+        for step in plan.steps
+    ]
     return asdict(plan) | {"steps": steps}
 
 

@@ -3,7 +3,7 @@
 import time
 from typing import TYPE_CHECKING, NoReturn
 
-from ..analysis.messages import tr
+from ..analysis.messages import english, joined, tr
 from ..analysis.text import counted, printable
 from ..exec.host import Event, Exchange, ItemDone, StepStarted
 from ..exec.models.provider import Activity
@@ -57,7 +57,12 @@ class Progress:
             is_verbose = self._output.mode == "tracing"
             self._output.log(
                 "info" if is_verbose else "debug",
-                f"{event.step}: {event.run}, {counted(event.items, 'item')}",
+                tr(
+                    "{step}: {run}, {items}",
+                    step=event.step,
+                    run=event.run,
+                    items=counted(event.items, "item"),
+                ),
             )
             self._show_step()
         elif isinstance(event, ItemDone):
@@ -76,13 +81,22 @@ class Progress:
             self._output.log(
                 "debug",
                 tr(
-                    "{model} answered in {took}, {tokens} tokens",
+                    "{model} answered in {took}, {tokens} tokens"
+                    if event.tokens
+                    else "{model} answered in {took}, uncounted tokens",
                     model=event.model,
                     took=took,
-                    tokens=event.tokens or "uncounted",
+                    tokens=event.tokens,
                 ),
             )
-            self._output.log("trace", f"--- prompt\n{event.prompt}\n--- reply\n{event.reply}")
+            self._output.log(
+                "trace",
+                tr(
+                    "--- prompt\n{prompt}\n--- reply\n{reply}",
+                    prompt=english(event.prompt),
+                    reply=event.reply,
+                ),
+            )
 
     def _show_step(self, remark: str = "") -> None:
         step = self._step
@@ -92,12 +106,12 @@ class Progress:
         if self._has_bars:
             if self._bar is None or self._is_downloading:
                 layout = _ITEMS_LAYOUT if step.items > 1 else "{desc} [{elapsed}{postfix}]"
-                self._open(f"{step.label} ({step.run})", step.items, layout, is_download=False)
+                self._open(step.label + f" ({step.run})", step.items, layout, is_download=False)
             assert self._bar is not None
-            self._bar.set_postfix_str(_on_bar(", ".join(remarks)), refresh=bool(remark))
+            self._bar.set_postfix_str(_on_bar(joined(tr(", "), remarks)), refresh=bool(remark))
             self._bar.update(self._done - self._bar.n)
         elif step.items > 1:
-            self._line(", ".join([f"{step.label}: {self._done}/{step.items}", *remarks]))
+            self._line(joined(tr(", "), [step.label + f": {self._done}/{step.items}", *remarks]))
 
     def _activity(self, activity: Activity) -> None:
         if activity.total and activity.done is not None and self._has_bars:
@@ -106,7 +120,7 @@ class Progress:
             assert self._bar is not None
             self._bar.update(activity.done - self._bar.n)
         elif activity.total and activity.done is not None:
-            self._line(f"{activity.message}: {activity.done * 100 // activity.total}%")
+            self._line(activity.message + f": {activity.done * 100 // activity.total}%")
         elif activity.is_lasting:
             self._lasting_remark = activity.message
             self._show_step()

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ..analysis.errors import IntentlyError, UsageError
 from ..analysis.languages import CASE_SUFFIX, is_case, is_program
-from ..analysis.messages import tr
+from ..analysis.messages import localized, tr
 from ..exec.models.budget import Budget, Usage
 from ..exec.models.choice import with_only
 from ..exec.run import Run
@@ -62,7 +62,7 @@ def _record(run: Run, path: Path, output: Output) -> None:
 
 def command_line() -> CommandParser:
     parser = CommandParser("run", epilog=tr("A query of `-` is read from standard input."))
-    add_batch_flags(parser, tr("items of each fan-out"))
+    add_batch_flags(parser, tr("run only the first N items of each fan-out"))
     parser.add_argument("--record", metavar="NAME.case.yaml", type=Path, help=tr("save the run as a test"))
     parser.add_argument(
         "--model", metavar="NAME", help=tr("send every request to the config's nodes of this model")
@@ -76,7 +76,7 @@ def main(words: list[str], output: Output) -> int:
     parser = command_line()
     options = parse_options(parser, words)
     if options.record and not is_case(options.record.name):
-        parser.error(tr("the name after --record must end in `{case_suffix}`", case_suffix=CASE_SUFFIX))
+        parser.error(tr("the name after --record must end in `{suffix}`", suffix=CASE_SUFFIX))
     target = resolve_target(options, output, may_clone=True)
     if target is None:
         return 0
@@ -138,5 +138,5 @@ def main(words: list[str], output: Output) -> int:
     if output.mode == "cli" and entry.workflow().notifies:
         from ..exec.desktop.notices import notify
 
-        notify("intently", tr("{title} has finished.", title=entry.title))
+        notify("intently", localized(tr("{title} has finished.", title=entry.title)))
     return run.exit_code

@@ -2,7 +2,8 @@
 
 from .. import __version__
 from ..analysis.config_file.shape import VERSION as CONFIG_VERSION
-from ..analysis.messages import tr
+from ..analysis.messages import localized, tr
+from ..analysis.text import padded
 from ..exec.library.languages import PIPELINE_VERSION
 from ..exec.system.paths import exists
 from ..exec.system.settings import actions_folder, cache_folder, config_path, state_folder
@@ -14,6 +15,10 @@ from .output import Output
 
 def command_line() -> CommandParser:
     return CommandParser("status")
+
+
+def _print_row(label: str, value: str) -> None:
+    streams.write(f"{padded(localized(label), 10)} {localized(value)}")
 
 
 def main(words: list[str], output: Output) -> int:
@@ -52,19 +57,19 @@ def main(words: list[str], output: Output) -> int:
     )
     streams.write(
         tr(
-            "Pipelines: {count} ({count2} with `api`), and {count3} with errors",
-            count=len(usable),
-            count2=len(with_api),
-            count3=len(offered) - len(usable),
+            "Pipelines: {usable} ({with_api} with `api`), and {broken} with errors",
+            usable=len(usable),
+            with_api=len(with_api),
+            broken=len(offered) - len(usable),
         )
     )
-    streams.write(f"Groups:    {len(library.groups)}")
-    streams.write(f"Nodes:     {len(library.config.nodes)}")
+    _print_row(tr("Groups:"), str(len(library.groups)))
+    _print_row(tr("Nodes:"), str(len(library.config.nodes)))
     for label, path in (
-        ("Actions:", actions_folder()),
-        ("Config:", config_path()),
-        ("Cache:", cache_folder()),
-        ("State:", state_folder()),
+        (tr("Actions:"), actions_folder()),
+        (tr("Config:"), config_path()),
+        (tr("Cache:"), cache_folder()),
+        (tr("State:"), state_folder()),
     ):
-        streams.write(f"{label:<10} {path}{'' if exists(path) else ' (not there yet)'}")
+        _print_row(label, str(path) if exists(path) else tr("{path} (not there yet)", path=path))
     return 0

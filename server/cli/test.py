@@ -2,16 +2,16 @@
 
 from argparse import Namespace
 from collections import Counter
+from collections.abc import Callable
 from pathlib import Path
 from textwrap import indent
 
 from ..analysis.config.model import ROLES
 from ..analysis.errors import UsageError
 from ..analysis.languages import CASE_SUFFIX
-from ..analysis.messages import tr
-from ..analysis.text import printable
+from ..analysis.messages import english, joined, localized, tr
+from ..analysis.text import padded, printable
 from ..exec.cases import testing
-from ..exec.cases.live import Rate
 from ..exec.cases.testing import Trial, Verdict
 from ..exec.system.paths import exists, is_folder
 from . import streams
@@ -23,6 +23,7 @@ from .stoppable import until_stopped
 from .terminal import Terminal
 
 MAX_REPEAT = 1000
+_STATUSES = {"passed": tr("passed"), "failed": tr("failed"), "error": tr("error")}
 
 
 class _Silent(Terminal):
@@ -66,7 +67,7 @@ def _options(words: list[str]) -> Namespace:
     if not options.live and (options.repeat, options.role, options.min_rate) != (None, None, None):
         parser.error(tr("--repeat, --role and --min-rate need --live"))
     if options.repeat is not None and not 1 <= options.repeat <= MAX_REPEAT:
-        parser.error(tr("--repeat takes a number from 1 to {max_repeat:,}", max_repeat=MAX_REPEAT))
+        parser.error(tr("--repeat takes a number from 1 to {maximum:,}", maximum=MAX_REPEAT))
     if options.min_rate is not None and not 0 <= options.min_rate <= 100:
         parser.error(tr("--min-rate takes a number from 0 to 100"))
     return options
@@ -90,19 +91,27 @@ def _cases(paths: list[Path]) -> list[Path]:
     return list(dict.fromkeys(found))
 
 
-def _rate_line(rate: Rate) -> str:
-    facts = " · ".join([*rate.models, *rate.rules])
-    line = f"{rate.step}: {rate.passed}/{rate.tried} ({rate.passed * 100 // rate.tried}%) · {facts}"
-    return f"{line}\n{indent(rate.failure, '  ')}" if rate.failure else line
+def _details(verdict: Verdict, worded: Callable[[str], str]) -> str:
+    """`worded` chooses the language."""
+    lines = [worded(verdict.message), verdict.diff and worded(verdict.diff)]
+    for rate in verdict.rates:
+        facts = " · ".join(map(worded, [*rate.models, *rate.rules]))
+        share = f"{rate.passed}/{rate.tried} ({rate.passed * 100 // rate.tried}%)"
+        lines += [f"{worded(rate.step)}: {share} · {facts}", indent(worded(rate.failure or ""), "  ")]
+    return "\n".join(filter(None, lines))
 
 
-def _details(verdict: Verdict) -> str:
-    return "\n".join(filter(None, [verdict.message, verdict.diff, *map(_rate_line, verdict.rates)]))
+def _count(status: str, count: int) -> str:
+    if status == "error":
+        return tr("{count:,} with errors", count=count)
+    return tr("{count:,} passed" if status == "passed" else "{count:,} failed", count=count)
 
 
 def _junit_test(path: Path, verdict: Verdict) -> Test:
     name = path.as_posix()
-    return Test(name, verdict.status, _details(verdict), {"file": name, "time": f"{verdict.seconds:.3f}"})
+    return Test(
+        name, verdict.status, _details(verdict, english), {"file": name, "time": f"{verdict.seconds:.3f}"}
+    )
 
 
 async def _verdict(path: Path, options: Namespace, output: Output) -> Verdict:
@@ -125,14 +134,11 @@ def main(words: list[str], output: Output) -> int:
     verdicts: dict[Path, Verdict] = {}
     for path in _cases(options.paths or [Path()]):
         verdict = verdicts[path] = until_stopped(_verdict(path, options, output))
-        lines = [f"{verdict.status:6} {path}", indent(_details(verdict), "  ", lambda _: True)]
+        status = padded(localized(_STATUSES[verdict.status]), 6)
+        lines = [f"{status} {path}", indent(_details(verdict, localized), "  ", lambda _: True)]
         streams.write(printable("\n".join(filter(None, lines))))
     counts = Counter(verdict.status for verdict in verdicts.values())
-    streams.write(
-        ", ".join(
-            f"{count:,} {'with errors' if status == 'error' else status}" for status, count in counts.items()
-        )
-    )
+    streams.write(joined(tr(", "), (_count(*one) for one in counts.items())))
     if any(verdict.diff for verdict in verdicts.values()):
         output.note(tr("If that is intended, `intently test --update` records the run again."))
     if options.junit:

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from ..analysis.messages import tr
+from ..analysis.messages import localized, tr
 from ..analysis.text import counted, printable
 from ..exec.traces import store
 from ..exec.traces.rendering import as_text, headline, skipped_line
@@ -31,11 +31,11 @@ def main(words: list[str], output: Output) -> int:
         streams.write_json(list(map(vars, store.summaries())))
     elif options.list:
         for summary in store.summaries():
-            streams.write(printable(f"{summary.id}  {headline(summary)}"))
+            streams.write(printable(f"{summary.id}  {localized(headline(summary))}"))
     elif options.skipped and options.format == "json":
         streams.write_json(list(map(vars, store.require(options.id).skipped)))
     elif options.skipped:
-        lines = [skipped_line(item) for item in store.require(options.id).skipped]
+        lines = [localized(skipped_line(item)) for item in store.require(options.id).skipped]
         streams.write(printable("\n".join(lines)) or tr("The run skipped no item."))
     elif options.save:
         from ..exec.cases import case, saving
@@ -44,9 +44,9 @@ def main(words: list[str], output: Output) -> int:
 
         case.require_case_name(options.save)
         until_stopped(saving.save(store.require(options.id), options.save, library_here()))
-        output.note(tr("Saved {save}.", save=options.save))
+        output.note(tr("Saved {path}.", path=options.save))
     elif options.format == "json":
         streams.write_json(store.plain(store.require(options.id)))
     else:
-        streams.write(printable(as_text(store.require(options.id))), end="")
+        streams.write(printable(localized(as_text(store.require(options.id)))), end="")
     return 0

@@ -1,6 +1,6 @@
 """The host of a run in `intently debug`. It reaches the user through the debug console."""
 
-from ..analysis.messages import tr
+from ..analysis.messages import localized, tr
 from ..analysis.text import printable
 from ..exec.capturing_host import CapturingHost
 from ..exec.host import Event, Output, Question
@@ -20,7 +20,8 @@ class ConsoleHost(CapturingHost):
         self._console.say(tr("warning: {message}", message=message), "stderr")
 
     async def _agrees(self, question: str, detail: str) -> bool:
-        answer = await self._console.ask(printable(f"{detail.rstrip()}\n\n{question} [y/N]"))
+        prompt = f"{localized(detail).rstrip()}\n\n{localized(question)} [y/N]"
+        answer = await self._console.ask(printable(prompt))
         return answer.strip().lower() in ("y", "yes")
 
     async def offer_download(self, question: str, detail: str) -> bool:

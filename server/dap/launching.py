@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, Literal, Protocol
 
 from ..analysis.errors import UsageError
-from ..analysis.messages import tr
+from ..analysis.messages import localized, tr
 from ..exec.debug.debugger import Debugger
 from ..exec.host import Event
 from ..exec.library.entry import LibraryEntry
@@ -30,12 +30,12 @@ class Console:
         self._last_share = ""
 
     def say(self, line: str, category: Category = "console") -> None:
-        self.write(f"{line}\n", category)
+        self.write(line + "\n", category)
 
     def report(self, event: Event) -> None:
         """A download gets a line for each tenth."""
         if isinstance(event, Activity) and event.total and event.done is not None:
-            if (share := f"{event.message}: {event.done * 10 // event.total * 10}%") != self._last_share:
+            if (share := event.message + f": {event.done * 10 // event.total * 10}%") != self._last_share:
                 self._last_share = share
                 self.say(share)
         elif isinstance(event, Activity) and event.is_notable:
@@ -43,7 +43,7 @@ class Console:
 
     async def ask(self, prompt: str) -> str:
         async with self._turn:
-            self.say(tr("{prompt}\nType the answer in this console.", prompt=prompt).lstrip("\n"))
+            self.say(localized(prompt + "\n" + tr("Type the answer in this console.")).lstrip("\n"))
             self._answer = asyncio.get_running_loop().create_future()
             return await self._answer
 

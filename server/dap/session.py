@@ -10,7 +10,7 @@ from pathlib import Path
 
 from ..analysis.errors import Declined, IntentlyError
 from ..analysis.languages import SUFFIXES
-from ..analysis.messages import tr
+from ..analysis.messages import localized, tr
 from ..analysis.text import LineIndex
 from ..exec.debug.breakpoints import Breakpoint, hit_test
 from ..exec.debug.debugger import Debugger, Filter, Move, Stop
@@ -29,7 +29,7 @@ _STOPPED_EXIT_CODE = 130
 _FILTERS: dict[Filter, tuple[str, str]] = {
     "modelCall": (tr("Model calls"), tr("Stop before each request, to read it or to answer it yourself")),
     "modelReply": (tr("Model replies"), tr("Stop after each reply, to read it or to replace it")),
-    "failure": ("Failures", tr("Stop at an error that ends the run")),
+    "failure": (tr("Failures"), tr("Stop at an error that ends the run")),
 }
 _STOP_TITLES = {
     "modelCall": tr("Paused before a model call"),
@@ -108,7 +108,7 @@ class DebugSession:
             task.cancel()
 
     def _send(self, message: Json, is_exact: bool = False) -> None:
-        shown = message if is_exact else map_texts(message, current_secrets().hide)
+        shown = message if is_exact else map_texts(map_texts(message, localized), current_secrets().hide)
         self._send_message({"seq": next(self._sequence), **shown})
 
     def _event(self, name: str, body: Json | None = None, is_exact: bool = False) -> None:
@@ -239,7 +239,7 @@ class DebugSession:
             self._configured.set()
 
     async def _threads(self, arguments: Json) -> Json:
-        return {"threads": [{"id": _THREAD, "name": "Run"}]}
+        return {"threads": [{"id": _THREAD, "name": tr("Run")}]}
 
     def _on_stop(self, stop: Stop) -> None:
         self._inspection = Inspection(stop, self._numbers, self._first_line, self._paths)

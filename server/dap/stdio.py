@@ -11,6 +11,7 @@ from io import BufferedReader
 from threading import Thread
 from typing import NoReturn
 
+from ..exec.system.language import use_language
 from ..exec.system.stdio import take_streams
 from .launching import Json, Launcher
 from .session import DebugSession
@@ -22,6 +23,13 @@ def _messages(stream: BufferedReader) -> Iterator[Json]:
         while size := parse_headers(stream)["Content-Length"]:
             if isinstance(message := json.loads(stream.read(int(size))), dict):
                 yield message
+
+
+def _follow_locale(message: Json) -> None:
+    """Only this adapter owns its process. Inside the language server, the language is that server's."""
+    if message.get("command") == "initialize" and isinstance(arguments := message.get("arguments"), dict):
+        locale = arguments.get("locale")
+        use_language(locale if isinstance(locale, str) else None)
 
 
 async def serve(launcher: Launcher) -> NoReturn:
@@ -36,6 +44,7 @@ async def serve(launcher: Launcher) -> NoReturn:
 
     def listen() -> None:
         for message in _messages(incoming):
+            _follow_locale(message)
             loop.call_soon_threadsafe(session.receive, message)
         loop.call_soon_threadsafe(session.has_ended.set)
 

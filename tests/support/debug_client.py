@@ -15,7 +15,7 @@ class Refused(Exception):
 
 
 class DebugClient:
-    def __init__(self):
+    def __init__(self, **initialization):
         self.process = subprocess.Popen([*COMMAND, "debug"], stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         self.messages = []
         self._unseen = []
@@ -23,7 +23,7 @@ class DebugClient:
         self._arrival = threading.Condition()
         self._reader = threading.Thread(target=self._read, daemon=True)
         self._reader.start()
-        self.capabilities = self.request("initialize", adapterID="intently")
+        self.capabilities = self.request("initialize", adapterID="intently", **initialization)
         self.event("initialized")
 
     def __enter__(self):

@@ -67,11 +67,11 @@ class Editor:
     def _as_function(handler):
         return lambda params: handler(params)
 
-    async def start(self, root, capabilities, process_id=None):
+    async def start(self, root, capabilities, process_id=None, locale=None):
         await self.client.start_io(*COMMAND, "serve", "--stdio")
         folders = [types.WorkspaceFolder(uri=root.as_uri(), name="project")] if root else None
         params = types.InitializeParams(
-            capabilities=capabilities, workspace_folders=folders, process_id=process_id
+            capabilities=capabilities, workspace_folders=folders, process_id=process_id, locale=locale
         )
         self.process = self.client._server
         self.initialized = await self.client.initialize_session(params)

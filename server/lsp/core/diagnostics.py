@@ -150,7 +150,8 @@ class Publisher:
             clashes = [] if progress.unique_title == analysis.title else _clashes(session, document)
             if not clashes:
                 progress.unique_title = analysis.title
-            late = [*clashes, *analysis.features.late_diagnostics(), *failure_in(document, snapshot)]
+            failure = failure_in(document, snapshot, tuple(session.recent_errors))
+            late = [*clashes, *analysis.features.late_diagnostics(), *failure]
             return bool(late), _shown(session, snapshot, analysis, [*found, *late]) if late or waits else []
 
         analysis, found, shown = await session.schedule(document, first, Priority.DOCUMENT)

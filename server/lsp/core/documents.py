@@ -77,9 +77,9 @@ class TextInDoubt(IntentlyError):
     def __init__(self, uri: str) -> None:
         super().__init__(
             tr(
-                "The editor sent the changes to {rpartition} out of order, so intently is not sure of its "
+                "The editor sent the changes to {file} out of order, so intently is not sure of its "
                 "text and will not edit it. Close the file and open it again.",
-                rpartition=unquote(uri).rpartition("/")[2],
+                file=unquote(uri).rpartition("/")[2],
             )
         )
 

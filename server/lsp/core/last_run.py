@@ -1,10 +1,11 @@
 """Shows the last run in its files: a failure as a diagnostic, and the real request and reply in a hover."""
 
 import re
+from collections.abc import Iterable
 from pathlib import Path
 
 from ...analysis.diagnostics import Diagnostic, FileCode
-from ...analysis.messages import tr
+from ...analysis.messages import localized, tr
 from ...analysis.text import Span, shorten
 from ...exec.traces import store
 from ...exec.traces.places import Places
@@ -15,7 +16,7 @@ from .documents import Document, Snapshot
 _MESSAGE_CHARACTERS = 2000
 
 
-def failure_in(document: Document, snapshot: Snapshot) -> list[Diagnostic]:
+def failure_in(document: Document, snapshot: Snapshot, recent_errors: Iterable[str]) -> list[Diagnostic]:
     """Returns the last run's failure, until the text changes or a later run succeeds.
 
     If it happened in another file, it is shown on the line that called into that file.
@@ -28,11 +29,13 @@ def failure_in(document: Document, snapshot: Snapshot) -> list[Diagnostic]:
     if site is None:
         return []
     places = Places(trace, file, snapshot.text)
-    where = "here" if site is trace.failure else tr("in a call from here")
+    stored = trace.summary.error or ""
+    error = next((one for one in recent_errors if one == stored), stored)
     message = tr(
-        "The last run failed {where}. {error}",
-        where=where,
-        error=shorten(trace.summary.error or "", _MESSAGE_CHARACTERS),
+        "The last run failed here. {error}"
+        if site is trace.failure
+        else "The last run failed in a call from here. {error}",
+        error=shorten(localized(error), _MESSAGE_CHARACTERS),
     )
     code = FileCode.RUN_FAILED
     return [] if places.is_stale else [Diagnostic(code, places.span_of(site), message, code.severity)]

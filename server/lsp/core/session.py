@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import re
+from collections import deque
 from collections.abc import Callable, Coroutine
 from contextlib import suppress
 from dataclasses import replace
@@ -14,7 +15,7 @@ from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
 
 from ...analysis.interface import Analysis, AnalysisInputs
-from ...analysis.messages import tr
+from ...analysis.messages import localized, tr
 from ...analysis.samples import Sample, SampleSources
 from ...analysis.store import AnalysisStore
 from ...analysis.text import Encoding, printable
@@ -33,6 +34,7 @@ from .settings import Settings
 # VS Code turns `[text](command:…)` in a notification into a link that runs the command.
 _LINK = re.compile(r"\]\((?=command:|https?:|file:)", re.IGNORECASE)
 _ENDING_SECONDS = 3
+_KEPT_ERRORS = 20
 
 T = TypeVar("T")
 
@@ -40,7 +42,7 @@ logger = logging.getLogger(__name__)
 
 
 def as_notification(text: str) -> str:
-    return _LINK.sub("] (", printable(text))
+    return _LINK.sub("] (", printable(localized(text)))
 
 
 class Session:
@@ -59,6 +61,8 @@ class Session:
         """They are listed by the id of their debug session, the latest last."""
         self.notices: set[str] = set()
         """The messages that are shown only once, and have been shown."""
+        self.recent_errors: deque[str] = deque(maxlen=_KEPT_ERRORS)
+        """Why the last runs failed. Unlike their copies in the traces, these can be translated."""
         self.encoding: Encoding = "utf-16"
         self.has_ended = asyncio.Event()
         self.was_shut_down = False

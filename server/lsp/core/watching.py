@@ -8,7 +8,6 @@ from pathlib import PureWindowsPath
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
-from ...analysis.messages import tr
 from .session import Session
 
 _METHOD = types.WORKSPACE_DID_CHANGE_WATCHED_FILES
@@ -31,7 +30,7 @@ class SampleWatcher:
         self._patterns = wanted
 
     async def _switch(self, pattern: str, is_on: bool) -> None:
-        server, id_ = self._session.server, tr("sample {pattern}", pattern=pattern)
+        server, id_ = self._session.server, f"sample {pattern}"
         with suppress(JsonRpcException):
             if is_on:
                 options = types.DidChangeWatchedFilesRegistrationOptions([types.FileSystemWatcher(pattern)])

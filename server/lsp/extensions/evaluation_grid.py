@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from ...analysis.messages import localized, tr
 from ...exec.evals.evaluation import Candidate, Cell
 from ...exec.evals.report import score_of
 from ...exec.evals.table import figures_of, one_line
@@ -21,7 +22,7 @@ def _cell(cell: Cell | None) -> EvaluationCell | None:
     if cell is None:
         return None
     if cell.error is not None:
-        return {"verdict": "failed", "text": _text(cell.error)}
+        return {"verdict": "failed", "text": _text(localized(cell.error))}
     return {"verdict": "right" if cell.passed else "wrong", "text": _text(cell.result)}
 
 
@@ -71,7 +72,7 @@ def page_of(run: EvaluationRun, filter_: str | None, start: int, limit: int) -> 
         "done": run.done,
         "total": run.total,
         "message": run.message,
-        "columns": [candidate.model or "Result" for candidate in candidates],
+        "columns": [candidate.model or tr("Result") for candidate in candidates],
         "figures": _figures(candidates),
         "matching": len(matching),
         "start": start,

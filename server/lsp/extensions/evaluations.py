@@ -89,12 +89,12 @@ def register(session: Session, runs: Runs) -> None:
 
     @session.server.command(EVALUATE)
     def evaluate(arguments: FileArguments) -> None:
-        runs.spawn("Evaluate", evaluations.start(path_of(arguments.uri)))
+        runs.spawn(tr("Evaluate"), evaluations.start(path_of(arguments.uri)))
 
     @session.server.command(RESUME)
     def resume(*arguments: Any) -> None:
         if run := in_grids.get(str(fields_of(arguments).get("id"))):
-            runs.spawn("Evaluate", run.run())
+            runs.spawn(tr("Evaluate"), run.run())
 
     @session.server.feature(PAGE)
     def page(params: Any) -> EvaluationResult | None:
@@ -115,7 +115,7 @@ def register(session: Session, runs: Runs) -> None:
         except OSError as error:
             return {
                 "id": None,
-                "reason": tr("The trace could not be saved: {strerror}.", strerror=error.strerror),
+                "reason": tr("The trace could not be saved: {reason}.", reason=error.strerror),
             }
         return {"id": id_, "reason": None}
 

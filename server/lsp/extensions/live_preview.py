@@ -91,8 +91,8 @@ def _described(preview: Preview, uri: str, snapshot: Snapshot, has_models: bool)
     ]
     is_cut = any(len(message.text) > HOVER_LIMIT for message in preview.messages)
     cut = tr(
-        "The prompt is cut after {hover_limit:,} characters here. A copy has all of it.",
-        hover_limit=HOVER_LIMIT,
+        "The prompt is cut after {limit:,} characters here. A copy has all of it.",
+        limit=HOVER_LIMIT,
     )
     may_use_editor = has_models and preview.role is not None and not config.nodes and not problem
     roles = _NO_SYSTEM_ROLE if may_use_editor else ""
@@ -135,7 +135,7 @@ def _answer(
         if position.line == call.line or (called and called is stop):
             stop, preview = called, with_request(called.preview() if called else None, call)
     return {
-        "title": path.stem if path else "Untitled",
+        "title": path.stem if path else tr("Untitled"),
         "steps": [
             {
                 "name": one.name,
@@ -151,7 +151,7 @@ def _answer(
         "samples": [
             {
                 "name": name,
-                "label": "input" if name == QUERY else name,
+                "label": tr("input") if name == QUERY else name,
                 "text": samples[name].text[:_SAMPLE_CHARACTERS] if name in samples else None,
             }
             for name in (preview.sampled if preview else ())

@@ -41,7 +41,7 @@ def offered_commands(session: Session, uri: str, range_: types.Range) -> list[ty
     entries, uncloned = _offered(session.library_of(path_of(uri)))
     runs = (
         types.Command(
-            tr("intently: {title}", title=entry.title),
+            f"intently: {entry.title}",
             RUN,
             arguments=[RunArguments(entry.title, uri, range_)],
         )

@@ -27,4 +27,4 @@ def register(session: Session, runs: Runs) -> None:
     @session.server.command(PREVIEW)
     def preview(arguments: FileArguments) -> None:
         if document := session.documents.get(arguments.uri):
-            runs.spawn("Preview", show(document))
+            runs.spawn(tr("Preview"), show(document))

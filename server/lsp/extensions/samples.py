@@ -50,14 +50,15 @@ def sample_commands(session: Session, source: Document, range_: types.Range) -> 
             ),
             types.Command(tr("intently: forget the picked sample"), CLEAR_SAMPLES, arguments=[source.uri]),
         ]
-    part, what = (None, tr("this file")) if range_.start == range_.end else (range_, "this")
+    part = None if range_.start == range_.end else range_
     others = (one for one in session.documents if one is not source and one.may_be_ours)
     for target in sorted(others, key=lambda document: -document.changed_at)[:_OFFERED_TARGETS]:
         analysis = session.analysis_of(target, target.snapshot.text)
         if analysis and QUERY in analysis.features.sample_names:
             title = tr(
-                "intently: use {what} as the sample for {name}",
-                what=what,
+                "intently: use this as the sample for {name}"
+                if part
+                else "intently: use this file as the sample for {name}",
                 name=PurePosixPath(unquote(target.uri)).name,
             )
             arguments = SampleArguments(target.uri, source=source.uri, range=part)
@@ -102,9 +103,9 @@ def register(session: Session, publisher: Publisher, runs: Runs) -> None:
         if arguments.source is None:
             text = arguments.text
             if text is None:
-                text = await Dialogs(session, "Sample").ask_text(
-                    tr("Sample text for {name}", name=arguments.name or tr("the input"))
-                )
+                name = arguments.name
+                prompt = tr("Sample text for {name}", name=name) if name else tr("Sample text for the input")
+                text = await Dialogs(session, tr("Sample")).ask_text(prompt)
             return None if text is None else Sample(text)
         source = session.documents.get(arguments.source)
         if source is None:
@@ -122,8 +123,8 @@ def register(session: Session, publisher: Publisher, runs: Runs) -> None:
             if len(sample.text) > MAX_SAMPLE_BYTES:
                 raise IntentlyError(
                     tr(
-                        "It has more than {max_sample_bytes:,} characters. Select a part of it.",
-                        max_sample_bytes=MAX_SAMPLE_BYTES,
+                        "It has more than {limit:,} characters. Select a part of it.",
+                        limit=MAX_SAMPLE_BYTES,
                     )
                 )
             session.samples.setdefault(target.key, {})[arguments.name] = sample
@@ -132,7 +133,7 @@ def register(session: Session, publisher: Publisher, runs: Runs) -> None:
     @session.server.command(SET_SAMPLE)
     def set_sample(arguments: SampleArguments) -> None:
         if target := session.documents.get(arguments.uri):
-            runs.spawn("Sample", pick(target, arguments))
+            runs.spawn(tr("Sample"), pick(target, arguments))
 
     @session.server.command(CLEAR_SAMPLES)
     def clear_samples(uri: str) -> None:
@@ -157,4 +158,4 @@ def register(session: Session, publisher: Publisher, runs: Runs) -> None:
     @session.server.command(SHARE_SAMPLES)
     def share_samples(uri: str) -> None:
         if target := session.documents.get(uri):
-            runs.spawn("Sample", share(target))
+            runs.spawn(tr("Sample"), share(target))

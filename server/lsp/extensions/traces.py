@@ -163,7 +163,7 @@ def register(session: Session, runs: Runs) -> None:
 
     @session.server.command(SHOW_TRACE)
     def show_trace(*arguments: Any) -> None:
-        runs.spawn("Trace", show(given(arguments).id))
+        runs.spawn(tr("Trace"), show(given(arguments).id))
 
     @session.server.command(RUN_AGAIN)
     def run_again(*arguments: Any) -> None:
@@ -181,13 +181,10 @@ def trace_commands(file: Path | None) -> list[types.Command]:
         return []
     id_ = trace.summary.id
     offers = [
-        (tr("show the last run"), SHOW_TRACE, TraceArguments(id_)),
-        (tr("run again"), RUN_AGAIN, TraceArguments(id_)),
-        (tr("run again, reusing unchanged replies"), RUN_AGAIN, TraceArguments(id_, reuse=True)),
+        (tr("intently: show the last run"), SHOW_TRACE, TraceArguments(id_)),
+        (tr("intently: run again"), RUN_AGAIN, TraceArguments(id_)),
+        (tr("intently: run again, reusing unchanged replies"), RUN_AGAIN, TraceArguments(id_, reuse=True)),
     ]
     if trace.summary.status == "ok":
-        offers.append((tr("save the last run as a test"), SAVE_CASE, TraceArguments(id_)))
-    return [
-        types.Command(tr("intently: {title}", title=title), command, arguments=[given])
-        for title, command, given in offers
-    ]
+        offers.append((tr("intently: save the last run as a test"), SAVE_CASE, TraceArguments(id_)))
+    return [types.Command(title, command, arguments=[given]) for title, command, given in offers]

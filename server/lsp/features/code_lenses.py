@@ -25,7 +25,7 @@ def _sample_title(name: str, samples: Mapping[str, Sample]) -> str:
         return tr("Set a sample for {name}", name=printable(name)) if name else tr("Set a sample")
     shown = Path(sample.path).name if sample.path else f"“{shorten(' '.join(sample.text.split()), 30)}”"
     # VS Code draws `$(name)` in a title as an icon.
-    return tr("Sample: {shown}", shown=printable(shown)).replace("$(", "$ (")
+    return tr("Sample: {sample}", sample=printable(shown).replace("$(", "$ ("))
 
 
 def _command(lens: Lens, uri: str, analysis: Analysis) -> types.Command:
@@ -34,8 +34,8 @@ def _command(lens: Lens, uri: str, analysis: Analysis) -> types.Command:
         title = _sample_title(name, analysis.features.samples.by_name)
         return types.Command(title, SET_SAMPLE, arguments=[SampleArguments(uri, name)])
     if lens.action == "evaluate":
-        return types.Command("Evaluate", EVALUATE, arguments=[FileArguments(uri)])
-    title = {"run": "Run", "preview": "Preview", "run up to": tr("Run up to this step")}[lens.action]
+        return types.Command(tr("Evaluate"), EVALUATE, arguments=[FileArguments(uri)])
+    title = {"run": tr("Run"), "preview": tr("Preview"), "run up to": tr("Run up to this step")}[lens.action]
     command = PREVIEW if lens.action == "preview" else RUN_FILE
     return types.Command(title, command, arguments=[FileArguments(uri, lens.step)])
 
@@ -48,7 +48,7 @@ def register(session: Session) -> None:
             for lens in analysis.features.lenses():
                 commands = [_command(lens, uri, analysis)]
                 if lens.action == "run" and "debug" in session.capabilities.extensions:
-                    commands.append(types.Command("Debug", DEBUG_FILE, arguments=[FileArguments(uri)]))
+                    commands.append(types.Command(tr("Debug"), DEBUG_FILE, arguments=[FileArguments(uri)]))
                 lenses += [types.CodeLens(snapshot.range(lens.span), command) for command in commands]
             return lenses
 

@@ -4,6 +4,7 @@ from lsprotocol import types
 
 from ...analysis.costs import label_of
 from ...analysis.interface import Analysis
+from ...analysis.messages import localized
 from ...analysis.text import Span, printable
 from ..core.documents import Snapshot
 from ..core.session import Session
@@ -18,7 +19,7 @@ def register(session: Session) -> None:
             return [
                 types.InlayHint(
                     snapshot.range(Span(hint.offset, hint.offset)).start,
-                    printable(" ".join(label.split())),
+                    printable(" ".join(localized(label).split())),
                     tooltip=hint.tooltip,
                     padding_left=True,
                 )

@@ -55,8 +55,10 @@ class Delivery:
                 await host.show_result("\n\n".join(text for _, text in results))
         if not (self._results or host.printed.size):
             self.session.tell(
-                f"{self.title}: "
-                + (tr("the result is empty.") if output else tr("finished, with no output."))
+                tr(
+                    "{title}: the result is empty." if output else "{title}: finished, with no output.",
+                    title=self.title,
+                )
             )
         elif output and (empty := runs - len(self._results.get(output, []))):
             self.session.tell(

@@ -12,7 +12,7 @@ from pygls.exceptions import JsonRpcException
 
 from ...analysis.errors import Declined, IntentlyError
 from ...analysis.fitting import delivered
-from ...analysis.messages import tr
+from ...analysis.messages import joined, localized, tr
 from ...analysis.text import printable, well_formed
 from ...exec.host import NobodyToAsk
 from ...exec.system.files import read_source
@@ -61,13 +61,15 @@ class Dialogs:
         self, message: str, accept: str, kind: types.MessageType, is_exact: bool = False
     ) -> bool | None:
         """Returns None if the question was dismissed."""
-        choice = await self._button(message, (accept, "Cancel"), kind, is_exact)
+        choice = await self._button(message, (accept, tr("Cancel")), kind, is_exact)
         return None if choice is None else choice == 0
 
     async def _button(
         self, message: str, titles: Sequence[str], kind: types.MessageType, is_exact: bool = False
     ) -> int | None:
         """Returns the index of the chosen button, or None if the question was dismissed."""
+        # The editor answers with the title that it has shown.
+        titles = list(map(localized, titles))
         actions = [types.MessageActionItem(title=title) for title in titles]
         message = as_notification(message)
         params = types.ShowMessageRequestParams(
@@ -84,14 +86,15 @@ class Dialogs:
         return titles.index(choice.title) if choice and choice.title in titles else None
 
     @asynccontextmanager
-    async def _focus(self, news: str = tr("has a question"), accept: str = "Answer") -> AsyncIterator[None]:
+    async def _focus(self, news: str = "", accept: str = tr("Answer")) -> AsyncIterator[None]:
         """Waits until a question may take the focus. Raises Declined if the user does not want to see it."""
         if not self._has("quietMessages"):
             await self._attention.pause_in_typing()
         elif self._attention.is_lost:
             # A notification hides after some seconds, while the run's progress stays in view.
             self._tell_status(tr("Waiting for you. See the notifications"))
-            if not await self._choose(f"{self._title} {news}.", accept, types.MessageType.Warning):
+            news = news or tr("{title} has a question.", title=self._title)
+            if not await self._choose(news, accept, types.MessageType.Warning):
                 raise Declined("")
             self._tell_status("")
         yield
@@ -102,6 +105,7 @@ class Dialogs:
             return await self._confirm(question, detail, accept, is_exact)
 
     async def _confirm(self, question: str, detail: str, accept: str, is_exact: bool) -> bool:
+        question, detail = localized(question), localized(detail)
         shown = Exact(printable(detail)) if is_exact else printable(detail)
         message = f"{question}\n{detail}"
         if len(message) > _LONGEST_QUESTION and not self._has("confirm"):
@@ -125,7 +129,11 @@ class Dialogs:
                 picked = await self._pick_in_list(prompt, titles, None)
                 index = picked[0] if picked else None
             else:
-                index = await self._button(f"{self._title}: {prompt}", titles, types.MessageType.Info)
+                index = await self._button(
+                    tr("{title}: {message}", title=self._title, message=prompt),
+                    titles,
+                    types.MessageType.Info,
+                )
             if index is None:
                 raise Declined("")
             return index
@@ -136,11 +144,12 @@ class Dialogs:
             async with self._focus():
                 return await self._pick_in_list(prompt, list(map(as_notification, options)), sorted(picked))
         while True:
-            start = tr(
-                "Start with {picked}",
-                picked=", ".join(options[index] for index in sorted(picked)) or tr("none picked"),
+            names = joined(tr(", "), (options[index] for index in sorted(picked)))
+            start = tr("Start with {names}", names=names) if names else tr("Start with none picked")
+            changes = (
+                tr("Remove {name}" if at in picked else "Add {name}", name=name)
+                for at, name in enumerate(options)
             )
-            changes = (f"{'Remove' if at in picked else 'Add'} {name}" for at, name in enumerate(options))
             if not (choice := await self.pick(prompt, [start, *changes])):
                 return sorted(picked)
             picked = picked ^ {choice - 1}
@@ -176,13 +185,13 @@ class Dialogs:
         is_open = await open_in_editor(self._session, path)
         place = tr("the document that has just opened") if is_open else str(path)
         question = tr(
-            "{title}: {rstrip}. Type your answer in {place}, then choose Run.",
+            "{title}: {prompt}. Type your answer in {place}, then choose Run.",
             title=self._title,
-            rstrip=prompt.rstrip("."),
+            prompt=localized(prompt).rstrip(".。"),
             place=place,
         )
         try:
-            is_confirmed = await self._choose(question, "Run", types.MessageType.Info)
+            is_confirmed = await self._choose(question, tr("Run"), types.MessageType.Info)
         except NobodyToAsk:
             if not is_open:
                 raise
@@ -252,13 +261,15 @@ class Dialogs:
             )
             if self._has("quietReview"):
                 return await self._request("reviewEdit", params) is True
-            async with self._focus(tr("has a change for you to review"), "Review"):
+            async with self._focus(
+                tr("{title} has a change for you to review.", title=self._title), tr("Review")
+            ):
                 return await self._request("reviewEdit", params) is True
         changes = list(unified_diff(before.splitlines(), after.splitlines(), lineterm=""))[2:]
         return await self.confirm(
             tr("Apply the result of `{title}`?", title=self._title),
             "\n".join(changes),
-            "Apply",
+            tr("Apply"),
             is_exact=True,
         )
 

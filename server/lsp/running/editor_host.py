@@ -12,7 +12,7 @@ from lsprotocol import types
 from ...analysis.anchors import Anchor
 from ...analysis.errors import Declined
 from ...analysis.fitting import line_end_of, with_line_ends
-from ...analysis.messages import tr
+from ...analysis.messages import joined, tr
 from ...analysis.text import Span
 from ...exec.host import Drafted, Event, Output, Question
 from ...exec.models.provider import Activity
@@ -91,7 +91,7 @@ class EditorHost:
             self._progress.report(event)
         if isinstance(event, Activity) and event.is_notice and event.message not in self._session.notices:
             self._session.notices.add(event.message)
-            self._session.tell(f"{event.message}.")
+            self._session.tell(tr("{sentence}.", sentence=event.message))
 
     def _stream(self, text: str | None) -> None:
         if self.streams and "stream" in self._session.capabilities.extensions:
@@ -109,17 +109,22 @@ class EditorHost:
         await self.dialogs.show(text, run=self.run)
 
     def warn(self, message: str) -> None:
-        self._session.tell(f"{self._title}: {message}", types.MessageType.Warning)
+        self._session.tell(
+            tr("{title}: {message}", title=self._title, message=message), types.MessageType.Warning
+        )
 
     async def offer_download(self, question: str, detail: str) -> bool:
         """A program may catch the failure and call the model again, so a refusal holds for the whole run."""
         if not self._has_declined_download:
-            self._has_declined_download = not await self.dialogs.confirm(question, detail, "Download")
+            self._has_declined_download = not await self.dialogs.confirm(question, detail, tr("Download"))
         return not self._has_declined_download
 
     async def confirm(self, question: Question) -> bool:
         return await self.dialogs.confirm(
-            question.text, question.detail, "Allow" if question.kind == "trust" else "Run", question.is_exact
+            question.text,
+            question.detail,
+            tr("Allow") if question.kind == "trust" else tr("Run"),
+            question.is_exact,
         )
 
     def repeat_answers(self) -> None:
@@ -163,7 +168,7 @@ class EditorHost:
             title=self._title,
         )
         if unsaved and not await self.dialogs.confirm(
-            question, ", ".join(path.name for path in unsaved if path), tr("Run anyway")
+            question, joined(tr(", "), (path.name for path in unsaved if path)), tr("Run anyway")
         ):
             raise Declined("")
 
@@ -201,7 +206,7 @@ class EditorHost:
             if refused := await replace(self._session, document, {anchor: text}, self._title):
                 name = document.path.name if document.path else document.uri
                 await self.dialogs.show(
-                    text, tr("{name} was not written. {refused}", name=name, refused=refused[anchor])
+                    text, tr("{name} was not written. {reason}", name=name, reason=refused[anchor])
                 )
 
     async def read_clipboard(self) -> str:

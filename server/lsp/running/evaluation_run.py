@@ -10,7 +10,7 @@ from functools import partial
 from uuid import uuid4
 
 from ...analysis.errors import IntentlyError
-from ...analysis.messages import tr
+from ...analysis.messages import localized, tr
 from ...analysis.text import printable
 from ...exec.evals.evaluation import Evaluation
 from ...exec.evals.report import report_of
@@ -112,7 +112,9 @@ class EvaluationRun:
             self._announce()
         if not has_grid(session):
             lines = report_lines(report, evaluation.names, listed=sys.maxsize)
-            await host.dialogs.show_report(await in_thread(lambda: printable("\n".join(lines))))
+            await host.dialogs.show_report(
+                await in_thread(lambda: printable("\n".join(map(localized, lines))))
+            )
 
     async def trace_id(self, row: int, column: int) -> str:
         """Puts the cell's trace into the store, where the requests and commands for any run can find it."""

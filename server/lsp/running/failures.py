@@ -7,7 +7,7 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
 from ...analysis.errors import Explanation, IntentlyError
-from ...analysis.messages import tr
+from ...analysis.messages import joined, localized, tr
 from ...exec.system.paths import exists
 from ...exec.system.settings import config_path
 from ...exec.system.threads import in_thread
@@ -30,20 +30,16 @@ def show_failure(
 ) -> None:
     """Returns at once. The buttons wait in a task of their own, so they do not keep the run open."""
     explanation = error.explanation if isinstance(error, IntentlyError) else Explanation(str(error))
-    places = ", ".join(explanation.within(title).places)
-    message = tr(
-        "{cause} (in {places})\n{details}",
-        cause=explanation.cause.rstrip(),
-        places=places,
-        details=explanation.details,
-    ).rstrip()
+    places = joined(tr(", "), explanation.within(title).places)
+    headline = tr("{cause} (in {places})", cause=localized(explanation.cause).rstrip(), places=places)
+    message = localized(headline + "\n" + explanation.details).rstrip()
     buttons: Buttons = {GO_ON: go_on} if go_on else {}
     if explanation.blames_config:
         buttons[tr("Open config")] = partial(_open_config, session)
     if trace_id:
         buttons[tr("Show trace")] = partial(_tell_of_run, session, "intently/openTrace", trace_id)
     if trace_id and "debug" in session.capabilities.extensions:
-        buttons["Debug"] = partial(_tell_of_run, session, "intently/debugTrace", trace_id)
+        buttons[tr("Debug")] = partial(_tell_of_run, session, "intently/debugTrace", trace_id)
     show_with_buttons(session, message, types.MessageType.Error, buttons)
 
 
@@ -56,10 +52,13 @@ def show_with_buttons(session: Session, message: str, kind: types.MessageType, b
     if buttons and has_buttons(session):
         session.spawn(_offer(session, message, kind, buttons))
     else:
-        session.tell(message + _WITHOUT_BUTTON * (GO_ON in buttons or RETRY_SKIPPED in buttons), kind)
+        can_go_on = GO_ON in buttons or RETRY_SKIPPED in buttons
+        session.tell(message + _WITHOUT_BUTTON if can_go_on else message, kind)
 
 
 async def _offer(session: Session, message: str, kind: types.MessageType, buttons: Buttons) -> None:
+    # The editor answers with the title that it has shown.
+    buttons = {localized(title): press for title, press in buttons.items()}
     actions = [types.MessageActionItem(title=title) for title in buttons]
     params = types.ShowMessageRequestParams(type=kind, message=as_notification(message), actions=actions)
     try:

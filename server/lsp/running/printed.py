@@ -7,7 +7,7 @@ from uuid import uuid4
 from lsprotocol import types
 
 from ...analysis.errors import IntentlyError
-from ...analysis.messages import tr
+from ...analysis.messages import localized, tr
 from ...analysis.text import printable, well_formed
 from ..core.messages import OutputLink, OutputParams
 from ..core.outgoing import Exact, without_keys
@@ -16,8 +16,8 @@ from .attention import Attention
 
 MAX_CHARACTERS = 1_000_000
 _CUT = tr(
-    "\n… The output is cut after {max_characters:,} characters. A terminal shows all of it.\n",
-    max_characters=MAX_CHARACTERS,
+    "\n… The output is cut after {limit:,} characters. A terminal shows all of it.\n",
+    limit=MAX_CHARACTERS,
 )
 
 
@@ -66,8 +66,11 @@ class Printed:
         """Adds the error to a program's output, even if that was cut."""
         if self._has_begun:
             named = error.explanation.source_lines if isinstance(error, IntentlyError) else ()
-            links = [OutputLink(text=text, uri=Path(file).as_uri(), line=line) for text, file, line in named]
-            report = tr("The run failed.\n{error}\n", error=printable(without_keys(str(error))))
+            links = [
+                OutputLink(text=localized(text), uri=Path(file).as_uri(), line=line)
+                for text, file, line in named
+            ]
+            report = localized(tr("The run failed.\n{error}\n", error=printable(without_keys(str(error)))))
             self._send(report if self._ends_line else f"\n{report}", links)
 
     def write(self, text: str) -> None:
@@ -75,7 +78,7 @@ class Printed:
         self.size += len(text)
         if room < 0 or not text:
             return
-        text = well_formed(text if len(text) <= room else text[:room] + _CUT)
+        text = well_formed(text if len(text) <= room else text[:room] + localized(_CUT))
         self._ends_line = text.endswith("\n")
         if self._is_live:
             # Outside a run that has begun, no end follows.

@@ -9,7 +9,7 @@ from uuid import uuid4
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
-from ...analysis.messages import tr
+from ...analysis.messages import joined, tr
 from ...exec.host import Event, ItemDone, StepStarted
 from ...exec.models.budget import Budget
 from ...exec.models.provider import Activity
@@ -36,30 +36,28 @@ class Progress:
         if isinstance(event, StepStarted):
             self._items, self._remark, self._label = event.items, "", event.label
             self._pace = Pace()
-            self._send(
-                event.label + (tr(": 0 of {items:,}", items=event.items) if event.items > 1 else ""),
-                0,
-            )
+            self._send(self._count_of(0, event.items) if event.items > 1 else event.label, 0)
         elif isinstance(event, ItemDone) and event.items > 1:
-            parts = [
-                tr("{label}: {done:,} of {items:,}", label=self._label, done=event.done, items=event.items),
-                *self._pace.remarks(event),
-            ]
-            self._count(", ".join(parts) + self._remark, event.done, event.items)
+            parts = [self._count_of(event.done, event.items), *self._pace.remarks(event), self._remark]
+            self._count(joined(tr(", "), filter(None, parts)), event.done, event.items)
         elif isinstance(event, Activity) and event.is_lasting:
-            self._remark = f", {event.message}"
+            self._remark = event.message
         elif isinstance(event, Activity) and event.total and event.done is not None:
-            megabytes = tr("{done:,} of {total:,} MB", done=event.done // 10**6, total=event.total // 10**6)
-            self._count(f"{event.message}: {megabytes}", event.done, event.total)
+            done, total = event.done // 10**6, event.total // 10**6
+            message = tr("{label}: {done:,} of {total:,} MB", label=event.message, done=done, total=total)
+            self._count(message, event.done, event.total)
         elif isinstance(event, Activity) and (event.is_notable or self._items == 1):
             self._send(event.message, None)
 
     def tell_status(self, status: str) -> None:
         """An empty status brings back the step's label."""
-        self._send(status or self._label or "Running", None)
+        self._send(status or self._label or tr("Running"), None)
 
     def end(self) -> None:
         self._token = None
+
+    def _count_of(self, done: int, items: int) -> str:
+        return tr("{label}: {done:,} of {items:,}", label=self._label, done=done, items=items)
 
     def _count(self, message: str, done: int, total: int) -> None:
         if done == total or time.monotonic() - self._counted_at >= _SECONDS_BETWEEN_COUNTS:

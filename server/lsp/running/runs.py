@@ -225,14 +225,14 @@ class Runs:
 
     def _offer_to_go_on(self, run: Run | None, what_happened: str, button: str) -> None:
         if run and (go_on := self._going_on(run)):
-            message = f"{what_happened} {kept_sentence(run.kept_replies)}"
+            message = what_happened + tr(" {sentence}", sentence=kept_sentence(run.kept_replies))
             show_with_buttons(self._session, message, types.MessageType.Info, {button: go_on})
 
     async def _offer_replies_of_killed_run(self, run: Run, host: EditorHost) -> None:
         if killed := await in_thread(run.left_by_a_killed_run):
             detail = tr("If you cancel, this run asks the model for all of them again.")
             run.reuses = await host.dialogs.confirm(
-                tr("{killed} Reuse them?", killed=killed), detail, "Reuse"
+                tr("{killed} Reuse them?", killed=killed), detail, tr("Reuse")
             )
 
     async def _run(
@@ -295,6 +295,7 @@ class Runs:
         except Declined:
             raise
         except (IntentlyError, OSError) as error:
+            session.recent_errors.append(str(error))
             printed.write_failure(error)
             show_failure(session, name, error, run.saved_id if run else None, self._going_on(run))
             if debugged:

@@ -73,7 +73,7 @@ def test_a_run_is_traced_recorded_and_replayed(user, native, name, source, print
     assert (done.stdout, done.returncode) == (printed, 0), done.stderr
     assert "总结" in user.run("trace").stdout
     assert name in (user.project / native("测试 1/用例.case.yaml")).read_text(encoding="utf-8")
-    assert user.run("test").stdout == "passed 测试 1/用例.case.yaml\n1 passed\n"
+    assert user.run("test").stdout == "通过   测试 1/用例.case.yaml\n1 个通过\n"
 
 
 def test_a_written_file_has_a_native_name_and_holds_utf_8(user, native):
@@ -102,7 +102,7 @@ def test_scan_reads_the_names_or_says_why_not(user, native):
         assert (
             done.returncode == 1
             and done.stderr.count("\n") == 1
-            and "a name in it is not UTF-8" in done.stderr
+            and "不是 UTF-8" in done.stderr
         )
 
 
@@ -124,7 +124,7 @@ async def test_the_editor_follows_an_import_and_runs_the_program(user, native, e
     assert await editor.diagnosed(uri) == []
     (place,) = await editor.at("definition", uri, "问候")
     assert place.uri == (user.project / native("工具.ibci")).as_uri()
-    await editor.click(uri, "Run")
+    await editor.click(uri, "运行")
     await editor.idle(uri)
     assert (editor.printed, editor.messages) == ("总结 你好 one 😋\n", [])
 
