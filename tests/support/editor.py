@@ -251,7 +251,7 @@ class Editor:
         """Waits until no run is left."""
         for _ in range(1500):
             actions = await self.actions(uri, self.range(uri, 0, 0), only=["refactor"])
-            if all(action.title != "intently: cancel" for action in actions):
+            if all("intently.cancel" not in str(action.command) for action in actions):
                 return
             await asyncio.sleep(0.02)
         raise AssertionError("A run never ended.")
