@@ -23,6 +23,6 @@ def shown(value: object) -> str:
 def mismatch(path: Path, problem: str) -> Unreadable:
     """Names a part of the reply by its path, such as `items[1].count`."""
     name = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in path).removeprefix(".")
-    return Unreadable(
-        f"`{shorten(name, 200)}` {problem}." if path else tr("The reply {problem}.", problem=problem)
-    )
+    if path:
+        return Unreadable(tr("`{part}` {problem}.", part=shorten(name, 200), problem=problem))
+    return Unreadable(tr("The reply {problem}.", problem=problem))

@@ -72,7 +72,7 @@ def parsed(text: str) -> object:
         with suppress(ValueError, RecursionError):
             return json5.loads(source, object_pairs_hook=_object, parse_float=_finite, parse_constant=_finite)
     if not text.startswith(("[", "{", "(")):
-        raise ValueError(tr("It is not JSON."))
+        raise ValueError("It is not JSON.")
     return from_python_literal(text, is_strict=True)
 
 
@@ -139,13 +139,16 @@ def json_in(
     found = _values_in_prose(answer, shapes, may_hold_numbers)
     values = [value for value in map(plain, found) if isinstance(value, shapes)]
     if not values:
-        noun = "object" if list not in shapes else "array" if dict not in shapes else "value"
-        raise Unreadable(tr("The reply holds no JSON {noun}.", noun=noun))
+        if list not in shapes:
+            raise Unreadable(tr("The reply holds no JSON object."))
+        raise Unreadable(
+            tr("The reply holds no JSON value." if dict in shapes else "The reply holds no JSON array.")
+        )
     if other := [one for one in values if not _are_same(one, values[0])]:
         raise Unreadable(
             tr(
-                "The reply holds two different values, {values} and {other}.",
-                values=shown(values[0]),
+                "The reply holds two different values, {first} and {other}.",
+                first=shown(values[0]),
                 other=shown(other[0]),
             )
         )

@@ -2,8 +2,6 @@
 
 import re
 
-from ..messages import tr
-
 MAX_CHARACTERS = 200_000
 
 _STRING_OR_COMMENT = re.compile(r"""'(?:[^'\\\n]++|\\.)*+'?|"(?:[^"\\\n]++|\\.)*+"?|#[^\n]*+""", re.DOTALL)
@@ -23,7 +21,7 @@ def from_python_literal(text: str, is_strict: bool = False) -> object:
     text = text.lstrip(" \t")
     # Python's parser limits the depth of brackets, but a long chain of operators can overflow its stack.
     if len(text) > MAX_CHARACTERS or not _DATA.fullmatch(_STRING_OR_COMMENT.sub(_placeholder, text)):
-        raise ValueError(tr("not plain data"))
+        raise ValueError("not plain data")
     # An unknown escape stands for itself, but Python would also print a warning.
     source = _ESCAPE.sub(lambda pair: pair[0] if pair[1] in _ESCAPE_LETTERS else "\\" + pair[0], text)
     try:
@@ -35,11 +33,11 @@ def from_python_literal(text: str, is_strict: bool = False) -> object:
             if isinstance(one, ast.Dict)
         ]
     except (SyntaxError, TypeError, MemoryError, RecursionError):
-        raise ValueError(tr("not plain data")) from None
+        raise ValueError("not plain data") from None
     if _holds_a_set(value):
-        raise ValueError(tr("not plain data"))
+        raise ValueError("not plain data")
     if is_strict and (not _has_own_brackets(value, text) or not all(map(_are_json_keys, keys))):
-        raise ValueError(tr("not one value that JSON can hold"))
+        raise ValueError("not one value that JSON can hold")
     return value
 
 

@@ -4,7 +4,7 @@ from contextlib import suppress
 from functools import partial
 
 from ..fences import unfenced
-from ..messages import tr
+from ..messages import joined, tr
 from ..text import trim
 from .decoration import undecorated
 from .errors import Unreadable, mismatch, shown
@@ -90,6 +90,7 @@ def read_value(answer: str, schema: Schema, request: str = "", choices: Choices 
         and not (isinstance(value, shapes) or (value is None and may_be_null))
     ):
         raise mismatch(
-            (), tr("is {shown}, not a JSON {kinds}", shown=shown(value), kinds=" or ".join(sorted(kinds)))
+            (),
+            tr("is {value}, not a JSON {kind}", value=shown(value), kind=joined(tr(" or "), sorted(kinds))),
         )
     return value

@@ -32,6 +32,7 @@ _KEYWORDS = (
     *("unevaluatedItems", "unevaluatedProperties", "$id"),
 )
 _TYPES = ("object", "array", "string", "integer", "number", "boolean", "null")
+_NOT_A_SCHEMA = " is not of type 'object', 'boolean'"
 _OTHER_TYPE_NAMES = {"dict": "object", "list": "array", "str": "string", "int": "integer"}
 _OTHER_TYPE_NAMES |= {"float": "number", "bool": "boolean"}
 
@@ -91,16 +92,19 @@ def problems_in(schema: Schema) -> list[SchemaProblem]:
         return problems
     for error in Draft202012Validator(Draft202012Validator.META_SCHEMA).iter_errors(schema):
         path = tuple(error.absolute_path)
-        reason = shorten(error.message, 200).replace(
-            "is not of type 'object', 'boolean'", "is not a schema, such as `{type: string}`"
-        )
+        reason = shorten(error.message, 200)
+        if reason.endswith(_NOT_A_SCHEMA):
+            reason = tr(
+                "{value} is not a schema, such as `{{type: string}}`",
+                value=reason.removesuffix(_NOT_A_SCHEMA),
+            )
         return [
             SchemaProblem(
                 path,
                 tr(
-                    "`{value}` cannot be {instance}: {reason}.",
-                    value=path[-1] if path else "reply",
-                    instance=shown(error.instance),
+                    "`{key}` cannot be {value}: {reason}.",
+                    key=path[-1] if path else "reply",
+                    value=shown(error.instance),
                     reason=reason,
                 ),
             )

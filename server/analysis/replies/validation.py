@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from ..messages import tr
+from ..messages import joined, tr
 from ..text import shorten
 from .errors import Path, mismatch, shown
 from .numbers import is_exact_integer
@@ -17,12 +17,13 @@ from .words import choice_for, not_one_of
 if TYPE_CHECKING:
     from jsonschema import ValidationError
 
-_NOUNS = {"integer": tr("an integer"), "array": tr("an array"), "object": tr("an object"), "null": "null"}
-_LIMITS = {
-    "minimum": tr("below the minimum of"),
-    "maximum": tr("above the maximum of"),
-    "exclusiveMinimum": tr("not above"),
-    "exclusiveMaximum": tr("not below"),
+_NOUNS = {
+    "integer": tr("an integer"),
+    "number": tr("a number"),
+    "string": tr("a string"),
+    "boolean": tr("a boolean"),
+    "array": tr("an array"),
+    "object": tr("an object"),
 }
 
 
@@ -60,6 +61,19 @@ def _cause(error: ValidationError) -> ValidationError:
     return _cause(inside[0]) if len({one.relative_schema_path[0] for one in inside}) == 1 else error
 
 
+def _beyond(rule: str, limit: object) -> str | None:
+    match rule:
+        case "minimum":
+            return tr("is below the minimum of {limit}", limit=limit)
+        case "maximum":
+            return tr("is above the maximum of {limit}", limit=limit)
+        case "exclusiveMinimum":
+            return tr("is not above {limit}", limit=limit)
+        case "exclusiveMaximum":
+            return tr("is not below {limit}", limit=limit)
+    return None
+
+
 def _described(error: ValidationError) -> tuple[Path, str]:
     path, rule, limit, value = (
         tuple(error.absolute_path),
@@ -71,19 +85,14 @@ def _described(error: ValidationError) -> tuple[Path, str]:
         return (*path, next(key for key in limit if key not in value)), tr("is missing")
     if rule == "type" and isinstance(limit, str | list):
         names = [limit] if isinstance(limit, str) else limit
-        return path, tr(
-            "is {shown}, not {names}",
-            shown=shown(value),
-            names=" or ".join(_NOUNS.get(name, f"a {name}") for name in names),
-        )
+        wanted = joined(tr(" or "), (_NOUNS.get(name, name) for name in names))
+        return path, tr("is {value}, not {wanted}", value=shown(value), wanted=wanted)
     if rule == "enum" and isinstance(limit, list):
         return path, tr(
-            "is {shown}, which {shown2}", shown=shown(value), shown2=not_one_of(map(shown, limit))
+            "is {value}, which {problem}", value=shown(value), problem=not_one_of(map(shown, limit))
         )
-    if rule in _LIMITS:
-        return path, tr(
-            "is {shown}, which is {limits} {limit}", shown=shown(value), limits=_LIMITS[rule], limit=limit
-        )
+    if problem := _beyond(rule, limit):
+        return path, tr("is {value}, which {problem}", value=shown(value), problem=problem)
     return path, tr("breaks the rule `{rule}`: {message}", rule=rule, message=shorten(error.message, 300))
 
 

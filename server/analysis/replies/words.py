@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from ..messages import tr
 from ..text import shorten
 from .decoration import layers_of, undecorated
-from .errors import Unreadable
+from .errors import Unreadable, mismatch
 
 _BOOLS = dict.fromkeys(("true", "yes", "1", "是", "да"), True) | dict.fromkeys(
     ("false", "no", "0", "否", "нет"), False
@@ -61,7 +61,7 @@ def read_choice(answer: str, choices: Choices) -> str:
     for text in layers_of(answer):
         if (name := choice_for(text, choices)) is not None:
             return name
-    raise Unreadable(tr("The reply {choices}.", choices=not_one_of(choices)))
+    raise mismatch((), not_one_of(choices))
 
 
 def is_null(answer: str) -> bool:

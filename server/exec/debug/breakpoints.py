@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable, Iterator
 from dataclasses import dataclass
 
 from ...analysis.errors import IntentlyError
-from ...analysis.messages import tr
+from ...analysis.messages import joined, tr
 from .views import Frame
 
 _HIT_CONDITION = re.compile(r"\s*(==|>=|<=|[=><%])?\s*([1-9][0-9]{0,17})\s*")
@@ -46,7 +46,7 @@ async def _printed(frame: Frame, expression: str) -> str:
     try:
         found = await frame.evaluate(expression)
     except IntentlyError as error:
-        return f"‹{error}›"
+        return "‹" + str(error) + "›"
     return found.value if found.text is None else found.text
 
 
@@ -77,5 +77,5 @@ class Breakpoint:
             return False
         if self.log_message:
             top, pieces = await frame(), _pieces(self.log_message)
-            log("".join([await _printed(top, text) if is_code else text for text, is_code in pieces]))
+            log(joined("", [await _printed(top, text) if is_code else text for text, is_code in pieces]))
         return not self.log_message

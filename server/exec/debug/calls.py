@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from ...analysis.errors import IntentlyError
-from ...analysis.messages import tr
+from ...analysis.messages import joined, tr
 from ..models.cluster import Cluster, ItemFailed, give_up
 from ..models.provider import AskAgain, Request, Requests
 from ..traces.recorder import NeverAnswered, Recorder, RunAborted, record_of
@@ -87,10 +87,12 @@ class DebuggedCalls:
         """Trying another prompt must not cost the run, or the reply that it already had."""
         failed = [one for one in self._recorder.records[-1:] if one.error and one.answer is None]
         call.reply, call.is_asked_again = earlier, False
-        advice = tr("set `reply`") if earlier is None else tr("continue with the earlier reply")
-        await self._debugger.at_call(
-            "failure", call, tr("{error}\n\nAsk again, or {advice}.", error=error, advice=advice)
+        advice = tr(
+            "Ask again, or set `reply`."
+            if earlier is None
+            else "Ask again, or continue with the earlier reply."
         )
+        await self._debugger.at_call("failure", call, str(error) + "\n\n" + advice)
         if call.reply is None and not call.is_asked_again:
             raise error
         call.is_typed = not call.is_asked_again
@@ -108,7 +110,7 @@ class DebuggedCalls:
         except RunAborted as mismatch:
             # The record has no reply to this prompt, but the user can give one.
             await self._debugger.at_call(
-                "failure", call, tr("{details}\n\nTo go on, set `reply`.", details=mismatch.details)
+                "failure", call, mismatch.details + "\n\n" + tr("To go on, set `reply`.")
             )
             if not call.is_typed:
                 self._debugger.shown_abort = mismatch
@@ -124,7 +126,10 @@ class DebuggedCalls:
 
 def _set_aside(record: Record) -> None:
     """The trace still shows this exchange, but a test that is saved from it must not replay it."""
-    record.kind, record.position = "value", ", ".join(filter(None, [record.position, tr("asked again")]))
+    record.kind, record.position = (
+        "value",
+        joined(tr(", "), filter(None, [record.position, tr("asked again")])),
+    )
 
 
 def _itself(_: int, record: Record) -> Record:

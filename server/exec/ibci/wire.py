@@ -10,7 +10,8 @@ from types import CodeType
 from typing import Any, Literal, NotRequired, Protocol, TypedDict
 
 from ...analysis.ibci.prompts.assembly import AuthoredParts
-from ...analysis.messages import Message, message_of, tr
+from ...analysis.message_edits import english
+from ...analysis.messages import Message, tr
 
 HEADER_BYTES = 4
 MAX_MESSAGE_BYTES = 250_000_000
@@ -295,7 +296,7 @@ DebugFrame = QueryFrame | tuple[None, Literal["watch"], Watch]
 def _packed(data: Any) -> Any:
     """marshal refuses a `Message`, so it becomes a tuple that starts with `...`, as no other data does."""
     if isinstance(data, Message):
-        return ..., data.template, data.plural, _packed(data.values)
+        return ..., english(data), _packed(vars(data))
     if isinstance(data, dict):
         return {_packed(key): _packed(one) for key, one in data.items()}
     return type(data)(map(_packed, data)) if type(data) in (list, tuple) else data
@@ -303,23 +304,29 @@ def _packed(data: Any) -> Any:
 
 def _unpacked(data: Any) -> Any:
     if isinstance(data, tuple) and data and data[0] is ...:
-        return message_of(data[1], data[2], _unpacked(data[3]))
+        message = Message(data[1])
+        vars(message).update(_unpacked(data[2]))
+        return message
     if isinstance(data, dict):
         return {_unpacked(key): _unpacked(one) for key, one in data.items()}
     return type(data)(map(_unpacked, data)) if type(data) in (list, tuple) else data
 
 
-def encoded(frame: Job | ChildFrame | ResponseFrame | DebugFrame) -> bytes:
+def serialised(data: Any) -> bytes:
     try:
-        body = marshal.dumps((False, frame))  # type: ignore[arg-type]
+        return marshal.dumps((False, data))
     except ValueError:
         # Few frames hold a message, so only those are searched for one.
-        body = marshal.dumps((True, _packed(frame)))
+        return marshal.dumps((True, _packed(data)))
+
+
+def encoded(frame: Job | ChildFrame | ResponseFrame | DebugFrame) -> bytes:
+    body = serialised(frame)
     if len(body) > MAX_MESSAGE_BYTES:
         raise ValueError(
             tr(
-                "more than {max_message_bytes:,} bytes cannot be handed over at once",
-                max_message_bytes=MAX_MESSAGE_BYTES,
+                "more than {limit:,} bytes cannot be handed over at once",
+                limit=MAX_MESSAGE_BYTES,
             )
         )
     return len(body).to_bytes(HEADER_BYTES) + body

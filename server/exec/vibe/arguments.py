@@ -37,14 +37,13 @@ def given_value(arg: Arg, text: str, directory: Path) -> str:
     if arg.kind == "path":
         path = resolve(text, directory)
         if path is None:
-            advice = tr("Check the path; for one that is yet to be made, start it with `./`.")
             raise IntentlyError(
                 tr(
-                    "The arg `{name}`: {text} does not exist in {directory}. {advice}",
+                    "The arg `{name}`: {text} does not exist in {directory}. "
+                    "Check the path; for one that is yet to be made, start it with `./`.",
                     name=arg.name.value,
                     text=quoted(text),
                     directory=directory,
-                    advice=advice,
                 )
             )
         return str(path)
@@ -86,10 +85,10 @@ async def invocation_from(pipeline: Pipeline, editor: EditorState, host: Host) -
         elif is_mandatory(arg) and tag in _WHEN_MISSING:
             raise Declined(
                 tr(
-                    "`{name}` needs the {from_editor}. {when_missing}",
+                    "`{name}` needs the {input}. {advice}",
                     name=name,
-                    from_editor=TAGS[tag].from_editor,
-                    when_missing=_WHEN_MISSING[tag],
+                    input=TAGS[tag].from_editor,
+                    advice=_WHEN_MISSING[tag],
                 )
             )
     query = None
@@ -99,10 +98,10 @@ async def invocation_from(pipeline: Pipeline, editor: EditorState, host: Host) -
         if not query and pipeline.api:
             raise Declined(
                 tr(
-                    "`{name}` needs the {from_editor}. {when_missing}",
+                    "`{name}` needs the {input}. {advice}",
                     name=name,
-                    from_editor=TAGS[query_tag].from_editor,
-                    when_missing=_WHEN_MISSING[query_tag],
+                    input=TAGS[query_tag].from_editor,
+                    advice=_WHEN_MISSING[query_tag],
                 )
             )
     for arg in (arg for arg in pipeline.args if arg.is_remembered and arg.name.value not in args):
@@ -111,10 +110,10 @@ async def invocation_from(pipeline: Pipeline, editor: EditorState, host: Host) -
         elif is_mandatory(arg):
             raise Declined(
                 tr(
-                    "`{name}` needs `{name2}`. {when_missing}",
+                    "`{name}` needs `{arg}`. {advice}",
                     name=name,
-                    name2=arg.name.value,
-                    when_missing=_WHEN_MISSING["query_prompt"],
+                    arg=arg.name.value,
+                    advice=_WHEN_MISSING["query_prompt"],
                 )
             )
     return await _with_mandatory_args(pipeline, Invocation(editor.directory, query, args), host)

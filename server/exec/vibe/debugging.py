@@ -183,7 +183,7 @@ class PipelineActivation:
         chain = read_chain(Scalar(text[head.end :], Span(0, 0)), values)
         for used in (name, *(braced for braced, _ in chain.braced_names())):
             if used in self._declared_tags and used not in values:
-                raise IntentlyError(tr("The run has not computed `{used}` yet.", used=used))
+                raise IntentlyError(tr("The run has not computed `{name}` yet.", name=used))
         if name not in values:
             advice = did_you_mean(name, values, tr("Write a name and then operators, as in `text|trim`."))
             raise IntentlyError(
@@ -226,7 +226,7 @@ class PipelineActivation:
         won = self._look(winners(step), self._tags)
         if unknown := next((one.name for one in won if isinstance(one.value, Unknown)), None):
             raise IntentlyError(
-                tr("`{unknown}` now needs a value that this run has not read. Start again.", unknown=unknown)
+                tr("`{name}` now needs a value that this run has not read. Start again.", name=unknown)
             )
         items = Items(step, won, self._numberings)
         if items.full_count != self._items.full_count:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from ...analysis.messages import tr
+from ...analysis.messages import joined, tr
 from ...analysis.replies.errors import Unreadable
 from ...analysis.replies.hints import failure_note
 from ...analysis.replies.reasoning import answer_in, answer_so_far, without_reasoning
@@ -79,7 +79,7 @@ class ModelStep:
                 self._read(trial, prompt)
             except Unreadable as error:
                 trial.error = tr(
-                    "{error} The reply was {answer}.", error=error, answer=quoted(trial.answer, 200)
+                    "{error} The reply was {reply}.", error=error, reply=quoted(trial.answer, 200)
                 )
         try:
             self._read(record, prompt)
@@ -95,23 +95,24 @@ class ModelStep:
     def _failure(self, fault: str, answer: str, record: Record) -> str:
         if not answer and (record.reasoning or record.answer.strip()):
             return tr("{fault} Set `think: false` on the node, or use another model.", fault=fault)
-        attempts = self._step.attempts
-        subject = (
-            tr("After {attempts}, the last reply", attempts=counted(attempts, "attempt"))
+        attempts, reply = self._step.attempts, quoted(answer, _SHOWN_CHARACTERS)
+        said = (
+            tr(
+                "After {attempts}, the last reply was {reply}.",
+                attempts=counted(attempts, "attempt"),
+                reply=reply,
+            )
             if attempts > 1
-            else tr("The reply")
+            else tr("The reply was {reply}.", reply=reply)
         )
-        loosen = "" if record.value is None else tr("loosen `reg`, ")
-        more = "raise" if attempts > 1 else "add"
-        advice = tr(
-            "Tighten the prompt, {loosen}{more} `attempts`, or use a stronger model.",
-            loosen=loosen,
-            more=more,
-        )
+        remedies = [
+            tr("Tighten the prompt"),
+            *([] if record.value is None else [tr("loosen `reg`")]),
+            tr("raise `attempts`" if attempts > 1 else "add `attempts`"),
+        ]
         return tr(
-            "{fault} {subject} was {answer}. {advice}",
+            "{fault} {said} {remedies}, or use a stronger model.",
             fault=fault,
-            subject=subject,
-            answer=quoted(answer, _SHOWN_CHARACTERS),
-            advice=advice,
+            said=said,
+            remedies=joined(tr(", "), remedies),
         )

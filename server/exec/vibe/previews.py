@@ -100,10 +100,10 @@ def previews(pipeline: Pipeline, invocation: Invocation, config: Config, reads: 
         if (previewer.item_count(step) or 0) > max_items():
             raise IntentlyError(
                 tr(
-                    "Step `{name}` has more than {max_items:,} items. "
+                    "Step `{name}` has more than {limit:,} items. "
                     "Narrow the input, or raise INTENTLY_MAX_ITEMS.",
                     name=step.name,
-                    max_items=max_items(),
+                    limit=max_items(),
                 )
             )
         shown = previewer.previews(step, limit=1 if step.run == "value" else max_items())

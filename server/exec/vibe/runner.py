@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Generic
 
 from ...analysis.config.model import Config
 from ...analysis.errors import Declined, IntentlyError, LocatedError, UsageError
-from ...analysis.messages import tr
+from ...analysis.messages import joined, tr
 from ...analysis.text import quoted, trim
 from ...analysis.vibe.evaluation.assembly import Items
 from ...analysis.vibe.evaluation.candidates import (
@@ -71,18 +71,18 @@ def _check_fan_out(count: int) -> None:
     if count > max_items():
         raise StepError(
             tr(
-                "It has {count:,} items, and the limit is {max_items:,}. "
+                "It has {count:,} items, and the limit is {limit:,}. "
                 "Narrow the input, or raise INTENTLY_MAX_ITEMS.",
                 count=count,
-                max_items=max_items(),
+                limit=max_items(),
             )
         )
 
 
 def _at_step(error: IntentlyError, step: Step, *item: str) -> LocatedError:
-    place = ", ".join([f"`{step.name}`", *item])
+    place = joined(tr(", "), [f"`{step.name}`", *item])
     # An editor's user knows the step from the progress notice, which shows its `about`.
-    label = ", ".join([f'"{step.about}"', *item]) if step.about else place
+    label = joined(tr(", "), [f'"{step.about}"', *item]) if step.about else place
     return LocatedError(
         tr("Step {place}: {error}", place=place, error=error),
         error.explanation.within(tr("step {label}", label=label)),
@@ -98,10 +98,10 @@ def _blaming(step: Step, items: Items | None = None) -> Iterator[None]:
     except ItemFailed as failure:
         if items and items.count > 1:
             item = tr(
-                "item {index:,} of {count:,} ({index2})",
+                "item {index:,} of {count:,} ({label})",
                 index=failure.index + 1,
                 count=items.count,
-                index2=quoted(items.label(failure.index), 80),
+                label=quoted(items.label(failure.index), 80),
             )
             raise _at_step(failure.cause, step, item) from None
         raise _at_step(failure.cause, step) from None
@@ -286,10 +286,10 @@ class _Run:
             self._host.warn(
                 tr(
                     "The result is partial: the limit lets step `{name}` run {count:,} of its "
-                    "{full_count:,} items.",
+                    "{total:,} items.",
                     name=step.name,
                     count=items.count,
-                    full_count=items.full_count,
+                    total=items.full_count,
                 )
             )
         return items

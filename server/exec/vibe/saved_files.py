@@ -32,9 +32,7 @@ def _obstacle(target: Path) -> str | None:
         return tr("is a folder or a device. Remove it, or change `save`")
     nearest = next(parent for parent in target.parents if exists(parent))
     if not is_folder(nearest):
-        return tr(
-            "needs a folder at {nearest}, which is a file. Remove it, or change `save`", nearest=nearest
-        )
+        return tr("needs a folder at {path}, which is a file. Remove it, or change `save`", path=nearest)
     if not all(os.access(one, os.W_OK) for one in (nearest, target) if exists(one)):
         return tr("cannot be written. Check the permissions of the file and its folder")
     return None
@@ -81,9 +79,9 @@ class SavedFiles:
         except OSError as error:
             raise IntentlyError(
                 tr(
-                    "Could not make the folder {parent}: {strerror}.",
-                    parent=path.parent,
-                    strerror=error.strerror,
+                    "Could not make the folder {path}: {cause}.",
+                    path=path.parent,
+                    cause=error.strerror,
                 )
             ) from None
         write_file(path, text)

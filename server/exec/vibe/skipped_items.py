@@ -1,6 +1,7 @@
 """Collects the items that a step with `on_error: skip` leaves out, and reports them."""
 
 from ...analysis.errors import Declined, IntentlyError, LocatedError, UsageError
+from ...analysis.message_edits import edited
 from ...analysis.messages import tr
 from ...analysis.text import quoted, shorten
 from ...analysis.vibe.evaluation.assembly import Items
@@ -33,7 +34,7 @@ class SkippedItems:
             remark = (
                 tr("All {count:,} items failed. ", count=self._items.count) if self._items.count > 1 else ""
             )
-            message = f"{remark}{cause}"
+            message = remark + str(cause)
             raise ItemFailed(0, LocatedError(message, cause.explanation._replace(cause=message)))
 
     def warning(self, is_traced: bool) -> str:
@@ -44,13 +45,13 @@ class SkippedItems:
             else tr("A trace would show each one, but this run keeps none.")
         )
         return tr(
-            "Step `{name}` skipped {count:,} of {count2:,} items. "
-            "{where} The first was item {index:,} ({index2}): {cause}",
+            "Step `{name}` skipped {count:,} of {total:,} items. "
+            "{where} The first was item {index:,} ({label}): {cause}",
             name=self._step.name,
             count=len(self.failures),
-            count2=self._items.count,
+            total=self._items.count,
             where=where,
             index=first.index + 1,
-            index2=quoted(self._items.label(first.index), 80),
-            cause=shorten(str(first.cause), 300),
+            label=quoted(self._items.label(first.index), 80),
+            cause=edited(str(first.cause), lambda text: shorten(text, 300)),
         )

@@ -141,12 +141,13 @@ class StepRun:
 
     async def _confirm(self, text: str) -> None:
         name = self._step.name
-        questions = {"cmd": tr("Run this command"), "value": tr("Go on with this")}
-        question = questions.get(self._step.run, tr("Send this prompt"))
+        questions = {
+            "cmd": tr("Run this command (step `{name}`)?", name=name),
+            "value": tr("Go on with this (step `{name}`)?", name=name),
+        }
+        question = questions.get(self._step.run, tr("Send this prompt (step `{name}`)?", name=name))
         try:
-            is_confirmed = await self._host.confirm(
-                Question("step", name, tr("{question} (step `{name}`)?", question=question, name=name), text)
-            )
+            is_confirmed = await self._host.confirm(Question("step", name, question, text))
         except NobodyToAsk:
             raise NobodyToAsk(
                 tr("It asks for confirmation, and nobody can answer. Run it in a terminal, or pass --yes.")
@@ -170,7 +171,7 @@ class StepRun:
         ending = (
             tr("exited with status {status}", status=finished.status)
             if finished.status > 0
-            else tr("was ended by signal {value}", value=-finished.status)
+            else tr("was ended by signal {number}", number=-finished.status)
         )
         said = "\n".join(
             shorten(trim(text), _SHOWN_CHARACTERS)
@@ -178,7 +179,7 @@ class StepRun:
             if trim(text)
         )
         raise StepError(
-            tr("The command {ending}:\n{said}", ending=ending, said=said)
+            tr("The command {ending}:\n{output}", ending=ending, output=said)
             if said
             else tr("The command {ending} and printed nothing.", ending=ending)
         )

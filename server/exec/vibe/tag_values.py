@@ -22,8 +22,8 @@ _WHEN_BLANK = {
     "query_file_path": tr("the query names no file. Give the path of one that exists."),
     "query_project_path": (
         tr(
-            "the query names no path in a project: a folder with {project_markers}.",
-            project_markers=", ".join(PROJECT_MARKERS),
+            "the query names no path in a project: a folder with {markers}.",
+            markers=", ".join(PROJECT_MARKERS),
         )
     ),
     "query_image": tr("there is no query. Give an image's path or URL."),
@@ -35,9 +35,7 @@ async def given_args(pipeline: Pipeline, invocation: Invocation, effects: Effect
     async def value(name: str, text: str) -> str:
         arg = pipeline.args_by_name.get(name)
         if arg is None:
-            raise UsageError(
-                tr("`{name}` has no arg `{name2}` any more.", name=pipeline.name.value, name2=name)
-            )
+            raise UsageError(tr("`{name}` has no arg `{arg}` any more.", name=pipeline.name.value, arg=name))
         if arg.kind != "path":
             return given_value(arg, text, invocation.directory)
         find = partial(given_value, arg, text, invocation.directory)
@@ -53,9 +51,9 @@ def check_mandatory_args(pipeline: Pipeline, invocation: Invocation) -> None:
             purpose = f": {trim(arg.help).rstrip('.')}" if arg.help else ""
             raise UsageError(
                 tr(
-                    "`{name}` needs `--{name2}`{short}{purpose}.",
+                    "`{name}` needs `--{arg}`{short}{purpose}.",
                     name=pipeline.name.value,
-                    name2=arg.name.value,
+                    arg=arg.name.value,
                     short=short,
                     purpose=purpose,
                 )

@@ -25,7 +25,7 @@ from ..wire import (
     decoded,
     encoded,
 )
-from .looking import Looking
+from .looking import Looking, Refused
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -142,7 +142,8 @@ class ParentConnection:
         **named: P.kwargs,
     ) -> PendingResponse[R]:
         assert not named
-        self.looking.refuse(tr("would reach outside the program"))
+        if self.looking.is_active:
+            raise Refused(tr("This would reach outside the program, and the debugger only looks."))
         number = next(self._numbers)
         response = self._waiting[number] = PendingResponse[R]()
         self.flush()

@@ -28,10 +28,6 @@ class Looking:
     def is_active(self) -> bool:
         return self.thread is not None and self.thread == get_ident()
 
-    def refuse(self, action: str) -> None:
-        if self.is_active:
-            raise Refused(tr("This {action}, and the debugger only looks.", action=action))
-
     def require_copy(self) -> None:
         if not self.is_in_copy:
             raise NeedsCopy

@@ -29,7 +29,7 @@ class Sandbox:
         except (ValueError, OSError):
             is_valid = False
         if not is_valid:
-            raise Fault(tr("{text} is not a valid path. Check its characters and links.", text=repr(text)))
+            raise Fault(tr("{path} is not a valid path. Check its characters and links.", path=repr(text)))
         return self._admitted(path, writes)
 
     def path_to_remove(self, text: object) -> Path:

@@ -6,7 +6,6 @@ from itertools import chain
 
 from ....analysis.ibci.syntax import nodes as n
 from ....analysis.ibci.types import INTENT_CONTEXT, Function, Instance, ModuleType, is_dynamic
-from ....analysis.messages import tr
 from ..child.runtime.objects import PREFIX
 from .building import (
     Block,
@@ -76,10 +75,7 @@ def _function(
     ]
     restore = assign(ast.Attribute(load("live"), "context", ast.Store()), variable(callers))
     type_ = unit.type_of(node)
-    title = tr(
-        "func {value}",
-        value=type_.origin[1] if isinstance(type_, Function) and type_.origin else node.name.text,
-    )
+    title = f"func {type_.origin[1] if isinstance(type_, Function) and type_.origin else node.name.text}"
     whole = [*frame.declarations(), *start, finishing([*arguments, *body], [restore])]
     return title, unit.located(node, function(title, receiver + names, whole))
 

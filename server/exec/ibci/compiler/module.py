@@ -69,9 +69,9 @@ def compiled(
         line = f":{error.lineno}" if isinstance(error, SyntaxError) else ""
         raise IntentlyError(
             tr(
-                "{key}{line}: blocks or expressions are nested too deeply to run. "
+                "{file}{line}: blocks or expressions are nested too deeply to run. "
                 "Move the inner ones into a function.",
-                key=module.key,
+                file=module.key,
                 line=line,
             )
         ) from error

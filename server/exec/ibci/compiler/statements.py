@@ -5,7 +5,6 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from ....analysis.ibci.syntax import nodes as n
-from ....analysis.messages import tr
 from .building import (
     Block,
     assign,
@@ -78,7 +77,7 @@ def _steps(unit: Unit, node: n.Statement, guard: Guard) -> Block:
         case n.Evaluate():
             return [ast.Expr(value_of(unit, node.value))]
         case n.Return() if unit.frame.node is None:
-            return [run("fail", tr("`return` is not inside a function. Remove it."))]
+            return [run("misplaced", "return")]
         case n.Return():
             return [ast.Return(_optional(unit, node.value))]
         case n.Raise():
@@ -196,7 +195,7 @@ def _for(unit: Unit, node: n.For, guard: Guard) -> Block:
 def _jump(unit: Unit, keyword: str) -> ast.stmt:
     enclosing = unit.frame.enclosing
     if None not in enclosing:
-        return run("fail", tr("`{keyword}` is not inside a loop. Remove it.", keyword=keyword))
+        return run("misplaced", keyword)
     if repeat := enclosing[-1]:
         repeat.jumps.add(keyword)
         return ast.Raise(load(keyword.title()))
@@ -233,9 +232,7 @@ def _protected(unit: Unit, node: n.Protected) -> Block:
         held = unit.temporary()
         return [_attempts(unit, node, [assign(held, test)])], variable(held)
 
-    unit.protections[tr("line {statement}", statement=unit.line(node.statement))] = tr(
-        "line {handler}", handler=unit.line(node.handler)
-    )
+    unit.protections[f"line {unit.line(node.statement)}"] = f"line {unit.line(node.handler)}"
     repeat = Repeat()
     unit.frame.enclosing.append(repeat)
     loop = _attempts(unit, node, _statement(unit, node.statement, guard))

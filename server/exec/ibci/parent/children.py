@@ -43,15 +43,15 @@ class Children:
         if self._depth >= MAX_DEPTH:
             raise Fault(
                 tr(
-                    "Programs run one another more than {max_depth} deep. Check that the chain ends.",
-                    max_depth=MAX_DEPTH,
+                    "Programs run one another more than {limit} deep. Check that the chain ends.",
+                    limit=MAX_DEPTH,
                 )
             )
         if len(self._running) >= MAX_CHILDREN:
             raise Fault(
                 tr(
-                    "{max_children} children are running already. `collect` one first.",
-                    max_children=MAX_CHILDREN,
+                    "{count} children are running already. `collect` one first.",
+                    count=MAX_CHILDREN,
                 )
             )
         handle, printed = f"child-{next(self._numbers)}", _Printed(self._capacity)

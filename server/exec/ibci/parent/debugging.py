@@ -122,7 +122,7 @@ class ProgramActivation:
             if text and all(text != one.value for one in shown):  # A text is sent only once.
                 counts[name] += 1
                 shown.append(
-                    Variable(name if counts[name] == 1 else f"{name} ({counts[name]})", text, "text")
+                    Variable(name if counts[name] == 1 else name + f" ({counts[name]})", text, "text")
                 )
         return [group("Intents", shown)]
 

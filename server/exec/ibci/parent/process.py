@@ -97,7 +97,7 @@ class _ChildConnection:
                         task.cancel()
                     return frame[1]
         code = await self._process.wait()
-        cause = tr("signal {value}", value=-code) if code < 0 else tr("exit code {code}", code=code)
+        cause = tr("signal {number}", number=-code) if code < 0 else tr("exit code {code}", code=code)
         raise ProgramFailed(
             tr(
                 "The program's process ended early, with {cause}. A plugin crashed, or memory ran out.",

@@ -240,8 +240,8 @@ class _Run:
             if unknown := [arg for arg in args if arg not in taken]:
                 raise IntentlyError(
                     tr(
-                        "It has no arg `{unknown}`.{advice}",
-                        unknown=unknown[0],
+                        "It has no arg `{name}`.{advice}",
+                        name=unknown[0],
                         advice=did_you_mean(unknown[0], taken),
                     )
                 )
@@ -275,9 +275,7 @@ class _Run:
         from .model_service import host_of
 
         if endpoint and self._shared.model is None:
-            await self._effects.approve(
-                OWN_ENDPOINT, tr("send prompts to {endpoint}", endpoint=host_of(endpoint))
-            )
+            await self._effects.approve(OWN_ENDPOINT, tr("send prompts to {host}", host=host_of(endpoint)))
         return self._shared.models
 
     async def ask_model(self, request: ModelRequest) -> ModelResponse:

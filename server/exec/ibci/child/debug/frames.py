@@ -73,6 +73,6 @@ def running_frames(machine: Machine, main_thread: int) -> list[Frame]:
 
     labels, frames = {}, frames_on(main_thread)
     if batch and batch.turn and (of_item := frames_on(batch.turn[1])):
-        labels[of_item[-1]] = tr(", item {turn:,} of {count:,}", turn=batch.turn[0] + 1, count=batch.count)
+        labels[of_item[-1]] = tr(", item {index:,} of {count:,}", index=batch.turn[0] + 1, count=batch.count)
         frames = of_item + frames
     return [frame_of(frame, frame.f_lineno, labels.get(frame, "")) for frame in frames]

@@ -1,7 +1,6 @@
 """Runs a look. One that might change something, or never end, runs in a copy of the process."""
 
 import gc
-import marshal
 import os
 import signal
 from collections.abc import Callable
@@ -11,6 +10,7 @@ from typing import NoReturn, TypeVar
 
 from .....analysis.messages import tr
 from ...faults import Fault
+from ...wire import decoded, serialised
 from ..looking import NeedsCopy, Refused
 from ..runtime.exceptions import Exit, Raised, described, message_of
 from ..runtime.machine import Machine
@@ -47,7 +47,7 @@ def _be_the_copy(machine: Machine, look: Callable[[], object], pipe: int) -> NoR
         except Fault as fault:
             outcome = None, str(fault)
         with os.fdopen(pipe, "wb") as stream:
-            stream.write(marshal.dumps(outcome))  # type: ignore[arg-type]
+            stream.write(serialised(outcome))
     finally:
         os._exit(0)
 
@@ -64,13 +64,11 @@ def _in_copy(machine: Machine, look: Callable[[], T]) -> T:
             os.close(writing)
         data = stream.read()
     if os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1]) == -signal.SIGALRM:
-        raise Fault(
-            tr("This was given up after {max_seconds} seconds. Check that it ends.", max_seconds=MAX_SECONDS)
-        )
+        raise Fault(tr("This was given up after {seconds} seconds. Check that it ends.", seconds=MAX_SECONDS))
     if not data:
         raise Fault(tr("This could not be evaluated. It may need too much memory."))
     result: T
-    result, problem = marshal.loads(data)
+    result, problem = decoded(data)
     if problem is not None:
         raise Fault(problem)
     return result

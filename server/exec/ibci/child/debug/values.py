@@ -61,9 +61,9 @@ def peeked(value: object) -> object:
     except NeedsCopy:
         if CAN_COPY:
             raise
-        return Note("pending", value.target.name)
+        return Note(tr("pending"), value.target.name)
     except IsPending:
-        return Note("pending", value.target.name)
+        return Note(tr("pending"), value.target.name)
     except Refused:
         return Note(tr("answered, but not read yet"), value.target.name)
     return (
@@ -84,7 +84,7 @@ def _scalar(value: object, limit: int) -> str:
         return "Uncertain"
     if callable(value) and not isinstance(value, Class | BuiltinType):
         name = function_name(code) if (code := getattr(value, "__code__", None)) else ""
-        return tr("<function {name}>", name=name) if name else "<function>"
+        return f"<function {name}>" if name else "<function>"
     return shorten(str(value), limit)
 
 
@@ -118,8 +118,8 @@ def _summary(value: object, around: tuple[int, ...] = ()) -> str:
     text = ""
     for piece in _pieces(value, around):
         if len(text) > _MAX_SUMMARY:
-            size = f" ({counted(len(value), 'item')})" if isinstance(value, list | tuple | dict) else ""
-            return f"{text}…{size}"
+            size = " (" + counted(len(value), "item") + ")" if isinstance(value, list | tuple | dict) else ""
+            return text + "…" + size
         text += piece
     return text
 

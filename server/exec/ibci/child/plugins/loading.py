@@ -21,7 +21,7 @@ _PLAIN_DATA = tr("Only scalars, lists, tuples and dicts can pass to or from a pl
 def load_plugin(folder: Path) -> dict[str, object]:
     """The members that the folder's `_spec.py` lists."""
     folder = folder.absolute()
-    with _faults_of(folder, tr("The plugin {folder} cannot be loaded", folder=shown(folder))):
+    with _faults_of(folder, tr("The plugin {path} cannot be loaded", path=shown(folder))):
         for name in ("_spec.py", "__init__.py"):
             if not is_file(folder / name):
                 raise Fault(tr("it has no {name}. Add one", name=name))
@@ -150,13 +150,15 @@ def _guarded(
 ) -> Callable[..., object]:
     """Wraps a plugin's function. Like any function of the language, it ignores arguments past `count`."""
 
+    failed, returned = tr("{name} failed", name=name), tr("it returned")
+
     def call(*arguments: object) -> object:
-        with _faults_of(home, tr("{name} failed", name=name)):
+        with _faults_of(home, failed):
             try:
                 copies: Any = copied(arguments[:count])
             except NotPlain:
-                raise Fault(tr("it was given an object. {plain_data}", plain_data=_PLAIN_DATA)) from None
-            return _plain(function(*copies), tr("it returned"))
+                raise Fault(tr("it was given an object. {rule}", rule=_PLAIN_DATA)) from None
+            return _plain(function(*copies), returned)
 
     return call
 
@@ -167,10 +169,10 @@ def _plain(value: object, lead_in: str) -> object:
     except NotPlain as error:
         raise Fault(
             tr(
-                "{lead_in} a Python {name}. {plain_data}",
+                "{lead_in} a Python {kind}. {rule}",
                 lead_in=lead_in,
-                name=type(error.value).__name__,
-                plain_data=_PLAIN_DATA,
+                kind=type(error.value).__name__,
+                rule=_PLAIN_DATA,
             )
         ) from None
 
@@ -180,9 +182,9 @@ def _faults_of(home: Path, lead_in: str) -> Iterator[None]:
     try:
         yield
     except Fault as fault:
-        raise Fault(f"{lead_in}: {fault}.") from None
+        raise Fault(tr("{lead_in}: {fault}.", lead_in=lead_in, fault=fault)) from None
     except (Exception, SystemExit) as error:
-        raise Fault(f"{lead_in}: {_described(error, home)}") from None
+        raise Fault(tr("{lead_in}: {error}", lead_in=lead_in, error=_described(error, home))) from None
 
 
 def _described(error: BaseException, home: Path) -> str:
@@ -204,6 +206,6 @@ def _described(error: BaseException, home: Path) -> str:
         advice = (
             tr(". Write `from . import {name}`.", name=error.name)
             if is_sibling
-            else f". {MISSING_PACKAGE_ADVICE}"
+            else tr(". {advice}", advice=MISSING_PACKAGE_ADVICE)
         )
     return summary + (own[-1] if own else "") + advice

@@ -11,10 +11,9 @@ from ....system.paths import is_file, is_folder
 PATH_VARIABLE = "INTENTLY_PLUGIN_PATH"
 _VERSION = f"{sys.version_info.major}.{sys.version_info.minor}"
 MISSING_PACKAGE_ADVICE = tr(
-    "Install it in a virtual environment of Python {version}, and activate that or name it in "
-    "{path_variable}.",
+    "Install it in a virtual environment of Python {version}, and activate that or name it in {variable}.",
     version=_VERSION,
-    path_variable=PATH_VARIABLE,
+    variable=PATH_VARIABLE,
 )
 
 

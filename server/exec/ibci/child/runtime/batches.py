@@ -125,8 +125,8 @@ class Batch:
         except RuntimeError:
             raise Fault(
                 tr(
-                    "The system allows only {active_count} threads. Lower `parallel` in the config.",
-                    active_count=threading.active_count(),
+                    "The system allows only {count} threads. Lower `parallel` in the config.",
+                    count=threading.active_count(),
                 )
             ) from None
         return inbox

@@ -16,6 +16,7 @@ from .....analysis.messages import tr
 from ...faults import Fault
 from ...wire import EffectCall, Notifications, Place, Requests
 from ..connection import ParentConnection
+from ..looking import Refused
 from ..values.recorded import packed, unpacked
 
 Implementation = Callable[..., object]
@@ -79,7 +80,8 @@ class ProgramEffects:
         captures_output: bool = False,
     ) -> object:
         """Asks for approval, calls `do` and records its outcome. A replay takes the outcome from the case."""
-        self._parent.looking.refuse(tr("would call `{name}`", name=name))
+        if self._parent.looking.is_active:
+            raise Refused(tr("This would call `{name}`, and the debugger only looks.", name=name))
         outer, call = self._running, None
         # One built-in may use another. Only the outer call is recorded, and only until the trace is full.
         if effect.recorded_as and outer is None and (self.is_replay or self._capacity > 0):

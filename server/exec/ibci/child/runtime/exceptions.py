@@ -5,10 +5,12 @@ from typing import Any
 
 from .....analysis.errors import Explanation
 from .....analysis.ibci.catalogue.printing import printed
-from .....analysis.messages import tr
+from .....analysis.message_edits import english, on_one_line
+from .....analysis.messages import joined, tr
 from .....analysis.text import shorten
 from ...faults import Fault
 from .objects import PREFIX, Class, Instance, type_name
+from .python_errors import translatable
 
 _UNSET = re.compile(r"'(?:m|l\d+)_(.+?)'")
 
@@ -68,8 +70,15 @@ CALL_ERROR = _subclass("LLMCallError", LLM_ERROR, "provider_error")
 EXCEPTION_CLASSES = (EXCEPTION, LLM_ERROR, PARSE_ERROR, EXHAUSTED_ERROR, CALL_ERROR)
 
 
+def _own_exception(kind: Class, message: str) -> Any:
+    """The program sees plain English. The report needs the message itself, which has no prefix."""
+    instance = kind(english(message))
+    vars(instance)["own_message"] = message
+    return instance
+
+
 def raised(kind: Class, message: str, **fields: object) -> Raised:
-    instance = kind(" ".join(message.split()))
+    instance = _own_exception(kind, on_one_line(message))
     vars(instance).update({PREFIX + name: value for name, value in fields.items()})
     return Raised(instance)
 
@@ -78,28 +87,28 @@ def is_exception(value: object) -> bool:
     return isinstance(value, EXCEPTION.instances)
 
 
-def message_of(error: Exception) -> str:
+def _text_of(error: Exception) -> str:
     match error:
         case Fault():
             return str(error)
         case NameError() if found := _UNSET.search(str(error)):
             return tr(
-                "`{found}` has no value yet. Assign it, define it, or pass that argument first.",
-                found=found[1],
+                "`{name}` has no value yet. Assign it, define it, or pass that argument first.",
+                name=found[1],
             )
         case AttributeError() if error.name and error.name.startswith(PREFIX):
             owner = error.obj.__name__ if isinstance(error.obj, type) else type_name(error.obj)
             return tr(
-                "A value of type `{owner}` has no member `{prefix}`.",
-                owner=owner,
-                prefix=error.name.removeprefix(PREFIX),
+                "A value of type `{kind}` has no member `{name}`.",
+                kind=owner,
+                name=error.name.removeprefix(PREFIX),
             )
         case AttributeError() if found := _UNSET.search(str(error)):
             return tr(
-                "The member `{found}` cannot be set on this value, which is not an object.", found=found[1]
+                "The member `{name}` cannot be set on this value, which is not an object.", name=found[1]
             )
         case KeyError():
-            return tr("The dict has no key `{args}`. Use `get`.", args=shorten(printed(error.args[0]), 60))
+            return tr("The dict has no key `{key}`. Use `get`.", key=shorten(printed(error.args[0]), 60))
         case ZeroDivisionError():
             return tr("Division by zero.")
         case RecursionError():
@@ -117,13 +126,19 @@ def message_of(error: Exception) -> str:
     return f"{text[:1].upper()}{text[1:].rstrip('.')}."
 
 
+def message_of(error: Exception) -> str:
+    return translatable(_text_of(error))
+
+
 def caught(error: Exception) -> object:
     """The value that an `except` sees."""
-    return error.value if isinstance(error, Raised) else EXCEPTION(message_of(error))
+    return error.value if isinstance(error, Raised) else _own_exception(EXCEPTION, _text_of(error))
 
 
 def described(value: object) -> str:
     if isinstance(value, Instance) and is_exception(value):
         message = value.fields().get("message")
-        return f"{value.its_class.name}: {printed(message)}" if message else value.its_class.name
-    return tr("The program raised {printed}", printed=printed(value))
+        if isinstance(message, str) and message == (own := vars(value).get("own_message")):
+            message = translatable(own)
+        return joined(": ", [value.its_class.name, printed(message)]) if message else value.its_class.name
+    return tr("The program raised {value}", value=printed(value))

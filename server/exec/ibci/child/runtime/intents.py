@@ -113,7 +113,7 @@ def _context_class(live: Live) -> Class:
     def other_stack(other: object) -> tuple[Intent, ...]:
         if not isinstance(other, kind.instances):
             raise Fault(
-                tr("This needs an `intent_context`, not a value of type `{other}`.", other=type_name(other))
+                tr("This needs an `intent_context`, not a value of type `{kind}`.", kind=type_name(other))
             )
         return _stack(other)
 

@@ -35,9 +35,10 @@ _PLAIN_HELPERS: tuple[Any, ...] = (
     type, int, float, bool, str, list, dict, tuple, len, globals, Exception, interpolated,
     objects.Super, objects.settled, objects.truth, call_with_names,
     exceptions.Raised, exceptions.Break, exceptions.Continue, exceptions.caught,
-    operations.captured, operations.check_store, operations.compare, operations.divide, operations.fail,
-    operations.matches, operations.negation, operations.not_given, operations.number_range,
-    operations.power, operations.remainder, operations.to_str, operations.items_of, operator.is_,
+    operations.captured, operations.check_store, operations.compare, operations.divide,
+    operations.matches, operations.misplaced, operations.negation, operations.not_given,
+    operations.number_range, operations.power, operations.remainder, operations.to_str, operations.items_of,
+    operator.is_,
 )  # fmt: skip
 
 
@@ -156,7 +157,9 @@ class Machine:
 
     def class_at(self, key: tuple[str, str]) -> Class:
         if key not in self.classes:
-            raise Fault(tr("The class `{key}` is not defined yet. Move it above its first use.", key=key[1]))
+            raise Fault(
+                tr("The class `{name}` is not defined yet. Move it above its first use.", name=key[1])
+            )
         return self.classes[key]
 
     def target(self, description: str) -> Target:

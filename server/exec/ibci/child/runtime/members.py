@@ -16,6 +16,10 @@ from .operations import Casts
 Method = Callable[..., object]
 
 
+def _lacking(name: str, parameter: object) -> Fault:
+    return Fault(tr("`{name}` needs the argument `{parameter}`.", name=name, parameter=parameter))
+
+
 def as_declared(function: Method, symbol: Symbol, receivers: int = 0) -> Method:
     """Wraps a built-in so that it ignores extra arguments and reports a missing one by name.
 
@@ -28,13 +32,7 @@ def as_declared(function: Method, symbol: Symbol, receivers: int = 0) -> Method:
 
     def call(*arguments: object) -> object:
         if len(arguments) < needed:
-            raise Fault(
-                tr(
-                    "`{name}` needs the argument `{parameters}`.",
-                    name=symbol.name,
-                    parameters=parameters[len(arguments) - receivers],
-                )
-            )
+            raise _lacking(symbol.name, parameters[len(arguments) - receivers])
         # Only an argument before a named one can be `MISSING`, so most calls need no search.
         if len(arguments) > 1 + receivers and any(argument is MISSING for argument in arguments):
             return function(*map(filled, arguments, range(-receivers, len(parameters))))
@@ -42,13 +40,7 @@ def as_declared(function: Method, symbol: Symbol, receivers: int = 0) -> Method:
 
     def filled(argument: object, position: int) -> object:
         if argument is MISSING and not parameters[position].is_optional:
-            raise Fault(
-                tr(
-                    "`{name}` needs the argument `{parameters}`.",
-                    name=symbol.name,
-                    parameters=parameters[position],
-                )
-            )
+            raise _lacking(symbol.name, parameters[position])
         return None if argument is MISSING else argument
 
     vars(call)["parameter_names"] = ["self"] * receivers + [one.name for one in parameters if not one.repeats]
@@ -92,9 +84,9 @@ class Members:
                 return owner.submodules[name]
             raise Fault(
                 tr(
-                    "The module `{name}` has no `{name2}`, or has not defined it yet.",
-                    name=owner.name,
-                    name2=name,
+                    "The module `{module}` has no `{name}`, or has not defined it yet.",
+                    module=owner.name,
+                    name=name,
                 )
             )
         is_object = isinstance(owner, Instance | Class | Super)
@@ -104,9 +96,7 @@ class Members:
             return partial(as_declared(*found, receivers=1), owner)
         if is_object:
             return None
-        raise Fault(
-            tr("A value of type `{owner}` has no member `{name}`.", owner=type_name(owner), name=name)
-        )
+        raise Fault(tr("A value of type `{kind}` has no member `{name}`.", kind=type_name(owner), name=name))
 
     def set(self, value: object, owner: object, name: str) -> None:
         if isinstance(owner, Module):
@@ -116,8 +106,8 @@ class Members:
         else:
             raise Fault(
                 tr(
-                    "A value of type `{owner}` has no member `{name}` to set.",
-                    owner=type_name(owner),
+                    "A value of type `{kind}` has no member `{name}` to set.",
+                    kind=type_name(owner),
                     name=name,
                 )
             )
@@ -139,7 +129,7 @@ class _Table(dict[type, Method]):
             method = members.get(owner, name)
             if not callable(method):
                 raise Fault(
-                    tr("A value of type `{owner}` has no method `{name}`.", owner=type_name(owner), name=name)
+                    tr("A value of type `{kind}` has no method `{name}`.", kind=type_name(owner), name=name)
                 )
             return method(*arguments)
 

@@ -101,9 +101,9 @@ def _number(kind: type[int] | type[float], value: str) -> str:
         name = kind.__name__
         raise BadMock(
             tr(
-                "`MOCK:{name}:` needs a valid {name2} after it, not {word}.",
-                name=name.upper(),
-                name2=name,
+                "`MOCK:{directive}:` needs a valid {kind} after it, not {word}.",
+                directive=name.upper(),
+                kind=name,
                 word=repr(word),
             )
         ) from None

@@ -9,6 +9,7 @@ from typing import Protocol
 from .....analysis.errors import Explanation
 from .....analysis.ibci.catalogue.printing import printed
 from .....analysis.ibci.prompts.assembly import AuthoredParts, Prompt, format_hint
+from .....analysis.message_edits import english
 from .....analysis.messages import tr
 from .....analysis.replies.errors import Unreadable
 from .....analysis.replies.hints import constraint_for
@@ -27,13 +28,13 @@ from ...wire import (
     Requests,
 )
 from ..connection import ParentConnection, PendingResponse
-from ..looking import IsPending
+from ..looking import IsPending, Refused
 from .attempts import Handlers, Turn
 from .exceptions import CALL_ERROR, PARSE_ERROR, Raised, described, raised
 from .intents import IntentContext
 from .mocks import BadMock, MockReply, Mocks
 from .objects import Pending
-from .own_parsers import Refused
+from .own_parsers import Rejected
 from .targets import Target
 
 MOCK_URL = "TESTONLY"
@@ -138,7 +139,7 @@ class ModelCall(Pending):
             self.problem = str(error)
             self._explanation = error.explanation if isinstance(error, Fault) else None
         except Unreadable as error:
-            self.fault, self.hint = str(error), str(error) if isinstance(error, Refused) else ""
+            self.fault, self.hint = str(error), str(error) if isinstance(error, Rejected) else ""
             self.problem = tr(
                 "The reply does not parse as `{name}`. {error}", name=self.target.name, error=error
             )
@@ -194,7 +195,7 @@ class ModelCall(Pending):
         if self.was_answered:
             error = raised(PARSE_ERROR, self.problem, raw_response=self.raw, type_name=self.target.base_name)
         else:
-            error = raised(CALL_ERROR, self.problem, raw_response="", provider_error=self.problem)
+            error = raised(CALL_ERROR, self.problem, raw_response="", provider_error=english(self.problem))
         error.explanation = self._explanation or Explanation(self.problem)
         return error
 
@@ -237,7 +238,8 @@ class ModelCalls:
         is_concurrent: bool = False,
     ) -> ModelCall:
         """`number` tells the debugger which prompt of its module this is."""
-        self.looking.refuse(tr("would call a model"))
+        if self.looking.is_active:
+            raise Refused(tr("This would call a model, and the debugger only looks."))
         if self.batch:
             self.batch.stop_if_failed()
         if target.problem:
@@ -346,7 +348,9 @@ class ModelCalls:
         for call in list(self.unread):
             call.finish()
             if call.problem is not None:
-                reply = tr(" The reply was {raw}.", raw=quoted(call.raw, 200)) if call.was_answered else ""
+                reply = (
+                    tr(" The reply was {reply}.", reply=quoted(call.raw, 200)) if call.was_answered else ""
+                )
                 self._parent.warn(
                     tr(
                         "{place}: this call failed, and its result was never read. {error}{reply}",

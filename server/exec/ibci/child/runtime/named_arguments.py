@@ -34,7 +34,7 @@ def call_with_names(
     function: Callable[..., Any], ordered: tuple[object, ...], named: dict[str, object]
 ) -> Any:
     if not callable(function):
-        raise Fault(tr("A value of type `{function}` cannot be called.", function=type_name(function)))
+        raise Fault(tr("A value of type `{kind}` cannot be called.", kind=type_name(function)))
     names, arguments = parameter_names(function), dict(enumerate(ordered))
     for name, value in named.items():
         if name not in names:

@@ -60,9 +60,9 @@ class Instance:
         if method is None:
             raise Fault(
                 tr(
-                    "`{name}` has no `{name2}`. Give the class that method.",
-                    name=self.its_class.name,
-                    name2=name,
+                    "`{class_name}` has no `{method}`. Give the class that method.",
+                    class_name=self.its_class.name,
+                    method=name,
                 )
             )
         return method(*arguments)
@@ -77,7 +77,7 @@ class Instance:
 
     def __repr__(self) -> str:
         method = self.method("__to_prompt__")
-        return printed(method()) if method else tr("<Instance of {name}>", name=self.its_class.name)
+        return printed(method()) if method else f"<Instance of {self.its_class.name}>"
 
     def __bool__(self) -> bool:
         method = self.method("to_bool")
@@ -136,9 +136,9 @@ def _automatic_constructor(class_name: str, fields: list[str]) -> Callable[..., 
             if value is MISSING:
                 raise Fault(
                     tr(
-                        "`{class_name}` needs the argument `{prefix}`.",
-                        class_name=class_name,
-                        prefix=field.removeprefix(PREFIX),
+                        "`{name}` needs the argument `{parameter}`.",
+                        name=class_name,
+                        parameter=field.removeprefix(PREFIX),
                     )
                 )
             setattr(instance, field, value)
@@ -194,7 +194,7 @@ class Class(Shared):
         return issubclass(self.instances, ancestor.instances)
 
     def __repr__(self) -> str:
-        return tr("<Class {name}>", name=self.name)
+        return f"<Class {self.name}>"
 
 
 class Super:
@@ -237,7 +237,7 @@ class Module(Shared):
         return self._variables
 
     def __repr__(self) -> str:
-        return tr("<Module {name}>", name=self.name)
+        return f"<Module {self.name}>"
 
 
 class Pending:

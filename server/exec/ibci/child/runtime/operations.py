@@ -28,7 +28,7 @@ class BuiltinType(Shared):
         return printed(value) if self.name == "str" else self._casts.cast(value, self)
 
     def __repr__(self) -> str:
-        return tr("<Class {name}>", name=self.name)
+        return f"<Class {self.name}>"
 
 
 class Casts:
@@ -48,7 +48,9 @@ class Casts:
         try:
             return kind(0 if value is None else value)
         except (ValueError, OverflowError):
-            message = tr("{str} cannot be cast to `{name}`.", str=quoted(str(value), 60), name=kind.__name__)
+            message = tr(
+                "{value} cannot be cast to `{target}`.", value=quoted(str(value), 60), target=kind.__name__
+            )
         if isinstance(value, str):
             self._fail(message, value)
         raise Fault(message)
@@ -76,8 +78,8 @@ def _unchanged(value: object, target: str) -> object:
     if isinstance(value, Instance):
         raise Fault(
             tr(
-                "An object of `{type_name}` cannot be cast to `{target}`.",
-                type_name=type_name(value),
+                "An object of `{kind}` cannot be cast to `{target}`.",
+                kind=type_name(value),
                 target=target,
             )
         )
@@ -97,11 +99,11 @@ def check_store(value: object, wanted: str, name: str) -> None:
     if value is not UNCERTAIN and not (wanted == "int" and type(value) is bool):
         raise Fault(
             tr(
-                "`{name}` is `{wanted}`, but this value is `{type_name}`. "
+                "`{name}` is `{wanted}`, but this value is `{kind}`. "
                 "Cast it, or declare `{name}` as `any`. [RUN_002]",
                 name=name,
                 wanted=wanted,
-                type_name=type_name(value),
+                kind=type_name(value),
             )
         )
 
@@ -110,8 +112,10 @@ def not_given(name: str) -> NoReturn:
     raise Fault(tr("`{name}` has no value. Pass that argument, or assign it first.", name=name))
 
 
-def fail(message: str) -> NoReturn:
-    raise Fault(message)
+def misplaced(keyword: str) -> NoReturn:
+    if keyword == "return":
+        raise Fault(tr("`return` is not inside a function. Remove it."))
+    raise Fault(tr("`{keyword}` is not inside a loop. Remove it.", keyword=keyword))
 
 
 def _unfit(symbol: str, left: object, right: object) -> Fault:
@@ -172,9 +176,8 @@ def range_list(*bounds: object) -> list[int]:
     if numbers[MAX_RANGE:]:
         raise Fault(
             tr(
-                "A list from `range` holds at most {max_range:,} numbers. "
-                "Write `for … in range(…)` directly.",
-                max_range=MAX_RANGE,
+                "A list from `range` holds at most {limit:,} numbers. Write `for … in range(…)` directly.",
+                limit=MAX_RANGE,
             )
         )
     return list(numbers)
@@ -192,7 +195,7 @@ def matches(value: object, wanted: object) -> bool:
     if isinstance(wanted, BuiltinType):
         return wanted.name in ("any", type_name(value))
     if not isinstance(wanted, Class):
-        raise Fault(tr("`except` needs a class, not a value of type `{wanted}`.", wanted=type_name(wanted)))
+        raise Fault(tr("`except` needs a class, not a value of type `{kind}`.", kind=type_name(wanted)))
     return isinstance(value, wanted.instances) or wanted is EXCEPTION
 
 

@@ -7,7 +7,7 @@ from .exceptions import caught, described
 from .objects import ENUM, PREFIX, Class
 
 
-class Refused(Unreadable):
+class Rejected(Unreadable):
     """A class's own parser rejected the reply, and gave a hint for the next attempt."""
 
 
@@ -21,7 +21,7 @@ def by_own_parser(text: str, target: Class) -> object:
     if isinstance(value, tuple) and len(value) == 2 and isinstance(value[0], bool):
         is_accepted, value = value
         if not is_accepted:
-            raise Refused("" if value is None else printed(value))
+            raise Rejected("" if value is None else printed(value))
     return value if isinstance(value, target.instances) or target.descends(ENUM) else _wrapped(value, target)
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from types import CodeType, FrameType, TracebackType
 
 from .....analysis.errors import Explanation
-from .....analysis.messages import tr
+from .....analysis.messages import joined, tr
 from ....system.paths import shown
 from ...faults import Fault
 from ...wire import ErrorParts, Place
@@ -72,6 +72,11 @@ def _explanation_of(error: Exception, summary: str) -> Explanation:
     return error.explanation if isinstance(error, Fault) else Explanation(message_of(error))
 
 
+def _call_line(place: str, name: str, count: int) -> str:
+    line = tr("  at {place}, in {name}", place=place, name=name) if name else tr("  at {place}", place=place)
+    return line + tr(" ({count:,} times)", count=count) if count > 1 else line
+
+
 def report_of(error: Exception, files: Container[str]) -> ErrorParts:
     """Formats the error for the user. It quotes no source line, because a line could hold a key."""
     value = caught(error)
@@ -80,31 +85,23 @@ def report_of(error: Exception, files: Container[str]) -> ErrorParts:
         summary = described(value)
     except Exception:
         summary = tr("The program raised an object whose `__to_prompt__` fails")
-    calls = []
-    for (place, name), repeats in groupby(chain if len(chain) > 1 else []):
-        count = len(list(repeats))
-        calls.append(
-            tr(
-                "  at {place}{value}{value2}",
-                place=place,
-                value=tr(", in {name}", name=name) if name else "",
-                value2=tr(" ({count:,} times)", count=count) if count > 1 else "",
-            )
-        )
+    calls = [
+        _call_line(*call, len(list(repeats))) for call, repeats in groupby(chain if len(chain) > 1 else [])
+    ]
     if len(calls) > _MAX_PLACES:
         calls[_MAX_PLACES // 2 : -_MAX_PLACES // 2] = [
             tr("  … {count:,} more", count=len(calls) - _MAX_PLACES)
         ]
-    lines = [f"{chain[0][0]}: {summary}" if chain else summary, *calls]
+    lines = [f"{chain[0][0]}: " + summary if chain else summary, *calls]
     if isinstance(error, Raised) and error.asked_at:
-        lines.append(tr("The model was asked at {asked_at}.", asked_at=shown_place(error.asked_at)))
+        lines.append(tr("The model was asked at {place}.", place=shown_place(error.asked_at)))
     reply = value.fields().get("raw_response") if isinstance(value, Instance) else None
     if isinstance(reply, str) and reply:
         lines += [tr("The reply was:"), *(f"  | {line}" for line in _shortened(reply).split("\n"))]
     explanation = _explanation_of(error, summary).within(*(place for place, _ in chain[:1]))
-    details = "\n".join(filter(None, [explanation.details, *lines[1:]]))
+    details = joined("\n", filter(None, [explanation.details, *lines[1:]]))
     named = (*explanation.source_lines, *((shown_place(place), *place) for place in places_of(error, files)))
-    return "\n".join(lines), tuple(explanation._replace(details=details, source_lines=named))
+    return joined("\n", lines), tuple(explanation._replace(details=details, source_lines=named))
 
 
 def _shortened(reply: str) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from .....analysis.messages import tr
+from .....analysis.messages import joined, tr
 from ...faults import Fault
 from ..values.arguments import as_int
 from .objects import truth, type_name
@@ -13,9 +13,9 @@ def _items(name: str, value: object) -> list[Any]:
     if not isinstance(value, Iterable):
         raise Fault(
             tr(
-                "`{name}` cannot go over a value of type `{type_name}`. Pass a list.",
+                "`{name}` cannot go over a value of type `{kind}`. Pass a list.",
                 name=name,
-                type_name=type_name(value),
+                kind=type_name(value),
             )
         )
     # `iter` keeps `list` from asking an object for its length, which its class need not define.
@@ -23,7 +23,7 @@ def _items(name: str, value: object) -> list[Any]:
 
 
 def _unordered(name: str, values: list[Any]) -> Fault:
-    kinds = " and ".join(sorted({f"`{type_name(value)}`" for value in values}))
+    kinds = joined(tr(" and "), sorted({f"`{type_name(value)}`" for value in values}))
     return Fault(
         tr(
             "`{name}` cannot order these values ({kinds}). Make them all numbers or all str first.",
@@ -42,7 +42,10 @@ def _sorted(items: object, key: object = None, reverse: object = False) -> list[
     if key is not None:
         if not callable(key):
             raise Fault(
-                tr("The key of `sorted` must be a function, not a value of type `{key}`.", key=type_name(key))
+                tr(
+                    "The key of `sorted` must be a function, not a value of type `{kind}`.",
+                    kind=type_name(key),
+                )
             )
         keys = [key(value) for value in values]
     try:
@@ -58,8 +61,8 @@ def _sum(items: object) -> object:
         if not isinstance(number, int | float):
             raise Fault(
                 tr(
-                    "`sum` adds numbers, but one item is `{number}`. Cast each one first.",
-                    number=type_name(number),
+                    "`sum` adds numbers, but one item is `{kind}`. Cast each one first.",
+                    kind=type_name(number),
                 )
             )
     return sum(numbers)

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 
 from .....analysis.ibci.catalogue.printing import printed
 from .....analysis.ibci.reply_types import ClassForm, Form, ReplyType, class_in
+from .....analysis.message_edits import edited
 from .....analysis.messages import tr
 from .....analysis.replies.errors import Path, Unreadable, mismatch, shown
 from .....analysis.replies.json_text import compact
@@ -25,7 +26,7 @@ _LARGEST_FLOAT = 1.7e308
 
 
 def _wrong(path: Path, data: object, wanted: str) -> Unreadable:
-    return mismatch(path, tr("is {data}, not {wanted}", data=shown(data), wanted=wanted))
+    return mismatch(path, tr("is {value}, not {wanted}", value=shown(data), wanted=wanted))
 
 
 def _scalar(data: object, kind: str, path: Path) -> object:
@@ -98,12 +99,14 @@ class TypedValues:
             try:
                 return by_own_parser(text, kind)
             except Unreadable as error:
-                reason = str(error).rstrip(".") or tr("its parser gave no reason")
+                reason = edited(str(error), lambda fault: fault.rstrip(".")) or tr(
+                    "its parser gave no reason"
+                )
                 raise mismatch(
                     path,
                     tr(
-                        "is {data}, which is not a `{name}`: {reason}",
-                        data=shown(data),
+                        "is {value}, which is not a `{name}`: {reason}",
+                        value=shown(data),
                         name=kind.name,
                         reason=reason,
                     ),
@@ -113,9 +116,9 @@ class TypedValues:
                 raise mismatch(
                     path,
                     tr(
-                        "is {data}, which {class_form}",
-                        data=shown(data),
-                        class_form=not_one_of(class_form["members"]),
+                        "is {value}, which {problem}",
+                        value=shown(data),
+                        problem=not_one_of(class_form["members"]),
                     ),
                 )
             return getattr(kind, PREFIX + name)
@@ -126,7 +129,7 @@ class TypedValues:
             raise mismatch((*path, name), tr("is missing"))
         # An object of only defaults would hide that the model has answered something else.
         if data and not data.keys() & fields.keys():
-            raise mismatch(path, tr("has none of the keys {fields}", fields=", ".join(fields)))
+            raise mismatch(path, tr("has none of the keys {keys}", keys=", ".join(fields)))
         instance = kind.blank()
         for name in (name for name in fields if name in data):
             setattr(instance, PREFIX + name, self.built(data[name], fields[name]["form"], (*path, name)))

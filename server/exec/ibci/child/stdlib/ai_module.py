@@ -15,10 +15,10 @@ from ..values.arguments import as_float, as_int, as_list, as_text
 
 _MAX_PLAIN_WORDS = 10
 _RETRY_ADVICE = {
-    "IbIf": tr("The condition was not clear. Reply with true or false."),
-    "IbWhile": tr("It was not clear whether to go on. Reply with true or false."),
-    "IbExprStmt": tr("The reply could not be used. Do just what is asked."),
-    "IbAssign": tr("The reply did not fit the variable's type. Reply with the value alone."),
+    "IbIf": "The condition was not clear. Reply with true or false.",
+    "IbWhile": "It was not clear whether to go on. Reply with true or false.",
+    "IbExprStmt": "The reply could not be used. Do just what is asked.",
+    "IbAssign": "The reply did not fit the variable's type. Reply with the value alone.",
 }
 
 
@@ -94,9 +94,9 @@ class Ai:
         if not callable(function):
             raise Fault(
                 tr(
-                    "`ai.run_batch` needs a function first, not a value of type `{function}`. "
+                    "`ai.run_batch` needs a function first, not a value of type `{kind}`. "
                     "Pass the function's name without parentheses.",
-                    function=type_name(function),
+                    kind=type_name(function),
                 )
             )
         return run_batch(self._machine, function, list(as_list(items, tr("second argument of run_batch"))))

@@ -9,6 +9,11 @@ from .file_module import Files
 from .json_module import with_fields
 
 
+def _record(row: object, index: int) -> dict[object, object]:
+    fields = with_fields(row)
+    return fields if isinstance(fields, dict) else as_dict(fields, tr("row at index {index}", index=index))
+
+
 class Csv:
     def __init__(self, files: Files) -> None:
         self._files = files
@@ -20,10 +25,7 @@ class Csv:
             raise Fault(tr("Could not read {path}. {error}", path=path, error=error)) from None
 
     def write(self, path: object, rows: object) -> None:
-        records = (
-            as_dict(with_fields(row), tr("row at index {index}", index=index))
-            for index, row in enumerate(as_list(rows, "rows"))
-        )
+        records = (_record(row, index) for index, row in enumerate(as_list(rows, "rows")))
         try:
             text = write_rows({printed(key): cell for key, cell in row.items()} for row in records)
         except CsvError as error:

@@ -46,7 +46,7 @@ class Files:
 
     def write(self, path: object, text: object) -> None:
         target, content = self._sandbox.path(path, writes=True), as_text(text, tr("text to write"))
-        self._approve(tr("write {target}", target=target))
+        self._approve(tr("write {path}", path=target))
         if (buffer := self._buffer(target)) is not None:
             self._write_buffer(target, in_format_of(buffer, content))
             return
@@ -56,7 +56,7 @@ class Files:
 
     def append(self, path: object, text: object) -> None:
         target, content = self._sandbox.path(path, writes=True), as_text(text, tr("text to append"))
-        self._approve(tr("write {target}", target=target))
+        self._approve(tr("write {path}", path=target))
         if (buffer := self._buffer(target)) is not None:
             self._write_buffer(target, buffer + with_line_ends_of(buffer, content))
         else:
@@ -64,15 +64,13 @@ class Files:
 
     def make_dirs(self, path: object) -> None:
         target = self._sandbox.path(path, writes=True)
-        self._approve(tr("make the folder {target}", target=target))
+        self._approve(tr("make the folder {path}", path=target))
         try:
             target.mkdir(parents=True, exist_ok=True)
         except OSError as error:
             is_taken = isinstance(error, FileExistsError | NotADirectoryError)
             cause = tr("a file is in its place. Choose another path") if is_taken else error.strerror
-            raise Fault(
-                tr("Could not make the folder {target}: {cause}.", target=target, cause=cause)
-            ) from None
+            raise Fault(tr("Could not make the folder {path}: {cause}.", path=target, cause=cause)) from None
 
     def exists(self, path: object) -> bool:
         text = as_text(path, "path")
@@ -89,7 +87,7 @@ class Files:
         except Fault:
             return
         if os.path.lexists(target):
-            self._approve(tr("remove {target}", target=target))
+            self._approve(tr("remove {path}", path=target))
             with suppress(OSError):
                 target.unlink()
 
@@ -165,7 +163,7 @@ class Files:
         top = self._sandbox.path(folder)
         endings = tuple(as_text(suffix, "suffix") for suffix in as_list(suffixes, "suffixes")) or ("",)
         if not paths.is_folder(top):
-            raise Fault(tr("{top} is not a folder. Paths start at the entry file's folder.", top=top))
+            raise Fault(tr("{path} is not a folder. Paths start at the entry file's folder.", path=top))
         for parent, folders, names in os.walk(top):
             folders.sort()
             for file in [Path(parent, name) for name in sorted(names) if name.endswith(endings)]:

@@ -8,6 +8,7 @@ import httpx
 import webencodings
 
 from .....analysis.errors import IntentlyError
+from .....analysis.message_edits import edited
 from .....analysis.messages import tr
 from ....system import http_causes
 from ....system.credentials import without_credentials
@@ -61,8 +62,7 @@ class Exchange:
         headers = self.headers if body is None else {"content-type": media_type} | self.headers
         request: httpx.Request | None = None
         for _ in range(_MAX_REDIRECTS + 1):
-            verb = "fetch" if method in ("GET", "HEAD") else tr("send a {method} to", method=method)
-            self.approve(f"{verb} {_shown(address)}")
+            self.approve(_action(method, address))
             with (
                 self._failures_as_faults(address),
                 blocking_client_for(str(address), self.timeout, may_redirect=False) as client,
@@ -86,7 +86,7 @@ class Exchange:
             method, address = request.method, _address(str(request.url))
         raise _failure(
             address,
-            tr("it redirects more than {max_redirects} times. Check the URL", max_redirects=_MAX_REDIRECTS),
+            tr("it redirects more than {limit} times. Check the URL", limit=_MAX_REDIRECTS),
         )
 
     @contextmanager
@@ -141,7 +141,13 @@ def _shown(url: httpx.URL) -> str:
     return without_credentials(str(url.copy_with(userinfo=b"", fragment=None)))
 
 
+def _action(method: str, url: httpx.URL) -> str:
+    if method in ("GET", "HEAD"):
+        return tr("fetch {url}", url=_shown(url))
+    return tr("send a {method} to {url}", method=method, url=_shown(url))
+
+
 def _failure(url: httpx.URL, cause: str) -> Fault:
     return Fault(
-        tr("The request to {url} failed: {cause}.", url=_shown(url), cause=without_credentials(cause))
+        tr("The request to {url} failed: {cause}.", url=_shown(url), cause=edited(cause, without_credentials))
     )

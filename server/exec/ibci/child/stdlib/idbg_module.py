@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 
 from .....analysis.ibci.catalogue.printing import printed
-from .....analysis.messages import tr
+from .....analysis.message_edits import english
 from ..runtime.exceptions import Raised
 from ..runtime.machine import Machine
 from ..runtime.objects import UNCERTAIN, Instance, Shared, settled
@@ -79,7 +79,7 @@ class Idbg:
     def retry_stack(self) -> list[dict[str, object]]:
         return [
             {
-                "target": tr("line {line}", line=protection.line),
+                "target": f"line {protection.line}",
                 "type": protection.kind,
                 "retry": protection.attempts - 1,
                 "max_retry": protection.limit,
@@ -115,19 +115,19 @@ class Idbg:
 
     def show_last_prompt(self) -> None:
         info = call_info(self._machine.calls.last)
-        self._show(tr("Last prompt"), lambda: {key: info[key] for key in info if key.endswith("_prompt")})
+        self._show("Last prompt", lambda: {key: info[key] for key in info if key.endswith("_prompt")})
 
     def show_last_result(self) -> None:
-        self._show(tr("Last result"), self.last_result)
+        self._show("Last result", self.last_result)
 
     def show_intents(self) -> None:
         self._show("Intents", self.intents)
 
     def show_retry_stack(self) -> None:
-        self._show(tr("Retry stack"), self.retry_stack)
+        self._show("Retry stack", self.retry_stack)
 
     def show_protection_map(self) -> None:
-        self._show(tr("Protection map"), self.protection_map)
+        self._show("Protection map", self.protection_map)
 
     def show_env(self) -> None:
         self._show("Environment", self.env)
@@ -150,7 +150,7 @@ def _result(problem: str | None, value: object, raw: str, hint: str) -> dict[str
         "success": problem is None,
         "is_uncertain": problem is not None,
         "value": value,
-        "error": problem,
+        "error": problem and english(problem),
         "raw_response": raw,
         "retry_hint": hint or None,
     }

@@ -10,6 +10,10 @@ from ..values.arguments import as_dict, as_text
 from ..values.json_text import to_json, wrapped_in_dict
 from ..values.plain_data import copied
 
+_TEXT = tr("JSON text")
+_FIRST = tr("first value")
+_SECOND = tr("second value")
+
 
 def with_fields(value: object, depth: int = 0) -> object:
     """Replaces each object with a dict of its fields."""
@@ -17,8 +21,8 @@ def with_fields(value: object, depth: int = 0) -> object:
         raise Fault(
             tr(
                 "The value cannot be written as JSON: it contains itself, or is nested more than "
-                "{max_depth} deep.",
-                max_depth=MAX_DEPTH,
+                "{limit} deep.",
+                limit=MAX_DEPTH,
             )
         )
     value = value.fields() if isinstance(value, Instance) else value
@@ -33,14 +37,14 @@ class Json:
 
     def parse(self, text: object) -> dict[str, object]:
         try:
-            return wrapped_in_dict(from_json(as_text(text, tr("JSON text"))))
+            return wrapped_in_dict(from_json(as_text(text, _TEXT)))
         except ValueError as error:
-            self._print_line(tr("[IBCI JSON Error] {error}", error=error))
+            self._print_line(f"[IBCI JSON Error] {error}")
             return {}
 
     def parse_strict(self, text: object) -> object:
         try:
-            return from_json(as_text(text, tr("JSON text")))
+            return from_json(as_text(text, _TEXT))
         except ValueError as error:
             raise Fault(tr("The text is not JSON: {error}.", error=error)) from None
 
@@ -51,7 +55,7 @@ class Json:
         return to_json(with_fields(value), indent=4)
 
     def merge(self, first: object, second: object) -> dict[object, object]:
-        return as_dict(first, tr("first value")) | as_dict(second, tr("second value"))
+        return as_dict(first, _FIRST) | as_dict(second, _SECOND)
 
     def keys(self, data: object) -> list[object]:
         return list(as_dict(data, "data"))

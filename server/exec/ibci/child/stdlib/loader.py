@@ -14,7 +14,6 @@ from .....analysis.effects import CALL_PLUGIN, LOAD_PLUGIN
 from .....analysis.ibci.catalogue.modules import MODULE_MEMBERS
 from .....analysis.ibci.types import Function
 from .....analysis.lazy import cached_property
-from .....analysis.messages import tr
 from ....system.paths import shown
 from ...faults import Fault
 from ...wire import Requests
@@ -136,9 +135,7 @@ class ModuleLoader:
                 CALL_PLUGIN, f"{path.stem}.{name}", do, arguments, captures_output=True
             )
 
-        found: Any = self._effects.perform(
-            LOAD_PLUGIN, tr("import {stem}", stem=path.stem), load, captures_output=True
-        )
+        found: Any = self._effects.perform(LOAD_PLUGIN, f"import {path.stem}", load, captures_output=True)
         return {
             name: partial(call, name) if value == FUNCTION_MARK else value for name, value in found.items()
         }

@@ -9,21 +9,27 @@ from ...faults import Fault
 from ..values.arguments import as_int, as_number
 
 _Result = TypeVar("_Result")
+_OF_ABS, _OF_MIN, _OF_MAX = (tr("argument of {name}", name=f"math.{name}") for name in ("abs", "min", "max"))
+_ROUNDED = tr("value to round")
+_DIGITS = tr("number of digits")
+_CLAMPED = tr("value to clamp")
+_LOW = tr("lower bound")
+_HIGH = tr("upper bound")
 
 
 def _computed(function: Callable[..., _Result], *arguments: object) -> _Result:
     for argument in arguments:
-        if type(argument) is not float:
-            as_number(argument, tr("argument of math.{name}", name=function.__name__))
+        if type(argument) is not float and not isinstance(argument, int):
+            as_number(argument, tr("argument of {name}", name=f"math.{function.__name__}"))
     try:
         return function(*arguments)
     except ValueError:
         shown = ", ".join(map(str, arguments))
         raise Fault(
             tr(
-                "math.{name}({shown}) is not defined. Check the value first.",
+                "math.{name}({arguments}) is not defined. Check the value first.",
                 name=function.__name__,
-                shown=shown,
+                arguments=shown,
             )
         ) from None
     except OverflowError:
@@ -89,16 +95,16 @@ class Math:
         return int(_computed(math.ceil, x))
 
     def abs(self, x: object) -> float:
-        return abs(as_number(x, tr("argument of math.abs")))
+        return abs(as_number(x, _OF_ABS))
 
     def min(self, a: object, b: object) -> float:
-        return min(as_number(a, tr("argument of math.min")), as_number(b, tr("argument of math.min")))
+        return min(as_number(a, _OF_MIN), as_number(b, _OF_MIN))
 
     def max(self, a: object, b: object) -> float:
-        return max(as_number(a, tr("argument of math.max")), as_number(b, tr("argument of math.max")))
+        return max(as_number(a, _OF_MAX), as_number(b, _OF_MAX))
 
     def round(self, x: object, digits: object) -> float:
-        number, places = as_number(x, tr("value to round")), as_int(digits, tr("number of digits"))
+        number, places = as_number(x, _ROUNDED), as_int(digits, _DIGITS)
         if isinstance(number, int):
             # With fewer places the result is always 0, but Python would first compute a huge 10 ** -places.
             places = max(places, -number.bit_length() - 1)
@@ -108,8 +114,8 @@ class Math:
             raise Fault(tr("The rounded value is too large for a float. Keep more digits.")) from None
 
     def clamp(self, x: object, low: object, high: object) -> float:
-        capped = min(as_number(high, tr("upper bound")), as_number(x, tr("value to clamp")))
-        return max(as_number(low, tr("lower bound")), capped)
+        capped = min(as_number(high, _HIGH), as_number(x, _CLAMPED))
+        return max(as_number(low, _LOW), capped)
 
     def random(self) -> float:
         import random
@@ -119,7 +125,7 @@ class Math:
     def randint(self, low: object, high: object) -> int:
         import random
 
-        first, last = as_int(low, tr("lower bound")), as_int(high, tr("upper bound"))
+        first, last = as_int(low, _LOW), as_int(high, _HIGH)
         if first > last:
             raise Fault(tr("The lower bound of math.randint is above the upper one. Swap them."))
         return random.randint(first, last)

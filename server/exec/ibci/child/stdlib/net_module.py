@@ -78,15 +78,13 @@ class Net:
         self._default_headers = _checked(headers)
 
     def set_bearer_token(self, token: object) -> None:
-        self._authorization = _checked({"Authorization": tr("Bearer {token}", token=as_text(token, "token"))})
+        self._authorization = _checked({"Authorization": f"Bearer {as_text(token, 'token')}"})
 
     def set_basic_auth(self, user: object, password: object) -> None:
         from base64 import b64encode
 
         pair = f"{as_text(user, 'user')}:{as_text(password, 'password')}".encode(errors="replace")
-        self._authorization = _checked(
-            {"Authorization": tr("Basic {decode}", decode=b64encode(pair).decode())}
-        )
+        self._authorization = _checked({"Authorization": f"Basic {b64encode(pair).decode()}"})
 
     def clear_auth(self) -> None:
         self._authorization = {}
@@ -130,8 +128,8 @@ def _parsed(answer: HttpResponse) -> dict[str, object]:
     except ValueError as error:
         raise Fault(
             tr(
-                "The answer of {shown_url} is not JSON ({error}). Read it as text.",
-                shown_url=answer.shown_url,
+                "The answer of {url} is not JSON ({error}). Read it as text.",
+                url=answer.shown_url,
                 error=error,
             )
         ) from None

@@ -91,8 +91,8 @@ def restore(machine: Machine, text: str) -> None:
     if state["version"] != VERSION:
         raise Fault(
             tr(
-                "The state has format {state}, and this intently reads {version}. Upgrade intently.",
-                state=state["version"],
+                "The state has format {found}, and this intently reads {version}. Upgrade intently.",
+                found=state["version"],
                 version=VERSION,
             )
         )

@@ -5,7 +5,8 @@ from typing import Any
 
 from .....analysis.diagnostics import did_you_mean
 from .....analysis.ibci.catalogue.printing import printed
-from .....analysis.messages import tr
+from .....analysis.message_edits import edited
+from .....analysis.messages import joined, tr
 from .....analysis.replies.schema_checks import ANNOTATIONS, problems_in
 from .....analysis.replies.validation import broken_rules
 from ...faults import Fault
@@ -46,6 +47,9 @@ _CONVERSIONS: dict[str, Callable[[Any], object]] = {
     "float": float,
     "boolean": bool,
 }
+_ROLES = {name: tr("rule `{name}`", name=name) for name in _KNOWN_RULES}
+_PROPERTY_RULE = tr("rule of a property")
+_ITEM_RULE = tr("rule of an item")
 
 
 class Schema:
@@ -54,9 +58,8 @@ class Schema:
 
     def assert_schema(self, data: object, rules: object) -> None:
         if flaws := list(_flaws(data, rules)):
-            raise Fault(
-                " ".join(tr("The data breaks the rules: {flaws}.", flaws="; ".join(flaws)).splitlines())
-            )
+            message = tr("The data breaks the rules: {flaws}.", flaws=joined(tr("; "), flaws))
+            raise Fault(edited(message, lambda text: " ".join(text.splitlines())))
 
     def required_fields(self, rules: object) -> list[object]:
         return _required(as_dict(rules, "rules"))
@@ -77,15 +80,15 @@ class Schema:
 
 
 def _required(rules: dict[Any, Any]) -> list[object]:
-    keys = list(as_list(rules.get("required", []), tr("rule `required`")))
+    keys = list(as_list(rules.get("required", []), _ROLES["required"]))
     if any(type(key) not in SCALAR_TYPES for key in keys):
         raise Fault(tr('The rule `required` must list keys, such as ["name"].'))
     return keys
 
 
 def _properties(rules: dict[Any, Any]) -> dict[object, dict[Any, Any]]:
-    properties = as_dict(rules.get("properties", {}), tr("rule `properties`"))
-    return {key: as_dict(rule, tr("rule of a property")) for key, rule in properties.items()}
+    properties = as_dict(rules.get("properties", {}), _ROLES["properties"])
+    return {key: as_dict(rule, _PROPERTY_RULE) for key, rule in properties.items()}
 
 
 def _type_name(name: object) -> str:
@@ -128,7 +131,7 @@ def _require_known(rule: dict[Any, Any]) -> None:
         rule[name] for name in ("items", "additionalProperties") if not isinstance(rule.get(name, True), bool)
     ]
     for one in (*_properties(rule).values(), *inner):
-        _require_known(as_dict(one, tr("rule of an item")))
+        _require_known(as_dict(one, _ITEM_RULE))
 
 
 def _flaws(data: object, rules: object) -> Iterator[str]:
@@ -136,21 +139,23 @@ def _flaws(data: object, rules: object) -> Iterator[str]:
     return (
         _nested_flaws(data, rule, "")
         if isinstance(data, dict)
-        else iter([tr("it is {data}, not a dict", data=kind_of(data))])
+        else iter([tr("it is {kind}, not a dict", kind=kind_of(data))])
     )
 
 
+def _about(path: str, flaw: str) -> str:
+    return tr("`{part}` {flaw}", part=path, flaw=flaw) if path else tr("it {flaw}", flaw=flaw)
+
+
 def _nested_flaws(value: object, rule: dict[Any, Any] | bool, path: str) -> Iterator[str]:
-    subject, prefix = f"`{path}`" if path else "it", f"{path}." if path else ""
+    prefix = f"{path}." if path else ""
     if isinstance(rule, bool):
-        yield from [] if rule else [tr("{subject} is not allowed", subject=subject)]
+        yield from [] if rule else [_about(path, tr("is not allowed"))]
         return
-    yield from (f"{subject} {flaw}" for flaw in _value_flaws(value, rule))
+    yield from (_about(path, flaw) for flaw in _value_flaws(value, rule))
     if isinstance(value, dict):
         yield from (
-            tr("`{prefix}{key}` is missing", prefix=prefix, key=key)
-            for key in _required(rule)
-            if key not in value
+            tr("`{part}` is missing", part=f"{prefix}{key}") for key in _required(rule) if key not in value
         )
         known, other = _properties(rule), rule.get("additionalProperties", True)
         for key, item in value.items():
@@ -162,7 +167,7 @@ def _nested_flaws(value: object, rule: dict[Any, Any] | bool, path: str) -> Iter
 
 def _value_flaws(value: object, rule: dict[Any, Any]) -> Iterator[str]:
     if not _has_type(value, rule.get("type")):
-        yield tr("is {kind_of}, not of the type {rule}", kind_of=kind_of(value), rule=rule["type"])
+        yield tr("is {kind}, not of the type {wanted}", kind=kind_of(value), wanted=rule["type"])
         return
     if isinstance(value, int | float):
         yield from _range_flaws(value, rule, "min", "max")
@@ -170,14 +175,14 @@ def _value_flaws(value: object, rule: dict[Any, Any]) -> Iterator[str]:
         yield from _range_flaws(len(value), rule, "min_length", "max_length")
     if part := _json_schema_part(rule):
         yield from broken_rules(list(value) if isinstance(value, tuple) else value, part)
-    if "enum" in rule and value not in as_list(rule["enum"], "rule `enum`"):
-        yield tr("is not one of {rule}", rule=printed(rule["enum"]))
+    if "enum" in rule and value not in as_list(rule["enum"], _ROLES["enum"]):
+        yield tr("is not one of {choices}", choices=printed(rule["enum"]))
     if isinstance(value, list | tuple) and not all(_has_type(item, rule.get("item_type")) for item in value):
-        yield tr("has an item that is not of the type {rule}", rule=rule["item_type"])
+        yield tr("has an item that is not of the type {wanted}", wanted=rule["item_type"])
 
 
 def _range_flaws(measure: float, rule: dict[Any, Any], low: str, high: str) -> Iterator[str]:
-    if low in rule and measure < as_number(rule[low], f"rule `{low}`"):
-        yield tr("is below its {low} of {rule}", low=low, rule=rule[low])
-    if high in rule and measure > as_number(rule[high], f"rule `{high}`"):
-        yield tr("is above its {high} of {rule}", high=high, rule=rule[high])
+    if low in rule and measure < as_number(rule[low], _ROLES[low]):
+        yield tr("is below its {rule} of {limit}", rule=low, limit=rule[low])
+    if high in rule and measure > as_number(rule[high], _ROLES[high]):
+        yield tr("is above its {rule} of {limit}", rule=high, limit=rule[high])

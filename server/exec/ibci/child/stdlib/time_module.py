@@ -9,6 +9,11 @@ from ...faults import Fault
 from ..values.arguments import as_float, as_text
 
 _SECONDS_A_DAY = 86_400
+_SECONDS = tr("number of seconds")
+_DAYS = tr("number of days")
+_FIRST = tr("first time")
+_SECOND = tr("second time")
+_WAIT = tr("time to wait")
 
 
 class Time:
@@ -57,24 +62,24 @@ class Time:
             ) from None
 
     def add_seconds(self, time: object, seconds: object) -> float:
-        return as_float(time, "time") + as_float(seconds, tr("number of seconds"))
+        return as_float(time, "time") + as_float(seconds, _SECONDS)
 
     def add_days(self, time: object, days: object) -> float:
-        return as_float(time, "time") + as_float(days, tr("number of days")) * _SECONDS_A_DAY
+        return as_float(time, "time") + as_float(days, _DAYS) * _SECONDS_A_DAY
 
     def diff_seconds(self, a: object, b: object) -> float:
-        return as_float(a, tr("first time")) - as_float(b, tr("second time"))
+        return as_float(a, _FIRST) - as_float(b, _SECOND)
 
     def diff_days(self, a: object, b: object) -> float:
         return self.diff_seconds(a, b) / _SECONDS_A_DAY
 
     def sleep(self, seconds: object) -> None:
         try:
-            time.sleep(as_float(seconds, tr("time to wait")))
+            time.sleep(as_float(seconds, _WAIT))
         except (ValueError, OverflowError, OSError):
             raise Fault(
                 tr("Cannot wait {seconds} seconds. Pass a finite time of 0 or more.", seconds=seconds)
             ) from None
 
     def sleep_ms(self, milliseconds: object) -> None:
-        self.sleep(as_float(milliseconds, tr("time to wait")) / 1000)
+        self.sleep(as_float(milliseconds, _WAIT) / 1000)

@@ -1,4 +1,7 @@
-"""Checks what a program passes to a built-in, since the checker only warns about a wrong type."""
+"""Checks what a program passes to a built-in, since the checker only warns about a wrong type.
+
+A `role` is a parameter's name, or a message. A quick built-in makes that message once, and not at each call.
+"""
 
 from typing import Any
 
@@ -9,7 +12,7 @@ from .plain_data import kind_of
 
 def _wrong(role: str, wanted: str, value: object) -> Fault:
     return Fault(
-        tr("The {role} must be {wanted}, not {kind_of}.", role=role, wanted=wanted, kind_of=kind_of(value))
+        tr("The {role} must be {wanted}, not {kind}.", role=role, wanted=wanted, kind=kind_of(value))
     )
 
 

@@ -26,9 +26,7 @@ def to_json(value: object, indent: int | None = None) -> str:
 def _check_depth(value: object, depth: int = 1) -> None:
     if isinstance(value, list | tuple | dict):
         if depth > MAX_DEPTH:
-            raise ValueError(
-                tr("it contains itself, or is nested more than {max_depth} deep", max_depth=MAX_DEPTH)
-            )
+            raise ValueError(tr("it contains itself, or is nested more than {limit} deep", limit=MAX_DEPTH))
         for item in value.values() if isinstance(value, dict) else value:
             _check_depth(item, depth + 1)
 

@@ -8,13 +8,18 @@ from collections.abc import Callable
 from typing import Any
 
 from .....analysis.ibci.catalogue.printing import printed
-from .....analysis.messages import tr
+from .....analysis.messages import joined, tr
 from ...faults import Fault
 from .arguments import as_dict, as_int, as_list, as_text
 from .plain_data import kind_of
 
 _ABSENT = object()
 _MAX_SHOWN = 60
+_SEPARATOR = tr("separator of split")
+_OLD_TEXT = tr("text to replace")
+_JOINED = tr("argument of {name}", name="join")
+_INDEX = tr("index of insert")
+_NEW_PAIRS = tr("argument of {name}", name="update")
 
 
 def _shown(value: object) -> str:
@@ -25,11 +30,11 @@ def _shown(value: object) -> str:
 def _split(text: str, separator: object = None) -> list[str]:
     if separator == "":
         raise Fault(tr("The separator of split is empty. Pass none to split at white space."))
-    return text.split(None if separator is None else as_text(separator, "separator of split"))
+    return text.split(None if separator is None else as_text(separator, _SEPARATOR))
 
 
 def _replace(text: str, old: object, new: object) -> str:
-    return text.replace(as_text(old, "text to replace"), as_text(new, "replacement"))
+    return text.replace(as_text(old, _OLD_TEXT), as_text(new, "replacement"))
 
 
 def _searching(search: Callable[[str, str], object], name: str) -> Callable[[str, object], object]:
@@ -46,7 +51,7 @@ def _is_empty(text: str) -> bool:
 
 
 def _join(separator: str, items: object) -> str:
-    parts = as_list(items, tr("argument of join"))
+    parts = as_list(items, _JOINED)
     try:
         return separator.join(parts)
     except TypeError:
@@ -58,9 +63,9 @@ def _format(template: str, *values: object) -> str:
     if len(values) < len(rest):
         raise Fault(
             tr(
-                "format needs a value for each `{{}}`: it got {count} for {count2}.",
-                count=len(values),
-                count2=len(rest),
+                "format needs a value for each `{{}}`: it got {given} for {wanted}.",
+                given=len(values),
+                wanted=len(rest),
             )
         )
     return first + "".join([printed(value) + after for value, after in zip(values, rest, strict=False)])
@@ -75,7 +80,7 @@ def _to_list(count: int) -> list[int]:
 
 def _insert(items: list[object], index: object, item: object) -> None:
     # An index beyond either end means that end, but Python refuses an index that is too large for C.
-    items.insert(max(-len(items), min(as_int(index, tr("index of insert")), len(items))), item)
+    items.insert(max(-len(items), min(as_int(index, _INDEX), len(items))), item)
 
 
 def _pop_item(items: list[object]) -> object:
@@ -89,7 +94,7 @@ def _sort(items: list[Any]) -> None:
         # Sorting in place would leave the list half sorted after a failure.
         items[:] = sorted(items)
     except TypeError:
-        kinds = " and ".join(sorted({kind_of(item) for item in items}))
+        kinds = joined(tr(" and "), sorted({kind_of(item) for item in items}))
         raise Fault(
             tr("sort cannot order the items ({kinds}). Make them all numbers or all str first.", kinds=kinds)
         ) from None
@@ -151,7 +156,7 @@ def _items(pairs: dict[object, object]) -> list[list[object]]:
 
 
 def _update(pairs: dict[Any, Any], other: object) -> None:
-    pairs.update(as_dict(other, tr("argument of update")))
+    pairs.update(as_dict(other, _NEW_PAIRS))
 
 
 METHODS: dict[type, dict[str, Callable[..., object]]] = {

@@ -2,12 +2,10 @@
 
 from typing import Any
 
-from .....analysis.messages import tr
-
 _MAX_DEPTH = 50
 # Cases store these two marks, so they must never change.
-OBJECT_MARK = tr("‹an object›")
-FUNCTION_MARK = tr("‹a function›")
+OBJECT_MARK = "‹an object›"
+FUNCTION_MARK = "‹a function›"
 
 
 def packed(value: object, depth: int = 0) -> Any:

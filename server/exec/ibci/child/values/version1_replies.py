@@ -102,9 +102,7 @@ def _container(shapes: tuple[type, ...], bracket_pairs: tuple[str, ...], wanted:
         with suppress(ValueError):
             # Valid JSON of another shape is a wrong answer. Picking a part of it would hide the mistake.
             if not isinstance(value := from_json(candidate), shapes):
-                raise Unreadable(
-                    tr("The reply is {kind_of}, not {wanted}.", kind_of=kind_of(value), wanted=wanted)
-                )
+                raise Unreadable(tr("The reply is {kind}, not {wanted}.", kind=kind_of(value), wanted=wanted))
             return value
     for span in _spans(text, bracket_pairs):
         for read in (from_json, from_python_literal):
