@@ -4,7 +4,7 @@ import ast
 from collections.abc import Iterable, Sequence
 
 Block = list[ast.stmt]
-Value = ast.expr | str | int | float | bool | None | tuple[str, ...]
+Value = ast.expr | str | bytes | int | float | bool | None | tuple[str, ...]
 """An expression, or a plain value that becomes a constant."""
 _MAX_NESTED_ARMS = 3
 

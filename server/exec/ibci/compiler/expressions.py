@@ -1,7 +1,6 @@
 """Compiles expressions. It uses Python's own operators where the checked types allow that."""
 
 import ast
-import json
 from itertools import pairwise
 
 from ....analysis.ibci.checking.reply_forms import reply_type_of
@@ -10,6 +9,7 @@ from ....analysis.ibci.prompts.sampling import sample_name
 from ....analysis.ibci.syntax import nodes as n
 from ....analysis.ibci.types import DATA_KINDS, FLOAT, Builtin, Function, Instance, Type, name_of
 from ..child.runtime.objects import PREFIX
+from ..wire import serialised
 from .building import call, dict_of, keeping, lenient, load, negated, same, thunk, tree, tuple_of, variable
 from .hooks import hooked, prompt_number
 from .unit import Unit
@@ -164,7 +164,7 @@ def class_of(instance: Instance) -> ast.expr:
 
 def target_of(unit: Unit, type_: Type | None) -> ast.expr:
     """Builds the type that a reply is parsed as."""
-    return call("machine.target", json.dumps(reply_type_of(unit.module.view, type_)))
+    return call("machine.target", serialised(reply_type_of(unit.module.view, type_)))
 
 
 def _cast(unit: Unit, node: n.Cast) -> ast.expr:

@@ -162,8 +162,8 @@ class Machine:
             )
         return self.classes[key]
 
-    def target(self, description: str) -> Target:
-        """`description` is a `ReplyType` as JSON.
+    def target(self, description: bytes) -> Target:
+        """`description` is a serialised `ReplyType`.
 
         Its classes are looked up now, as a function can redefine one.
         """

@@ -1,6 +1,5 @@
 """The type that a reply is parsed as, and the value that a reply gives for it."""
 
-import json
 from collections.abc import Callable
 from functools import cache
 
@@ -10,6 +9,7 @@ from .....analysis.ibci.reply_types import ReplyType, class_in, schema_of
 from .....analysis.replies.reader import read_value
 from .....analysis.replies.schemas import Schema
 from .....analysis.replies.texts import after_marker, program_text
+from ...wire import decoded
 from ..values import version1_replies
 from .objects import PREFIX, Class
 from .own_parsers import by_own_parser
@@ -17,13 +17,13 @@ from .typed_values import TypedValues
 
 
 @cache
-def _described(description: str) -> tuple[ReplyType, Schema | None]:
-    reply_type: ReplyType = json.loads(description)
+def _described(description: bytes) -> tuple[ReplyType, Schema | None]:
+    reply_type: ReplyType = decoded(description)
     return reply_type, schema_of(reply_type)
 
 
 class Target:
-    def __init__(self, description: str, class_at: Callable[[tuple[str, str]], Class]) -> None:
+    def __init__(self, description: bytes, class_at: Callable[[tuple[str, str]], Class]) -> None:
         self._type, self.schema = _described(description)
         self._form = self._type["form"]
         self._class_form = class_in(self._type, self._form)
