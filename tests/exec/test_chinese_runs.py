@@ -5,6 +5,7 @@ import re
 import pytest
 import yaml
 
+from intently.exec.traces.store import traces_folder
 from support.debug_client import DebugClient, Refused
 from support.pipelines import pipeline, step, val
 
@@ -15,8 +16,7 @@ import math
 class Plain:
     int x = 1
 func tell(any message):
-    str exact = message
-    print(exact.upper(), [exact])
+    print(message.upper(), [message])
 list empty = []
 try:
     print(empty[3])
@@ -39,7 +39,7 @@ except LLMError as error:
     raise error
 """
 EACH = pipeline(
-    step("tag_out", "{word}", "small", val("word", "query_raw", "split:,", each=True),
+    step("tag_out", "{word}", "small", val("word", "query_raw", "split:,", each="items"),
          reply={"type": "integer", "minimum": 5}, attempts=2, on_error="skip")
 )  # fmt: skip
 
@@ -73,8 +73,7 @@ def test_a_failure_of_a_program_is_chinese(chinese, source, words):
     chinese.own(EACH)
     chinese.file("child.ibci", "list items = []\nprint(items[0])")
     said = chinese.run("run", chinese.file("a.ibci", source)).stderr
-    report = said[said.rindex("a.ibci", 0, said.index(words) + len("a.ibci")) :]
-    assert english_in(report.partition("\n\n")[0].split("\n")[0]) == []
+    assert (words in said, english_in(said)) == (True, [])
 
 
 def test_a_pipeline_reports_skipped_and_failed_items_in_chinese(chinese):
@@ -94,10 +93,10 @@ def test_the_language_changes_nothing_but_what_is_shown(home, model, monkeypatch
         monkeypatch.setenv("LANG", locale)
         model.requests.clear()
         done = home.run("run", "--record", "a.case.yaml", home.file(name, text), "7,1")
-        [trace] = (home.folder / ".local/state").rglob("traces/v2/*.json*")
+        [trace] = traces_folder().glob("*.jsonl")
         stored = trace.read_text("utf-8"), (home.project / "a.case.yaml").read_text("utf-8")
         trace.unlink()
-        untimed = re.sub(r'"(id|started\w*|\w*seconds)": ?("[^"]*"|[\d.e-]+)', "", stored[0])
+        untimed = re.sub(r'"(id|started)": "[^"]*"|\d+\.\d+(e-\d+)?', "", stored[0])
         sent = [request.body for request in model.requests]
         return done.stderr, (done.returncode, done.stdout, sent, untimed, yaml.safe_load(stored[1]))
 

@@ -10,7 +10,7 @@ from types import CodeType
 from typing import Any, Literal, NotRequired, Protocol, TypedDict
 
 from ...analysis.ibci.prompts.assembly import AuthoredParts
-from ...analysis.message_edits import english
+from ...analysis.message_layout import english
 from ...analysis.messages import Message, tr
 
 HEADER_BYTES = 4

@@ -1,7 +1,7 @@
 """Collects the items that a step with `on_error: skip` leaves out, and reports them."""
 
 from ...analysis.errors import Declined, IntentlyError, LocatedError, UsageError
-from ...analysis.message_edits import edited
+from ...analysis.message_layout import reshaped
 from ...analysis.messages import tr
 from ...analysis.text import quoted, shorten
 from ...analysis.vibe.evaluation.assembly import Items
@@ -53,5 +53,5 @@ class SkippedItems:
             where=where,
             index=first.index + 1,
             label=quoted(self._items.label(first.index), 80),
-            cause=edited(str(first.cause), lambda text: shorten(text, 300)),
+            cause=reshaped(str(first.cause), lambda text: shorten(text, 300)),
         )

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from .....analysis.ibci.catalogue.printing import printed
 from .....analysis.ibci.reply_types import ClassForm, Form, ReplyType, class_in
-from .....analysis.message_edits import edited
+from .....analysis.message_layout import reshaped
 from .....analysis.messages import tr
 from .....analysis.replies.errors import Path, Unreadable, mismatch, shown
 from .....analysis.replies.json_text import compact
@@ -99,7 +99,7 @@ class TypedValues:
             try:
                 return by_own_parser(text, kind)
             except Unreadable as error:
-                reason = edited(str(error), lambda fault: fault.rstrip(".")) or tr(
+                reason = reshaped(str(error), lambda fault: fault.rstrip(".")) or tr(
                     "its parser gave no reason"
                 )
                 raise mismatch(

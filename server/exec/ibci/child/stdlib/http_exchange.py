@@ -8,7 +8,7 @@ import httpx
 import webencodings
 
 from .....analysis.errors import IntentlyError
-from .....analysis.message_edits import edited
+from .....analysis.message_parts import edited
 from .....analysis.messages import tr
 from ....system import http_causes
 from ....system.credentials import without_credentials

@@ -5,7 +5,7 @@ from typing import Any
 
 from .....analysis.diagnostics import did_you_mean
 from .....analysis.ibci.catalogue.printing import printed
-from .....analysis.message_edits import edited
+from .....analysis.message_layout import reshaped
 from .....analysis.messages import joined, tr
 from .....analysis.replies.schema_checks import ANNOTATIONS, problems_in
 from .....analysis.replies.validation import broken_rules
@@ -59,7 +59,7 @@ class Schema:
     def assert_schema(self, data: object, rules: object) -> None:
         if flaws := list(_flaws(data, rules)):
             message = tr("The data breaks the rules: {flaws}.", flaws=joined(tr("; "), flaws))
-            raise Fault(edited(message, lambda text: " ".join(text.splitlines())))
+            raise Fault(reshaped(message, lambda text: " ".join(text.splitlines())))
 
     def required_fields(self, rules: object) -> list[object]:
         return _required(as_dict(rules, "rules"))

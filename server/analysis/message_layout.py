@@ -1,4 +1,4 @@
-"""Changes to a `Message` that a method of `str` cannot make without losing the translation."""
+"""Shortens or flattens a message without losing its translation."""
 
 from collections.abc import Callable
 from typing import Any
@@ -11,11 +11,11 @@ def english(text: str) -> str:
     return str.__str__(text)
 
 
-def edited(text: str, edit: Callable[[str], str]) -> str:
-    """Is `edit(text)`. In a translation, the edit applies to each text that fills the message."""
+def reshaped(text: str, edit: Callable[[str], str]) -> str:
+    """Is `edit(text)`. A translation gets the edit only in its values, so this cannot hide a key."""
 
     def inner(value: Any) -> Any:
-        return edited(value, edit) if isinstance(value, str) and value.strip() else value
+        return reshaped(value, edit) if isinstance(value, str) and value.strip() else value
 
     result = edit(text)
     if result == text:
@@ -28,4 +28,4 @@ def edited(text: str, edit: Callable[[str], str]) -> str:
 
 
 def on_one_line(text: str) -> str:
-    return edited(text, lambda whole: " ".join(whole.split()))
+    return reshaped(text, lambda whole: " ".join(whole.split()))
