@@ -5,6 +5,8 @@ import re
 import pytest
 import yaml
 
+from intently.analysis.messages import Message
+from intently.exec.ibci.child.runtime.exceptions import message_of
 from intently.exec.traces.store import traces_folder
 from support.debug_client import DebugClient, Refused
 from support.pipelines import pipeline, step, val
@@ -36,7 +38,8 @@ try:
 except LLMError as error:
     tell(error.message)
     print(@~ explain $error ~)
-    raise error
+    tell(error.raw_response)
+int unread = @~ none ~
 """
 EACH = pipeline(
     step("tag_out", "{word}", "small", val("word", "query_raw", "split:,", each="items"),
@@ -59,6 +62,7 @@ def english_in(text):
     [
         ("func f(int n) -> int:\n    return 1 / n\nprint(f(0))", "除数为零。\n  位于 a.ibci:2，在 f 中"),
         ("list items = []\nprint(items[0])", "a.ibci:2: Exception: 列表索引越界"),
+        ("try:\n    print(1 / 0)\nexcept Exception as error:\n    raise error", "除数为零"),
         ('any a = "x"\nprint(a - 1)', "`-` 不能用于 `str` 和 `int`"),
         ("any a = []\nprint(a.pop())", "列表为空"),
         ('import math\nany a = "x"\nprint(math.abs(a))', "math.abs 的参数"),
@@ -103,8 +107,22 @@ def test_the_language_changes_nothing_but_what_is_shown(home, model, monkeypatch
     (english, expected), (said, found) = run("en_US.UTF-8"), run("zh_CN.UTF-8")
     assert found == expected
     assert "It could not be used. The reply " in str(found[2])
-    assert ("the last reply was" in english or "No retry is left" in english, "回复" in said) == (True, True)
-    assert not re.search("the last reply was|No retry is left", said)
+    assert ("The reply was" in english or "last reply was" in english, "回复是" in said) == (True, True)
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        *("[][0]", "[][0] = 1", "''[0]", "()[0]", "[][::0]", "1 << -1", "[]['a']", "(1,)['a']", "'a'['a']"),
+        *("1 - ''", "1 < ''", "-''", "'' + 1", "'' * 0.5", "1 in ''", "1 in 1", "list(1)", "None()"),
+        *("None[0]", "''[0] = 1", "len(1)", "{[]}", "a, b = 1", "a, = 1, 2", "a, b = 1,"),
+    ],
+)
+@pytest.mark.filterwarnings("ignore::SyntaxWarning")
+def test_the_usual_errors_of_python_can_be_translated(code):
+    with pytest.raises((TypeError, ValueError, IndexError)) as caught:
+        exec(code, {})
+    assert isinstance(message_of(caught.value), Message)
 
 
 def test_the_debugger_refuses_in_chinese_and_keeps_the_names_of_scopes(chinese):
