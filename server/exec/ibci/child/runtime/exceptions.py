@@ -73,7 +73,7 @@ EXCEPTION_CLASSES = (EXCEPTION, LLM_ERROR, PARSE_ERROR, EXHAUSTED_ERROR, CALL_ER
 def _own_exception(kind: Class, message: str) -> Any:
     """The program sees plain English. The report needs the message itself, which has no prefix."""
     instance = kind(english(message))
-    vars(instance)["own_message"] = message
+    instance.own_message = message
     return instance
 
 
