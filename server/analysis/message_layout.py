@@ -6,11 +6,6 @@ from typing import Any
 from .messages import Message
 
 
-def english(text: str) -> str:
-    """Returns an exact `str`. A program must never hold a `Message`, which is not of its type `str`."""
-    return str.__str__(text)
-
-
 def reshaped(text: str, edit: Callable[[str], str]) -> str:
     """Is `edit(text)`. A translation gets the edit only in its values, so this cannot hide a key."""
 

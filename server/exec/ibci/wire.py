@@ -10,8 +10,7 @@ from types import CodeType
 from typing import Any, Literal, NotRequired, Protocol, TypedDict
 
 from ...analysis.ibci.prompts.assembly import AuthoredParts
-from ...analysis.message_layout import english
-from ...analysis.messages import Message, tr
+from ...analysis.messages import Message, english, tr
 
 HEADER_BYTES = 4
 MAX_MESSAGE_BYTES = 250_000_000

@@ -5,8 +5,8 @@ from typing import Any
 
 from .....analysis.errors import Explanation
 from .....analysis.ibci.catalogue.printing import printed
-from .....analysis.message_layout import english, on_one_line
-from .....analysis.messages import joined, tr
+from .....analysis.message_layout import on_one_line
+from .....analysis.messages import english, joined, tr
 from .....analysis.text import shorten
 from ...faults import Fault
 from .objects import PREFIX, Class, Instance, type_name

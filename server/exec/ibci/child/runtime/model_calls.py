@@ -9,8 +9,7 @@ from typing import Protocol
 from .....analysis.errors import Explanation
 from .....analysis.ibci.catalogue.printing import printed
 from .....analysis.ibci.prompts.assembly import AuthoredParts, Prompt, format_hint
-from .....analysis.message_layout import english
-from .....analysis.messages import tr
+from .....analysis.messages import english, tr
 from .....analysis.replies.errors import Unreadable
 from .....analysis.replies.hints import constraint_for
 from .....analysis.replies.reasoning import answer_in

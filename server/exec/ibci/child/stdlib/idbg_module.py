@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 
 from .....analysis.ibci.catalogue.printing import printed
-from .....analysis.message_layout import english
+from .....analysis.messages import english
 from ..runtime.exceptions import Raised
 from ..runtime.machine import Machine
 from ..runtime.objects import UNCERTAIN, Instance, Shared, settled
