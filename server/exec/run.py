@@ -324,7 +324,7 @@ class Run:
             summary=summary,
             target=self._target(query),
             result="".join(recorder.printed),
-            records=sorted(recorder.records, key=lambda record: record.start),
+            records=recorder.in_order(),
             omitted=recorder.omitted,
             sources={file: fingerprint(text) for file, text in recorder.sources.items()},
             failure=recorder.failure if status == "failed" else None,

@@ -1,4 +1,10 @@
 import threading
+from itertools import count
+
+import pytest
+
+from support.model_server import failure
+from support.pipelines import pipeline, step, val
 
 PROGRAM = """\
 list finished = []
@@ -56,3 +62,17 @@ def test_a_case_compares_the_exit_code(home, model):
     home.file("main.ibci", source.replace("4", "0"))
     done = home.run("test", "a.case.yaml")
     assert done.returncode == 1 and "The exit code has changed." in done.stdout
+
+
+@pytest.mark.parametrize("name", ["main.ibci", "main.yaml"])
+def test_a_case_replays_although_an_equal_prompt_was_sent_later(home, model, name):
+    """The first request is refused, so its item gets a reply last."""
+    home.configure(cluster=[home.node | {"parallel": 4}])
+    items = val("item", "query_raw", "split:,", each="items")
+    home.file("main.yaml", pipeline(step("tag_out", "{item}", "small", items)))
+    home.file("main.ibci", PROGRAM)
+    numbers = count()
+    model.reply = lambda _: f"reply {number}" if (number := next(numbers)) else failure(429, "busy", {"Retry-After": "0"})
+    done = home.run("run", "--record", "a.case.yaml", name, "same,same,same,same")
+    assert done.returncode == 0, done.stderr
+    assert home.run("test", "a.case.yaml").returncode == 0

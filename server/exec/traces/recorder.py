@@ -5,11 +5,12 @@ from __future__ import annotations
 import asyncio
 import json
 import time
-from collections import Counter
+from collections import Counter, defaultdict, deque
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from hashlib import sha256
+from itertools import count
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 from ...analysis.config.model import Config
@@ -112,6 +113,7 @@ class Recorder:
         self.sources: dict[str, str] = {}
         self.secrets = Secrets(config or Config())
         self._started = time.monotonic()
+        self._sequence = count()
         self._used: Counter[str] = Counter()
         self._lines: dict[str, LineIndex] = {}
 
@@ -176,16 +178,19 @@ class Recorder:
                 replace(record, asked=cut, answer=answer, reasoning="", value=None, authored=None)
             )
 
-    def move_before(self, record: Record, other: Record) -> None:
-        """`record` must be the newest one. Nothing moves if the trace had no room for either."""
-        if self.records and self.records[-1] is record:
-            for index in reversed(range(len(self.records))):
-                if self.records[index] is other:
-                    self.records.insert(index, self.records.pop())
-                    return
+    def next_sequence(self) -> int:
+        return next(self._sequence)
 
-    def add_unanswered(self, request: Request, site: Site, error: str) -> Record:
-        return self.add(replace(record_of(request, site, ""), error=error))
+    def in_order(self) -> list[Record]:
+        """Sorts by start, but equal prompts as they were asked, because a replay relies on that."""
+        by_start = sorted(self.records, key=lambda record: record.start)
+        equal: defaultdict[object, deque[Record]] = defaultdict(deque)
+        for record in sorted((one for one in by_start if one.sequence), key=lambda one: one.sequence):
+            equal[record.asked["user"]].append(record)
+        return [equal[one.asked["user"]].popleft() if one.sequence else one for one in by_start]
+
+    def add_unanswered(self, request: Request, site: Site, error: str, sequence: int) -> None:
+        self.add(replace(record_of(request, site, ""), error=error, sequence=(sequence, 0)))
 
     def add_output(self, text: str) -> None:
         if self._has_capacity("printed", len(text)):
@@ -238,7 +243,7 @@ class Recorder:
         on_failure: Callable[[ItemFailed], T] = recover or give_up
 
         def accepted(index: int, record: Record) -> T:
-            record.reply_key = keys.pop(index, None)
+            record.reply_key, record.sequence = keys.pop(index, None), (sequence, index)
             try:
                 return accept(index, self.add(record))
             except AskAgain as again:
@@ -275,7 +280,7 @@ class Recorder:
             index = left[failure.index]
             if index not in rejected and isinstance(failure.cause, ModelError):
                 record = record_of(request_at(index), site, position(index))
-                record.retries = list(failure.retries)
+                record.retries, record.sequence = list(failure.retries), (sequence, index)
                 record.error_code = "cut_short" if isinstance(failure.cause, CutShort) else None
                 self.add_failure(self.add(record), str(failure.cause))
             return on_failure(ItemFailed(index, failure.cause))
@@ -284,7 +289,7 @@ class Recorder:
         later: dict[int, Request] = {}
         rejected: set[int] = set()
         keys: dict[int, Any] = {}
-        kept = self.kept
+        kept, sequence = self.kept, self.next_sequence()
         models = await cluster.models_for(site.run) if kept and kept.reuses and requests.count else set()
         for index in range(requests.count) if models or self.is_replay else ():
             if index % _RECALLS_BETWEEN_PAUSES == _RECALLS_BETWEEN_PAUSES - 1:

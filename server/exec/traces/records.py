@@ -66,6 +66,8 @@ class Record:
     """The user typed the reply in the debugger."""
     reply_key: Any = field(default=None, compare=False)
     """Where the run has kept this reply for reuse. It is not part of a stored trace."""
+    sequence: tuple[int, ...] = field(default=(), compare=False)
+    """Sorts model calls as they were asked. A stored trace has only the resulting order."""
 
     @property
     def subject(self) -> object:

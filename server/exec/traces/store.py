@@ -45,7 +45,7 @@ def _stored(pattern: str = "*.jsonl") -> list[Path]:
 def plain(trace: Trace) -> dict[str, Any]:
     records = [vars(record) | {"site": vars(record.site), "trials": []} for record in trace.records]
     for record in records:
-        del record["reply_key"]
+        del record["reply_key"], record["sequence"]
     summary = {name: value for name, value in vars(trace.summary).items() if value or name != "repeats"}
     parts = {"summary": summary, "target": vars(trace.target), "records": records}
     callers = {"callers": list(map(vars, trace.callers)), "skipped": list(map(vars, trace.skipped))}

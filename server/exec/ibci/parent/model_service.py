@@ -21,7 +21,6 @@ from ...traces.records import Record, Site
 from ..faults import Fault
 from ..wire import Endpoint, ModelRequest
 from .batch import Batch
-from .call_order import CallOrder
 from .recording import site_at
 
 _DEFAULT_SLOTS = 8
@@ -81,7 +80,6 @@ class ModelService:
         self._recorder = recorder
         self._host = host
         self._clusters = clusters
-        self._order = CallOrder(recorder)
 
     @cached_property
     def _config(self) -> Config:
@@ -100,25 +98,25 @@ class ModelService:
         self, cluster: Cluster, site: Site, request: Request, batch: Batch | None, position: str
     ) -> Record:
         answered: list[Record] = []
-        with self._order.asking(request.user) as put_in_place:
-            try:
-                async with batch.calling() if batch else nullcontext():
-                    await self._recorder.replies(
-                        cluster,
-                        site,
-                        Requests.of(request),
-                        lambda _, one: answered.append(put_in_place(one)),
-                        lambda _: position,
-                    )
-            except ItemFailed as failure:
-                raise failure.cause from None
-            except NeverAnswered as error:
-                raise Fault(str(error)) from None
-            except TimeoutError:
-                if not answered:
-                    # A replay makes this call too, so the trace must hold it.
-                    put_in_place(self._recorder.add_unanswered(request, site, _CANCELLED))
-                    raise Fault(_CANCELLED) from None
+        sequence = self._recorder.next_sequence()
+        try:
+            async with batch.calling() if batch else nullcontext():
+                await self._recorder.replies(
+                    cluster,
+                    site,
+                    Requests.of(request),
+                    lambda _, one: answered.append(one),
+                    lambda _: position,
+                )
+        except ItemFailed as failure:
+            raise failure.cause from None
+        except NeverAnswered as error:
+            raise Fault(str(error)) from None
+        except TimeoutError:
+            if not answered:
+                # A replay makes this call too, so the trace must hold it.
+                self._recorder.add_unanswered(request, site, _CANCELLED, sequence)
+                raise Fault(_CANCELLED) from None
         return answered[0]
 
     async def _exchange(self, config: Config, call: ModelRequest, batch: Batch | None = None) -> Record:
