@@ -60,8 +60,8 @@ def test_a_preview_has_the_same_prompt_in_each_language(home, monkeypatch):
     assert text.startswith("=== 执行计划") and "--- 用户消息\nerror\n" in text
 
     def prompts():
-        (found,) = json.loads(home.run("preview", "--format", "json", "demo").stdout)
-        return found["step"], found["run"], found["messages"], found["holes"]
+        (found,) = json.loads(home.run("preview", "--format", "json", "demo", "error").stdout)
+        return found["step"], found["run"], found["messages"]
 
     in_chinese = prompts()
     monkeypatch.setenv("LANG", "C.UTF-8")

@@ -99,11 +99,7 @@ def test_scan_reads_the_names_or_says_why_not(user, native):
     if native("文") == "文":
         assert done.stdout == "one 😋\n"
     else:
-        assert (
-            done.returncode == 1
-            and done.stderr.count("\n") == 1
-            and "不是 UTF-8" in done.stderr
-        )
+        assert done.returncode == 1 and done.stderr.count("\n") == 1 and "不是 UTF-8" in done.stderr
 
 
 @pytest.mark.parametrize(
