@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from .config.model import Config, Node
 from .diagnostics import Diagnostic, FileCode
 from .features import HintKind
-from .messages import joined, tr
+from .messages import joined, localized, tr
 from .prompts import Preview
 from .replies.hints import FAILURE_HOLE
 from .text import Span
@@ -60,7 +60,7 @@ def cost_of(previews: list[Preview]) -> Cost | None:
     if not any(message.role == "user" for message in longest.messages):
         return None
     count = f"{longest.items:,}" if (longest.items or 0) > 1 else ""
-    holes = tuple(hole for hole in longest.holes if FAILURE_HOLE not in hole)
+    holes = tuple(hole for hole in longest.holes if localized(FAILURE_HOLE) not in hole)
     return Cost(longest.role, longest.models, tokens_of(longest), holes, count or longest.repeats)
 
 
@@ -87,7 +87,9 @@ def totals_of(name: str, previews: list[Preview], calls: int | None, config: Con
         calls * max(filter(None, lengths)) if lengths and all(lengths) else None,
         max((price.of(tokens, 0) for price, _ in priced), default=None),
         max(replies, default=0) if is_bounded else None,
-        has_holes=any(one.images or any(FAILURE_HOLE not in hole for hole in one.holes) for one in previews),
+        has_holes=any(
+            one.images or any(localized(FAILURE_HOLE) not in hole for hole in one.holes) for one in previews
+        ),
         may_retry=any(message.role == "retry" for message in previews[0].messages),
         unpriced=() if nodes and len(priced) == len(nodes) else (name,),
     )

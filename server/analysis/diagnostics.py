@@ -82,7 +82,7 @@ def closest(word: str, known: Iterable[str], cutoff: float = 0.65) -> str | None
 
 
 def listed(words: Iterable[str], conjunction: Literal["or", "and"] = "or") -> str:
-    *others, last = [f"`{word}`" for word in words]
+    *others, last = ["`" + word + "`" for word in words]
     if not others:
         return last
     first = joined(tr(", "), others)

@@ -6,6 +6,7 @@ Each of them declares one entry, which decides whether the user is asked first a
 from dataclasses import dataclass
 from typing import Literal
 
+from .message_parts import refilled
 from .messages import tr
 
 
@@ -17,10 +18,13 @@ class Effect:
     asks: Literal["never", "always", "by target"] = "never"
     """When a workflow without approval must ask. With `by target` it asks once it knows the path or URL."""
     permissions: tuple[str, ...] = ()
-    """What an approval allows, as the question says it. `{}` stands for the operator's argument."""
+    """What an approval allows, as the question says it. `permissions_for` fills in `{argument}`."""
     changes_files: bool = False
     policy: Literal["net", "external_access"] | None = None
     """The key of an `ihost` policy that lets a child program do it without asking."""
+
+    def permissions_for(self, argument: str) -> list[str]:
+        return [refilled(permission, argument=argument) for permission in self.permissions]
 
 
 PURE = Effect("pure", None)
@@ -36,9 +40,15 @@ READ_FILE_OR_URL = Effect(
 READ_CLIPBOARD = Effect("read_clipboard", "read", "always", (tr("read the clipboard"),))
 WRITE_CLIPBOARD = Effect("write_clipboard", "effect", "always", (tr("write to the clipboard"),))
 SCREENSHOT = Effect("screenshot", "read", "always", (tr("take a screenshot"),))
-WRITE_FILE = Effect("write_file", "effect", "always", (tr("write the file {}"),), changes_files=True)
-SAVE_FILES = Effect("save_files", "effect", "always", (tr("write the files {}"),), changes_files=True)
-RUN_COMMAND = Effect("run_command", "command", "always", (tr("run: {}"),), changes_files=True)
+WRITE_FILE = Effect(
+    "write_file", "effect", "always", (tr("write the file {argument}", argument=""),), changes_files=True
+)
+SAVE_FILES = Effect(
+    "save_files", "effect", "always", (tr("write the files {argument}", argument=""),), changes_files=True
+)
+RUN_COMMAND = Effect(
+    "run_command", "command", "always", (tr("run: {argument}", argument=""),), changes_files=True
+)
 
 WRITE_IN_PROJECT = Effect(
     "write_in_project", "effect", "by target", (tr("write files in its project"),), changes_files=True
@@ -60,7 +70,10 @@ OWN_ENDPOINT = Effect(
     "own_endpoint", None, "always", (tr("send prompts to an address that it names"),), policy="net"
 )
 LOAD_PLUGIN = Effect(
-    "load_plugin", "read", "by target", (tr("load the Python plugin {}, which can do anything that you can"),)
+    "load_plugin",
+    "read",
+    "by target",
+    (tr("load the Python plugin {argument}, which can do anything that you can", argument=""),),
 )
 CALL_PLUGIN = Effect("call_plugin", "effect")
 """The user has already approved the plugin when it was loaded."""

@@ -71,8 +71,8 @@ def test_a_case_replays_although_an_equal_prompt_was_sent_later(home, model, nam
     items = val("item", "query_raw", "split:,", each="items")
     home.file("main.yaml", pipeline(step("tag_out", "{item}", "small", items)))
     home.file("main.ibci", PROGRAM)
-    numbers = count()
-    model.reply = lambda _: f"reply {number}" if (number := next(numbers)) else failure(429, "busy", {"Retry-After": "0"})
+    numbers, refusal = count(), failure(429, "busy", {"Retry-After": "0"})
+    model.reply = lambda _: f"reply {number}" if (number := next(numbers)) else refusal
     done = home.run("run", "--record", "a.case.yaml", name, "same,same,same,same")
     assert done.returncode == 0, done.stderr
     assert home.run("test", "a.case.yaml").returncode == 0

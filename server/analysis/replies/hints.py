@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable
 
+from ..messages import tr
 from ..text import shorten
 from .json_text import compact
 from .schemas import Schema, kinds_in, plain_choices
 from .texts import MARKER
 
-FAILURE_HOLE = "the last reply, and what was wrong with it"
+FAILURE_HOLE = tr("the last reply, and what was wrong with it")
 """A preview shows this in place of the failure note."""
 _SHOWN_REPLY_CHARACTERS = 2000
 _FAILURE_LEAD = "Your last reply was:\n"

@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 from math import floor
-from unicodedata import east_asian_width
 
 from ...analysis.messages import localized, tr
-from ...analysis.text import counted, shorten
+from ...analysis.text import counted, display_width, padded, shorten
 from ...analysis.totals import money
 from .report import Outcome, Report, Row, Score
 
@@ -22,16 +21,11 @@ def percent(rate: float) -> str:
     return f"{min(round(rate * 100), 99 + floor(rate))}%"
 
 
-def _width(text: str) -> int:
-    return sum(2 if east_asian_width(character) in "WF" else 1 for character in text)
-
-
 def _aligned(table: Sequence[Sequence[str]]) -> Iterator[str]:
     table = [list(map(localized, cells)) for cells in table]
-    widths = [max(map(_width, column)) for column in zip(*table, strict=True)]
+    widths = [max(map(display_width, column)) for column in zip(*table, strict=True)]
     for cells in table:
-        padded = (cell + " " * (width - _width(cell)) for cell, width in zip(cells, widths, strict=True))
-        yield "  ".join(padded).rstrip()
+        yield "  ".join(map(padded, cells, widths)).rstrip()
 
 
 def figures_of(score: Score) -> dict[str, str]:

@@ -1,7 +1,7 @@
 """Collects the items that a step with `on_error: skip` leaves out, and reports them."""
 
 from ...analysis.errors import Declined, IntentlyError, LocatedError, UsageError
-from ...analysis.message_layout import reshaped
+from ...analysis.message_parts import reshaped
 from ...analysis.messages import tr
 from ...analysis.text import quoted, shorten
 from ...analysis.vibe.evaluation.assembly import Items

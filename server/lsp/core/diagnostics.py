@@ -150,7 +150,7 @@ class Publisher:
             clashes = [] if progress.unique_title == analysis.title else _clashes(session, document)
             if not clashes:
                 progress.unique_title = analysis.title
-            failure = failure_in(document, snapshot, tuple(session.recent_errors))
+            failure = failure_in(document, snapshot)
             late = [*clashes, *analysis.features.late_diagnostics(), *failure]
             return bool(late), _shown(session, snapshot, analysis, [*found, *late]) if late or waits else []
 

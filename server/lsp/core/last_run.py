@@ -1,7 +1,6 @@
 """Shows the last run in its files: a failure as a diagnostic, and the real request and reply in a hover."""
 
 import re
-from collections.abc import Iterable
 from pathlib import Path
 
 from ...analysis.diagnostics import Diagnostic, FileCode
@@ -16,7 +15,7 @@ from .documents import Document, Snapshot
 _MESSAGE_CHARACTERS = 2000
 
 
-def failure_in(document: Document, snapshot: Snapshot, recent_errors: Iterable[str]) -> list[Diagnostic]:
+def failure_in(document: Document, snapshot: Snapshot) -> list[Diagnostic]:
     """Returns the last run's failure, until the text changes or a later run succeeds.
 
     If it happened in another file, it is shown on the line that called into that file.
@@ -29,13 +28,11 @@ def failure_in(document: Document, snapshot: Snapshot, recent_errors: Iterable[s
     if site is None:
         return []
     places = Places(trace, file, snapshot.text)
-    stored = trace.summary.error or ""
-    error = next((one for one in recent_errors if one == stored), stored)
     message = tr(
         "The last run failed here. {error}"
         if site is trace.failure
         else "The last run failed in a call from here. {error}",
-        error=shorten(localized(error), _MESSAGE_CHARACTERS),
+        error=shorten(localized(trace.summary.error or ""), _MESSAGE_CHARACTERS),
     )
     code = FileCode.RUN_FAILED
     return [] if places.is_stale else [Diagnostic(code, places.span_of(site), message, code.severity)]

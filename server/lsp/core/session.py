@@ -3,7 +3,6 @@
 import asyncio
 import logging
 import re
-from collections import deque
 from collections.abc import Callable, Coroutine
 from contextlib import suppress
 from dataclasses import replace
@@ -34,7 +33,6 @@ from .settings import Settings
 # VS Code turns `[text](command:…)` in a notification into a link that runs the command.
 _LINK = re.compile(r"\]\((?=command:|https?:|file:)", re.IGNORECASE)
 _ENDING_SECONDS = 3
-_KEPT_ERRORS = 20
 
 T = TypeVar("T")
 
@@ -61,8 +59,6 @@ class Session:
         """They are listed by the id of their debug session, the latest last."""
         self.notices: set[str] = set()
         """The messages that are shown only once, and have been shown."""
-        self.recent_errors: deque[str] = deque(maxlen=_KEPT_ERRORS)
-        """Why the last runs failed. Unlike their copies in the traces, these can be translated."""
         self.encoding: Encoding = "utf-16"
         self.has_ended = asyncio.Event()
         self.was_shut_down = False

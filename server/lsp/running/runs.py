@@ -295,7 +295,6 @@ class Runs:
         except Declined:
             raise
         except (IntentlyError, OSError) as error:
-            session.recent_errors.append(str(error))
             printed.write_failure(error)
             show_failure(session, name, error, run.saved_id if run else None, self._going_on(run))
             if debugged:

@@ -10,8 +10,8 @@ set_config(str url, str key, str model) {via own_endpoint} :: Names an OpenAI-co
 has_api_key() -> bool {pure} :: Whether URL, key and model are all set.
 set_retry(int attempts) {pure} :: How many attempts `llmexcept` makes in all; at first 3.
 set_timeout(float seconds) {pure} :: How long to wait for the endpoint of `set_config`; at first 30.
-probe_model() -> str {via call_model} :: Asks a one-word question. If the model does not reason aloud, later
-    prompts no longer ask for `ANSWER:`.
+probe_model() -> str {via call_model} :: Asks a one-word question. If the model reasons aloud, later
+    prompts ask for `ANSWER:`.
 !run_batch(fn function, list items) -> list {via call_model} :: Calls the function on each item, as many at
     once as the cluster has slots. The results keep the items' order. The first failure ends the others, and
     is raised.

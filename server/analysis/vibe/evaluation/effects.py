@@ -39,11 +39,7 @@ def permissions_of(pipeline: Pipeline, path_of: PathOf) -> list[str]:
     ordered = sorted(
         effects_of(pipeline, path_of), key=lambda use: (use[0].asks != "always", not use[0].changes_files)
     )
-    return [
-        permission.format(argument) if "{}" in permission else permission
-        for effect, argument in ordered
-        for permission in effect.permissions
-    ]
+    return [permission for effect, argument in ordered for permission in effect.permissions_for(argument)]
 
 
 def _sources(pipeline: Pipeline, command: Step, path_of: PathOf) -> list[str]:

@@ -6,7 +6,7 @@ from itertools import islice
 
 from ...config.model import Config
 from ...errors import IntentlyError
-from ...messages import tr
+from ...messages import localized, tr
 from ...pieces import Piece
 from ...prompts import Message, Preview, models_for, system_role_notes
 from ...replies.hints import FAILURE_HOLE
@@ -198,7 +198,7 @@ class Previewer:
         system_clues += _clues(*step.system, "system", clued) if step.system and clued else ()
         messages = [Message("system", prompt.system(), system_clues), Message("user", item.text, clues)]
         if step.attempts > 1:
-            holes += (f"‹{FAILURE_HOLE}›",)
+            holes += (f"‹{localized(FAILURE_HOLE)}›",)
             messages.append(Message("retry", prompt.system(holes[-1]), system_clues))
         return replace(
             blank,

@@ -11,7 +11,7 @@ from ...system.paths import shown
 
 def permissions_of(program: Program) -> Iterator[str]:
     for plugin in program.plugins:
-        yield LOAD_PLUGIN.permissions[0].format(shown(Path(plugin)))
+        yield from LOAD_PLUGIN.permissions_for(shown(Path(plugin)))
     for module in program.modules.values():
         for placed, node in module.walk():
             type_ = placed.facts.types.get(node)

@@ -5,7 +5,7 @@ from typing import Any
 
 from .....analysis.errors import Explanation
 from .....analysis.ibci.catalogue.printing import printed
-from .....analysis.message_layout import on_one_line
+from .....analysis.message_parts import on_one_line
 from .....analysis.messages import english, joined, tr
 from .....analysis.text import shorten
 from ...faults import Fault

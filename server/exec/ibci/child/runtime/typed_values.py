@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from .....analysis.ibci.catalogue.printing import printed
 from .....analysis.ibci.reply_types import ClassForm, Form, ReplyType, class_in
-from .....analysis.message_layout import reshaped
+from .....analysis.message_parts import reshaped
 from .....analysis.messages import tr
 from .....analysis.replies.errors import Path, Unreadable, mismatch, shown
 from .....analysis.replies.json_text import compact

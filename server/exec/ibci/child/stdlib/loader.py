@@ -118,7 +118,7 @@ class ModuleLoader:
             from ..plugins.loading import load_plugin, load_plugin_file
             from ..plugins.packages import add_package_folders
 
-            self._effects.approve(LOAD_PLUGIN.permissions[0].format(shown(path)))
+            self._effects.approve(LOAD_PLUGIN.permissions_for(shown(path))[0])
             # A `__pycache__` in the plugin's folder would change what the user has approved.
             sys.dont_write_bytecode = True
             add_package_folders()

@@ -5,7 +5,7 @@ from typing import Any
 
 from .....analysis.diagnostics import did_you_mean
 from .....analysis.ibci.catalogue.printing import printed
-from .....analysis.message_layout import reshaped
+from .....analysis.message_parts import reshaped
 from .....analysis.messages import joined, tr
 from .....analysis.replies.schema_checks import ANNOTATIONS, problems_in
 from .....analysis.replies.validation import broken_rules
