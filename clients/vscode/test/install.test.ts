@@ -54,7 +54,7 @@ function modelReply(): Promise<string> {
 }
 
 scenario("without a usable Python, the message says what was tried", async () => {
-  sandbox.write("bin/python3", "#!/bin/sh\necho 'it is Python 3.9' >&2\nexit 1\n", EXECUTABLE);
+  sandbox.write("bin/python3", "#!/bin/sh\necho 3.9 >&2\nexit 1\n", EXECUTABLE);
   await editor.openFile("misspelt.yaml");
   const offer = editor.notification("intently needs its server");
   await offer.waitFor();

@@ -57,7 +57,7 @@ function rowOf(entry: TraceEntry, index: number, total: number): HTMLElement {
       "span",
       { className: "label" },
       element("span", { className: "name", title: name }, name),
-      badge(KINDS.get(run) ?? run),
+      run && badge(KINDS.get(run) ?? run),
       error !== null && badge(l10n.t("failed"), "failed"),
       isReused && badge(l10n.t("reused")),
       isTyped && badge(l10n.t("typed reply"), "stale"),

@@ -29,6 +29,19 @@ export interface CodeServerOptions {
   variables?: NodeJS.ProcessEnv;
   /** Packaged extensions to install beside ours. */
   extensions?: string[];
+  /** The display language, such as zh-cn. */
+  language?: string;
+}
+
+/**
+ * VS Code takes a display language only if it has a language pack, and no marketplace is in reach. This pack is
+ * empty, so VS Code's own texts stay in English, where `Workbench` looks for them.
+ */
+function addLanguagePack(sandbox: Sandbox, language: string): void {
+  sandbox.write("language-pack.json", { contents: {} });
+  const translations = { vscode: sandbox.path("language-pack.json") };
+  const extensions = [{ extensionIdentifier: { id: "test.language-pack" }, version: "1.0.0" }];
+  sandbox.write("editor/languagepacks.json", { [language]: { hash: "empty", extensions, translations } });
 }
 
 /** Installs the packaged extension into a fresh code-server, and gives the URL of the sandbox's workspace. */
@@ -40,6 +53,7 @@ export async function startCodeServer(
     variables,
     settings,
     extensions = [],
+    language,
   }: CodeServerOptions = {},
 ): Promise<string> {
   const program = onPath("code-server");
@@ -52,11 +66,15 @@ export async function startCodeServer(
   sandbox.write("editor/Machine/settings.json", {});
   const installs = [resolve("intently.vsix"), ...extensions].flatMap((file) => ["--install-extension", file]);
   await promisify(execFile)(program, [...folders, ...installs], { env });
+  if (language) {
+    addLanguagePack(sandbox, language);
+  }
 
   const flags = [
     ...["--bind-addr", "127.0.0.1:0", "--auth", "none", "--ignore-last-opened"],
     ...["--disable-telemetry", "--disable-update-check", "--disable-proxy"],
     ...(isTrusted ? ["--disable-workspace-trust"] : []),
+    ...(language ? ["--locale", language] : []),
   ];
   const child = spawn(program, [...folders, ...flags], {
     env,

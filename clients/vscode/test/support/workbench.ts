@@ -211,7 +211,8 @@ export class Workbench {
 
   async openFile(name: string): Promise<void> {
     await this.quickOpen(name, name);
-    await this.group().locator(`.monaco-editor.focused[data-uri$="/${name}"] .view-line`).first().waitFor();
+    const opened = `.monaco-editor.focused[data-uri$="/${encodeURIComponent(name)}"]`;
+    await this.group().locator(`${opened} .view-line`).first().waitFor();
   }
 
   async pick(label: string): Promise<void> {
