@@ -1,6 +1,7 @@
 """Mends half-typed YAML line by line, so that one mistake costs one diagnostic and no feature."""
 
 import re
+import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -87,7 +88,8 @@ def _reach(source: Source) -> int:
     """How far into the user's text the parser gets."""
     failure = _first_failure(source)
     if failure is None:
-        return len(source.text) * 2 + 10
+        # The same for every text that parses, so that the first such repair wins, and not the longest.
+        return sys.maxsize
     is_about_context = "simple key" in failure.problem or "quoted scalar" in failure.problem
     return source.original(failure.context_offset if is_about_context else failure.offset)
 

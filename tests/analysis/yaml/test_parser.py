@@ -46,6 +46,7 @@ def test_a_line_separator_is_text():
 @pytest.mark.parametrize(
     ("lines", "expected"),
     [
+        (["tag: a", 'action: «"say hi»'], "quote is not closed"),
         (["mods: «'trim|lo»", "when: 'is:empty:not'"], "quote is not closed"),
         (["«dat»", "mods: trim"], "needs a `:`"),
         (["«data:»x", "mods: trim"], "and a space"),
