@@ -5,7 +5,7 @@ import logging
 import pytest
 
 from intently.analysis.keys import MARK
-from intently.lsp.core.outgoing import LogFormatter, without_keys
+from intently.lsp.core.outgoing import LogFormatter, for_display
 from support.editor import until
 from support.pipelines import echo, pipeline, step
 
@@ -51,4 +51,4 @@ async def test_hovers_previews_and_diagnostics_show_no_key(editor, home):
 
 def test_a_crash_shows_no_key():
     assert_hidden(LogFormatter().format(logging.makeLogRecord({"msg": "Failed: %s", "args": (KEY,)})))
-    assert_hidden(without_keys({"jsonrpc": "2.0", "id": 1, "error": {"data": {"traceback": [KEY]}}}))
+    assert_hidden(for_display({"jsonrpc": "2.0", "id": 1, "error": {"data": {"traceback": [KEY]}}}))

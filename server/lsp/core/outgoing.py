@@ -29,7 +29,7 @@ def _hidden(data: Any, hide: Callable[[str], str]) -> Any:
     return [_hidden(one, hide) for one in data] if isinstance(data, list | tuple) else data
 
 
-def without_keys(data: Any) -> Any:
+def for_display(data: Any) -> Any:
     """Takes a message, or a part of one, as plain data."""
     if isinstance(data, dict) and data.get("method") in (*_RESULT_METHODS, _DEBUG_METHOD):
         return data

@@ -10,7 +10,7 @@ from pygls.protocol import LanguageServerProtocol, lsp_method
 
 from ...analysis.messages import tr
 from .documents import Outdated
-from .outgoing import without_keys
+from .outgoing import for_display
 
 PROTOCOL_VERSION = 1
 
@@ -32,7 +32,7 @@ class Protocol(LanguageServerProtocol):
 
     def _serialize_message(self, data: Any) -> Any:
         """Every message that we send passes here."""
-        return without_keys(super()._serialize_message(data))
+        return for_display(super()._serialize_message(data))
 
     def _send_response(
         self, msg_id: Any, result: Any = None, error: types.ResponseError | None = None

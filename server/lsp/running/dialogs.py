@@ -18,7 +18,7 @@ from ...exec.host import NobodyToAsk
 from ...exec.system.files import read_source
 from ...exec.system.threads import in_thread
 from ..core import messages
-from ..core.outgoing import Exact, without_keys
+from ..core.outgoing import Exact, for_display
 from ..core.scratch import open_in_editor, scratch_file
 from ..core.session import Session, as_notification
 from .attention import Attention
@@ -109,7 +109,7 @@ class Dialogs:
         shown = Exact(printable(detail)) if is_exact else printable(detail)
         message = f"{question}\n{detail}"
         if len(message) > _LONGEST_QUESTION and not self._has("confirm"):
-            path = scratch_file(f"{self._title}-question.txt", without_keys(shown))
+            path = scratch_file(f"{self._title}-question.txt", for_display(shown))
             if await open_in_editor(self._session, path):
                 message = tr(
                     "{question} The document that has just opened shows it whole.\n{detail}",
@@ -252,7 +252,7 @@ class Dialogs:
 
     async def show_report(self, text: str) -> None:
         """Shows a text of our own, such as a preview. It may reach the editor as a file."""
-        await self.show(without_keys(text))
+        await self.show(for_display(text))
 
     async def review(self, uri: str, before: str, after: str) -> bool:
         if self._has("reviewEdit"):

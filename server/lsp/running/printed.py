@@ -10,7 +10,7 @@ from ...analysis.errors import IntentlyError
 from ...analysis.messages import localized, tr
 from ...analysis.text import printable, well_formed
 from ..core.messages import OutputLink, OutputParams
-from ..core.outgoing import Exact, without_keys
+from ..core.outgoing import Exact, for_display
 from ..core.session import Session
 from .attention import Attention
 
@@ -70,7 +70,7 @@ class Printed:
                 OutputLink(text=localized(text), uri=Path(file).as_uri(), line=line)
                 for text, file, line in named
             ]
-            report = localized(tr("The run failed.\n{error}\n", error=printable(without_keys(str(error)))))
+            report = localized(tr("The run failed.\n{error}\n", error=printable(for_display(str(error)))))
             self._send(report if self._ends_line else f"\n{report}", links)
 
     def write(self, text: str) -> None:

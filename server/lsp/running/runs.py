@@ -13,6 +13,7 @@ from lsprotocol import types
 from ...analysis.anchors import Anchor
 from ...analysis.errors import Declined, IntentlyError
 from ...analysis.languages import is_program
+from ...analysis.message_parts import sentences
 from ...analysis.messages import tr
 from ...analysis.text import counted
 from ...exec.library.entry import LibraryEntry
@@ -225,7 +226,7 @@ class Runs:
 
     def _offer_to_go_on(self, run: Run | None, what_happened: str, button: str) -> None:
         if run and (go_on := self._going_on(run)):
-            message = what_happened + tr(" {sentence}", sentence=kept_sentence(run.kept_replies))
+            message = sentences(what_happened, kept_sentence(run.kept_replies))
             show_with_buttons(self._session, message, types.MessageType.Info, {button: go_on})
 
     async def _offer_replies_of_killed_run(self, run: Run, host: EditorHost) -> None:

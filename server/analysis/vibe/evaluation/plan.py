@@ -5,7 +5,8 @@ from urllib.parse import urlsplit
 from ...config.model import Config
 from ...config.providers import PROVIDERS
 from ...costs import cost_of, label_of, totals_of
-from ...messages import joined, message_of, tr
+from ...message_parts import refilled
+from ...messages import joined, tr
 from ...prompts import Plan, PlannedStep, Preview
 from ...text import is_web_address, shorten
 from ...totals import Totals
@@ -57,12 +58,12 @@ def _actions(step: Step, previewer: Previewer) -> list[str]:
                 continue
             if "{input}" in text:
                 subject = _objects(previewer.value_after(step, candidate, index))
-                action = message_of(text, "", {"input": subject})
+                action = refilled(text, input=subject)
                 actions.append(
                     tr("{action} if its guard passes", action=action) if candidate.when else action
                 )
             else:
-                actions.append(message_of(text, "", {"argument": argument}))
+                actions.append(refilled(text, argument=argument))
     return list(dict.fromkeys(actions))
 
 

@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from itertools import pairwise, takewhile
 from typing import Literal
 
-from ...messages import Message, message_of, tr
+from ...message_parts import refilled
+from ...messages import tr
 
 SLOT = "\ud800"
 """Marks a placeholder. YAML text cannot contain a lone surrogate, so users cannot write it."""
@@ -50,9 +51,7 @@ class QuoteContext:
 
 def danger_for(danger: str, name: str) -> str:
     """Puts the placeholder's own name into the advice. The scanner does not know the names."""
-    if isinstance(danger, Message) and "placeholder" in danger.values:
-        return message_of(danger.template, "", danger.values | {"placeholder": f"{{{name}}}"})
-    return danger
+    return refilled(danger, placeholder=f"{{{name}}}")
 
 
 def _is_option(word: str) -> bool:
