@@ -14,7 +14,10 @@ import polib
 from intently.analysis.ibci.catalogue import builtins, modules
 from intently.analysis.messages import Message
 from intently.analysis.text import counted
+from intently.analysis.vibe.incremental import parse_pipeline
+from intently.exec.library.starter_texts import with_descriptions
 from intently.exec.system.language import CATALOGUES
+from intently.exec.system.settings import STARTERS
 
 SOURCE = Path(__file__).resolve().parents[1] / "server"
 # These two make templates from their arguments, and `messages` finds those in other ways.
@@ -73,10 +76,23 @@ def _docs_of_built_ins() -> Iterator[Template]:
         yield Template(symbol.doc, "", False, "analysis/ibci/catalogue")
 
 
+def _descriptions_of_starters() -> list[Template]:
+    found = []
+
+    def note(text: str) -> str:
+        found.append(Template(text, "", False, "starters"))
+        return text
+
+    for path in sorted(STARTERS.glob("*.yaml")):
+        with_descriptions(parse_pipeline(path.read_text(encoding="utf-8"), str(path)).whole[1], note)
+    return found
+
+
 def messages() -> list[Template]:
     found = [
         *(one for path in sorted(SOURCE.rglob("*.py")) for one in _templates_in(path)),
         *_docs_of_built_ins(),
+        *_descriptions_of_starters(),
     ]
     first: dict[tuple[str, bool], Template] = {}
     for template in filter(lambda one: one.text, found):

@@ -79,3 +79,9 @@ def test_a_junit_report_stays_in_english(home):
     done = home.run("test", "--junit", "a.xml")
     report = (home.project / "a.xml").read_text(encoding="utf-8")
     assert done.stdout.endswith("1 个出错\n") and "<error message=" in report and not CHINESE.search(report)
+
+
+def test_a_starter_is_described_in_chinese_and_prompts_in_english(home):
+    assert is_chinese(home.run().stdout)
+    assert is_chinese(home.run("translate", "--help").stdout)
+    assert "Translate this text into English." in home.run("preview", "translate", "x").stdout

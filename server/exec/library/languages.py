@@ -13,6 +13,7 @@ from ...analysis.samples import SampleSources
 from ...analysis.text import Span
 from ...analysis.vibe.syntax.shape import VERSION
 from ..system.config_file import config_or_problem
+from ..system.settings import STARTERS
 from ..workflow import Setup, Workflow
 
 PIPELINE_VERSION = VERSION
@@ -37,18 +38,22 @@ class Loaded:
 def _pipeline(path: Path, text: str) -> Loaded:
     from ...analysis.vibe.analysis import PipelineAnalysis
     from ...analysis.vibe.incremental import parse_pipeline, remember_pipeline
+    from .starter_texts import as_message, with_descriptions
 
+    is_starter = path.parent == STARTERS
     parsed = parse_pipeline(text, str(path))
     remember_pipeline(str(path), parsed)
 
     def make_workflow() -> Workflow:
         from ..vibe.workflow import PipelineWorkflow
 
-        return PipelineWorkflow(parsed.whole[1])
+        pipeline = parsed.whole[1]
+        return PipelineWorkflow(with_descriptions(pipeline) if is_starter else pipeline)
 
     name, analysis = parsed.pipeline.name, PipelineAnalysis(parsed, AnalysisInputs())
     span = parsed.layout.outward(name.span_of())
-    return Loaded(name.value, span, parsed.pipeline.about, analysis, make_workflow)
+    about = as_message(parsed.pipeline.about) if is_starter else parsed.pipeline.about
+    return Loaded(name.value, span, about, analysis, make_workflow)
 
 
 def load(path: Path, text: str, setup: Setup) -> Loaded:

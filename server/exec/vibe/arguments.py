@@ -4,6 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from ...analysis.errors import Declined, IntentlyError, UsageError
+from ...analysis.message_parts import edited
 from ...analysis.messages import tr
 from ...analysis.text import quoted, trim
 from ...analysis.vibe.evaluation.inputs import default_tag, is_mandatory, truth
@@ -93,7 +94,7 @@ async def invocation_from(pipeline: Pipeline, editor: EditorState, host: Host) -
             )
     query = None
     if query_tag and TAGS[query_tag].from_editor:
-        query = await _supplied(query_tag, trim(pipeline.about) or name, editor, host)
+        query = await _supplied(query_tag, edited(pipeline.about, trim) or name, editor, host)
         # A pipeline without `api` never said that it needs a selection: its guards decide.
         if not query and pipeline.api:
             raise Declined(

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Generic
 
 from ...analysis.config.model import Config
 from ...analysis.errors import Declined, IntentlyError, LocatedError, UsageError
+from ...analysis.message_parts import edited
 from ...analysis.messages import joined, tr
 from ...analysis.text import quoted, trim
 from ...analysis.vibe.evaluation.assembly import Items
@@ -82,7 +83,7 @@ def _check_fan_out(count: int) -> None:
 def _at_step(error: IntentlyError, step: Step, *item: str) -> LocatedError:
     place = joined(tr(", "), [f"`{step.name}`", *item])
     # An editor's user knows the step from the progress notice, which shows its `about`.
-    label = joined(tr(", "), [f'"{step.about}"', *item]) if step.about else place
+    label = joined(tr(", "), ['"' + step.about + '"', *item]) if step.about else place
     return LocatedError(
         tr("Step {place}: {error}", place=place, error=error),
         error.explanation.within(tr("step {label}", label=label)),
@@ -139,7 +140,7 @@ async def run_pipeline(
         await host.before_side_effects(invocation.recorder.files)
     query = invocation.query
     if not query and "query_prompt" in pipeline.reads:
-        question = trim(pipeline.about) or pipeline.name.value
+        question = edited(pipeline.about, trim) or pipeline.name.value
         query = await effects.read("query_prompt", lambda: host.ask_text(question))
     if any(step.is_model and not step.system for step in pipeline.steps):
         # It is recorded as an input, so that a case passes on a machine with another config.

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from ...analysis.effects import PURE
 from ...analysis.errors import IntentlyError, UsageError
+from ...analysis.message_parts import edited
 from ...analysis.messages import tr
 from ...analysis.text import trim
 from ...analysis.vibe.evaluation.inputs import default_tag, is_mandatory, query_candidates, truth
@@ -48,7 +49,8 @@ def check_mandatory_args(pipeline: Pipeline, invocation: Invocation) -> None:
     for arg in pipeline.args:
         if is_mandatory(arg) and arg.name.value not in invocation.args:
             short = f" (`-{arg.short.value}`)" if arg.short else ""
-            purpose = f": {trim(arg.help).rstrip('.')}" if arg.help else ""
+            explained = edited(arg.help or "", lambda text: trim(text).rstrip("."))
+            purpose = tr(": {purpose}", purpose=explained) if arg.help else ""
             raise UsageError(
                 tr(
                     "`{name}` needs `--{arg}`{short}{purpose}.",

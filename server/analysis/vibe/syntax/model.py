@@ -96,6 +96,7 @@ class Step:
     node: Mapping
     system: tuple[Scalar, Template] | None = None
     save: tuple[Scalar, Template] | None = None
+    about: str = ""
 
     @property
     def name(self) -> str:
@@ -162,10 +163,6 @@ class Step:
     @property
     def skips_failures(self) -> bool:
         return self.node.text("on_error") == "skip"
-
-    @property
-    def about(self) -> str:
-        return " ".join((self.node.text("about") or "").split())
 
     def named_inputs(self) -> Iterator[tuple[str, Span]]:
         """Yields the text of each `data` and of each `{name}` in a chain, whether or not it is a tag."""

@@ -82,6 +82,7 @@ def _step(node: Mapping, tags: Container[str]) -> Step:
         node,
         (system, parse_template(system.value, names, is_prompt=True)) if system else None,
         (save, parse_template(save.value, names, is_prompt=False)) if save else None,
+        " ".join((node.text("about") or "").split()),
     )
 
 
