@@ -58,7 +58,7 @@ class Output:
         prefix, colour = _PREFIXES.get(level, ("", ""))
         if self.mode == "tracing":
             prefix = f"{time.strftime('%Y-%m-%dT%H:%M:%S')} {level.upper():<5} "
-        elif prefix and streams.is_terminal("stderr") and not os.environ.get("NO_COLOR"):
+        elif prefix and streams.shows_colour("stderr") and not os.environ.get("NO_COLOR"):
             prefix = f"\x1b[1;{colour}m{localized(prefix)}\x1b[0m"
         streams.write(localized(prefix) + printable(localized(message)), to="stderr")
 

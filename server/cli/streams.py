@@ -3,6 +3,7 @@
 Here keys are hidden and our messages are translated, in everything but a workflow's own result.
 """
 
+import errno
 import io
 import json
 import os
@@ -10,6 +11,7 @@ import sys
 from typing import Any, Literal
 
 from ..analysis.messages import localized
+from ..exec.system import console
 
 Stream = Literal["stdout", "stderr"]
 
@@ -30,7 +32,13 @@ def for_display(data: Any) -> Any:
 
 def write_exactly(text: str, end: str = "\n", to: Stream = "stdout") -> None:
     """Hides nothing. It is for the user's own data, and for fixed text that must appear quickly."""
-    print(text, end=end, file=getattr(sys, to), flush=True)
+    try:
+        print(text, end=end, file=getattr(sys, to), flush=True)
+    except OSError as error:
+        # This is how Windows says that the pipe's reader has gone.
+        if os.name == "nt" and error.errno == errno.EINVAL:
+            raise BrokenPipeError from None
+        raise
 
 
 def write(text: str, end: str = "\n", to: Stream = "stdout") -> None:
@@ -42,7 +50,12 @@ def write_json(data: object) -> None:
 
 
 def is_terminal(stream: Stream) -> bool:
-    return bool(getattr(sys, stream).isatty())
+    file = getattr(sys, stream)
+    return bool(file.isatty()) and console.is_terminal(file.fileno())
+
+
+def shows_colour(stream: Stream) -> bool:
+    return is_terminal(stream) and console.enable_colour(getattr(sys, stream).fileno())
 
 
 def discard_stdout() -> None:

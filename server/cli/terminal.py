@@ -1,7 +1,7 @@
 """The host of a run that was started from a command line."""
 
 import asyncio
-import os
+import sys
 from collections.abc import Container
 from contextlib import suppress
 from pathlib import Path
@@ -13,6 +13,7 @@ from ..analysis.text import printable
 from ..exec.host import Event, NobodyToAsk, Question
 from ..exec.host import Output as Destination
 from ..exec.models.provider import Activity
+from ..exec.system import console
 from ..exec.system.threads import in_thread
 from . import streams
 from .output import Output
@@ -20,17 +21,6 @@ from .piped_input import has_unread_input
 from .progress import Progress
 
 JSON_ANSWER_SECONDS = 30
-
-
-def _read_line(descriptor: int) -> str | None:
-    """Reads a line, or returns None at the end of input.
-
-    The read is unbuffered, because a thread that still waits on `sys.stdin` would crash Python at exit.
-    """
-    line = bytearray()
-    while (byte := os.read(descriptor, 1)) not in (b"", b"\n"):
-        line += byte
-    return line.decode(errors="replace").removesuffix("\r") if line or byte else None
 
 
 class Terminal:
@@ -47,18 +37,18 @@ class Terminal:
 
     @cached_property
     def _keyboard(self) -> int | None:
-        if os.isatty(0):
+        if console.is_terminal(0):
             return 0
         # Standard input may have carried the query.
         with suppress(OSError):
-            return os.open("/dev/tty", os.O_RDONLY) if streams.is_terminal("stderr") else None
+            return console.open_keyboard() if streams.is_terminal("stderr") else None
         return None
 
     async def _typed(self, keyboard: int, prompt: str, is_exact: bool = False) -> str | None:
         self.progress.clear()
         write = streams.write_exactly if is_exact else streams.write
         write(printable(prompt), end=" ", to="stderr")
-        return await in_thread(lambda: _read_line(keyboard))
+        return await in_thread(lambda: console.read_line(keyboard))
 
     def report(self, event: Event) -> None:
         self.progress.report(event)
@@ -88,7 +78,7 @@ class Terminal:
             "info", {"export": "confirm", "tag": question.subject, "display": display}, question.is_exact
         )
         try:
-            answer = await asyncio.wait_for(in_thread(lambda: _read_line(0)), JSON_ANSWER_SECONDS)
+            answer = await asyncio.wait_for(in_thread(lambda: console.read_line(0)), JSON_ANSWER_SECONDS)
         except TimeoutError:
             return False
         if answer is None:
@@ -130,7 +120,7 @@ class Terminal:
         elif self._keyboard is not None:
             return await self._typed(self._keyboard, f"{prompt}\n>")
         self._expects_no_input = False
-        return await in_thread(lambda: _read_line(0))
+        return await in_thread(lambda: console.read_line(0))
 
     def warn_of_unread_input(self) -> None:
         """It is only a warning, because in a shell loop the input may be meant for the loop."""
@@ -139,7 +129,8 @@ class Terminal:
             self.warn(
                 tr(
                     "The text on standard input is not used. To use it as the query, give `-` in the query's "
-                    "place. To silence this, add `< /dev/null`."
+                    "place. To silence this, add `< {nothing}`.",
+                    nothing="NUL" if sys.platform == "win32" else "/dev/null",
                 )
             )
 

@@ -20,7 +20,7 @@ from .server import create_session
 class _Writer(StdoutWriter):
     def write(self, data: bytes) -> None:
         # Runs still report as they are cancelled, when the editor may be gone.
-        with suppress(BrokenPipeError):
+        with suppress(OSError):
             super().write(data)
 
 

@@ -120,12 +120,16 @@ def require_case_name(path: Path) -> None:
         )
 
 
+def _relative(path: str, folder: str) -> str:
+    """On Windows, no relative path leads to another drive."""
+    is_on_one_drive = Path(path).drive.lower() == Path(folder).drive.lower()
+    return Path(os.path.relpath(path, folder) if is_on_one_drive else path).as_posix()
+
+
 def as_yaml(case: Case, path: Path) -> str:
     """Paths are stored relative to the file, so that it can be committed."""
     folder = os.path.realpath(path.parent)
-    target = _with_paths(
-        case.target, lambda one: Path(os.path.relpath(os.path.realpath(one), folder)).as_posix()
-    )
+    target = _with_paths(case.target, lambda one: _relative(os.path.realpath(one), folder))
     data = {
         "version": VERSION,
         **({"pipeline": target.title} if target.is_named else {"file": target.file}),

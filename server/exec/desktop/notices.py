@@ -4,17 +4,20 @@ import html
 import subprocess
 import sys
 
-from ...analysis.messages import tr
+from ..system.processes import find_program
 
 _TIMEOUT_SECONDS = 5
-_APPLESCRIPT = tr("on run argv\ndisplay notification (item 2 of argv) with title (item 1 of argv)\nend run")
+_APPLESCRIPT = "on run argv\ndisplay notification (item 2 of argv) with title (item 1 of argv)\nend run"
 
 
 def notify(title: str, message: str) -> bool:
     """Shows a notification, and returns whether that worked. A failure here must never fail a run."""
+    name, *arguments = _command(title, message)
+    if (program := find_program(name)) is None:
+        return False
     try:
         subprocess.run(
-            _command(title, message),
+            [program, *arguments],
             stdin=subprocess.DEVNULL,
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,

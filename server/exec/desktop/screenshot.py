@@ -1,7 +1,6 @@
 """`screenshot`: an area that the user picks with the desktop's own tool."""
 
 import os
-import shutil
 import sys
 import uuid
 from dataclasses import dataclass
@@ -10,6 +9,7 @@ from pathlib import Path
 from ...analysis.errors import IntentlyError
 from ...analysis.messages import tr
 from ..readers.folders import downloads_folder, partial_file
+from ..system.processes import find_program
 from ..system.tools import Finished, run_program
 
 _X11, _WAYLAND = "DISPLAY", "WAYLAND_DISPLAY"
@@ -69,6 +69,10 @@ async def _capture(tool: _Tool, target: Path) -> Finished:
 def _find_tool() -> _Tool:
     if sys.platform == "darwin":
         return _MACOS_TOOL
+    if sys.platform == "win32":
+        raise IntentlyError(
+            tr("`screenshot` does not work on Windows. Press Win+Shift+S, and use `query_clipboard_image`.")
+        )
     # Wayland is tried first, because there an X11 tool would see only the windows of X11 programs.
     display = next((name for name in (_WAYLAND, _X11) if os.environ.get(name)), None)
     if display is None:
@@ -82,7 +86,7 @@ def _find_tool() -> _Tool:
     suitable = [tool for tool in _TOOLS if display in tool.displays]
     suitable.sort(key=lambda tool: tool.desktop not in desktops)
     for tool in suitable:
-        if all(map(shutil.which, tool.programs)):
+        if all(map(find_program, tool.programs)):
             return tool
     names = ", ".join(" with ".join(tool.programs) for tool in suitable)
     raise IntentlyError(tr("`screenshot` found no capture tool. Install one of: {names}.", names=names))

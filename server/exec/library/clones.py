@@ -4,7 +4,6 @@ import asyncio
 import hashlib
 import json
 import os
-import shutil
 from pathlib import Path
 from tempfile import TemporaryDirectory, mkdtemp
 
@@ -12,6 +11,8 @@ from ...analysis.errors import IntentlyError
 from ...analysis.message_parts import edited
 from ...analysis.messages import tr
 from ..system.credentials import without_credentials
+from ..system.files import rename
+from ..system.processes import find_program
 from ..system.settings import cache_folder
 from ..system.tools import Finished, run_program
 
@@ -77,7 +78,7 @@ async def ensure_clone(git: str, ref: str | None) -> Path:
 
 async def _check_out(git: str, ref: str | None, repository: Path, files: Path) -> None:
     """Only the files are kept, because the repository's config holds the URL's password."""
-    if shutil.which("git") is None:
+    if find_program("git") is None:
         raise _failure(git, tr("git is not installed. Install it, or give the group a local `path`"))
     cloned = await _git("clone", "--quiet", "--bare", "--", git, str(repository))
     if not cloned.ok:
@@ -105,7 +106,7 @@ async def _check_out(git: str, ref: str | None, repository: Path, files: Path) -
 
 def _publish(files: Path, folder: Path) -> None:
     try:
-        files.rename(folder)
+        rename(files, folder)
     except OSError:
         # Another run may have finished the same clone first, and its copy is as good as ours.
         if not folder.is_dir():

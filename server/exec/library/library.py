@@ -13,7 +13,7 @@ from ...analysis.messages import tr
 from ...analysis.samples import SampleSources
 from ..system.config_file import config_or_problem
 from ..system.files import files_in
-from ..system.paths import exists, is_file, is_folder, real, shown
+from ..system.paths import SEPARATORS, exists, is_file, is_folder, real, shown
 from ..workflow import Setup
 from .clones import clone_folder, ensure_clone
 from .entry import LibraryEntry, entry_at
@@ -211,7 +211,9 @@ class Library:
         A bare word is always a name, because an untrusted folder may hold a file of that name.
         """
         path = self._directory / target
-        if not (target.lower().endswith(SUFFIXES) or ("/" in target and is_file(path))):
+        if not (
+            target.lower().endswith(SUFFIXES) or (any(one in target for one in SEPARATORS) and is_file(path))
+        ):
             return None
         if not exists(path):
             raise UsageError(tr("There is no file {path}.", path=target))

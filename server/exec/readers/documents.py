@@ -1,5 +1,6 @@
 """The `text` operator, which extracts the text from a file of any supported kind."""
 
+import os
 import re
 from collections.abc import Callable
 from pathlib import Path
@@ -7,6 +8,7 @@ from pathlib import Path
 from ...analysis.errors import IntentlyError
 from ...analysis.messages import tr
 from ..system.encodings import is_binary, is_wide
+from ..system.files import reason_of
 from .images import has_image_signature, image_as_base64
 from .pages import render_html
 from .pdf import pdf_text
@@ -44,6 +46,8 @@ def _read_bytes(path: Path) -> bytes:
     except FileNotFoundError:
         raise IntentlyError(tr("The file does not exist. Check the path.")) from None
     except OSError as error:
+        if os.name == "nt" and isinstance(error, PermissionError):
+            raise IntentlyError(tr("The file cannot be read: {reason}.", reason=reason_of(error))) from None
         raise IntentlyError(
             tr("{cause}. Check the path and its permissions.", cause=error.strerror)
         ) from None

@@ -14,6 +14,7 @@ from ...analysis.message_parts import edited
 from ...analysis.messages import tr
 from ..system import http_causes
 from ..system.credentials import without_credentials
+from ..system.files import rename
 from ..system.network import client_for
 from .documents import HTML_EXTENSIONS
 from .folders import downloads_folder, partial_file
@@ -46,7 +47,7 @@ async def download(url: str, max_bytes: int) -> Path:
         extension = _EXTENSIONS.get(media_type) or mimetypes.guess_extension(media_type) or ".tmp"
         if response.charset_encoding and _is_text(media_type):
             _recode(partial, response.charset_encoding, is_html=extension in HTML_EXTENSIONS)
-        return partial.replace(downloads_folder() / f"vibe-{digest}{extension}")
+        return rename(partial, downloads_folder() / f"vibe-{digest}{extension}")
 
 
 async def _save(url: str, target: Path, max_bytes: int) -> httpx.Response:

@@ -4,6 +4,7 @@ import os
 import shutil
 import stat
 import sys
+import time
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -13,9 +14,20 @@ from ...analysis.cancellation import check_cancelled
 from ...analysis.errors import IntentlyError
 from ...analysis.messages import tr
 from ...analysis.text import MAX_SOURCE_BYTES
-from .paths import exists, is_file, real
+from .paths import exists, is_file, name_fault, real
 
 SKIPPED_FOLDERS = ("node_modules",)
+# On Windows, a virus scanner or an indexer often holds a file for a moment.
+_RENAME_PAUSES = (0.01, 0.05, 0.1, 0.3) if sys.platform == "win32" else ()
+
+
+def reason_of(error: OSError) -> str:
+    """Says why a file could not be used. Windows denies access to a file that is open in another program."""
+    if sys.platform == "win32" and isinstance(error, PermissionError):
+        return tr(
+            "another program has it open, or access is denied. Close it there, or check its permissions"
+        )
+    return error.strerror or str(error)
 
 
 def read_source(path: Path | str, limit: int = MAX_SOURCE_BYTES) -> str:
@@ -37,11 +49,13 @@ def read_source(path: Path | str, limit: int = MAX_SOURCE_BYTES) -> str:
             tr("The file is not UTF-8 text (see line {line}). Save it as UTF-8.", line=line)
         ) from None
     except OSError as error:
-        raise IntentlyError(tr("The file cannot be read: {strerror}.", strerror=error.strerror)) from None
+        raise IntentlyError(tr("The file cannot be read: {reason}.", reason=reason_of(error))) from None
 
 
 def write_file(path: Path, text: str, append: bool = False) -> None:
     data = text.encode()
+    if fault := name_fault(path):
+        raise IntentlyError(tr("Could not write {path}: {reason}.", path=path, reason=fault))
     try:
         if exists(path) and not is_file(path):
             path.write_bytes(data)
@@ -54,9 +68,8 @@ def write_file(path: Path, text: str, append: bool = False) -> None:
             tr("Could not write {path}: its folder does not exist. Create that first.", path=path)
         ) from None
     except (OSError, ValueError) as error:
-        raise IntentlyError(
-            tr("Could not write {path}: {error}.", path=path, error=getattr(error, "strerror", error))
-        ) from None
+        reason = reason_of(error) if isinstance(error, OSError) else error
+        raise IntentlyError(tr("Could not write {path}: {reason}.", path=path, reason=reason)) from None
 
 
 def _append(path: Path, data: bytes) -> None:
@@ -82,9 +95,17 @@ def _replace(path: Path, data: bytes) -> None:
         if exists(path):
             _copy_owner(path, draft)
             shutil.copymode(path, draft)
-        draft.replace(path)
+        rename(draft, path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def rename(source: Path, target: Path) -> Path:
+    for seconds in _RENAME_PAUSES:
+        with suppress(PermissionError):
+            return source.replace(target)
+        time.sleep(seconds)
+    return source.replace(target)
 
 
 def _copy_owner(source: Path, target: Path) -> None:

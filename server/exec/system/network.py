@@ -4,7 +4,7 @@ import ipaddress
 import ssl
 from functools import cache
 from typing import TypeVar
-from urllib.request import getproxies
+from urllib.request import getproxies, getproxies_environment, proxy_bypass
 
 import httpx
 
@@ -36,8 +36,7 @@ def _client(kind: type[_Client], url: str, timeout: float, may_redirect: bool) -
     needs_certificates = may_redirect or target.scheme == "https"
     context = ssl_context() if needs_certificates else _context_without_certificates()
     try:
-        # A request to our loopback address must not use a proxy, which would send it to its own machine.
-        return kind(verify=context, timeout=timeout, trust_env=not is_loopback(target.host))
+        return kind(verify=context, timeout=timeout, trust_env=not _goes_direct(target.host))
     except (ValueError, httpx.InvalidURL):
         # httpx's message quotes the proxy's URL, which may hold a password.
         raise IntentlyError(
@@ -50,7 +49,15 @@ def _client(kind: type[_Client], url: str, timeout: float, may_redirect: bool) -
 
 def may_use_proxy(host: str) -> bool:
     """Returns False if a request to this host certainly goes direct."""
-    return not is_loopback(host) and bool(getproxies().keys() & {"http", "https", "all"})
+    return bool(getproxies().keys() & {"http", "https", "all"}) and not _goes_direct(host)
+
+
+def _goes_direct(host: str) -> bool:
+    """A proxy would send a request for our loopback address to its own machine.
+
+    Without proxy variables, httpx takes the proxy of Windows or macOS, but not its list of exceptions.
+    """
+    return is_loopback(host) or (not getproxies_environment() and bool(proxy_bypass(host)))
 
 
 def is_loopback(host: str) -> bool:

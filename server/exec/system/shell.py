@@ -2,18 +2,22 @@
 
 import asyncio
 import os
-import signal
+import sys
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from subprocess import PIPE
+from tempfile import TemporaryFile
+from typing import Any
 
 from ...analysis.errors import IntentlyError
 from ...analysis.messages import tr
+from .console import is_terminal
+from .processes import ProcessTree, find_program, start_tree
 
 MAX_OUTPUT_BYTES = 250_000_000
 # The script is sent on stdin, because an argument holds only 128 KB. The script itself gets no input.
-_LOADER = tr('eval "exec </dev/null; $(command -p cat)"')
+_LOADER = 'eval "exec </dev/null; $(command -p cat)"'
 # If we get SIGKILL, we cannot clean up, but the pipe closes and this watchdog ends the command. It is forked
 # twice, so that a `wait` in the script does not wait for it.
 _WATCHDOG = "( (read -r _ </dev/fd/{} || kill -s KILL 0) >/dev/null 2>&1 & ); "
@@ -28,7 +32,7 @@ class Finished:
 
 def _has_terminal() -> bool:
     """Whether we have a terminal. A command in its own session could not use it to ask for a password."""
-    return os.isatty(0) and os.isatty(2)
+    return is_terminal(0) and is_terminal(2)
 
 
 async def _read(stream: asyncio.StreamReader | None) -> str:
@@ -37,33 +41,24 @@ async def _read(stream: asyncio.StreamReader | None) -> str:
         data += chunk
         if len(data) > MAX_OUTPUT_BYTES:
             raise IntentlyError(
-                tr(
-                    "The command wrote more than {max_output_bytes:,} bytes. Narrow its output.",
-                    max_output_bytes=MAX_OUTPUT_BYTES,
-                )
+                tr("The command wrote more than {limit:,} bytes. Narrow its output.", limit=MAX_OUTPUT_BYTES)
             )
     return data.decode(errors="replace")
 
 
-def end_with_descendants(pid: int, leads_session: bool) -> None:
-    import psutil
-
-    with suppress(psutil.Error):
-        parent = psutil.Process(pid)
-        for process in [parent, *parent.children(recursive=True)]:
-            with suppress(psutil.Error):
-                process.kill()
-    if leads_session:
-        with suppress(ProcessLookupError, PermissionError):
-            os.killpg(pid, signal.SIGKILL)
-
-
 async def run_script(script: str, directory: Path) -> Finished:
-    if os.name != "posix" or _has_terminal():
-        return await _run(script, directory, None)
+    if sys.platform == "win32":
+        return await _run_on_windows(script, directory)
+    if (shell := find_program("sh")) is None:
+        raise IntentlyError(tr("A `cmd` step needs `sh`, which was not found. Put `sh` on PATH."))
+    if _has_terminal():
+        return await _finish(await _start(shell, _LOADER, directory, stdin=PIPE), script)
     watched, watchdog_pipe = os.pipe()
     try:
-        finished = await _run(script, directory, watched)
+        tree = await _start(
+            shell, _WATCHDOG.format(watched) + _LOADER, directory, stdin=PIPE, pass_fds=[watched]
+        )
+        finished = await _finish(tree, script)
         # This tells the watchdog that the command's background processes may keep running.
         os.write(watchdog_pipe, b"\n")
         return finished
@@ -72,37 +67,40 @@ async def run_script(script: str, directory: Path) -> Finished:
         os.close(watchdog_pipe)
 
 
-async def _run(script: str, directory: Path, watched: int | None) -> Finished:
-    leads_session = watched is not None
-    try:
-        process = await asyncio.create_subprocess_exec(
-            "sh",
-            "-c",
-            _WATCHDOG.format(watched) * leads_session + _LOADER,
-            stdin=PIPE,
-            stdout=PIPE,
-            stderr=PIPE,
-            cwd=directory,
-            start_new_session=leads_session,
-            pass_fds=() if watched is None else (watched,),
+async def _run_on_windows(script: str, directory: Path) -> Finished:
+    from .git_shell import LOADER, environment_for, find_shell, with_returns_escaped
+
+    shell = find_shell()
+    # From a pipe, the shell's `read` would take one byte at a time.
+    with TemporaryFile() as file:
+        file.write(with_returns_escaped(script).encode())
+        file.seek(0)
+        return await _finish(
+            await _start(shell, LOADER, directory, stdin=file, env=environment_for(shell)), ""
         )
+
+
+async def _start(shell: Path, loader: str, directory: Path, **options: Any) -> ProcessTree:
+    options |= {"stdout": PIPE, "stderr": PIPE, "cwd": directory}
+    try:
+        return await start_tree(shell, "-c", loader, "sh", shares_terminal=_has_terminal(), **options)
     except OSError as error:
         raise IntentlyError(
-            tr(
-                "Could not start `sh` in {directory}: {strerror}. Put `sh` on PATH.",
-                directory=directory,
-                strerror=error.strerror,
-            )
+            tr("Could not start `sh` in {directory}: {reason}.", directory=directory, reason=error.strerror)
         ) from None
+
+
+async def _finish(tree: ProcessTree, piped: str) -> Finished:
+    process = tree.process
     readers = [asyncio.ensure_future(_read(stream)) for stream in (process.stdout, process.stderr)]
     try:
-        assert process.stdin
-        process.stdin.write(script.encode())
-        process.stdin.close()
+        if process.stdin:
+            process.stdin.write(piped.encode())
+            process.stdin.close()
         stdout, stderr = await asyncio.gather(*readers)
-        return Finished(await process.wait(), stdout, stderr)
+        status = await process.wait()
     except BaseException:
-        end_with_descendants(process.pid, leads_session)
+        tree.end()
         for reader in readers:
             reader.cancel()
         await asyncio.wait(readers)
@@ -110,3 +108,5 @@ async def _run(script: str, directory: Path, watched: int | None) -> Finished:
         with suppress(TimeoutError):
             await asyncio.wait_for(process.communicate(), 1)
         raise
+    tree.release()
+    return Finished(status, stdout, stderr)

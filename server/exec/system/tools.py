@@ -1,16 +1,13 @@
 """Runs an external tool apart from our streams and terminal, and ends it on cancellation."""
 
 import asyncio
-import os
-import signal
-import sys
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import dataclass
 from subprocess import DEVNULL, PIPE
 
 from ...analysis.errors import IntentlyError
 from ...analysis.messages import tr
+from .processes import find_program, start_tree
 
 
 @dataclass(frozen=True)
@@ -20,26 +17,21 @@ class Finished:
     complaint: str
 
 
-async def run_program(*command: str, environment: Mapping[str, str] | None = None) -> Finished:
+async def run_program(name: str, *arguments: str, environment: Mapping[str, str] | None = None) -> Finished:
+    if (program := find_program(name)) is None:
+        raise IntentlyError(tr("`{name}` could not be started: it is not on PATH.", name=name))
     try:
-        # In its own session the tool has no terminal to prompt on, and its children can be ended with it.
-        process = await asyncio.create_subprocess_exec(
-            *command, stdin=DEVNULL, stdout=PIPE, stderr=PIPE, env=environment, start_new_session=True
-        )
+        tree = await start_tree(program, *arguments, stdin=DEVNULL, stdout=PIPE, stderr=PIPE, env=environment)
     except (OSError, ValueError) as error:
-        raise IntentlyError(
-            tr("`{command}` could not be started: {error}.", command=command[0], error=error)
-        ) from None
+        raise IntentlyError(tr("`{name}` could not be started: {error}.", name=name, error=error)) from None
+    process = tree.process
     try:
         output, complaint = await process.communicate()
     except asyncio.CancelledError:
-        with suppress(ProcessLookupError):
-            if sys.platform == "win32":
-                process.kill()
-            else:
-                os.killpg(process.pid, signal.SIGKILL)
+        tree.end()
         await process.wait()
         raise
+    tree.release()
     return Finished(
         ok=process.returncode == 0,
         output=output.decode(errors="replace").strip(),

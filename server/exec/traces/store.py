@@ -14,6 +14,7 @@ from typing import Any
 
 from ...analysis.errors import IntentlyError
 from ...analysis.messages import Message, tr
+from ..system.files import rename
 from ..system.settings import state_folder
 from . import version1
 from .records import Record, Site, SkippedItem, Summary, Target, Trace, reusable_replies
@@ -96,7 +97,7 @@ def save(trace: Trace) -> None:
         draft.touch(mode=0o600)
         lines = (json.dumps(part, ensure_ascii=False) for part in (vars(trace.summary), plain(trace)))
         draft.write_bytes("".join(f"{line}\n" for line in lines).encode(errors="backslashreplace"))
-        draft.replace(path)
+        rename(draft, path)
     finally:
         draft.unlink(missing_ok=True)
     _prune()
@@ -106,8 +107,8 @@ def _prune() -> None:
     """Drafts count too, because a killed run leaves its draft behind."""
     total = 0
     for count, path in enumerate(_stored("*"), 1):
-        # Another run may be pruning too.
-        with suppress(FileNotFoundError):
+        # Another run may be pruning too. Windows keeps a file that another run has open.
+        with suppress(FileNotFoundError, PermissionError):
             total += path.stat().st_size
             if count > MAX_TRACES or (count > 1 and total > MAX_TOTAL_BYTES):
                 path.unlink()

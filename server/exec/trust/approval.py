@@ -7,7 +7,7 @@ from ...analysis.errors import Declined, IntentlyError
 from ...analysis.message_parts import edited
 from ...analysis.messages import joined, tr
 from ..host import Host, NobodyToAsk, Question
-from ..system.paths import exists, real, shown
+from ..system.paths import exists, is_on_another_host, real, shown
 from ..system.settings import state_folder
 
 
@@ -68,6 +68,11 @@ class Approval:
     def require(self, action: str) -> None:
         if not self.is_granted:
             raise NeedsApproval(action)
+
+    def require_to_look(self, path: Path, directory: Path) -> None:
+        """Call it before any use of a path that the workflow names, even a check that it exists."""
+        if is_on_another_host(path, directory, self._workspace or directory):
+            self.require(tr("read {path}, outside the workspace", path=path))
 
     def require_to_read(self, path: Path) -> None:
         if self._workspace and not self.is_granted:

@@ -7,14 +7,15 @@ from queue import SimpleQueue
 
 from ...analysis.errors import IntentlyError
 from ...analysis.messages import tr
-from ...analysis.text import is_web_address, quoted
+from ...analysis.text import is_web_address, quoted, trim
 from ...analysis.vibe.evaluation.candidates import OperatorRequest
 from ...analysis.vibe.operators.inspect import verdicts
 from ...analysis.vibe.values import StepError, Value, each_of, items_of
 from ..readers.documents import read_text
 from ..readers.images import is_base64_image
+from ..system.files import reason_of
 from ..system.paths import exists, is_file, is_folder
-from ..system.written_paths import resolve
+from ..system.written_paths import expanded, resolve
 from ..trust.approval import Approval, NeedsApproval
 
 
@@ -58,7 +59,16 @@ class LocalReads:
                 return "".join(kept) if isinstance(value, str) else kept
         return None
 
+    def _resolve(self, item: str) -> Path | None:
+        self._require_to_look(item)
+        return resolve(item, self.directory)
+
+    def _require_to_look(self, item: str) -> None:
+        if not self._approval.is_granted:
+            self._approval.require_to_look(expanded(trim(item), self.directory), self.directory)
+
     def _exists(self, item: str) -> bool:
+        self._require_to_look(item)
         return bool(item) and (exists(self.directory / item) or self._is_open(self.directory / item))
 
     def _is_open(self, path: Path) -> bool:
@@ -66,11 +76,11 @@ class LocalReads:
         return "\0" not in str(path) and self._buffer(path) is not None
 
     def file_at(self, item: str) -> Path | None:
-        path = resolve(item, self.directory)
+        path = self._resolve(item)
         return path if path and (is_file(path) or self._is_open(path)) else None
 
     def _resolved(self, item: str, kind: str) -> str:
-        path = resolve(item, self.directory)
+        path = self._resolve(item)
         is_of_kind = {"dir": is_folder, "file": is_file}.get(kind, exists)
         return str(path) if path and is_of_kind(path) else ""
 
@@ -147,5 +157,5 @@ class LocalReads:
             return path.read_bytes()
         except OSError as error:
             raise IntentlyError(
-                tr("Could not read {path}: {strerror}.", path=path, strerror=error.strerror)
+                tr("Could not read {path}: {reason}.", path=path, reason=reason_of(error))
             ) from None

@@ -11,7 +11,7 @@ from ...analysis.vibe.evaluation.assembly import Items
 from ...analysis.vibe.evaluation.saving import bad_path, check_distinct, fixed_folder, leaves, save_paths
 from ...analysis.vibe.syntax.template import Template
 from ..system.files import write_file
-from ..system.paths import exists, is_file, is_folder, real
+from ..system.paths import exists, is_file, is_folder, name_fault, real
 from ..traces.records import SAVE, Site
 from ..trust.effects import EffectRunner
 
@@ -46,6 +46,8 @@ def checked_paths(template: Template, items: Items, directory: Path | None) -> d
     folder = fixed_folder(template)
     root, places = real(directory / folder), {}
     for index, path in paths.items():
+        if fault := name_fault(directory / path):
+            raise bad_path(path, index, tr("cannot be written: {reason}", reason=fault))
         target = real(directory / path)
         if fault := _obstacle(target) if target.is_relative_to(root) else leaves(folder):
             raise bad_path(path, index, fault)

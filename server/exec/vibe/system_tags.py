@@ -4,17 +4,18 @@ import os
 import platform
 import re
 import sys
-import tempfile
 import time
 from collections.abc import Callable, Iterator, Mapping
 from functools import cache
 from pathlib import Path
 
 from ...analysis.vibe.tags import CODE_EXTENSIONS, SHELL_EXTENSIONS, TAGS
+from ..system.language import system_locale
 
 
 def _language() -> str:
-    language = re.split(r"[._]", os.environ.get("LANG", ""))[0]
+    name = system_locale() if sys.platform == "win32" else os.environ.get("LANG", "")
+    language = re.split(r"[._]", name)[0]
     return "en" if language in ("", "C", "POSIX") else language
 
 
@@ -35,7 +36,9 @@ def _standard_folder(kind: str) -> Callable[[], str]:
 
 def _temporary_folder() -> str:
     # `tempfile.gettempdir` writes a probe file, which a hover must not.
-    return os.environ.get("TMPDIR") or ("/tmp" if os.name == "posix" else tempfile.gettempdir())
+    if sys.platform == "win32":
+        return os.environ.get("TMP") or os.environ.get("TEMP") or str(Path.home())
+    return os.environ.get("TMPDIR") or "/tmp"
 
 
 _VALUES: dict[str, Callable[[], str]] = {
@@ -44,8 +47,8 @@ _VALUES: dict[str, Callable[[], str]] = {
         platform.machine().lower(), platform.machine()
     ),
     "system_hostname": platform.node,
-    "system_user": lambda: os.environ.get("USER", ""),
-    "system_uid": lambda: str(os.getuid()) if os.name == "posix" else "",
+    "system_user": lambda: os.environ.get("USERNAME" if sys.platform == "win32" else "USER", ""),
+    "system_uid": lambda: str(os.getuid()) if hasattr(os, "getuid") else "",
     "system_pid": lambda: str(os.getpid()),
     "system_shell": lambda: Path(os.environ.get("SHELL", "")).name,
     "system_language": _language,

@@ -21,7 +21,6 @@ from ...analysis.text import Encoding, printable
 from ...exec.library.library import Library
 from ...exec.library.samples import read_sample
 from ...exec.library.search_roots import workspace_around
-from ...exec.system.paths import is_folder
 from ...exec.workflow import Setup
 from .capabilities import Capabilities
 from .documents import Document, Documents, Snapshot, path_of
@@ -103,8 +102,8 @@ class Session:
         return workspace_around(file.parent) if file else None
 
     def directory_of(self, file: Path | None) -> Path:
-        candidates = [self.project_of(file), file.parent if file else None]
-        return next((folder for folder in candidates if folder and is_folder(folder)), Path.home())
+        """The folder may be missing. With no file and no project, a run only reads in the home folder."""
+        return self.project_of(file) or (file.parent if file else Path.home())
 
     def library_of(self, file: Path | None, buffer: Callable[[Path], str | None] | None = None) -> Library:
         project, setup = self.project_of(file), Setup(buffer or self.documents.text_at)

@@ -6,7 +6,8 @@ from lsprotocol import types
 
 from ...analysis.interface import Analysis
 from ...analysis.text import is_web_address
-from ...exec.system.paths import is_file, is_folder
+from ...exec.system.paths import is_file, is_folder, is_on_another_host
+from ...exec.system.written_paths import expanded
 from ..core.documents import Snapshot, path_of
 from ..core.session import Session
 
@@ -22,10 +23,9 @@ def _folds(analysis: Analysis, snapshot: Snapshot) -> list[types.FoldingRange]:
 def link_target(written: str, directory: Path) -> str | None:
     if is_web_address(written):
         return written
-    # Even a check that a network path exists would connect to its host.
-    if written.startswith(("//", "\\\\")) or "\0" in written:
+    path = expanded(written, directory)
+    if written.startswith(("//", "\\\\")) or "\0" in written or is_on_another_host(path, directory):
         return None
-    path = Path.home() / written[2:] if written.startswith("~/") else directory / written
     if is_folder(path):
         path /= "_spec.py"
     return path.as_uri() if is_file(path) else None

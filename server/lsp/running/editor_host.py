@@ -10,7 +10,7 @@ from uuid import uuid4
 from lsprotocol import types
 
 from ...analysis.anchors import Anchor
-from ...analysis.errors import Declined
+from ...analysis.errors import Declined, IntentlyError
 from ...analysis.fitting import line_end_of, with_line_ends
 from ...analysis.messages import joined, tr
 from ...analysis.text import Span
@@ -74,6 +74,8 @@ class EditorHost:
         self._has_checked_unsaved = False
         self.run = str(uuid4())
         self.streams = False
+        self.has_folder = True
+        """It is False for a document without a file, in an editor without a folder."""
         attention = attention or Attention(session)
         self.dialogs = Dialogs(session, title, attention, progress.tell_status)
         has_models = "languageModels" in session.capabilities.extensions
@@ -158,6 +160,13 @@ class EditorHost:
         self.deliveries[output] = text
 
     async def before_side_effects(self, sources: Container[str]) -> None:
+        if not self.has_folder:
+            raise IntentlyError(
+                tr(
+                    "It runs commands or writes files, and has no folder to work in. "
+                    "Open a folder, or save the file."
+                )
+            )
         if self._has_checked_unsaved:
             return
         self._has_checked_unsaved = True

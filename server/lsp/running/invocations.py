@@ -1,11 +1,21 @@
 """What the editor hands to a workflow."""
 
+from pathlib import Path
+
 from ...analysis.errors import IntentlyError
 from ...analysis.messages import tr
 from ...exec.library.entry import LibraryEntry
+from ...exec.system.paths import is_folder
 from ...exec.workflow import EditorState, Invocation, Workflow
 from ..core.documents import Document
 from ..core.session import Session
+
+
+def require_folder(directory: Path) -> None:
+    if not (directory.is_absolute() and is_folder(directory)):
+        raise IntentlyError(
+            tr("There is no folder {path} to run in. Open the project's folder again.", path=directory)
+        )
 
 
 def editor_state(session: Session, document: Document, selection: str = "", line: int = 1) -> EditorState:

@@ -31,7 +31,7 @@ from .attention import Attention
 from .delivery import Delivery
 from .editor_host import EditorHost
 from .failures import GO_ON, RETRY_SKIPPED, show_failure, show_with_buttons
-from .invocations import editor_state, sampled
+from .invocations import editor_state, require_folder, sampled
 from .printed import Printed
 from .progress import progress_of
 from .selections import selections_in
@@ -257,6 +257,8 @@ class Runs:
 
                     batch, host = await prepare(host_for)
                     run = batch[0][0]
+                    require_folder(run.invocation.directory)
+                    host.has_folder = bool(document is None or document.path or session.folders)
                     await self._offer_replies_of_killed_run(run, host)
                     closing.callback(host.end_stream)
                     self._tasks_by_run[host.run] = asyncio.current_task()

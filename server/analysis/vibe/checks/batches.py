@@ -38,7 +38,7 @@ def _save_fault(step: Step, written: Scalar, template: Template) -> str | None:
         return None  # The check of the file's shape reports it.
     if fault := name_fault(written.value):
         return tr("The path {fault}.", fault=fault)
-    if written.value.startswith("~/"):
+    if written.value.startswith(("~/", "~\\")):
         return tr("`save` does not expand `~`. Write the full path, or a relative one.")
     if template.undeclared:
         # With candidates, the check of the templates reports it.

@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from ....analysis.messages import tr
-from ...system.paths import real
+from ...system.paths import is_on_another_host, name_fault, real
 from ..faults import Fault
 from .values.arguments import as_text
 
@@ -22,8 +22,13 @@ class Sandbox:
 
     def path(self, text: object, writes: bool = False) -> Path:
         """Returns the real path that the text names. Raises if the program may not use it."""
+        named = self._entry_dir / as_text(text, "path")
+        if not self.is_open and is_on_another_host(named, self._root):
+            raise self._outside(named)
+        if fault := name_fault(named):
+            raise Fault(tr("Could not use {path}: {reason}.", path=named, reason=fault))
         try:
-            path = real(self._entry_dir / as_text(text, "path"))
+            path = real(named)
             # `realpath` gives up at a loop, and leaves the links after it unresolved.
             is_valid = b"\0" not in bytes(path) and real(path) == path
         except (ValueError, OSError):
@@ -40,16 +45,19 @@ class Sandbox:
             return target
         return self._admitted(self.path(str(named.parent)) / named.name, writes=True)
 
+    def _outside(self, path: Path) -> Fault:
+        return Fault(
+            tr(
+                "{path} is outside the project root {root}. Use a path inside it, or call "
+                "isys.request_external_access() first.",
+                path=path,
+                root=self._root,
+            )
+        )
+
     def _admitted(self, path: Path, writes: bool) -> Path:
         if not (self.is_open or path.is_relative_to(self._root)):
-            raise Fault(
-                tr(
-                    "{path} is outside the project root {root}. Use a path inside it, or call "
-                    "isys.request_external_access() first.",
-                    path=path,
-                    root=self._root,
-                )
-            )
+            raise self._outside(path)
         if writes and self._is_in_plugin_folder(path):
             raise Fault(
                 tr(

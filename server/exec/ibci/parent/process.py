@@ -1,7 +1,6 @@
 """Runs a job in a process of its own, so that no loop or crash of a program can harm the caller."""
 
 import asyncio
-import os
 import sys
 from asyncio.subprocess import PIPE, Process
 from collections.abc import Callable
@@ -14,7 +13,7 @@ from ....analysis.messages import tr
 from ...host import Host
 from ...models.provider import Activity
 from ...system.paths import is_folder
-from ...system.shell import end_with_descendants
+from ...system.processes import start_tree
 from ..faults import Fault
 from ..wire import (
     HEADER_BYTES,
@@ -143,21 +142,15 @@ async def run_job(
     """Returns how the program ended, or raises if it failed.
 
     Cancelling this ends the process and all that it started."""
-    leads_session = os.name == "posix"
-    process = await asyncio.create_subprocess_exec(
-        *CHILD_COMMAND,
-        stdin=PIPE,
-        stdout=PIPE,
-        stderr=PIPE,
-        start_new_session=leads_session,
-        cwd=directory if is_folder(directory) else None,
-    )
+    cwd = directory if is_folder(directory) else None
+    tree = await start_tree(*CHILD_COMMAND, stdin=PIPE, stdout=PIPE, stderr=PIPE, cwd=cwd)
+    process = tree.process
     assert process.stderr
     relay = asyncio.create_task(_relay(process.stderr, host))
     try:
         return await _ChildConnection(process, requests, notifications, debug).run(job)
     finally:
-        end_with_descendants(process.pid, leads_session)
+        tree.end()
         assert process.stdout
         # A process counts as ended only once its pipes are empty.
         rest = [relay, asyncio.create_task(process.stdout.read()), asyncio.create_task(process.wait())]

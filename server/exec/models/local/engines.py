@@ -13,6 +13,7 @@ from concurrent.futures import Future
 from contextlib import suppress
 
 from ....analysis.messages import tr
+from ...system.processes import without_terminal
 from ..provider import Activity, Listener, NodeError
 from .messages import CANNOT_LOAD, Failure, Launch, Ready, decode, encode
 from .places import cached_folder
@@ -37,13 +38,12 @@ class Engine:
         pipe = subprocess.PIPE
         try:
             # -P keeps the working directory, which may be a stranger's repository, off the import path.
-            # In its own session, the worker does not get the Ctrl-C that is meant for the parent.
             self.process = subprocess.Popen(
                 [sys.executable, "-P", "-m", _WORKER],
                 stdin=pipe,
                 stdout=pipe,
                 stderr=pipe,
-                start_new_session=True,
+                **without_terminal(),
             )
             assert self.process.stdin
             self.process.stdin.write(encode(Launch(model, context_tokens, slots, self.key)))

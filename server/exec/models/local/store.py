@@ -9,6 +9,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from ....analysis.messages import tr
+from ...system.files import rename
 from ..provider import Activity, Listener, ModelError
 from .checkpoint import Checkpoint
 from .default import SMALL_DOWNLOADS
@@ -92,11 +93,11 @@ def _build(model: str, source: Path | None, target: Path, listener: Listener) ->
             )
         else:
             for file in found:
-                file.rename(finished / file.name)
+                rename(file, finished / file.name)
         for file in finished.iterdir():
             with file.open("rb+") as written:
                 os.fsync(written.fileno())
         shutil.rmtree(target, ignore_errors=True)
-        finished.rename(target)
+        rename(finished, target)
     finally:
         shutil.rmtree(scratch, ignore_errors=True)

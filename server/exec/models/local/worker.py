@@ -10,6 +10,7 @@ from typing import Any, BinaryIO
 import psutil
 
 from ....analysis.messages import tr
+from ...system.stdio import take_streams
 from ..provider import Activity, ModelError
 from .messages import CANNOT_LOAD, Failure, Launch, Message, Ready, decode, encode
 
@@ -18,10 +19,7 @@ _ERRORS_ONLY = 1
 _LOG_SECONDS = 0.5
 
 
-def _take_stdout() -> Callable[[Message], None]:
-    """Keeps standard output for messages, and sends whatever else is printed to standard error."""
-    channel = os.fdopen(os.dup(1), "wb")
-    os.dup2(2, 1)
+def _sender(channel: BinaryIO) -> Callable[[Message], None]:
     lock = threading.Lock()
 
     def send(message: Message) -> None:
@@ -71,7 +69,8 @@ def _serve(launch: Launch, file: Path) -> Any:
 
 
 def main() -> int:
-    send, parent = _take_stdout(), os.fdopen(os.dup(0), "rb")
+    parent, channel = take_streams()
+    send = _sender(channel)
     launch = decode(parent.readline())
     assert isinstance(launch, Launch)
     watcher = threading.Thread(target=_end_with, args=(parent,), daemon=True)
@@ -88,6 +87,16 @@ def main() -> int:
     send(Activity(tr("Loading {model}", model=launch.model)))
     try:
         server = _serve(launch, file)
+    except ImportError as error:
+        if os.name != "nt":
+            raise
+        advice = tr(
+            "The engine of the local model cannot be loaded ({error}). It needs Microsoft's Visual C++ "
+            "Redistributable. Run `winget install Microsoft.VCRedist.2015+.x64`, or use Ollama.",
+            error=error,
+        )
+        send(Failure(advice))
+        return 1
     except RuntimeError:
         # A thread of llama.cpp writes the reason, and we have no way to wait for it.
         time.sleep(_LOG_SECONDS)

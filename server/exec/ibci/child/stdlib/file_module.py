@@ -11,7 +11,7 @@ from .....analysis.messages import tr
 from .....analysis.text import counted
 from ....system import paths
 from ....system.encodings import is_binary, is_wide
-from ....system.files import write_file
+from ....system.files import reason_of, write_file
 from ...faults import Fault
 from ..sandbox import Sandbox
 from ..values.arguments import as_int, as_list, as_text
@@ -207,7 +207,7 @@ def _stored_text(path: Path) -> str:
     except FileNotFoundError:
         raise Fault(tr("{path} does not exist. Paths start at the entry file's folder.", path=path)) from None
     except OSError as error:
-        raise Fault(tr("Could not read {path}: {strerror}.", path=path, strerror=error.strerror)) from None
+        raise Fault(tr("Could not read {path}: {reason}.", path=path, reason=reason_of(error))) from None
     with suppress(UnicodeDecodeError):
         if not is_wide(data):
             return data.decode()
