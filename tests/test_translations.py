@@ -27,18 +27,23 @@ def english_afterwards():
     set_translations(None)
 
 
-def placeholders(template):
+def placeholders(template, is_format):
+    """A template without values may hold any braces, but its `{names}` must stay too."""
+    if not is_format:
+        return set(re.findall(r"\{\w+\}", template))
     return {(name, form) for _, name, form, _ in Formatter().parse(template) if name is not None}
 
 
 def faults_in(catalogue):
     for entry in catalogue:
+        is_format = "python-brace-format" in entry.flags
+        wanted = placeholders(entry.msgid_plural or entry.msgid, is_format)
         if not entry.translated():
             yield f"not translated: {entry.msgid}"
-        elif "python-brace-format" in entry.flags:
-            wanted = placeholders(entry.msgid_plural or entry.msgid)
-            if any(placeholders(form) != wanted for form in entry.msgstr_plural.values() or [entry.msgstr]):
-                yield f"other placeholders: {entry.msgid}"
+        elif any(
+            placeholders(one, is_format) != wanted for one in entry.msgstr_plural.values() or [entry.msgstr]
+        ):
+            yield f"other placeholders: {entry.msgid}"
 
 
 @pytest.mark.parametrize("path", CATALOGUES, ids=lambda path: path.stem)

@@ -50,7 +50,7 @@ class _Describer:
             raise _Unfillable(tr("it holds more than {limit} classes", limit=_MAX_CLASSES))
         # Two modules may each have a class of this name.
         is_taken = str(instance) in self._names.values()
-        name = self._names[instance] = f"{type}{len(self._names) if is_taken else ''}"
+        name = self._names[instance] = f"{instance}{len(self._names) if is_taken else ''}"
         self.classes[name] = self._class_form(instance)
         return name
 
