@@ -1,6 +1,7 @@
 """Whatever dies, the user's text and files are whole, no process is left, and a message names the cause."""
 
 import asyncio
+import os
 import resource
 import signal
 
@@ -52,7 +53,12 @@ def test_a_command_may_leave_something_running_and_wait_for_its_own(home):
 
 
 def limited(size):
-    return lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
+    def limit():
+        # Python would cut its own bytecode files short, and could then import them no more.
+        os.putenv("PYTHONDONTWRITEBYTECODE", "1")
+        resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
+
+    return limit
 
 
 @pytest.mark.parametrize("target", ["file:out.txt", "file:out.txt:append"])
