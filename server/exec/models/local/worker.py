@@ -1,11 +1,12 @@
 """The worker process: prepares one model, and serves it with llama.cpp until its input closes."""
 
 import os
+import sys
 import threading
 import time
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, NoReturn
 
 import psutil
 
@@ -30,12 +31,21 @@ def _sender(channel: BinaryIO) -> Callable[[Message], None]:
     return send
 
 
+def _exit(status: int) -> NoReturn:
+    if sys.platform == "win32":
+        import _winapi
+
+        # There, even `os._exit` runs the destructors of llama.cpp, which wait for threads that are gone.
+        _winapi.TerminateProcess(_winapi.GetCurrentProcess(), status)
+    os._exit(status)
+
+
 def _end_with(parent: BinaryIO) -> None:
     """The pipe closes whenever the parent ends, so the worker never outlives it."""
     try:
         parent.read()
     finally:
-        os._exit(0)
+        _exit(0)
 
 
 def _threads() -> int:
@@ -107,4 +117,4 @@ def main() -> int:
 
 
 if __name__ == "__main__":
-    os._exit(main())
+    _exit(main())
