@@ -33,7 +33,8 @@ def home(tmp_path, model, monkeypatch):
         monkeypatch.delenv(name)
     for name in ("DISPLAY", "WAYLAND_DISPLAY"):
         monkeypatch.delenv(name, raising=False)
-    monkeypatch.setenv("HOME", str(made.folder))
+    for name in ("HOME", "USERPROFILE", "WIN_PD_OVERRIDE_LOCAL_APPDATA"):
+        monkeypatch.setenv(name, str(made.folder))
     monkeypatch.setenv("OLLAMA_HOST", model.url)
     monkeypatch.chdir(made.project)
     return made

@@ -21,19 +21,34 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        os: [ubuntu-latest, macos-latest, windows-latest]
+        os: [ubuntu-latest, macos-latest]
         python: ["3.11", "3.13"]
     runs-on: ${{ matrix.os }}
     timeout-minutes: 45
     steps:
-      - run: git config --global core.autocrlf false
       - uses: actions/checkout@v5
       - uses: actions/setup-python@v6
         with:
           python-version: ${{ matrix.python }}
-      # scripts/test expects the layout of a POSIX environment.
       - run: python -m pip install --editable '.[dev]'
       - run: python -m pytest
+
+  # The other tests assume a POSIX system. These are the ones that `scripts/test windows` runs under Wine.
+  windows:
+    runs-on: windows-latest
+    timeout-minutes: 30
+    defaults:
+      run:
+        shell: cmd
+    env:
+      PYTHON: python
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.12"
+      - run: scripts\intently.cmd preview translate Bonjour -l German
+      - run: scripts\test.cmd
 
   lint:
     runs-on: ubuntu-latest
