@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ..analysis.errors import Declined, UsageError
 from ..analysis.lazy import cached_property
-from ..analysis.messages import tr
+from ..analysis.messages import joined, localized, tr
 from ..analysis.text import printable
 from ..exec.host import Event, NobodyToAsk, Question
 from ..exec.host import Output as Destination
@@ -47,7 +47,7 @@ class Terminal:
     async def _typed(self, keyboard: int, prompt: str, is_exact: bool = False) -> str | None:
         self.progress.clear()
         write = streams.write_exactly if is_exact else streams.write
-        write(printable(prompt), end=" ", to="stderr")
+        write(printable(localized(prompt)), end=" ", to="stderr")
         return await in_thread(lambda: console.read_line(keyboard))
 
     def report(self, event: Event) -> None:
@@ -58,7 +58,7 @@ class Terminal:
         self._output.warn(message)
 
     async def offer_download(self, question: str, detail: str) -> bool:
-        self.report(Activity(detail.removesuffix("."), is_notable=True))
+        self.report(Activity(localized(detail).removesuffix("."), is_notable=True))
         return True
 
     async def confirm(self, question: Question) -> bool:
@@ -68,12 +68,14 @@ class Terminal:
             return await self._confirm_by_record(question)
         if self._keyboard is None:
             raise NobodyToAsk
-        prompt = f"\n{question.detail.rstrip()}\n\n{question.text} [y/N]"
+        prompt = f"\n{localized(question.detail).rstrip()}\n\n{localized(question.text)} [y/N]"
         answer = await self._typed(self._keyboard, prompt, question.is_exact)
         return (answer or "").strip().lower() in ("y", "yes")
 
     async def _confirm_by_record(self, question: Question) -> bool:
-        display = question.detail if question.kind == "step" else f"{question.text}\n{question.detail}"
+        display = (
+            question.detail if question.kind == "step" else joined("\n", (question.text, question.detail))
+        )
         self._output.record(
             "info", {"export": "confirm", "tag": question.subject, "display": display}, question.is_exact
         )
@@ -102,7 +104,7 @@ class Terminal:
                     "or give `-` to read it from standard input."
                 )
             )
-        answer = await self._typed(self._keyboard, f"{prompt}\n>")
+        answer = await self._typed(self._keyboard, prompt + "\n>")
         if answer is None:
             raise Declined(tr("Nothing was typed, so nothing was run."))
         return answer
@@ -118,7 +120,7 @@ class Terminal:
         if is_output or self._output.mode == "json":
             self.output(prompt)
         elif self._keyboard is not None:
-            return await self._typed(self._keyboard, f"{prompt}\n>")
+            return await self._typed(self._keyboard, prompt + "\n>")
         self._expects_no_input = False
         return await in_thread(lambda: console.read_line(0))
 

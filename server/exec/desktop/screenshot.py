@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ...analysis.errors import IntentlyError
-from ...analysis.messages import tr
+from ...analysis.messages import joined, tr
 from ..readers.folders import downloads_folder, partial_file
 from ..system.processes import find_program
 from ..system.tools import Finished, run_program
@@ -88,5 +88,5 @@ def _find_tool() -> _Tool:
     for tool in suitable:
         if all(map(find_program, tool.programs)):
             return tool
-    names = ", ".join(" with ".join(tool.programs) for tool in suitable)
+    names = joined(tr(", "), (joined(tr(" with "), tool.programs) for tool in suitable))
     raise IntentlyError(tr("`screenshot` found no capture tool. Install one of: {names}.", names=names))

@@ -11,7 +11,7 @@ from ...analysis.config_file.checks import check_config
 from ...analysis.config_file.reader import read_config
 from ...analysis.diagnostics import Diagnostic, errors_in
 from ...analysis.errors import ConfigError, IntentlyError
-from ...analysis.messages import tr
+from ...analysis.messages import joined, tr
 from ...analysis.text import LineIndex
 from ...analysis.yaml.codes import YamlCode
 from ...analysis.yaml.parser import parse
@@ -22,22 +22,27 @@ from .settings import config_path
 MAX_LISTED_ERRORS = 10
 
 
-def error_lines(path: Path, text: str, diagnostics: list[Diagnostic]) -> str:
+def _listed(path: Path, text: str, diagnostics: list[Diagnostic]) -> list[str]:
     index = LineIndex(text)
     lines = []
     for diagnostic in diagnostics[:MAX_LISTED_ERRORS]:
         line, column = index.position(diagnostic.span.start)
-        lines.append(f"{shown(path)}:{line + 1}:{column + 1}: {diagnostic.message} [{diagnostic.code.id}]")
-    more = len(diagnostics) - len(lines)
-    return "\n".join(
-        [*lines, *([tr("…and {more:,} more; `intently check` lists them all.", more=more)] if more else [])]
-    )
+        lines.append(
+            f"{shown(path)}:{line + 1}:{column + 1}: " + diagnostic.message + f" [{diagnostic.code.id}]"
+        )
+    if more := len(diagnostics) - len(lines):
+        lines.append(tr("…and {more:,} more; `intently check` lists them all.", more=more))
+    return lines
+
+
+def error_lines(path: Path, text: str, diagnostics: list[Diagnostic]) -> str:
+    return joined("\n", _listed(path, text, diagnostics))
 
 
 def ignored_parts(path: Path, text: str, diagnostics: Iterable[Diagnostic]) -> list[str]:
     """Returns the warnings that a run repeats, because the file may not do what its author meant."""
     codes = (YamlCode.UNKNOWN_KEY, YamlCode.NEWER_VERSION)
-    return error_lines(path, text, [one for one in diagnostics if one.code in codes]).splitlines()
+    return _listed(path, text, [one for one in diagnostics if one.code in codes])
 
 
 @lru_cache(maxsize=4)
@@ -45,7 +50,7 @@ def _config_in(path: Path, text: str) -> Config:
     document = parse(text)
     diagnostics = check_config(document)
     if errors := errors_in(diagnostics):
-        raise ConfigError(tr("The config has errors:\n{path}", path=error_lines(path, text, errors)))
+        raise ConfigError(tr("The config has errors:\n{errors}", errors=error_lines(path, text, errors)))
     return replace(read_config(document.root), warnings=tuple(ignored_parts(path, text, diagnostics)))
 
 

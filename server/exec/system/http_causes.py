@@ -18,6 +18,6 @@ def of_error(error: httpx.HTTPError) -> str:
 
 def of_size(max_bytes: int) -> str:
     return tr(
-        "it is larger than {max_bytes:,g} MB. Raise INTENTLY_MAX_DOWNLOAD_MB to allow it",
-        max_bytes=max_bytes / 10**6,
+        "it is larger than {size:,g} MB. Raise INTENTLY_MAX_DOWNLOAD_MB to allow it",
+        size=max_bytes / 10**6,
     )

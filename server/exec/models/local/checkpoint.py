@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 from typing import Any
 
-from ....analysis.messages import tr
+from ....analysis.messages import joined, tr
 from ..provider import ModelError
 
 CONFIG = "config.json"
@@ -36,7 +36,7 @@ class Checkpoint:
         self._tokenizer_config = self.read_json(TOKENIZER_CONFIG)
         self.chat_template = self._read_chat_template()
         if not (folder / TOKENIZER).is_file():
-            raise self.unusable(tr("it has no {tokenizer}", tokenizer=TOKENIZER))
+            raise self.unusable(tr("it has no {name}", name=TOKENIZER))
 
     @property
     def architecture(self) -> str:
@@ -50,8 +50,8 @@ class Checkpoint:
         if not isinstance(shards, dict) or not all(map(_is_weight_file, shards.values())):
             raise self.unusable(
                 tr(
-                    "its {weights_index} names something other than safetensors files beside it",
-                    weights_index=WEIGHTS_INDEX,
+                    "its {name} names something other than safetensors files beside it",
+                    name=WEIGHTS_INDEX,
                 )
             )
         return sorted(set(shards.values()))
@@ -94,15 +94,17 @@ class Checkpoint:
     def _check_architecture(self) -> None:
         architectures = self.config.get("architectures") or [tr("not stated")]
         if len(architectures) != 1 or str(architectures[0]) not in _ARCHITECTURES:
-            raise self.unusable(tr("its architecture is {str}", str=", ".join(map(str, architectures))))
+            raise self.unusable(
+                tr("its architecture is {names}", names=joined(", ", map(str, architectures)))
+            )
         if self.config.get("quantization_config"):
             raise self.unusable(tr("its weights are already quantised"))
         if self.config.get("attention_bias") or self.config.get("mlp_bias"):
             raise self.unusable(tr("its layers have biases"))
         if self.config.get("hidden_act", "silu") != "silu":
-            raise self.unusable(tr("its activation is {config}", config=self.config["hidden_act"]))
+            raise self.unusable(tr("its activation is {name}", name=self.config["hidden_act"]))
         if self.rope["rope_type"] != "default":
-            raise self.unusable(tr("it scales positions by the {rope} method", rope=self.rope["rope_type"]))
+            raise self.unusable(tr("it scales positions by the {name} method", name=self.rope["rope_type"]))
 
     def _read_chat_template(self) -> str:
         if (self.folder / CHAT_TEMPLATE).is_file():

@@ -102,8 +102,8 @@ class Engine:
                     folder=self._folder,
                 )
             return tr(
-                "llama.cpp could not load the model ({first_engine_error}). {advice}",
-                first_engine_error=self._first_engine_error or cause,
+                "llama.cpp could not load the model ({cause}). {advice}",
+                cause=self._first_engine_error or cause,
                 advice=advice,
             )
         if status == _KILLED:
@@ -111,7 +111,7 @@ class Engine:
                 "The process of the local model was killed. If the machine ran out of memory, "
                 "lower `num_ctx` or `parallel`, or choose a smaller model."
             )
-        ending = tr("signal {value}", value=-status) if status < 0 else tr("status {status}", status=status)
+        ending = tr("signal {number}", number=-status) if status < 0 else tr("status {status}", status=status)
         return tr(
             "The process of the local model ended with {ending} ({cause}). "
             "If this happens again, choose another model or use Ollama.",

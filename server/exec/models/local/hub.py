@@ -101,10 +101,10 @@ def download(model: str, folder: Path, listener: Listener) -> Checkpoint | list[
     ) as error:
         raise ModelError(
             tr(
-                "Cannot download {model} from Hugging Face ({rstrip}). The first run needs the network. "
+                "Cannot download {model} from Hugging Face ({cause}). The first run needs the network. "
                 "{ways_on}",
                 model=model,
-                rstrip=str(error).rstrip(".") or type(error).__name__,
+                cause=str(error).rstrip(".") or type(error).__name__,
                 ways_on=_WAYS_ON,
             )
         ) from error
@@ -122,19 +122,10 @@ def _download(model: str, folder: Path, listener: Listener) -> Checkpoint | list
 
     def fetch_weights(names: list[str]) -> list[Path]:
         size = sum(sizes[name] for name in names)
-        shown = (
-            tr("{size:.1f} GB", size=size / 1000000000.0)
-            if size >= 1e9
-            else tr("{size:.0f} MB", size=size / 1000000.0)
-        )
-        listener(
-            Activity(
-                tr("Downloading {model}{value}, once", model=model, value=f" ({shown})" if size else ""),
-                is_notable=True,
-            )
-        )
+        shown = f" ({size / 1e9:.1f} GB)" if size >= 1e9 else f" ({size / 1e6:.0f} MB)" if size else ""
+        listener(Activity(tr("Downloading {model}{size}, once", model=model, size=shown), is_notable=True))
         parts = [
-            tr(" (part {number} of {count})", number=number, count=len(names)) * (len(names) > 1)
+            tr(" (part {number} of {count})", number=number, count=len(names)) if len(names) > 1 else ""
             for number in range(1, len(names) + 1)
         ]
         return [
@@ -145,7 +136,7 @@ def _download(model: str, folder: Path, listener: Listener) -> Checkpoint | list
     if files := chosen_files(sizes, wanted):
         return fetch_weights(files)
     if wanted:
-        listed = ", ".join(model_files(sizes)) or "none"
+        listed = ", ".join(model_files(sizes)) or tr("none")
         raise ModelError(
             tr(
                 "{repository} has no GGUF file that fits `{wanted}` (it has: {listed}). Correct `model`.",

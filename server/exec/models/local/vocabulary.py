@@ -24,7 +24,7 @@ def add_vocabulary(writer: gguf.GGUFWriter, checkpoint: Checkpoint) -> None:
     tokenizer: dict[str, Any] = checkpoint.read_json(TOKENIZER)
     model, added_tokens = tokenizer["model"], tokenizer.get("added_tokens", [])
     if model.get("type", "BPE") != "BPE":
-        raise checkpoint.unusable(tr("its tokenizer is of the kind {model}", model=model["type"]))
+        raise checkpoint.unusable(tr("its tokenizer is of the kind {kind}", kind=model["type"]))
     ids = model["vocab"] | {token["content"]: token["id"] for token in added_tokens}
     added = {token["content"]: token["special"] for token in added_tokens}
     by_id = {token_id: token for token, token_id in ids.items()}
