@@ -4,11 +4,10 @@ setlocal
 rem Without this, a `python` in the working folder would come first.
 set NoDefaultCurrentDirectoryInExePath=1
 set found=
-if defined PYTHON (call :try "%PYTHON:"=%") else (
-    call :try py
-    call :try python
-)
-if not defined found call :try "%~dp0..\.venv\Scripts\python.exe"
+call :try "%~dp0..\.venv\Scripts\python.exe"
+if defined PYTHON call :try "%PYTHON%"
+if not defined PYTHON call :try py
+if not defined PYTHON call :try python
 if not defined found (
     echo intently needs Python 3.11 or later. Install one, or name it in PYTHON. 1>&2
     exit /b 1
@@ -18,6 +17,6 @@ exit /b %errorlevel%
 
 :try
 if defined found exit /b 0
-"%~1" -c "import sys; sys.exit(min(sys.version_info[:2], (3, 11)) != (3, 11))" <NUL >NUL 2>NUL
+"%~1" -c "import sys; sys.exit(sys.version_info < (3, 11))" <NUL >NUL 2>NUL
 if %errorlevel% equ 0 set "found=%~1"
 exit /b 0
