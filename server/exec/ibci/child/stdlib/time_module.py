@@ -43,7 +43,8 @@ class Time:
                 tr("The time {seconds} is out of range. Pass seconds since 1970.", seconds=seconds)
             ) from None
         try:
-            return moment.strftime(as_text(pattern, "pattern"))
+            # On Windows, Python 3.11's `strftime` refuses a character that the code page lacks.
+            return re.sub(r"[\0-\x7f]+", lambda part: moment.strftime(part[0]), as_text(pattern, "pattern"))
         except ValueError:
             raise Fault(
                 tr("{pattern} is not a valid pattern. Write one such as '%Y-%m-%d'.", pattern=repr(pattern))
