@@ -35,6 +35,10 @@ jobs:
 
   # The other tests assume a POSIX system. These are the ones that `scripts/test windows` runs under Wine.
   windows:
+    strategy:
+      fail-fast: false
+      matrix:
+        python: ["3.11", "3.12"]
     runs-on: windows-latest
     timeout-minutes: 30
     defaults:
@@ -46,7 +50,7 @@ jobs:
       - uses: actions/checkout@v5
       - uses: actions/setup-python@v6
         with:
-          python-version: "3.12"
+          python-version: ${{ matrix.python }}
       - run: scripts\intently.cmd preview translate Bonjour -l German
       - run: scripts\test.cmd
 

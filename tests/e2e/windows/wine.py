@@ -10,7 +10,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[3]
 FOLDER = ROOT / ".components" / "windows"
-VERSION = "3.12"
+VERSION = "3.11"
 PYTHON = FOLDER / VERSION / "python.exe"
 # MSYS2's shell is the one that Git for Windows has.
 SHELL = FOLDER / "msys2" / "Library" / "usr" / "bin" / "sh.exe"
@@ -54,9 +54,8 @@ def main():
     os.environ |= {
         "WINEPREFIX": str(FOLDER / "prefix"),
         "WINEDEBUG": "-all",
-        # Python's `platform` crashes in Wine's WMI (wbemprox), and does well without it.
         # With no debugger, a crash ends its process. NumPy needs Microsoft's C library, which conda has.
-        "WINEDLLOVERRIDES": "mscoree,mshtml,wbemprox,winedbg.exe=;ucrtbase=n,b",
+        "WINEDLLOVERRIDES": "mscoree,mshtml,winedbg.exe=;ucrtbase=n,b",
         "WINEPATH": f"Z:{SHELL.parent}".replace("/", "\\"),
         # Wine needs it for file names. Windows' code page is then 1252.
         "LC_ALL": "C.UTF-8",
