@@ -5,7 +5,6 @@ libraries leave such a process holding our stdout, so that a pipe from us would 
 """
 
 import os
-import shutil
 import subprocess
 import tempfile
 from dataclasses import dataclass
@@ -13,6 +12,7 @@ from dataclasses import dataclass
 from ...analysis.errors import IntentlyError
 from ...analysis.messages import tr
 from ..system.paths import path_of_uri
+from ..system.processes import find_program
 
 _TIMEOUT_SECONDS = 10
 _TEXT_TYPES = ("text/plain;charset=utf-8", "UTF8_STRING", "text/plain", "STRING")
@@ -50,7 +50,7 @@ _TOOLS = (
 
 class ToolClipboard:
     def __init__(self) -> None:
-        usable = (tool for tool in _TOOLS if os.environ.get(tool.display) and shutil.which(tool.copy[0]))
+        usable = (tool for tool in _TOOLS if os.environ.get(tool.display) and find_program(tool.copy[0]))
         self._tool = next(usable, None)
 
     def read_text(self) -> str:
@@ -89,7 +89,7 @@ class ToolClipboard:
         with tempfile.TemporaryFile() as error_output:
             try:
                 subprocess.run(
-                    [*self._tool.copy, kind or self._tool.text_type],
+                    _located(*self._tool.copy, kind or self._tool.text_type),
                     input=data,
                     stdout=subprocess.DEVNULL,
                     stderr=error_output,
@@ -110,10 +110,20 @@ class ToolClipboard:
                 ) from None
 
 
+def _located(name: str, *arguments: str) -> list[str]:
+    if (program := find_program(name)) is None:
+        raise FileNotFoundError(name)
+    return [str(program), *arguments]
+
+
 def _output(*command: str) -> bytes:
     try:
         return subprocess.run(
-            command, stdin=subprocess.DEVNULL, capture_output=True, timeout=_TIMEOUT_SECONDS, check=True
+            _located(*command),
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            timeout=_TIMEOUT_SECONDS,
+            check=True,
         ).stdout
     except (OSError, subprocess.SubprocessError):
         return b""

@@ -2,6 +2,7 @@
 
 import os
 import re
+import shlex
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -14,6 +15,9 @@ from .processes import find_program
 LOADER = "IFS= read -r -d '' intently_script; exec </dev/null; eval \"$intently_script\""
 _INSTALL_FOLDERS = {"ProgramFiles": "Git", "ProgramFiles(x86)": "Git", "LOCALAPPDATA": "Programs/Git"}
 _VALUES = re.compile(r"""(?:intently_\d+=(?:'[^']*'|"'"|[^\s'"])*+\n)*""")
+_STARTS_CMD = re.compile(r"\.(?:cmd|bat)\b|(?<![\w$-])cmd(?:\.exe)?['\"]?\s+['\"]?/", re.IGNORECASE)
+_CODE_FOR_CMD = re.compile(r'[&|<>^%"!\r\n]')
+_VARIABLE_OF_CMD = re.compile(r"%\w\w+[%:]")
 
 
 def _installations() -> Iterator[Path]:
@@ -41,8 +45,26 @@ def find_shell() -> Path:
 def environment_for(shell: Path) -> dict[str, str]:
     # By default the shell rewrites an argument that looks like a Unix path, so `/a/b` would arrive as `A:/b`.
     defaults = {"MSYS2_ARG_CONV_EXCL": "*"}
+    # A relative entry would find a program in the working folder.
+    folders = [folder for folder in os.get_exec_path() if Path(folder.strip('"')).is_absolute()]
     # Windows has a `find` and a `sort` of its own, which take other options.
-    return defaults | dict(os.environ) | {"PATH": os.pathsep.join([str(shell.parent), *os.get_exec_path()])}
+    return defaults | dict(os.environ) | {"PATH": os.pathsep.join([str(shell.parent), *folders])}
+
+
+def refuse_code_for_cmd(script: str) -> None:
+    """cmd.exe parses the arguments of a batch file again, and no quoting is safe against that."""
+    command = _VALUES.sub("", script, count=1)
+    if not _STARTS_CMD.search(command):
+        return
+    values = shlex.split(script.removesuffix(command))
+    if any(map(_CODE_FOR_CMD.search, values)) or _VARIABLE_OF_CMD.search(command):
+        raise IntentlyError(
+            tr(
+                "The command starts cmd.exe or a batch file, which would read a value as code. A value must "
+                'then hold none of & | < > ^ % " ! or a line break. '
+                "Start an .exe, or pass the text in a file."
+            )
+        )
 
 
 def with_returns_escaped(script: str) -> str:

@@ -46,6 +46,14 @@ def is_on_another_host(path: PurePath, *bases: PurePath) -> bool:
     return path.drive.startswith("\\\\") and all(path.drive.lower() != base.drive.lower() for base in bases)
 
 
+def is_within(path: Path, place: Path) -> bool:
+    """Takes real paths. On Windows, a network or device path can be another name for a local one."""
+    if path.is_relative_to(place):
+        return True
+    steps = (path, *path.parents) if is_on_another_host(path) and exists(place) else ()
+    return any(exists(step) and step.samefile(place) for step in steps)
+
+
 def reserved_name_in(path: PurePath) -> str | None:
     """Returns a name in the path that Windows does not give to a file. Other systems have none."""
     names = path.parts[bool(path.anchor) :] if isinstance(path, PureWindowsPath) else ()

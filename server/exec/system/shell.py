@@ -68,8 +68,9 @@ async def run_script(script: str, directory: Path) -> Finished:
 
 
 async def _run_on_windows(script: str, directory: Path) -> Finished:
-    from .git_shell import LOADER, environment_for, find_shell, with_returns_escaped
+    from .git_shell import LOADER, environment_for, find_shell, refuse_code_for_cmd, with_returns_escaped
 
+    refuse_code_for_cmd(script)
     shell = find_shell()
     # From a pipe, the shell's `read` would take one byte at a time.
     with TemporaryFile() as file:

@@ -59,7 +59,7 @@ class LocalReads:
                 return "".join(kept) if isinstance(value, str) else kept
         return None
 
-    def _resolve(self, item: str) -> Path | None:
+    def resolve(self, item: str) -> Path | None:
         self._require_to_look(item)
         return resolve(item, self.directory)
 
@@ -76,11 +76,11 @@ class LocalReads:
         return "\0" not in str(path) and self._buffer(path) is not None
 
     def file_at(self, item: str) -> Path | None:
-        path = self._resolve(item)
+        path = self.resolve(item)
         return path if path and (is_file(path) or self._is_open(path)) else None
 
     def _resolved(self, item: str, kind: str) -> str:
-        path = self._resolve(item)
+        path = self.resolve(item)
         is_of_kind = {"dir": is_folder, "file": is_file}.get(kind, exists)
         return str(path) if path and is_of_kind(path) else ""
 

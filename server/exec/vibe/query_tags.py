@@ -1,6 +1,7 @@
 """The values of the `query_*` tags."""
 
 import base64
+import os
 from pathlib import Path
 
 from ...analysis.config.model import Config
@@ -10,9 +11,8 @@ from ...analysis.text import is_web_address, quoted, trim
 from ...analysis.vibe.evaluation.inputs import first_line
 from ..host import Host
 from ..readers.images import image_as_base64, is_base64_image
-from ..system.paths import exists, is_folder, path_of_uri
+from ..system.paths import exists, is_folder, is_on_another_host, path_of_uri
 from ..system.threads import in_thread
-from ..system.written_paths import resolve
 from ..trust.approval import Approval
 from .local_reads import LocalReads
 from .operators import downloaded
@@ -20,11 +20,13 @@ from .operators import downloaded
 PROJECT_MARKERS = (".git", ".hg", "Cargo.toml", "package.json", "go.mod", "pom.xml", "build.gradle", ".idea")
 # No tokenizer is available offline. This is about the ratio of cl100k for prose and code.
 _BYTES_PER_TOKEN = 4
+# Windows would take a comment of C for a network path.
+_COMMENTS = ("#", "//") if os.name == "nt" else ("#",)
 
 
 def path_lines(text: str) -> list[str]:
     lines = (trim(line) for line in text.split("\n"))
-    kept = (line for line in lines if line not in ("", "cut", "copy") and not line.startswith("#"))
+    kept = (line for line in lines if line not in ("", "cut", "copy") and not line.startswith(_COMMENTS))
     return [_decoded(line) if line.startswith("file://") else line for line in kept]
 
 
@@ -35,8 +37,8 @@ def _decoded(uri: str) -> str:
         return uri
 
 
-def _project_around(query: str, directory: Path) -> str:
-    start = resolve(next(iter(path_lines(query)), ""), directory)
+def _project_around(query: str, reads: LocalReads) -> str:
+    start = reads.resolve(next(iter(path_lines(query)), ""))
     if start is None or not exists(start):
         return ""
     for folder in [start, *start.parents] if is_folder(start) else start.parents:
@@ -60,7 +62,7 @@ def local_query_tag(name: str, query: str, reads: LocalReads) -> str | None:
         case "query_file_path":
             return str(next(filter(None, map(reads.file_at, path_lines(query))), ""))
         case "query_project_path":
-            return _project_around(query, reads.directory)
+            return _project_around(query, reads)
         case "query_image" if not is_web_address(trim(query)):
             return _image(trim(query), reads)
     return None
@@ -128,7 +130,8 @@ class QueryTags:
             )
             return ""
         paths = path_lines(text)
-        if any(exists(self._reads.directory / path) for path in paths):
+        directory = self._reads.directory
+        if any(exists(directory / one) for one in paths if not is_on_another_host(Path(one), directory)):
             return "\n".join(paths)
         return text or "\n".join(await _copied_files()) or await _copied_image()
 

@@ -13,6 +13,7 @@ from ...analysis.vibe.syntax.model import Arg, Candidate, Pipeline, Step
 from ...analysis.vibe.tags import TAGS
 from ...analysis.vibe.values import Value, as_text
 from ..system.threads import in_thread
+from ..system.written_paths import expanded
 from ..trust.effects import EffectRunner
 from ..workflow import Invocation
 from .arguments import given_value
@@ -33,14 +34,17 @@ _WHEN_BLANK = {
 
 
 async def given_args(pipeline: Pipeline, invocation: Invocation, effects: EffectRunner) -> dict[str, str]:
+    def path_value(arg: Arg, text: str) -> str:
+        effects.approval.require_to_look(expanded(trim(text), invocation.directory), invocation.directory)
+        return given_value(arg, text, invocation.directory)
+
     async def value(name: str, text: str) -> str:
         arg = pipeline.args_by_name.get(name)
         if arg is None:
             raise UsageError(tr("`{name}` has no arg `{arg}` any more.", name=pipeline.name.value, arg=name))
         if arg.kind != "path":
             return given_value(arg, text, invocation.directory)
-        find = partial(given_value, arg, text, invocation.directory)
-        return await effects.read(f"path:{text}", lambda: in_thread(find))
+        return await effects.read(f"path:{text}", lambda: in_thread(partial(path_value, arg, text)))
 
     return {name: await value(name, text) for name, text in invocation.args.items()}
 

@@ -2,24 +2,20 @@
 
 import asyncio
 import json
+import os
 import shutil
 import sys
 from pathlib import Path
 
-import psutil
 import pytest
 
 from intently.analysis.errors import IntentlyError
 from intently.exec.library.clones import ensure_clone
 from intently.exec.system.shell import run_script
-from support.home import wait_until
+from support.home import has_ended, wait_until
 from support.pipelines import echo, pipeline, run, step
 
 PYTHON = f"exec '{Path(sys.executable).as_posix()}'"
-
-
-def has_ended(pid):
-    return wait_until(lambda: not psutil.pid_exists(pid))
 
 
 @pytest.mark.parametrize(
@@ -34,6 +30,20 @@ def test_a_command_gets_any_value_whole(home, value):
 def test_a_program_gets_a_value_that_looks_like_a_path(home):
     script = f"{PYTHON} -c 'import json, sys; print(json.dumps(sys.argv[1:]))' {{text}}"
     assert json.loads(run(echo("cmd", script), "/a/b")) == ["/a/b"]
+
+
+@pytest.mark.parametrize("value", ["a&echo>made.txt", "%PATH%", 'a" b', "a\nb"])
+def test_a_batch_file_gets_no_value_that_it_would_run(home, value):
+    home.file("tool.cmd", "@echo got %1\r\n")
+    assert run(echo("cmd", "exec ./tool.cmd {text}"), "plain").strip() == "got plain"
+    with pytest.raises(IntentlyError, match="would read a value as code"):
+        run(echo("cmd", "exec ./tool.cmd {text}"), value)
+    assert not (home.project / "made.txt").exists()
+
+
+def test_a_command_gets_no_relative_folder_on_its_path(home, monkeypatch):
+    monkeypatch.setenv("PATH", ".;" + os.environ["PATH"])
+    assert "." not in run(pipeline(step("a", 'echo "$PATH"', "cmd"))).strip().split(":")
 
 
 def test_a_command_runs_in_the_project_with_no_input(home):
@@ -60,7 +70,7 @@ async def test_cancelling_ends_the_whole_tree(home, orphan):
     pid = await asyncio.to_thread(orphan.wait_for_pid)
     running.cancel()
     await asyncio.wait([running])
-    assert running.cancelled() and has_ended(pid)
+    assert running.cancelled() and wait_until(lambda: has_ended(pid))
 
 
 def test_stop_ends_the_run_and_its_tree(home, orphan):
@@ -69,7 +79,7 @@ def test_stop_ends_the_run_and_its_tree(home, orphan):
         pid = orphan.wait_for_pid()
         assert home.run("stop").stderr == "Stopped 1 run.\n"
         assert (process.wait(), process.stderr.read()) == (130, b"Stopped.\n")
-    assert has_ended(pid)
+    assert wait_until(lambda: has_ended(pid))
 
 
 def test_the_tree_ends_when_we_are_killed(home, orphan):
@@ -77,5 +87,5 @@ def test_the_tree_ends_when_we_are_killed(home, orphan):
     with home.start("demo") as process:
         pid = orphan.wait_for_pid()
         process.kill()
-    assert has_ended(pid)
+    assert wait_until(lambda: has_ended(pid))
     assert home.run("stop").stderr == "Nothing is running.\n"

@@ -1,5 +1,6 @@
 """Windows' rules for names and for open files, and the trust checks under them."""
 
+import json
 import os
 from pathlib import Path
 
@@ -11,8 +12,9 @@ from intently.exec.ibci.child.sandbox import Sandbox
 from intently.exec.ibci.faults import Fault
 from intently.exec.system.files import write_file
 from intently.exec.traces import store
+from intently.exec.vibe.query_tags import path_lines
 from intently.lsp.features.structure import link_target
-from support.pipelines import RecordingHost, echo, pipeline, run, step, val
+from support.pipelines import RecordingHost, arg, echo, pipeline, run, step, val
 
 # The host is this machine, in case a fault lets a look through.
 SHARE = "\\\\127.0.0.1\\none\\a.txt"
@@ -91,6 +93,25 @@ def test_a_strangers_pipeline_asks_before_it_looks_at_a_share(home, looks, mods)
     with pytest.raises(IntentlyError, match="was not allowed"):
         run(pipeline(step("a", "{x}", "value", val("x", SHARE, mods))), host=host, workspace=home.project)
     assert not looks
+
+
+@pytest.mark.parametrize(("data", "args"), [("query_project_path", {}), ("arg_file", {"arg_file": SHARE})])
+def test_a_strangers_pipeline_asks_before_it_takes_a_share_as_input(home, looks, data, args):
+    text = pipeline(step("a", "{x}", "value", val("x", data)), args=[arg("arg_file", "path")] * len(args))
+    with pytest.raises(IntentlyError, match="was not allowed"):
+        run(text, SHARE, host=RecordingHost(answers=[False]), workspace=home.project, **args)
+    assert not looks
+
+
+def test_a_comment_is_not_a_share():
+    assert path_lines("// see src/a.c\nC:/a.c") == ["C:/a.c"]
+
+
+def test_a_device_path_does_not_get_past_the_protection_of_the_config(home):
+    config = home.folder / ".vibe-action" / "config.yaml"
+    before, written = config.read_bytes(), json.dumps(f"\\\\?\\{config}", ensure_ascii=False)
+    done = home.run("run", home.file("a.ibci", f'isys.request_external_access()\nfile.write({written}, "x")'))
+    assert ("is protected" in done.stderr, config.read_bytes()) == (True, before), done.stderr
 
 
 @pytest.mark.parametrize("written", [SHARE, "/" + SHARE[1:]])

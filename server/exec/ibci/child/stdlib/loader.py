@@ -14,7 +14,7 @@ from .....analysis.effects import CALL_PLUGIN, LOAD_PLUGIN
 from .....analysis.ibci.catalogue.modules import MODULE_MEMBERS
 from .....analysis.ibci.types import Function
 from .....analysis.lazy import cached_property
-from ....system.paths import shown
+from ....system.paths import is_within, shown
 from ...faults import Fault
 from ...wire import Requests
 from ..runtime.machine import Machine
@@ -41,7 +41,7 @@ class ModuleLoader:
         def is_protected(path: Path) -> bool:
             # A git hook would run whatever a model wrote, at the user's next commit.
             is_git = job["is_child"] and ".git" in map(str.casefold, path.parts)
-            return is_git or any(map(path.is_relative_to, job["protected"]))
+            return is_git or any(is_within(path, Path(one)) for one in job["protected"])
 
         self._parent.request(Requests.approve_read, job["root"])
         return Sandbox(Path(job["entry"]).parent, Path(job["root"]), is_protected)
