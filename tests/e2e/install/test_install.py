@@ -48,11 +48,12 @@ def installed(request, tmp_path):
 def test_it_works_outside_the_checkout(installed, request):
     home = request.getfixturevalue("home")
     assert "HELLO" in call(installed / "intently", "grammar", "hello")
-    # The extra's own modules import what a plain install lacks.
+    assert "用法" in call(installed / "intently", "--help", env=os.environ | {"INTENTLY_LANGUAGE": "zh_CN"})
+    # The extra's own modules import what a plain install lacks, and one module loads only on Windows.
     modules = [
         ".".join(["intently", *path.relative_to(ROOT / "server").with_suffix("").parts])
         for path in ROOT.glob("server/**/*.py")
-        if path.stem != "__main__" and path.parent.name != "local"
+        if path.stem not in ("__main__", "windows") and path.parent.name != "local"
     ]
     call(installed / "python", "-c", f"import {', '.join(modules)}")
     assert (
