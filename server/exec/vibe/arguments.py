@@ -66,6 +66,11 @@ async def _supplied(tag: str, prompt: str, editor: EditorState, host: Host) -> s
     return ""
 
 
+def _missing_input(name: str, tag: str) -> Declined:
+    input_, advice = TAGS[tag].from_editor, _WHEN_MISSING[tag]
+    return Declined(tr("`{name}` needs the {input}. {advice}", name=name, input=input_, advice=advice))
+
+
 async def invocation_from(pipeline: Pipeline, editor: EditorState, host: Host) -> Invocation:
     name, query_tag = pipeline.name.value, pipeline.editor_input
     if query_tag and TAGS[query_tag].from_editor and not pipeline.takes_query:
@@ -84,27 +89,13 @@ async def invocation_from(pipeline: Pipeline, editor: EditorState, host: Host) -
         if value := await _supplied(tag, arg.help or arg_name, editor, host):
             args[arg_name] = value
         elif is_mandatory(arg) and tag in _WHEN_MISSING:
-            raise Declined(
-                tr(
-                    "`{name}` needs the {input}. {advice}",
-                    name=name,
-                    input=TAGS[tag].from_editor,
-                    advice=_WHEN_MISSING[tag],
-                )
-            )
+            raise _missing_input(name, tag)
     query = None
     if query_tag and TAGS[query_tag].from_editor:
         query = await _supplied(query_tag, edited(pipeline.about, trim) or name, editor, host)
         # A pipeline without `api` never said that it needs a selection: its guards decide.
         if not query and pipeline.api:
-            raise Declined(
-                tr(
-                    "`{name}` needs the {input}. {advice}",
-                    name=name,
-                    input=TAGS[query_tag].from_editor,
-                    advice=_WHEN_MISSING[query_tag],
-                )
-            )
+            raise _missing_input(name, query_tag)
     for arg in (arg for arg in pipeline.args if arg.is_remembered and arg.name.value not in args):
         if answer := await _remembered_answer(pipeline, arg, editor.directory, host):
             args[arg.name.value] = answer
